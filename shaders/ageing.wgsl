@@ -1,0 +1,36 @@
+// The life of 32 cells with STATES states, on PLANES bit planes: 0 is dead, 1 alive, and the rest are dying.
+
+alias States = array<u32, PLANES>;
+
+fn dying(states: States) -> u32 {
+    var any_high = 0u;
+    for (var p = 0u; p < PLANES; p++) { // unroll
+        any_high |= select(0u, states[p], p > 0u);
+    }
+    return any_high;
+}
+
+fn living(states: States) -> u32 {
+    return states[0] & ~dying(states);
+}
+
+// `thrives` marks the cells that the rule would bring to life or keep alive.
+fn age(states: States, thrives: u32) -> States {
+    var next: States;
+    if STATES == 2u {
+        next[0] = thrives;
+        return next;
+    }
+    // Add one to every cell that moves on, and turn STATES into 0.
+    var carry = dying(states) | (states[0] ^ thrives);
+    var expired = ALL;
+    for (var p = 0u; p < PLANES; p++) { // unroll
+        next[p] = states[p] ^ carry;
+        carry &= states[p];
+        expired &= select(ALL, next[p], ((STATES >> p) & 1u) == 1u);
+    }
+    for (var p = 0u; p < PLANES; p++) { // unroll
+        next[p] &= select(~expired, ALL, STATES == (1u << PLANES));
+    }
+    return next;
+}

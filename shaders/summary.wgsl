@@ -1,0 +1,45 @@
+// Adds patches up into a few thousand regions, small enough to read back each frame and to count in 32 bits.
+
+struct Regions {
+    patches: vec2i,
+    count: vec2i,
+    // Patches along a region's side.
+    side: i32,
+    unused: u32,
+    unused_pair: vec2u,
+}
+
+struct Region {
+    first: vec2i,
+    last: vec2i,
+    population: u32,
+    activity: u32,
+}
+
+@group(0) @binding(0) var<uniform> regions: Regions;
+@group(0) @binding(1) var<storage> patches: array<vec2u>;
+@group(0) @binding(2) var<storage, read_write> totals: array<Region>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = i32(id.x);
+    if index >= regions.count.x * regions.count.y {
+        return;
+    }
+    let start = vec2i(index % regions.count.x, index / regions.count.x) * regions.side;
+    let end = min(start + regions.side, regions.patches);
+    var total = Region(vec2i(0x7fffffff), vec2i(), 0u, 0u);
+    for (var y = start.y; y < end.y; y++) {
+        for (var x = start.x; x < end.x; x++) {
+            let measured = patches[y * regions.patches.x + x];
+            if measured.x != 0u {
+                let extent = vec4i((vec4u(measured.y) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(31u));
+                total.first = min(total.first, 32 * vec2i(x, y) + extent.xy);
+                total.last = max(total.last, 32 * vec2i(x, y) + extent.zw);
+                total.population += measured.x & 0xffffu;
+                total.activity += measured.x >> 16u;
+            }
+        }
+    }
+    totals[index] = total;
+}

@@ -1,0 +1,53 @@
+// Measures each patch of 32×32 cells. Far-out drawing and summary.wgsl work from these and never from the cells.
+//
+// x: the population, and from bit 16 how many of those cells are active.
+// y: the first and last live column and row, a byte each.
+
+struct Survey {
+    first: vec2i,
+    count: vec2i,
+    // Patches in a tile, and tiles in a row; 0 to measure every patch, stepped or not.
+    tile: vec2i,
+    tiles_across: i32,
+    unused: u32,
+}
+
+@group(0) @binding(0) var<uniform> grid: Grid;
+@group(0) @binding(1) var<uniform> survey: Survey;
+@group(0) @binding(2) var cells: texture_2d<u32>;
+@group(0) @binding(3) var other_time: texture_2d<u32>;
+@group(0) @binding(4) var<storage> unsurveyed: array<u32>;
+@group(0) @binding(5) var<storage, read_write> patches: array<vec2u>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = i32(invocation(id, 64u));
+    let place = vec2i(index % survey.count.x, index / survey.count.x);
+    let at = survey.first + place;
+    let tile = at / survey.tile;
+    let is_stale = survey.tiles_across == 0 || unsurveyed[tile.y * survey.tiles_across + tile.x] != 0u;
+    if place.y >= survey.count.y || !is_stale {
+        return;
+    }
+    var counts = 0u;
+    var columns = 0u;
+    var rows = 0u;
+    for (var i = 0; i < 8; i++) {
+        let block = vec2i(at.x, 8 * at.y + i);
+        var occupied = vec4u();
+        var changed = vec4u();
+        for (var p = 0u; p < PLANES; p++) { // unroll
+            let plane = load_block(cells, grid, block, i32(p));
+            occupied |= plane;
+            if ACTIVITY == 1u {
+                changed |= plane ^ load_block(other_time, grid, block, i32(p));
+            }
+        }
+        counts += count_cells(occupied) + (count_cells(occupied & changed) << 16u);
+        columns |= occupied.x | occupied.y | occupied.z | occupied.w;
+        rows |= dot(min(occupied, vec4u(1u)), vec4u(1u, 2u, 4u, 8u)) << u32(4 * i);
+    }
+    let used = vec2u(columns, rows);
+    let extent = vec4u(firstTrailingBit(used), firstLeadingBit(used)) & vec4u(31u);
+    patches[at.y * used_blocks(grid).x + at.x] = vec2u(counts, dot(extent, vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u)));
+}

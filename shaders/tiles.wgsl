@@ -1,0 +1,29 @@
+// A tile is the strip of the grid that one invocation steps.
+
+struct Tiling {
+    // In blocks.
+    tile: vec2i,
+    count: vec2i,
+    // The invocations of this dispatch that have work.
+    first: u32,
+    end: u32,
+    // Whether to take tiles from the list of those awake, or every tile in turn.
+    listed: u32,
+    unused: u32,
+}
+
+struct TileList {
+    count: u32,
+    tiles: array<u32>,
+}
+
+// What changed in a tile in the last pass: anything, and anything near each side.
+const CHANGED = 1u;
+const CHANGED_WEST = 2u;
+const CHANGED_EAST = 4u;
+const CHANGED_NORTH = 8u;
+const CHANGED_SOUTH = 16u;
+
+fn tile_position(tiling: Tiling, tile: u32) -> vec2i {
+    return vec2i(vec2u(tile % u32(tiling.count.x), tile / u32(tiling.count.x)));
+}

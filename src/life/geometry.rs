@@ -1,0 +1,268 @@
+//! Positions and extents in cells. x grows to the right and y downwards.
+
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Point {
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    /// The cells from here to `end`, each touching the one before.
+    pub fn line_to(self, end: Self) -> impl Iterator<Item = Self> {
+        let delta = end - self;
+        let steps = delta.x.abs().max(delta.y.abs()).max(1);
+        let along = move |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
+        (0..=steps).map(move |step| self + Self::new(along(delta.x, step), along(delta.y, step)))
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    pub const fn square(side: u32) -> Self {
+        Self::new(side, side)
+    }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// Where Golly puts a grid of this size: about the origin.
+    pub fn centred(self) -> Rect {
+        self.at(Point::new(-i64::from(self.width / 2), -i64::from(self.height / 2)))
+    }
+
+    pub fn at(self, corner: Point) -> Rect {
+        Rect::new(corner.x, corner.y, self.width.into(), self.height.into())
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |part: &str| match part.trim().parse::<u32>() {
+            Ok(0) => Err(format!("size \"{text}\" has a side of 0; the least is 1")),
+            Ok(side) => Ok(side),
+            Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
+                Err(format!("size \"{text}\" is too large"))
+            }
+            Err(_) => Err(format!("size \"{text}\" is not a number or WIDTHxHEIGHT, such as 4096 or 1920x1080")),
+        };
+        match text.split_once(['x', 'X', '×']) {
+            Some((width, height)) => Ok(Self::new(side(width)?, side(height)?)),
+            None => side(text).map(Self::square),
+        }
+    }
+}
+
+/// Covers `x..right()` and `y..bottom()`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl Rect {
+    pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The smallest rectangle that holds both cells.
+    pub fn spanning(a: Point, b: Point) -> Self {
+        Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
+    }
+
+    pub fn corner(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    pub fn right(self) -> i64 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> i64 {
+        self.y + self.height
+    }
+
+    pub fn middle(self) -> Point {
+        Point::new(self.x + self.width / 2, self.y + self.height / 2)
+    }
+
+    pub fn centre(self) -> [f64; 2] {
+        [self.x as f64 + self.width as f64 / 2.0, self.y as f64 + self.height as f64 / 2.0]
+    }
+
+    pub fn area(self) -> u64 {
+        (self.width as u64).saturating_mul(self.height as u64)
+    }
+
+    /// Saturates, so that an oversized rectangle fails a later limit check.
+    pub fn size(self) -> Size {
+        let side = |length: i64| u32::try_from(length).unwrap_or(u32::MAX);
+        Size::new(side(self.width), side(self.height))
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    pub fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (width, height) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
+    }
+
+    pub fn grown(self, margin: i64) -> Self {
+        Self::new(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+    }
+
+    pub fn moved(self, by: Point) -> Self {
+        Self { x: self.x + by.x, y: self.y + by.y, ..self }
+    }
+
+    /// The cell that `point` stands for when this rectangle is a torus.
+    pub fn wrap(self, point: Point) -> Point {
+        let inside = point - self.corner();
+        self.corner() + Point::new(inside.x.rem_euclid(self.width), inside.y.rem_euclid(self.height))
+    }
+
+    /// Cuts `area` at the seams of this torus: each piece where it really lies, and the shift that returns it.
+    pub fn wrapped_pieces(self, area: Self) -> impl Iterator<Item = (Self, Point)> {
+        let area = Self { width: area.width.min(self.width), height: area.height.min(self.height), ..area };
+        let first = area.corner() - self.wrap(area.corner());
+        [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().filter_map(move |(across, down)| {
+            let shift = first + Point::new(across * self.width, down * self.height);
+            Some((area.moved(-shift).intersection(self)?, shift))
+        })
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| Point::new(x, y)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edges {
+    Wrap,
+    Dead,
+    Open,
+}
+
+impl Edges {
+    pub const ALL: [Self; 3] = [Self::Wrap, Self::Dead, Self::Open];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wrap => "wrap",
+            Self::Dead => "dead",
+            Self::Open => "open",
+        }
+    }
+}
+
+impl FromStr for Edges {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|edges| edges.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| format!("unknown edges \"{text}\"; choose wrap, dead or open"))
+    }
+}
+
+/// One of the eight symmetries of a square: an optional swap of the axes, then mirrors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Orientation(u8);
+
+impl Orientation {
+    pub const FLIP_ACROSS: Self = Self(1);
+    pub const FLIP_DOWN: Self = Self(2);
+    pub const CLOCKWISE: Self = Self(5);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
+    pub fn apply(self, point: Point) -> Point {
+        let (x, y) = if self.0 & 4 == 0 { (point.x, point.y) } else { (point.y, point.x) };
+        Point::new(if self.0 & 1 == 0 { x } else { -x }, if self.0 & 2 == 0 { y } else { -y })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_has_no_gaps() {
+        for end in Rect::new(-9, -9, 19, 19).points() {
+            let line: Vec<_> = Point::new(1, 2).line_to(end).collect();
+            assert_eq!((line[0], line[line.len() - 1]), (Point::new(1, 2), end));
+            assert!(line.windows(2).all(|pair| (pair[0].x - pair[1].x).abs().max((pair[0].y - pair[1].y).abs()) <= 1));
+        }
+    }
+
+    #[test]
+    fn an_area_over_a_corner_of_the_torus_is_cut_in_four() {
+        let torus = Size::square(10).centred();
+        let area = Rect::new(23, -7, 4, 5);
+        let pieces: Vec<_> = torus.wrapped_pieces(area).collect();
+        assert_eq!(pieces.len(), 4);
+        assert_eq!(pieces.iter().map(|(piece, _)| piece.area()).sum::<u64>(), 20);
+        assert!(pieces.iter().all(|(piece, shift)| torus.encloses(*piece) && area.encloses(piece.moved(*shift))));
+    }
+}

@@ -1,0 +1,14 @@
+//! Rules, coordinates and cells. Nothing here knows about files, GPUs or windows.
+
+mod cells;
+mod geometry;
+pub mod presets;
+#[cfg(test)]
+pub mod reference;
+mod rule;
+mod soup;
+
+pub use cells::{CHUNK, Cells, Chunk, Run};
+pub use geometry::{Edges, Orientation, Point, Rect, Size};
+pub use rule::{Bounds, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
+pub use soup::{Density, Soup};

@@ -1,0 +1,117 @@
+//! Named rules worth showing.
+
+use std::sync::LazyLock;
+
+use super::{Density, Rule};
+
+pub struct Preset {
+    pub name: &'static str,
+    pub spelling: &'static str,
+    share: f64,
+    pub description: &'static str,
+}
+
+const fn preset(name: &'static str, spelling: &'static str, share: f64, description: &'static str) -> Preset {
+    Preset { name, spelling, share, description }
+}
+
+#[rustfmt::skip]
+pub const GROUPS: &[(&str, &[Preset])] = &[
+    ("Life-like", &[
+        preset("Life", "B3/S23", 0.5, "Conway's rule: a long boil that leaves ash and gliders."),
+        preset("HighLife", "B36/S23", 0.4, "Close to Life, with a small pattern that copies itself."),
+        preset("Day & Night", "B3678/S34678", 0.5, "Live and dead regions obey the same law."),
+        preset("Seeds", "B2/S", 0.01, "Nothing survives, yet almost everything explodes."),
+        preset("Life without Death", "B3/S012345678", 0.03, "Ink blots that send out ladders."),
+        preset("Maze", "B3/S12345", 0.04, "Crystals of corridors grow until they meet."),
+        preset("Coral", "B3/S45678", 0.2, "Slow growth with a ragged shore."),
+        preset("Anneal", "B4678/S35678", 0.5, "A skewed vote that rounds off every border."),
+        preset("Diamoeba", "B35678/S5678", 0.48, "Huge diamonds with flickering coasts."),
+        preset("2x2", "B36/S125", 0.3, "Blocks of four stay blocks of four."),
+        preset("Morley", "B368/S245", 0.4, "Settles fast, and is rich in slow spaceships."),
+        preset("Replicator", "B1357/S1357", 0.0002, "Every pattern becomes copies of itself."),
+        preset("AntiLife", "B0123478/S01234678", 0.5, "Life in negative, drawn against its background."),
+        preset("Invertamaze", "B028/S0124", 0.05, "A B0 rule whose background flips each generation."),
+    ]),
+    ("Other neighbourhoods", &[
+        preset("Hex Life", "B2/S34H", 0.3, "Six neighbours, and a zoo of small oscillators."),
+        preset("Snowflake", "B1/S0123456H", 0.0002, "Six-sided crystals grow from single cells."),
+        preset("Diamonds", "B13/S012V", 0.001, "Four neighbours weave diamond carpets."),
+    ]),
+    ("Isotropic", &[
+        preset("Just Friends", "B2-a/S12", 0.2, "Birth needs two parents that do not touch."),
+        preset("tlife", "B3/S2-i34q", 0.4, "Near Life, with a T-shaped spaceship."),
+        preset("Salad", "B2i34c/S2-i3", 0.35, "Sparse, with many small moving things."),
+    ]),
+    ("Generations", &[
+        preset("Brian's Brain", "/2/3", 0.2, "Cells fire, rest and fire again; nearly all of it flies."),
+        preset("Star Wars", "345/2/4", 0.3, "Fleets stream between fixed fortresses."),
+        preset("Fireworks", "2/13/21", 0.001, "Bursts that fade through twenty shades."),
+        preset("Frogs", "12/34/3", 0.35, "Small hopping creatures."),
+        preset("Bloomerang", "234/34678/24", 0.35, "Soft blooms with curling rims."),
+        preset("Lava", "12345/45678/8", 0.25, "Thick fronts flow and harden."),
+    ]),
+    ("Larger than Life", &[
+        preset("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM", 0.5, "Hollow bugs that swim and collide."),
+        preset("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5, "Each cell joins its local majority."),
+        preset("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.25, "Spreading fronts leave a lattice behind."),
+        preset("Spots", "R7,C0,M1,S0..80,B20..34,NC", 0.15, "Crowding spaces out patches, as on a leopard."),
+        preset("Stripes", "R7,C0,M1,S0..110,B50..70,NC", 0.4, "Bands form side by side, as on a zebrafish."),
+        preset("Labyrinth", "R4,C0,M1,S10..50,B20..28,NM", 0.3, "Winding walls, as on a brain coral."),
+    ]),
+    ("One-dimensional", &[
+        preset("Rule 30", "W30", 0.5, "Chaos from a single cell."),
+        preset("Rule 90", "W90", 0.01, "One cell draws Sierpinski's triangle."),
+        preset("Rule 110", "W110", 0.5, "Particles on a lattice, able to compute anything."),
+        preset("Rule 184", "W184", 0.5, "Cars on a road, and their jams."),
+    ]),
+];
+
+const ALIASES: [(&str, &str); 6] = [
+    ("conway", "life"),
+    ("conwayslife", "life"),
+    ("dayandnight", "daynight"),
+    ("bosco", "boscosrule"),
+    ("bugs", "boscosrule"),
+    ("move", "morley"),
+];
+
+impl Preset {
+    pub fn rule(&self) -> Rule {
+        self.spelling.parse().expect("a test parses every preset")
+    }
+
+    /// A soup density that shows the rule well.
+    pub fn density(&self) -> Density {
+        Density::from_share(self.share)
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Preset> {
+    GROUPS.iter().flat_map(|(_, presets)| presets.iter())
+}
+
+/// Ignores case, spaces and punctuation.
+pub fn named(name: &str) -> Option<&'static Preset> {
+    let key = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let wanted = key(name);
+    let wanted = ALIASES.iter().find(|(alias, _)| *alias == wanted).map_or(wanted.as_str(), |(_, name)| name);
+    all().find(|preset| key(preset.name) == wanted)
+}
+
+pub fn of(rule: &Rule) -> Option<&'static Preset> {
+    static RULES: LazyLock<Vec<(Rule, &Preset)>> =
+        LazyLock::new(|| all().map(|preset| (preset.rule(), preset)).collect());
+    RULES.iter().find(|(known, _)| known == rule).map(|(_, preset)| *preset)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn presets_are_canonical_and_found_by_name() {
+        assert!(super::all().count() >= 25);
+        for preset in super::all() {
+            assert_eq!(preset.name.parse::<super::Rule>().unwrap().to_string(), preset.spelling);
+        }
+    }
+}

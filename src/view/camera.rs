@@ -1,0 +1,110 @@
+//! The mapping between pixels and cells.
+
+use crate::life::{Point, Rect};
+
+pub const MAX_ZOOM: f64 = 256.0;
+const MIN_ZOOM: f64 = 1.0 / 4096.0;
+
+/// What the camera draws on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Screen {
+    /// In physical pixels.
+    pub size: [f64; 2],
+    pub hexagonal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The world position at the middle of the screen. Cell (x, y) covers x..x + 1 and y..y + 1.
+    pub centre: [f64; 2],
+    /// Pixels a cell.
+    pub zoom: f64,
+}
+
+impl Camera {
+    pub fn new(centre: [f64; 2], zoom: f64) -> Self {
+        Self { centre, zoom: zoom.clamp(MIN_ZOOM, MAX_ZOOM) }
+    }
+
+    /// Shows all of `area`, with `margin` times its size as room around it.
+    pub fn fitting(area: Rect, screen: Screen, margin: f64) -> Self {
+        let zoom_for = |width: f64| (screen.size[0] / width).min(screen.size[1] / area.height as f64) / (1.0 + margin);
+        let square = Self::new(area.centre(), zoom_for(area.width as f64));
+        Self::new(area.centre(), zoom_for(area.width as f64 + square.skew(screen)[0] * area.height as f64))
+    }
+
+    /// Leaves no part of the screen outside `area`.
+    pub fn filling(area: Rect, screen: Screen) -> Self {
+        Self::new(area.centre(), (screen.size[0] / area.width as f64).max(screen.size[1] / area.height as f64))
+    }
+
+    /// How far each row shifts left, and how tall it is. A hexagonal grid takes its true shape as cells become visible.
+    pub fn skew(&self, screen: Screen) -> [f64; 2] {
+        let blend = if screen.hexagonal { ((self.zoom - 2.0) / 3.0).clamp(0.0, 1.0) } else { 0.0 };
+        [0.5 * blend, 1.0 + (0.75_f64.sqrt() - 1.0) * blend]
+    }
+
+    pub fn world_at(&self, pixel: [f64; 2], screen: Screen) -> [f64; 2] {
+        let [shear, height] = self.skew(screen);
+        let down = (pixel[1] - screen.size[1] / 2.0) / self.zoom / height;
+        [self.centre[0] + (pixel[0] - screen.size[0] / 2.0) / self.zoom + shear * down, self.centre[1] + down]
+    }
+
+    pub fn pixel_of(&self, world: [f64; 2], screen: Screen) -> [f64; 2] {
+        let [shear, height] = self.skew(screen);
+        let (across, down) = (world[0] - self.centre[0], world[1] - self.centre[1]);
+        [screen.size[0] / 2.0 + (across - shear * down) * self.zoom, screen.size[1] / 2.0 + down * height * self.zoom]
+    }
+
+    pub fn cell_at(&self, pixel: [f64; 2], screen: Screen) -> Point {
+        let [x, y] = self.world_at(pixel, screen);
+        let row_middle = y.floor() + 0.5;
+        Point::new((x + self.skew(screen)[0] * (row_middle - y)).floor() as i64, y.floor() as i64)
+    }
+
+    /// The cells under a rectangle of pixels.
+    pub fn cells_under(&self, first: [f64; 2], last: [f64; 2], screen: Screen) -> Rect {
+        Rect::spanning(self.cell_at(first, screen), self.cell_at(last, screen))
+    }
+
+    pub fn visible(&self, screen: Screen) -> Rect {
+        self.cells_under([0.0; 2], screen.size, screen)
+    }
+
+    /// At a new zoom, with the same place under `pixel`.
+    pub fn zoomed_about(&self, zoom: f64, pixel: [f64; 2], screen: Screen) -> Self {
+        let zoomed = Self::new(self.centre, zoom);
+        let (before, after) = (self.world_at(pixel, screen), zoomed.world_at(pixel, screen));
+        Self::new([0, 1].map(|axis| self.centre[axis] + before[axis] - after[axis]), zoom)
+    }
+
+    /// With the picture moved by `pixels`.
+    pub fn dragged(&self, pixels: [f64; 2], screen: Screen) -> Self {
+        Self::new(self.world_at([0, 1].map(|axis| screen.size[axis] / 2.0 - pixels[axis]), screen), self.zoom)
+    }
+
+    /// The copy of `world` on a torus that is nearest to the middle of the screen.
+    pub fn nearest_copy(&self, world: [f64; 2], torus: Rect) -> [f64; 2] {
+        let periods = [torus.width as f64, torus.height as f64];
+        [0, 1].map(|axis| world[axis] - ((world[axis] - self.centre[axis]) / periods[axis]).round() * periods[axis])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer_at_the_far_corner() {
+        for hexagonal in [false, true] {
+            let screen = Screen { size: [1920.0, 1080.0], hexagonal };
+            let mut camera = Camera::new([262_143.3, -32_767.6], 0.01);
+            let place = camera.world_at([1700.0, 90.0], screen);
+            while camera.zoom < 100.0 {
+                camera = camera.zoomed_about(camera.zoom * 1.1, [1700.0, 90.0], screen);
+                let [x, y] = camera.pixel_of(place, screen);
+                assert!((x - 1700.0).hypot(y - 90.0) < 0.01);
+            }
+        }
+    }
+}

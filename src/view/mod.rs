@@ -1,0 +1,9 @@
+//! How a world is looked at: the camera and the colours.
+
+mod camera;
+mod flight;
+mod theme;
+
+pub use camera::{Camera, MAX_ZOOM, Screen};
+pub use flight::Flight;
+pub use theme::{Colour, THEMES, Theme};
