@@ -1,3 +1,11 @@
+mod analysis;
+mod deck;
+mod export;
 mod gpu;
+mod job;
 mod life;
+mod pattern;
+mod phutball;
+mod storage;
 mod view;
+mod viewer;

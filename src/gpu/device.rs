@@ -1,7 +1,7 @@
 //! Choosing an adapter, and noticing when its device fails.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Duration;
 
 use super::kernels::KernelCache;
@@ -18,6 +18,10 @@ pub struct Gpu {
     pub tuned_shape: Option<Shape>,
     /// How long one submission of stepping should take.
     pub submission: Duration,
+    /// Set when a window draws with this device, and must not be held up.
+    pub has_window: bool,
+    /// Held shared to submit, and alone to configure a surface, which fails if the queue is busy.
+    gate: Arc<RwLock<()>>,
     pub(super) kernels: Arc<KernelCache>,
     info: Arc<wgpu::AdapterInfo>,
     fault: Arc<OnceLock<String>>,
@@ -103,6 +107,8 @@ impl Gpu {
             device,
             queue,
             tuned_shape: None,
+            has_window: false,
+            gate: Arc::default(),
             submission: SUBMISSION,
             kernels: Arc::default(),
             info: Arc::new(info),
@@ -160,8 +166,14 @@ impl Gpu {
     pub fn submit<T>(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         let result = record(&mut encoder);
+        let _gate = self.gate.read();
         self.queue.submit([encoder.finish()]);
         result
+    }
+
+    pub fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) {
+        let _gate = self.gate.write();
+        surface.configure(&self.device, configuration);
     }
 
     pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

@@ -213,7 +213,17 @@ impl Gpu {
 
     /// Compiles a step kernel to the end, so that its first pass takes no longer than the others.
     pub(super) fn warm_up(&self, kernel: Kernel, variant: usize) {
-        self.kernels.entry(kernel).warm[variant].get_or_init(|| rehearse(self, kernel, variant));
+        self.kernels.entry(kernel).warm[variant].get_or_init(|| {
+            // Mesa's software driver generates code at the first dispatch, holding up the queue and so the window.
+            // A rehearsal on another device leaves that code in Mesa's cache.
+            if self.has_window
+                && self.is_software()
+                && let Ok(understudy) = Gpu::on(self.adapter.clone())
+            {
+                rehearse(&understudy, kernel, variant);
+            }
+            rehearse(self, kernel, variant);
+        });
     }
 
     pub(super) fn is_warm(&self, kernel: Kernel, variant: usize) -> bool {
@@ -224,16 +234,7 @@ impl Gpu {
     pub(super) fn warm_up_in_background(&self, kernel: Kernel, variant: usize) -> bool {
         if !self.is_warm(kernel, variant) && self.kernels.entry(kernel).started[variant].set(()).is_ok() {
             let gpu = self.clone();
-            std::thread::spawn(move || {
-                // Mesa's software driver generates code at the first dispatch, holding up the queue and so the window.
-                // A rehearsal on another device leaves that code in Mesa's cache.
-                if gpu.is_software()
-                    && let Ok(understudy) = Gpu::on(gpu.adapter.clone())
-                {
-                    rehearse(&understudy, kernel, variant);
-                }
-                gpu.warm_up(kernel, variant);
-            });
+            std::thread::spawn(move || gpu.warm_up(kernel, variant));
         }
         self.is_warm(kernel, variant)
     }

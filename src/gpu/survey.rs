@@ -52,6 +52,7 @@ pub struct Summary {
     pub generation: u64,
     pub population: u64,
     pub activity: u64,
+    pub has_activity: bool,
     /// The box around the live cells.
     pub bounds: Option<Rect>,
     /// The grid that `regions` covers, row by row.
@@ -70,6 +71,7 @@ impl Summary {
 }
 
 struct Pending {
+    has_activity: bool,
     readback: Readback,
     generation: u64,
     area: Rect,
@@ -156,7 +158,7 @@ impl Survey {
     }
 
     /// Starts reading a summary back, unless one is current or on its way.
-    pub fn request_summary(&mut self, gpu: &Gpu, generation: u64, area: Rect) {
+    pub fn request_summary(&mut self, gpu: &Gpu, generation: u64, area: Rect, has_activity: bool) {
         if self.is_measured() && self.pending.is_none() && std::mem::take(&mut self.summary_is_stale) {
             let launch = gpu.launch(Kernel::Summary, &[&self.uniform, &self.patches, &self.totals]);
             gpu.submit("summary", |encoder| launch.run(encoder, self.shape.count[0] * self.shape.count[1]));
@@ -164,13 +166,15 @@ impl Survey {
                 readback: Readback::of_buffer(gpu, &self.totals, self.totals.size()),
                 generation,
                 area,
+                has_activity,
             });
         }
     }
 
     /// Takes in a summary that has arrived or, with `wait`, any that is on its way.
     pub fn collect(&mut self, gpu: &Gpu, wait: bool) -> Result<(), GpuError> {
-        let Some(Pending { readback, generation, area }) = self.pending.take_if(|it| wait || it.readback.is_ready())
+        let Some(Pending { readback, generation, area, has_activity }) =
+            self.pending.take_if(|it| wait || it.readback.is_ready())
         else {
             return Ok(());
         };
@@ -179,6 +183,7 @@ impl Survey {
             generation,
             population: regions.iter().map(|region| u64::from(region.population)).sum(),
             activity: regions.iter().map(|region| u64::from(region.activity)).sum(),
+            has_activity,
             bounds: None,
             area,
             regions,

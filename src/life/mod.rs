@@ -1,6 +1,7 @@
 //! Rules, coordinates and cells. Nothing here knows about files, GPUs or windows.
 
 mod cells;
+mod explain;
 mod geometry;
 pub mod presets;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod rule;
 mod soup;
 
 pub use cells::{CHUNK, Cells, Chunk, Run};
+pub use explain::{Outcome, Verdict, neighbours, verdict};
 pub use geometry::{Edges, Orientation, Point, Rect, Size};
 pub use rule::{Bounds, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
 pub use soup::{Density, Soup};

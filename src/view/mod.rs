@@ -2,8 +2,10 @@
 
 mod camera;
 mod flight;
+mod options;
 mod theme;
 
 pub use camera::{Camera, MAX_ZOOM, Screen};
 pub use flight::Flight;
+pub use options::{Speed, Viewpoint, Zoom};
 pub use theme::{Colour, THEMES, Theme};

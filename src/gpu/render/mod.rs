@@ -28,8 +28,6 @@ pub struct Picture {
     pub shows_activity: bool,
     /// Ages and trails are forgotten when this changes.
     pub epoch: u64,
-    /// Keep showing the cells of the last frame if the view allows: the world is on its way to another generation.
-    pub holds_still: bool,
     /// The seconds since the last frame, if flashes are to be limited.
     pub flash_guard: Option<f64>,
 }
@@ -159,8 +157,7 @@ impl Field {
         let Framing { level, bins, first_cell, .. } = *framing;
         let gathered =
             Gathered { level, bins, first_cell, theme: picture.theme, shows_activity: picture.shows_activity };
-        let is_wanted =
-            |old: Contents| picture.holds_still || (old.revision, old.epoch) == (world.revision(), picture.epoch);
+        let is_wanted = |old: Contents| (old.revision, old.epoch) == (world.revision(), picture.epoch);
         if self.contents.is_some_and(|old| old.gathered == gathered && is_wanted(old)) {
             return;
         }

@@ -59,7 +59,13 @@ impl World {
     }
 
     pub(super) fn is_ready(&self, pass: Pass) -> bool {
-        !self.compiles_in_background || self.gpu.warm_up_in_background(pass.kernel, variant(&self.grid.layout))
+        if self.compiles_in_background {
+            return self.gpu.warm_up_in_background(pass.kernel, variant(&self.grid.layout));
+        }
+        if self.gpu.has_window {
+            self.gpu.warm_up(pass.kernel, variant(&self.grid.layout));
+        }
+        true
     }
 
     fn is_worth_striding(&self, generations: u64) -> bool {

@@ -33,7 +33,7 @@ impl World {
             return Ok(true);
         }
         if self.survey.is_measured() {
-            self.survey.request_summary(&self.gpu, self.setup.generation, self.setup.area);
+            self.survey.request_summary(&self.gpu, self.setup.generation, self.setup.area, self.other_time().is_some());
             return Ok(false);
         }
         let other_time = self.stepper.back.as_ref().filter(|_| self.watches_activity && self.back_shows_activity);
@@ -63,6 +63,11 @@ impl World {
     /// Whether [`Self::refresh`] has nothing left to do.
     pub fn is_fresh(&self) -> bool {
         self.survey.is_current() && self.look_ahead().is_none()
+    }
+
+    /// Whether the latest summary tells active cells from settled ones, as far as this rule can.
+    pub fn knows_activity(&self) -> bool {
+        self.summary().is_some_and(|summary| summary.has_activity) || self.watches_activity && self.is_fresh()
     }
 
     /// The latest summary to arrive, which may be a frame old.

@@ -125,11 +125,16 @@ impl World {
         self.recast(self.setup)
     }
 
+    /// Halves the world's memory until it next steps.
+    pub fn release_back(&mut self) {
+        self.stepper.release_back();
+        self.back_shows_activity = false;
+    }
+
     /// On failure the world is unchanged.
     fn rebuild(&mut self, setup: Setup) -> Result<(), GpuError> {
         // The back grid goes first, so that a rebuild never needs room for three.
-        self.stepper.release_back();
-        self.back_shows_activity = false;
+        self.release_back();
         let mut rebuilt = self.recast(setup)?;
         rebuilt.watches_activity = self.watches_activity;
         rebuilt.compiles_in_background = self.compiles_in_background;

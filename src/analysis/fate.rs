@@ -1,0 +1,256 @@
+//! Runs a world until it dies out, repeats, settles or is seen to grow.
+//!
+//! The population suggests a period; only a comparison of the cells themselves proves one.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::trend::{Trend, keeps_rising, steady_trend};
+use crate::gpu::{GpuError, World};
+use crate::life::{Cells, Edges, Point, Rule};
+
+/// A periodic population is believed after this many generations, or a quarter of those before it if that is more.
+const EVIDENCE: u64 = 512;
+
+/// What will do instead when the generations allowed have run out.
+const LAST_EVIDENCE: u64 = 48;
+
+/// From this population up, a world is sampled once a pass until it seems to have settled.
+const CROWDED: u64 = 4000;
+
+/// Irregular growth is believed only after this long: a methuselah rises for thousands of generations too.
+const IRREGULAR_GROWTH_AFTER: u64 = 16_384;
+
+/// Older samples are dropped beyond this many.
+const MOST_SAMPLES: usize = 1 << 22;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FateKind {
+    Extinct,
+    Still,
+    Oscillator,
+    Spaceship,
+    Settled,
+    Growing,
+    Undecided,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Fate {
+    pub kind: FateKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dx: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dy: Option<i64>,
+}
+
+impl Fate {
+    fn new(kind: FateKind, since: Option<u64>, period: Option<u64>) -> Self {
+        Self { kind, since, period, dx: None, dy: None }
+    }
+
+    pub fn is_proven(&self) -> bool {
+        !matches!(self.kind, FateKind::Settled | FateKind::Growing | FateKind::Undecided)
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (since, period) = (self.since.unwrap_or(0), self.period.unwrap_or(0));
+        let (dx, dy) = (self.dx.unwrap_or(0), self.dy.unwrap_or(0));
+        match self.kind {
+            FateKind::Extinct => write!(f, "extinct at generation {since}"),
+            FateKind::Still => write!(f, "still since generation {since}"),
+            FateKind::Oscillator => write!(f, "an oscillator of period {period} since generation {since}"),
+            FateKind::Spaceship => {
+                write!(f, "a spaceship moving ({dx}, {dy}) every {period} generations, since generation {since}")
+            }
+            FateKind::Settled => write!(f, "settled since generation {since}, with a population of period {period}"),
+            FateKind::Growing if self.period.is_some() => {
+                write!(f, "growing with period {period} since generation {since}")
+            }
+            FateKind::Growing => write!(f, "growing"),
+            FateKind::Undecided => return write!(f, "undecided"),
+        }?;
+        f.write_str(if self.is_proven() { " (proven)" } else { " (inferred)" })
+    }
+}
+
+/// The shift that carries `before` onto `after`, if there is one.
+fn shift_between(before: &Cells, after: &Cells, world: &World) -> Option<Point> {
+    if before == after {
+        return Some(Point::default());
+    }
+    let (area, population) = (world.setup().area, before.population());
+    let boxes_apart = after.bounds()?.corner() - before.bounds()?.corner();
+    if before.moved(boxes_apart) == *after {
+        return Some(boxes_apart);
+    }
+    if world.setup().edges != Edges::Wrap || population > CROWDED || population != after.population() {
+        return None;
+    }
+    // Across a seam the boxes mean nothing, so try one cell against every other.
+    let (anchor, _) = before.iter().next()?;
+    let shifts = after.iter().map(|(cell, _)| area.size().centred().wrap(cell - anchor));
+    let carries = |shift: &Point| before.iter().all(|(cell, state)| after.get(area.wrap(cell + *shift)) == state);
+    shifts.filter(carries).min_by_key(|shift| shift.x.abs() + shift.y.abs())
+}
+
+/// Runs `world` for up to `tries` times `step`, looking for its present cells again.
+fn find_repeat(mut world: World, step: u64, tries: u64) -> Result<Option<(u64, Point)>, GpuError> {
+    let (before, newest_row) = (world.read_all()?, world.setup().newest_row);
+    for times in 1..=tries {
+        world.run(step)?;
+        if world.setup().newest_row == newest_row
+            && let Some(shift) = shift_between(&before, &world.read_all()?, &world)
+        {
+            return Ok(Some((times * step, shift)));
+        }
+    }
+    Ok(None)
+}
+
+struct Search<'a> {
+    world: &'a mut World,
+    start: World,
+    end: u64,
+    keep_going: &'a mut dyn FnMut(u64) -> bool,
+    /// Populations, `step` generations apart, from generation `first`.
+    series: Vec<u64>,
+    first: u64,
+    step: u64,
+    /// Whether sampling a pass at a time has already found that the world settles.
+    is_refining: bool,
+    /// The last trend that was checked on the cells, and whether they turned out to be heading for a wall.
+    checked: Option<(Trend, bool)>,
+}
+
+impl Search<'_> {
+    fn generation_of(&self, index: usize) -> u64 {
+        self.first + index as u64 * self.step
+    }
+
+    fn replay_to(&mut self, generation: u64) -> Result<World, GpuError> {
+        let mut world = self.start.duplicate()?;
+        let from = world.generation();
+        world.run_with(generation - from, |done| (self.keep_going)(from + done))?;
+        Ok(world)
+    }
+
+    fn resample(&mut self, step: u64) {
+        (self.first, self.step, self.checked) = (self.world.generation(), step, None);
+        self.series.clear();
+    }
+
+    fn prove(&mut self, trend: Trend) -> Result<Option<Fate>, GpuError> {
+        let period = trend.period as u64;
+        let step = if self.world.setup().rule.alternates() && period % 2 == 1 { 2 * period } else { period };
+        let tries = if self.series[trend.since] > CROWDED { 12 } else { (128 / step).max(4) };
+        let repeat = find_repeat(self.world.duplicate()?, step, tries)?;
+        let meets_wall =
+            repeat.is_some_and(|(_, shift)| shift != Point::default() && self.world.setup().edges == Edges::Dead);
+        self.checked = Some((trend, meets_wall));
+        let Some((period, shift)) = repeat.filter(|_| !meets_wall) else { return Ok(None) };
+
+        // The cells repeat from some generation between the population's first repeat and now.
+        let (mut low, mut high) = (self.generation_of(trend.since), self.world.generation());
+        let earliest = self.replay_to(low)?;
+        let mut probe = low;
+        while low < high {
+            let mut world = earliest.duplicate()?;
+            world.run(probe - earliest.generation())?;
+            match find_repeat(world, period, 1)? {
+                Some(_) => high = probe,
+                None => low = probe + 1,
+            }
+            probe = low.midpoint(high);
+        }
+        let fate = |kind| Fate::new(kind, Some(low), Some(period));
+        Ok(Some(match (period, shift) {
+            (1, Point { x: 0, y: 0 }) => fate(FateKind::Still),
+            (_, Point { x: 0, y: 0 }) => fate(FateKind::Oscillator),
+            (_, Point { x, y }) => Fate { dx: Some(x), dy: Some(y), ..fate(FateKind::Spaceship) },
+        }))
+    }
+
+    fn judge(&mut self, is_last: bool) -> Result<Option<Fate>, GpuError> {
+        let elapsed = self.world.generation() - self.start.generation();
+        if self.step == 1
+            && let Some(trend) = steady_trend(&self.series, if is_last { 0 } else { 16 })
+            && trend.gain == 0
+            && self.checked.is_none_or(|(checked, _)| checked != trend)
+            && let Some(fate) = self.prove(trend)?
+        {
+            return Ok(Some(fate));
+        }
+        let evidence = match () {
+            () if is_last => LAST_EVIDENCE,
+            () if self.is_refining => EVIDENCE,
+            () => EVIDENCE.max(elapsed / 5),
+        };
+        // Nothing grows for ever on a finite grid, so there growth is the verdict only when time is up.
+        let may_grow = is_last || self.world.setup().edges == Edges::Open;
+        let trend = steady_trend(&self.series, evidence.div_ceil(self.step) as usize);
+        let Some(trend) = trend.filter(|trend| trend.gain == 0 || trend.gain > 0 && may_grow) else {
+            let is_growing = may_grow && (is_last || elapsed >= IRREGULAR_GROWTH_AFTER) && keeps_rising(&self.series);
+            return Ok(is_growing.then_some(Fate::new(FateKind::Growing, None, None)));
+        };
+        if self.step > 1 {
+            *self.world = self.replay_to(self.generation_of(trend.since.saturating_sub(1)))?;
+            self.is_refining = true;
+            self.resample(1);
+            return Ok(None);
+        }
+        let kind = if trend.gain > 0 { FateKind::Growing } else { FateKind::Settled };
+        let fate = Fate::new(kind, Some(self.generation_of(trend.since)), Some(trend.period as u64));
+        Ok((self.checked != Some((trend, true))).then_some(fate))
+    }
+
+    fn run(&mut self) -> Result<Fate, GpuError> {
+        let stays_empty = match self.world.setup().rule {
+            Rule::Local(_) => true,
+            Rule::Larger(rule) => rule.birth[0] > 0,
+            Rule::Elementary(number) => number % 2 == 0,
+        };
+        while (self.keep_going)(self.world.generation()) {
+            let (generation, population) = (self.world.generation(), self.world.summary_now()?.population);
+            if population == 0 && stays_empty && self.step == 1 {
+                return Ok(Fate::new(FateKind::Extinct, Some(generation), None));
+            }
+            if self.series.is_empty() && population >= CROWDED && !self.is_refining && self.end - generation > EVIDENCE
+            {
+                self.step = self.world.stride();
+            }
+            self.series.push(population);
+            let is_last = generation + self.step > self.end;
+            if (is_last || self.series.len().is_multiple_of(32))
+                && let Some(fate) = self.judge(is_last)?
+            {
+                return Ok(fate);
+            }
+            match self.series.len() {
+                0 => {}
+                _ if is_last => {
+                    return self.world.run(self.end - generation).map(|()| Fate::new(FateKind::Undecided, None, None));
+                }
+                MOST_SAMPLES.. => self.resample(self.step),
+                _ => self.world.run(self.step)?,
+            }
+        }
+        Ok(Fate::new(FateKind::Undecided, None, None))
+    }
+}
+
+/// Advances `world` by `most` generations at most. `keep_going` is told each generation reached.
+pub fn find_fate(world: &mut World, most: u64, keep_going: &mut dyn FnMut(u64) -> bool) -> Result<Fate, GpuError> {
+    let (start, first) = (world.duplicate()?, world.generation());
+    let end = first.saturating_add(most);
+    Search { world, start, end, keep_going, series: Vec::new(), first, step: 1, is_refining: false, checked: None }
+        .run()
+}

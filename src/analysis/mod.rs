@@ -1,0 +1,14 @@
+//! What a world is made of, and what becomes of it.
+
+mod census;
+mod fate;
+mod graph;
+mod object;
+#[cfg(test)]
+mod tests;
+mod trend;
+
+pub use census::{Census, Tally, object_at};
+pub use fate::{Fate, FateKind, find_fate};
+pub use graph::Graph;
+pub use object::Object;

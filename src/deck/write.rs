@@ -1,0 +1,62 @@
+//! Adds a scene to a deck file, leaving every other line as it was written.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::{Scene, VERSION};
+use crate::pattern::Source;
+use crate::storage;
+use crate::view::Speed;
+
+/// Writes the keys that a view in the window can have.
+fn table_of(scene: &Scene, folder: &Path) -> Table {
+    let pair = |numbers: [f64; 2]| value(Array::from_iter(numbers.map(|number| (number * 100.0).round() / 100.0)));
+    let count = |count: u64| i64::try_from(count).map_or_else(|_| value(count.to_string()), value);
+    let flag = |is_set: bool| is_set.then(|| value(true));
+    let world = &scene.world;
+    let (pattern, cells) = match &world.source {
+        Some(Source::File(path)) => (Some(path.strip_prefix(folder).unwrap_or(path).display().to_string()), None),
+        Some(Source::Catalogue(id)) => (Some(id.clone()), None),
+        Some(Source::Text { text, .. }) => (None, Some(text)),
+        Some(Source::StandardInput) | None => (None, None),
+    };
+    let items = [
+        ("title", Some(value(&scene.title))),
+        ("caption", Some(value(&scene.caption))),
+        ("notes", Some(value(&scene.notes))),
+        ("pattern", pattern.map(value)),
+        ("cells", cells.map(value)),
+        ("rule", world.rule.map(|rule| value(rule.to_string()))),
+        ("size", world.size.map(|size| value(size.to_string()))),
+        ("edges", world.edges.map(|edges| value(edges.name()))),
+        ("density", world.density.map(|density| value(density.to_string()))),
+        ("seed", world.seed.map(count)),
+        ("start", scene.start.map(count)),
+        ("theme", scene.theme.map(|theme| value(theme.name))),
+        ("centre", scene.view.centre.map(pair)),
+        ("span", scene.view.span.map(pair)),
+        ("speed", scene.speed.map(|speed| if let Speed::Rate(rate) = speed { value(rate) } else { value("max") })),
+        ("paused", flag(scene.is_paused)),
+        ("follow", flag(scene.follows)),
+        ("explain", flag(scene.explains)),
+        ("activity", flag(scene.shows_activity)),
+    ];
+    items.into_iter().filter_map(|(key, item)| Some((key, item?))).collect()
+}
+
+/// Makes the deck if there is none. Returns how many scenes it now has.
+pub fn append_scene(path: &Path, scene: &Scene) -> anyhow::Result<usize> {
+    let text =
+        if path.exists() { storage::read_text(path)? } else { format!("version = {VERSION}\ntitle = \"My talk\"\n") };
+    let mut document: DocumentMut = text.parse().with_context(|| format!("{} is not valid TOML", path.display()))?;
+    let Item::ArrayOfTables(scenes) = document.entry("scene").or_insert(Item::ArrayOfTables(ArrayOfTables::new()))
+    else {
+        bail!("{}: scenes can be added only to a deck written with [[scene]]", path.display());
+    };
+    scenes.push(table_of(scene, path.parent().unwrap_or(Path::new(""))));
+    let count = scenes.len();
+    storage::write_text(path, &document.to_string())?;
+    Ok(count)
+}

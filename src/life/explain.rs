@@ -1,0 +1,107 @@
+//! Why one cell lives or dies, for the rule explainer.
+
+use super::{Point, Rect, Rule, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    StaysEmpty,
+    Born,
+    Survives,
+    Isolated,
+    Overcrowded,
+    /// Its count lies in a gap of the rule, or its neighbours lie in the wrong arrangement.
+    Dies,
+    /// A dying cell of a rule with many states.
+    Fades,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub live_neighbours: u32,
+    pub outcome: Outcome,
+}
+
+/// The offsets of the cells that a rule counts.
+pub fn neighbours(rule: &Rule) -> Vec<Point> {
+    let around = Rect::new(0, 0, 1, 1).grown(rule.range().into()).points();
+    let counts = |offset: &Point| match rule {
+        Rule::Local(rule) => rule.neighbourhood.mask() & Table::bit(*offset) != 0,
+        Rule::Larger(rule) if *offset == Point::default() => rule.counts_middle,
+        Rule::Larger(rule) => offset.y.unsigned_abs() <= rule.half_height(offset.x.unsigned_abs() as u32).into(),
+        Rule::Elementary(_) => offset.y == -1,
+    };
+    around.filter(counts).collect()
+}
+
+/// Makes a function that judges a cell, given the state at each offset from it.
+pub fn verdict(rule: &Rule, generation: u64) -> impl Fn(&dyn Fn(Point) -> u8) -> Verdict {
+    let offsets = neighbours(rule);
+    let (table, [least, most]) = match rule {
+        Rule::Local(rule) => {
+            let table = rule.table.stored(generation);
+            let surviving = (0..=Table::FULL).filter(|block| block & Table::CENTRE != 0 && table.get(*block));
+            let counts: Vec<u32> = surviving.map(|block| rule.neighbourhood.count(block)).collect();
+            (Some(table), [counts.iter().min().copied().unwrap_or(0), counts.iter().max().copied().unwrap_or(u32::MAX)])
+        }
+        Rule::Larger(rule) => (None, rule.survival),
+        Rule::Elementary(number) => (Some(Table::elementary(*number)), [0, 3]),
+    };
+    move |state_at| {
+        let live = || offsets.iter().filter(|offset| state_at(**offset) == 1);
+        let (count, state) = (live().count() as u32, state_at(Point::default()));
+        let thrives = match (table, rule) {
+            (Some(table), _) => {
+                table.get(live().map(|at| Table::bit(*at)).sum::<usize>() + usize::from(state == 1) * Table::CENTRE)
+            }
+            (None, Rule::Larger(rule)) if state == 0 => (rule.birth[0]..=rule.birth[1]).contains(&count),
+            (None, _) => (least..=most).contains(&count),
+        };
+        let outcome = match (state, thrives) {
+            (0, false) => Outcome::StaysEmpty,
+            (0, true) => Outcome::Born,
+            (1, true) => Outcome::Survives,
+            (1, false) if count < least => Outcome::Isolated,
+            (1, false) if count > most => Outcome::Overcrowded,
+            (1, false) => Outcome::Dies,
+            _ => Outcome::Fades,
+        };
+        Verdict { live_neighbours: count, outcome }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Density, Edges, Soup, reference};
+
+    #[test]
+    fn verdicts_agree_with_the_reference_stepper() {
+        let area = Rect::new(0, 0, 20, 20);
+        for spelling in ["Life", "B2-a/S12", "B2/S34H", "B03/S23", "Star Wars", "R2,C0,M1,S5..9,B6..7,NC"] {
+            let rule: Rule = spelling.parse().unwrap();
+            let cells = reference::run(
+                &reference::soup(Soup { density: Density::HALF, seed: 1 }, area),
+                &rule,
+                Edges::Dead,
+                area,
+                1,
+            );
+            let next = reference::step(&cells, &rule, Edges::Dead, area, 1);
+            let judge = verdict(&rule, 1);
+            for at in area.points() {
+                let Verdict { outcome, live_neighbours } = judge(&|offset| cells.get(at + offset));
+                assert_eq!(
+                    matches!(outcome, Outcome::Born | Outcome::Survives),
+                    next.get(at) == 1,
+                    "{spelling} {at:?}"
+                );
+                if spelling == "Life" && cells.get(at) == 1 {
+                    assert_eq!(
+                        (outcome == Outcome::Isolated, outcome == Outcome::Overcrowded),
+                        (live_neighbours < 2, live_neighbours > 3)
+                    );
+                }
+            }
+        }
+    }
+}

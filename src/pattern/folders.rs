@@ -1,0 +1,41 @@
+//! Pattern files in folders that the user has added to the catalogue.
+
+use std::path::{Path, PathBuf};
+
+/// Bounds the work if someone adds a whole disk.
+const MOST_ENTRIES: usize = 200_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FolderFile {
+    pub path: PathBuf,
+    pub name: String,
+    /// The path from the added folder on, in lower case.
+    searched: String,
+}
+
+impl FolderFile {
+    pub fn matches(&self, query: &str) -> bool {
+        query.to_lowercase().split_whitespace().all(|word| self.searched.contains(word))
+    }
+}
+
+fn pattern_name(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy();
+    let (stem, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
+    matches!(extension.to_lowercase().as_str(), "rle" | "cells" | "lif" | "life" | "mc" | "mcl")
+        .then(|| stem.to_owned())
+}
+
+pub fn scan(folders: &[PathBuf]) -> Vec<FolderFile> {
+    let files_in = |folder: &PathBuf| -> Vec<FolderFile> {
+        let entries =
+            walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().take(MOST_ENTRIES);
+        let paths = entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+        let describe = |path: PathBuf| {
+            let searched = path.strip_prefix(folder).ok()?.to_string_lossy().to_lowercase();
+            Some(FolderFile { name: pattern_name(&path)?, path, searched })
+        };
+        paths.filter_map(describe).collect()
+    };
+    folders.iter().flat_map(files_in).collect()
+}

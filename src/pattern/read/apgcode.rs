@@ -1,0 +1,34 @@
+//! An apgcode, alone or in a sentence or address.
+
+use super::Reader;
+use super::draft::Draft;
+use super::lines::Line;
+use crate::pattern::apgcode;
+
+pub fn apgcode_in(text: &str) -> Option<&str> {
+    let words =
+        text.split([' ', '\t', '/', '"', '(', ')', '`']).map(|word| word.trim_end_matches(['.', ',', '!', '?']));
+    words.into_iter().find(|word| apgcode::is_apgcode(word))
+}
+
+#[derive(Default)]
+pub struct Apgcode {
+    is_found: bool,
+}
+
+impl Reader for Apgcode {
+    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+        let Some(code) = apgcode_in(&line.text).filter(|_| !line.text.starts_with(['#', '!'])) else { return Ok(()) };
+        if std::mem::replace(&mut self.is_found, true) {
+            return Err("there is more than one apgcode; give one at a time".into());
+        }
+        // Catagolue's addresses put the rule after the code.
+        if let Some(rule) =
+            line.text.split_once(&format!("{code}/")).and_then(|(_, rest)| rest.split_whitespace().next())
+        {
+            draft.set_rule(rule)?;
+        }
+        draft.about.name = Some(code.chars().take(60).collect());
+        apgcode::decode(code)?.into_iter().try_for_each(|cell| draft.add_cell(cell))
+    }
+}

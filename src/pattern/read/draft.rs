@@ -1,0 +1,190 @@
+//! A pattern as it is being read, and the limits that it must stay within.
+
+use std::collections::HashMap;
+
+use crate::life::{CHUNK, Cells, Point, Rect, Rule, RuleSpec, Run};
+use crate::pattern::{About, Pattern};
+
+/// The longest side of the box around the live cells: more than any adapter's textures can hold.
+pub const LONGEST_SIDE: i64 = 1 << 20;
+
+/// The most 32×32 squares with live cells in them: a full 65536² soup, however it is aligned.
+pub const MOST_CHUNKS: u64 = 2049 * 2049;
+
+/// The largest coordinate or generation: far enough, yet exact in a double with room for a fraction.
+pub const FARTHEST: i64 = 1 << 40;
+
+const MOST_COMMENTS: usize = 10_000;
+
+/// Runs this long are kept aside until the whole pattern is known to be within the limits.
+const LONG_RUN: i64 = 256;
+
+#[derive(Default)]
+pub struct Draft {
+    pub about: About,
+    pub rule: Option<RuleSpec>,
+    /// Replaces the file's rule, which then need not be one that we know.
+    pub rule_override: Option<Rule>,
+    /// Set for LifeHistory, whose odd states are alive.
+    pub flattens: bool,
+    pub generation: u64,
+    pub newest_row: Option<i64>,
+    /// Where (0, 0) of the data lies, if the file says.
+    pub position: Option<Point>,
+    /// The size to centre by, if the file gives one.
+    pub declared: Option<Rect>,
+    pub warnings: Vec<String>,
+    pub line: u64,
+    /// The highest state so far, and its line.
+    pub highest: (u8, u64),
+    cells: Cells,
+    long_runs: Vec<Run>,
+    bounds: Option<Rect>,
+}
+
+pub fn check_extent(bounds: Rect) -> Result<(), String> {
+    if bounds.width.max(bounds.height) > LONGEST_SIDE {
+        return Err(format!(
+            "the pattern is too large: it spans {}x{} cells, and the limit is {LONGEST_SIDE} a side",
+            bounds.width, bounds.height
+        ));
+    }
+    Ok(())
+}
+
+pub fn check_chunks(count: u64) -> Result<(), String> {
+    if count > MOST_CHUNKS {
+        return Err("the pattern is too large: it has more cells than a full 65536x65536 grid".into());
+    }
+    Ok(())
+}
+
+pub fn parse_coordinate(text: &str) -> Result<i64, String> {
+    match text.trim().parse::<i128>() {
+        Ok(value) if value.unsigned_abs() <= FARTHEST as u128 => Ok(value as i64),
+        Ok(_) => Err(format!("the number {text} is too large; the limit is {FARTHEST}")),
+        Err(_) => Err(format!("\"{}\" is not a whole number", excerpt(text))),
+    }
+}
+
+/// Two numbers with spaces or a comma between them.
+pub fn parse_point(text: &str) -> Result<Point, String> {
+    match text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
+        [x, y] => Ok(Point::new(parse_coordinate(x)?, parse_coordinate(y)?)),
+        [_] => Err("there is one coordinate instead of two".into()),
+        ref words => Err(format!("there are {} coordinates instead of two", words.len())),
+    }
+}
+
+pub fn excerpt(text: &str) -> String {
+    text.chars().take(40).collect()
+}
+
+impl Draft {
+    pub fn set_rule(&mut self, text: &str) -> Result<(), String> {
+        let text = text.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'']);
+        let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let history_of = name.trim().to_lowercase().strip_suffix("history").map(str::to_owned);
+        self.rule = match (format!("{}{suffix}", history_of.as_deref().unwrap_or(name)).parse(), self.rule_override) {
+            (Ok(spec), _) => Some(spec),
+            (Err(_), Some(rule)) => {
+                Some(format!("{rule}{suffix}").parse::<RuleSpec>().map_err(|error| error.to_string())?)
+            }
+            (Err(error), None) => return Err(text.parse::<RuleSpec>().err().unwrap_or(error).to_string()),
+        };
+        self.flattens = history_of.is_some();
+        Ok(())
+    }
+
+    pub fn states(&self) -> u16 {
+        self.rule_override.or(self.rule.map(|spec| spec.rule)).map_or(2, |rule| rule.states())
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        if self.about.comments.len() < MOST_COMMENTS {
+            self.about.comments.push(text.trim().chars().take(1000).collect());
+        }
+    }
+
+    pub fn chunk_count(&self) -> u64 {
+        self.cells.chunk_count() as u64
+    }
+
+    pub fn warn_of_boundary_cells(&mut self) {
+        if self.warnings.is_empty() {
+            self.warnings
+                .push("LifeHistory's boundary cells (state 6) were dropped, so it may evolve differently".into());
+        }
+    }
+
+    pub fn add(&mut self, mut run: Run) -> Result<(), String> {
+        if self.flattens {
+            if run.state == 6 {
+                self.warn_of_boundary_cells();
+            }
+            run.state %= 2;
+        }
+        if run.state == 0 || run.length == 0 {
+            return Ok(());
+        }
+        if run.state > self.highest.0 {
+            self.highest = (run.state, self.line);
+        }
+        let extent = Rect::new(run.start.x, run.start.y, run.length, 1);
+        let bounds = self.bounds.map_or(extent, |bounds| bounds.union(extent));
+        check_extent(bounds)?;
+        self.bounds = Some(bounds);
+        if run.length >= LONG_RUN {
+            self.long_runs.push(run);
+        } else {
+            self.cells.set_run(run);
+        }
+        check_chunks(self.chunk_count().max(self.long_runs.len() as u64 / 4))
+    }
+
+    pub fn add_cell(&mut self, start: Point) -> Result<(), String> {
+        self.add(Run { start, length: 1, state: 1 })
+    }
+
+    /// For a reader that has checked the limits itself.
+    pub fn set_cells(&mut self, cells: Cells) {
+        self.bounds = cells.bounds();
+        self.highest = (cells.highest_state(), self.line);
+        self.cells = cells;
+    }
+
+    fn expand_long_runs(&mut self) -> Result<(), String> {
+        let mut bands: HashMap<i64, Rect> = HashMap::new();
+        for run in &self.long_runs {
+            let extent = Rect::new(run.start.x, 0, run.length, 1);
+            bands.entry(run.start.y.div_euclid(CHUNK)).and_modify(|band| *band = band.union(extent)).or_insert(extent);
+        }
+        check_chunks(bands.values().map(|band| (band.width / CHUNK) as u64).sum())?;
+        self.long_runs.drain(..).for_each(|run| self.cells.set_run(run));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Pattern, String> {
+        self.expand_long_runs()?;
+        let bounds = self.bounds.unwrap_or_default();
+        let centring = |frame: Rect| frame.size().centred().corner() - frame.corner();
+        let mut offset =
+            self.position.unwrap_or_else(|| centring(self.declared.filter(|it| it.encloses(bounds)).unwrap_or(bounds)));
+        if let (Some(grid), Some(_)) = (self.rule.and_then(|spec| spec.bounds), self.bounds) {
+            let (size, area) = (bounds.size(), grid.size.centred());
+            if size.width > grid.size.width || size.height > grid.size.height {
+                return Err(format!("the {size} pattern does not fit its {} grid", grid.size));
+            }
+            match self.position {
+                _ if area.encloses(bounds.moved(offset)) => {}
+                Some(Point { x, y }) => {
+                    return Err(format!("at {x},{y} the {size} pattern does not fit its {} grid", grid.size));
+                }
+                None => offset = centring(bounds),
+            }
+        }
+        let Self { cells, rule, generation, newest_row, about, warnings, .. } = self;
+        let cells = if offset == Point::default() { cells } else { cells.moved(offset) };
+        Ok(Pattern { cells, rule, generation, newest_row, about, warnings })
+    }
+}

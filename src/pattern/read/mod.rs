@@ -1,0 +1,104 @@
+//! Reads every supported format, told by content. `docs/formats.md` describes them.
+
+mod apgcode;
+mod coordinates;
+mod detect;
+mod draft;
+mod lines;
+mod macrocell;
+mod mcell;
+mod picture;
+mod rle;
+mod runs;
+
+use std::io::Read;
+use std::path::Path;
+
+use draft::Draft;
+use lines::{Line, Lines};
+
+use super::{Pattern, PatternError};
+use crate::job::Progress;
+use crate::life::Rule;
+
+/// A file may have this much text beyond what its cells account for, which stops a gzip bomb early.
+const SPARE_TEXT: u64 = 64 << 20;
+
+/// More than any format spends on a 32×32 square.
+const TEXT_FOR_A_CHUNK: u64 = 16 << 10;
+
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    /// Takes the place of the file's rule.
+    pub rule: Option<Rule>,
+    pub progress: Progress,
+}
+
+/// One format. Its errors are causes, to which the caller adds the file and line.
+trait Reader {
+    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String>;
+
+    fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Splits `#N name` into its tag, `N`, and the rest.
+fn tagged(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('#')?;
+    let (tag, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    Some((tag, rest.trim()))
+}
+
+pub fn read(source_name: &str, input: impl Read, options: &ReadOptions) -> Result<Pattern, PatternError> {
+    let fail = |line: Option<u64>, cause: String| PatternError { source_name: source_name.into(), line, cause };
+    let unreadable = |error: std::io::Error| fail(None, lines::describe(&error));
+    let mut lines = Lines::open(input).map_err(unreadable)?;
+    let mut reader = detect::reader_for(lines.ahead()).map_err(|cause| fail(None, cause.into()))?;
+    let mut draft = Draft::default();
+    draft.rule_override = options.rule;
+    // Text after the pattern is read too, so that a damaged gzip stream is noticed.
+    while let Some(line) = lines.next_line().map_err(unreadable)? {
+        draft.line = line.number;
+        reader.line(&line, &mut draft).map_err(|cause| fail(Some(line.number), cause))?;
+        if options.progress.is_cancelled() {
+            return Err(fail(None, "loading was cancelled".into()));
+        }
+        if lines.bytes_read > SPARE_TEXT + TEXT_FOR_A_CHUNK * draft.chunk_count() {
+            return Err(fail(
+                Some(line.number),
+                "the file is too large: over 64 MiB of its text describes no cells".into(),
+            ));
+        }
+    }
+    reader.finish(&mut draft).map_err(|cause| fail(Some(draft.line), cause))?;
+    let ((state, line), states) = (draft.highest, draft.states());
+    if u16::from(state) >= states {
+        return Err(fail(Some(line), format!("cell state {state} does not exist in a {states}-state rule")));
+    }
+    draft.finish().map_err(|cause| fail(None, cause))
+}
+
+struct Metered<'a> {
+    file: std::fs::File,
+    done: u64,
+    total: u64,
+    progress: &'a Progress,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let count = self.file.read(buffer)?;
+        self.done += count as u64;
+        self.progress.report(self.done, self.total);
+        Ok(count)
+    }
+}
+
+pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern, PatternError> {
+    let source_name = path.display().to_string();
+    match std::fs::File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
+        Ok((total, file)) => read(&source_name, Metered { file, done: 0, total, progress: &options.progress }, options),
+        Err(error) => Err(PatternError { source_name, line: None, cause: error.to_string() }),
+    }
+}

@@ -1,0 +1,139 @@
+//! RLE, with Golly's extensions.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::draft::{Draft, FARTHEST, excerpt, parse_coordinate, parse_point};
+use super::lines::Line;
+use super::runs::Runs;
+use super::{Reader, tagged};
+use crate::life::Rect;
+
+static HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:^|[\s:`])x\s*=\s*(-?\d+)\s*[,;]?\s*y\s*=\s*(-?\d+)\s*[,;]?\s*(rule\s*[=:])?")
+        .expect("it is valid")
+});
+
+pub fn has_header(text: &str) -> bool {
+    text.contains('=') && HEADER.is_match(text)
+}
+
+/// Strict enough that no sentence passes, and loose enough that damaged data does, to be refused in its place.
+pub fn is_headerless_data(text: &str) -> bool {
+    let data = text.split('!').next().unwrap_or(text);
+    let is_plain = data.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' '));
+    let has_cells = data.contains(['b', 'o', 'O', 'A']);
+    has_cells
+        && (is_plain && text.contains(|c| !matches!(c, 'b' | 'o' | ' ')) || data.contains('$') && !data.contains(' '))
+}
+
+pub struct Rle {
+    expects_header: bool,
+    in_data: bool,
+    /// A `#r` line, which counts only if the header has no rule.
+    fallback_rule: Option<String>,
+    runs: Runs,
+}
+
+impl Rle {
+    pub fn new(expects_header: bool) -> Self {
+        Self { expects_header, in_data: false, fallback_rule: None, runs: Runs::default() }
+    }
+
+    fn read_tag(&mut self, tag: &str, rest: &str, draft: &mut Draft) -> Result<(), String> {
+        match tag.to_uppercase().as_str() {
+            "N" if draft.about.name.is_none() && !rest.is_empty() => draft.about.name = Some(rest.into()),
+            "O" if draft.about.author.is_none() && !rest.is_empty() => draft.about.author = Some(rest.into()),
+            "CXRLE" if !self.in_data => read_extended(rest, draft)?,
+            "R" | "P" if !self.in_data => match parse_point(rest) {
+                Ok(point) => draft.position = draft.position.or(Some(point)),
+                Err(_) if tag.eq_ignore_ascii_case("r") && !rest.is_empty() => self.fallback_rule = Some(rest.into()),
+                Err(_) => {}
+            },
+            "C" | "D" | "N" | "O" | "" => draft.comment(rest),
+            _ => draft.comment(&format!("{} {rest}", tag.strip_prefix(['C', 'D']).unwrap_or(tag))),
+        }
+        Ok(())
+    }
+
+    /// Returns any cell data that follows on the same line.
+    fn read_header<'a>(&mut self, text: &'a str, draft: &mut Draft) -> Result<Option<&'a str>, String> {
+        let Some(header) = text.contains('=').then(|| HEADER.captures(text)).flatten() else { return Ok(None) };
+        let side = |index: usize| match header[index].parse::<i64>() {
+            Ok(side @ 0..=FARTHEST) => Ok(side),
+            _ if header[index].starts_with('-') => Err("the header's width or height is negative"),
+            _ => Err("the header's width or height is too large"),
+        };
+        draft.declared = Some(Rect::new(0, 0, side(1)?, side(2)?));
+        let rest = text[header.get(0).map_or(0, |whole| whole.end())..].trim();
+        if header.get(3).is_none() || rest.is_empty() {
+            return Ok(Some(rest));
+        }
+        self.fallback_rule = None;
+        // A rule may have spaces in it, and data may follow it: the rule ends before the first word that is data.
+        let is_data =
+            |word: &str| word.contains(['$', '!']) || word.ends_with('o') && is_headerless_data(&format!("{word}!"));
+        let words = rest.match_indices(' ').map(|(at, _)| (at, rest[at + 1..].split(' ').next().unwrap_or("")));
+        let end = words.into_iter().find(|(_, word)| is_data(word)).map_or(rest.len(), |(at, _)| at);
+        draft.set_rule(&rest[..end])?;
+        Ok(Some(&rest[end..]))
+    }
+}
+
+/// `Pos=x,y Gen=n`, and our own `Row=y`.
+fn read_extended(text: &str, draft: &mut Draft) -> Result<(), String> {
+    static FIELD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(\w+)\s*=\s*([^\s,]*(\s*,\s*-?\d+)*)").expect("it is valid"));
+    for field in FIELD.captures_iter(text) {
+        match field[1].to_lowercase().as_str() {
+            "pos" => draft.position = Some(parse_point(&field[2])?),
+            "gen" => draft.generation = parse_generation(&field[2])?,
+            "row" => draft.newest_row = Some(parse_coordinate(&field[2])?),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub fn parse_generation(text: &str) -> Result<u64, String> {
+    let generation = text.replace(',', "").parse().ok().filter(|generation| *generation < 1 << 62);
+    generation.ok_or_else(|| format!("\"{}\" is not a generation from 0 to 2^62", excerpt(text)))
+}
+
+impl Reader for Rle {
+    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+        if self.runs.has_ended {
+            return Ok(());
+        }
+        if let Some((tag, rest)) = tagged(&line.text) {
+            return self.read_tag(tag, rest, draft);
+        }
+        let mut data = line.text.as_str();
+        if !self.in_data {
+            data = match self.expects_header {
+                true if !data.starts_with('!') => match self.read_header(data, draft)? {
+                    Some(rest) => rest,
+                    None => return Ok(()),
+                },
+                false if is_headerless_data(data) => data,
+                false if data.contains('=') && data.starts_with(['x', 'X']) => {
+                    return Err("the header is not of the form \"x = 3, y = 3, rule = B3/S23\"".into());
+                }
+                _ => return Ok(()),
+            };
+            self.in_data = true;
+            self.fallback_rule.take().map_or(Ok(()), |rule| draft.set_rule(&rule))?;
+        }
+        self.runs.feed(data, draft)?;
+        self.runs.has_ended |= line.closes_block && draft.highest.0 > 0;
+        Ok(())
+    }
+
+    fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
+        if !self.runs.has_ended && draft.highest.0 == 0 && draft.declared.is_some_and(|size| size.area() > 0) {
+            return Err("the header is followed by no cell data".into());
+        }
+        self.runs.finish()
+    }
+}

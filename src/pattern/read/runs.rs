@@ -1,0 +1,85 @@
+//! The run-length code that RLE and MCell files share. A line may end anywhere in it.
+
+use super::draft::{Draft, FARTHEST};
+use crate::life::{Point, Run};
+
+#[derive(Default)]
+pub struct Runs {
+    at: Point,
+    count: Option<i64>,
+    /// The first letter of a two-letter state, as a multiple of 24.
+    prefix: Option<u32>,
+    /// MCell starts its prefixes at `a`, and has no `b` or `o`.
+    pub is_mcell: bool,
+    /// Set by `A` or `.`, which rule out that `B` and `O` are `b` and `o` in capitals.
+    uses_state_letters: bool,
+    /// Whether a capital `B` was taken for `b`, and whether an `O` has borne that out.
+    capitals: (bool, bool),
+    pub has_ended: bool,
+}
+
+impl Runs {
+    pub fn feed(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
+        let has_two_states = draft.states() == 2 && !draft.flattens && !self.is_mcell;
+        for symbol in text.chars() {
+            if self.prefix.is_some() && !matches!(symbol, 'A'..='X' | ' ' | '\t') {
+                return Err(format!("'{symbol}' cannot be the second letter of a state"));
+            }
+            let state = match symbol {
+                '0'..='9' => {
+                    let count = self.count.unwrap_or(0) * 10 + i64::from(symbol as u8 - b'0');
+                    self.count =
+                        Some(Some(count).filter(|count| *count <= FARTHEST).ok_or("a run count is too large")?);
+                    continue;
+                }
+                'a'..='j' if self.is_mcell => {
+                    self.prefix = Some(symbol as u32 - 'a' as u32 + 1);
+                    continue;
+                }
+                'b' => 0,
+                'o' => 1,
+                '$' => {
+                    self.at = Point::new(0, (self.at.y + self.count.take().unwrap_or(1)).min(4 * FARTHEST));
+                    continue;
+                }
+                ' ' | '\t' => continue,
+                '!' => {
+                    self.has_ended = true;
+                    return self.finish();
+                }
+                'B' | 'O' if has_two_states && !self.uses_state_letters && self.prefix.is_none() => {
+                    self.capitals = (self.capitals.0 || symbol == 'B', self.capitals.1 || symbol == 'O');
+                    u32::from(symbol == 'O')
+                }
+                '.' | 'A'..='X' => {
+                    self.uses_state_letters = true;
+                    self.prefix.take().unwrap_or(0) * 24 + (symbol as u32).saturating_sub('A' as u32 - 1)
+                }
+                // Old two-state files mark cells of note with other letters.
+                'x'..='z' if has_two_states => 1,
+                'p'..='y' => {
+                    self.prefix = Some(symbol as u32 - 'o' as u32);
+                    continue;
+                }
+                _ => return Err(format!("unexpected {symbol:?} in the cell data")),
+            };
+            let state = u8::try_from(state).map_err(|_| format!("cell state {state} is above the maximum of 255"))?;
+            let length = self.count.take().unwrap_or(1);
+            draft.add(Run { start: self.at, length, state })?;
+            self.at.x = (self.at.x + length).min(4 * FARTHEST);
+        }
+        Ok(())
+    }
+
+    pub fn finish(&self) -> Result<(), String> {
+        if self.count.is_some() || self.prefix.is_some() {
+            Err("the cell data ends in the middle of a run".into())
+        } else if self.capitals.0 && (self.uses_state_letters || !self.capitals.1) {
+            Err("cell state 2 does not exist in a 2-state rule".into())
+        } else if self.capitals.1 && self.uses_state_letters {
+            Err("cell state 15 does not exist in a 2-state rule".into())
+        } else {
+            Ok(())
+        }
+    }
+}

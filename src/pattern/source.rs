@@ -1,0 +1,72 @@
+//! How a world is asked for: the same on the command line, in a deck and in the overlay.
+
+use std::path::{Path, PathBuf};
+
+use super::{Pattern, PatternError, ReadOptions, apgcode, catalogue, read, read_file};
+use crate::life::{Density, Edges, RuleSpec, Size};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    File(PathBuf),
+    StandardInput,
+    Catalogue(String),
+    /// Pattern text, and a word for where it came from.
+    Text {
+        origin: &'static str,
+        text: String,
+    },
+}
+
+impl Source {
+    /// Reads a PATTERN argument. A file, relative to `folder`, wins over an id of the same name.
+    pub fn named(name: impl AsRef<Path>, folder: &Path) -> Self {
+        let (path, text) = (folder.join(&name), name.as_ref().to_string_lossy());
+        match text.as_ref() {
+            "-" => Self::StandardInput,
+            _ if path.exists() && !path.is_dir() => Self::File(path),
+            code if apgcode::is_apgcode(code) => Self::Text { origin: "the apgcode", text: code.into() },
+            id if catalogue::find(id).is_some() && !id.contains(['/', '\\']) => Self::Catalogue(id.into()),
+            id if path.exists() || id.contains(['/', '\\', '.']) => Self::File(path),
+            id => Self::Catalogue(id.into()),
+        }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::StandardInput => "standard input".into(),
+            Self::Catalogue(id) => id.clone(),
+            Self::Text { origin, .. } => (*origin).into(),
+        }
+    }
+
+    pub fn read(&self, options: &ReadOptions) -> Result<Pattern, PatternError> {
+        match self {
+            Self::File(path) => read_file(path, options),
+            Self::StandardInput => read(&self.label(), std::io::stdin().lock(), options),
+            Self::Text { origin, text } => read(origin, text.as_bytes(), options),
+            Self::Catalogue(id) => catalogue::find(id).map(catalogue::Entry::pattern).ok_or_else(|| {
+                let advice = match &catalogue::near(id)[..] {
+                    [] => "`lifescope patterns` lists the catalogue".to_owned(),
+                    near => format!("did you mean {}?", near.join(" or ")),
+                };
+                PatternError {
+                    source_name: id.clone(),
+                    line: None,
+                    cause: format!("no such file or catalogue pattern; {advice}"),
+                }
+            }),
+        }
+    }
+}
+
+/// Whatever is `None` takes its default. With no source, the world is a soup.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WorldOptions {
+    pub source: Option<Source>,
+    pub rule: Option<RuleSpec>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub density: Option<Density>,
+    pub seed: Option<u64>,
+}

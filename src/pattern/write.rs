@@ -1,0 +1,176 @@
+//! Writes RLE and plaintext a band of cells at a time, so that a world need not fit in memory.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::About;
+use crate::life::{Cells, Point, Rect, Rule, RuleSpec, Run};
+
+const LINE_LENGTH: usize = 70;
+
+/// Well below the length at which other programs split a line and take its tail for cells.
+const COMMENT_LENGTH: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Plaintext,
+}
+
+impl Format {
+    /// The format that a file name asks for, and whether it is gzipped.
+    pub fn of_path(path: &Path) -> Result<(Self, bool), String> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (name, is_gzipped) = name.strip_suffix(".gz").map_or((name.as_str(), false), |name| (name, true));
+        match name.rsplit_once('.').map(|(_, extension)| extension) {
+            Some("rle") | None => Ok((Self::Rle, is_gzipped)),
+            Some("cells" | "txt") => Ok((Self::Plaintext, is_gzipped)),
+            Some(other) => Err(format!(
+                "cannot write {}: patterns are saved as .rle, .rle.gz or .cells, not .{other}",
+                path.display()
+            )),
+        }
+    }
+}
+
+pub struct Header<'a> {
+    pub about: &'a About,
+    pub rule: RuleSpec,
+    /// The box around the cells that will follow.
+    pub bounds: Rect,
+    /// The position of that box and the generation, for a world and not just a shape.
+    pub placement: Option<(Point, u64)>,
+    pub newest_row: Option<i64>,
+}
+
+pub struct Writer<W> {
+    output: W,
+    format: Format,
+    has_two_states: bool,
+    left: i64,
+    /// The next cell that the text written so far would reach.
+    at: Point,
+    /// Held back, because the next run may continue it.
+    pending: Option<Run>,
+    line: Vec<u8>,
+}
+
+/// Cuts text into lines that no reader could take for anything but a comment.
+fn comment_lines(text: &str) -> Vec<String> {
+    let lines = text.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']);
+    let safe = lines.map(|line| line.chars().map(|c| if c.is_control() { ' ' } else { c }).collect::<Vec<char>>());
+    safe.flat_map(|line| match line.len() {
+        0 => vec![String::new()],
+        _ => line.chunks(COMMENT_LENGTH).map(String::from_iter).collect(),
+    })
+    .collect()
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(mut output: W, format: Format, header: &Header<'_>) -> io::Result<Self> {
+        let Header { about, rule, bounds, placement, newest_row } = header;
+        let has_two_states = rule.rule.states() == 2;
+        if format == Format::Plaintext && !has_two_states {
+            return Err(io::Error::other("plaintext holds only two states; save as .rle"));
+        }
+        if let (Format::Rle, Some((Point { x, y }, generation))) = (format, placement) {
+            let row = newest_row.map(|row| format!(" Row={row}")).unwrap_or_default();
+            writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}{row}")?;
+        }
+        let [name, author, comment] =
+            if format == Format::Rle { ["#N", "#O", "#C"] } else { ["!Name:", "!Author:", "!"] };
+        let labelled = [(name, &about.name), (author, &about.author)]
+            .into_iter()
+            .filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
+        for (tag, text) in labelled.chain(about.comments.iter().map(|text| (comment, text))) {
+            for (index, line) in comment_lines(text).iter().enumerate() {
+                writeln!(output, "{}", format!("{} {line}", if index == 0 { tag } else { comment }).trim_end())?;
+            }
+        }
+        match format {
+            Format::Rle => writeln!(output, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?,
+            Format::Plaintext if *rule != (RuleSpec { rule: Rule::life(), bounds: None }) => {
+                writeln!(output, "!Rule: {rule}")?
+            }
+            Format::Plaintext => {}
+        }
+        Ok(Self {
+            output,
+            format,
+            has_two_states,
+            left: bounds.x,
+            at: bounds.corner(),
+            pending: None,
+            line: Vec::new(),
+        })
+    }
+
+    /// `cells` must lie wholly below those written before.
+    pub fn write(&mut self, cells: &Cells) -> io::Result<()> {
+        cells.try_for_each_run(|run| match &mut self.pending {
+            Some(last) if last.state == run.state && last.start + Point::new(last.length, 0) == run.start => {
+                last.length += run.length;
+                Ok(())
+            }
+            pending => pending.replace(run).map_or(Ok(()), |last| self.write_run(last)),
+        })
+    }
+
+    fn write_run(&mut self, run: Run) -> io::Result<()> {
+        if run.start.y > self.at.y {
+            self.repeat(run.start.y - self.at.y, b"$")?;
+            self.at = Point::new(self.left, run.start.y);
+        }
+        let [dead, alive] = if self.format == Format::Rle { [b"b", b"o"] } else { [b".", b"O"] };
+        self.repeat(run.start.x - self.at.x, if self.has_two_states { dead } else { b"." })?;
+        let letters = [b'o' + (run.state - 1) / 24, b'A' + (run.state - 1) % 24];
+        self.repeat(run.length, if self.has_two_states { alive } else { &letters[usize::from(run.state <= 24)..] })?;
+        self.at.x = run.start.x + run.length;
+        Ok(())
+    }
+
+    fn repeat(&mut self, count: i64, symbol: &[u8]) -> io::Result<()> {
+        match (self.format, symbol) {
+            _ if count == 0 => {}
+            (Format::Plaintext, b"$") => (0..count).try_for_each(|_| self.end_line())?,
+            (Format::Plaintext, _) => self.line.resize(self.line.len() + count as usize, symbol[0]),
+            (Format::Rle, _) => {
+                let digits = if count == 1 { 0 } else { count.ilog10() + 1 };
+                if self.line.len() + digits as usize + symbol.len() > LINE_LENGTH {
+                    self.end_line()?;
+                }
+                self.line.extend((0..digits).rev().map(|place| b'0' + (count / 10_i64.pow(place) % 10) as u8));
+                self.line.extend_from_slice(symbol);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        self.line.extend_from_slice(if self.line.is_empty() { b".\n" } else { b"\n" });
+        self.output.write_all(&self.line)?;
+        self.line.clear();
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        self.pending.take().map_or(Ok(()), |last| self.write_run(last))?;
+        if self.format == Format::Rle {
+            self.repeat(1, b"!")?;
+        }
+        self.end_line()?;
+        Ok(self.output)
+    }
+}
+
+/// A shape as RLE, for the clipboard.
+pub fn to_rle(cells: &Cells, rule: Rule) -> String {
+    let (about, bounds) = (&About::default(), cells.bounds().unwrap_or_default());
+    let header = Header { about, rule: RuleSpec { rule, bounds: None }, bounds, placement: None, newest_row: None };
+    let write = || {
+        let mut writer = Writer::new(Vec::new(), Format::Rle, &header)?;
+        writer.write(cells)?;
+        writer.finish()
+    };
+    String::from_utf8_lossy(&write().expect("writing to memory cannot fail")).into_owned()
+}

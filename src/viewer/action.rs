@@ -1,0 +1,182 @@
+//! Everything that a key, a widget, a scene or an option can ask for.
+
+use std::path::PathBuf;
+
+use super::{GameAction, StageAction};
+use crate::life::{Density, Edges, Orientation, Rect, Size};
+use crate::pattern::Source;
+use crate::view::{Speed, Theme};
+
+/// In physical pixels from the top left of the window.
+pub type Pixel = [f64; 2];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Time(TimeAction),
+    Look(LookAction),
+    World(WorldAction),
+    Edit(EditAction),
+    File(FileAction),
+    Stage(StageAction),
+    Game(GameAction),
+    Toggle(Switch),
+    /// Opens a panel, or closes it if it is open.
+    Panel(Panel),
+    SetTheme(&'static Theme),
+    NextTheme,
+    SetOverlayScale(f32),
+    TakeCensus,
+    /// Backs out of the innermost thing that is going on. It never quits.
+    Escape,
+    Window(Request),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TimeAction {
+    ToggleRun,
+    StepForward,
+    StepBack,
+    GoTo(u64),
+    Restart,
+    Faster,
+    Slower,
+    SetSpeed(Speed),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LookAction {
+    Drag(Pixel),
+    /// By a share of the screen.
+    Nudge([f64; 2]),
+    ZoomBy(f64, Pixel),
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    FlyToLiveliest,
+    FlyTo(Rect),
+    CentreOn([f64; 2]),
+    /// The pointer's place, while it is over the world.
+    Point(Option<Pixel>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WorldAction {
+    SetRule(String),
+    /// A rule and a fresh soup that shows it well.
+    ShowPreset(&'static str),
+    SetEdges(Edges),
+    /// With no seed, a random one.
+    NewSoup {
+        size: Size,
+        density: Density,
+        seed: Option<u64>,
+    },
+    /// Another soup like the last.
+    Reseed,
+    Open(Source),
+    CancelLoading,
+    Undo,
+    Redo,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum EditAction {
+    SetTool(Tool),
+    SetBrush(u8),
+    /// `erases` is for the other mouse button.
+    Press {
+        pixel: Pixel,
+        erases: bool,
+    },
+    DragTo(Pixel),
+    Release,
+    Stamp(Source),
+    Turn(Orientation),
+    SelectAll,
+    Copy,
+    Cut,
+    Paste(String),
+    Clear,
+    FillWithSoup,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileAction {
+    Chosen(Purpose, PathBuf),
+    RemoveFolder(PathBuf),
+    /// Opens the drawing kept from last time, or just stops offering it.
+    Recovered {
+        opens: bool,
+    },
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    OpenPattern,
+    SavePattern,
+    AddFolder,
+    ExportGraph,
+    PresentDeck,
+    AddScene,
+    OpenGame,
+    SaveGame,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Pan,
+    Draw,
+    Erase,
+    Select,
+    Stamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    Overlay,
+    Follow,
+    Activity,
+    Explainer,
+    FlashSafety,
+    Ambient,
+    Minimap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    Rule,
+    Soup,
+    Patterns,
+    Edit,
+    File,
+    Analyse,
+    View,
+    Talk,
+    Help,
+}
+
+/// What only the window can do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    ToggleFullscreen,
+    SetFullscreen(bool),
+    Dialog(Purpose),
+    Copy(String),
+    Screenshot,
+    ToggleSpeakerWindow,
+    Quit,
+}
+
+macro_rules! wraps {
+    ($($variant:ident($inner:ty)),*) => {$(
+        impl From<$inner> for Action {
+            fn from(inner: $inner) -> Self {
+                Self::$variant(inner)
+            }
+        }
+    )*};
+}
+wraps!(Time(TimeAction), Look(LookAction), World(WorldAction), Edit(EditAction), File(FileAction));
+wraps!(Stage(StageAction), Game(GameAction), Toggle(Switch), Panel(Panel), Window(Request));

@@ -1,0 +1,232 @@
+//! Moves the camera: by hand, by flight, or after the pattern.
+
+use super::action::{LookAction, Pixel};
+use super::recipe::Recipe;
+use crate::gpu::{Setup, Summary, World};
+use crate::life::{Edges, Point, Rect};
+use crate::view::{Camera, Flight, MAX_ZOOM, Screen, Viewpoint, Zoom};
+
+/// The time constants, in seconds, with which a zoom and the follow mode close in on their goal.
+const ZOOM_EASE: f64 = 0.06;
+const FOLLOW_EASE: f64 = 0.8;
+
+/// A small pattern is shown in a view of at least this many cells.
+const LEAST_SPAN: i64 = 14;
+
+/// What a viewpoint is relative to.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub area: Rect,
+    pub is_soup: bool,
+}
+
+impl Subject {
+    pub fn of(recipe: &Recipe) -> Self {
+        Self { area: recipe.subject(), is_soup: recipe.soup.is_some() }
+    }
+
+    pub fn camera(self, view: Viewpoint, screen: Screen) -> Camera {
+        let framed = match view.zoom {
+            Some(Zoom::Fit) if self.is_soup => Camera::fitting(self.area, screen, 0.0),
+            Some(Zoom::Fill) => Camera::filling(self.area, screen),
+            _ if self.is_soup => Camera::filling(self.area, screen),
+            _ => {
+                let zoom = Camera::fitting(self.area, screen, 0.4)
+                    .zoom
+                    .min(screen.size[0].min(screen.size[1]) / LEAST_SPAN as f64);
+                // Whole pixels keep the cells even.
+                Camera::new(self.area.centre(), if zoom > 2.0 { zoom.floor() } else { zoom })
+            }
+        };
+        let zoom = match (view.zoom, view.span) {
+            (Some(Zoom::Exact(zoom)), _) => zoom,
+            (None, Some([across, down])) => (screen.size[0] / across).min(screen.size[1] / down),
+            _ => framed.zoom,
+        };
+        Camera::new(view.centre.unwrap_or(framed.centre), zoom)
+    }
+}
+
+pub struct Navigator {
+    pub camera: Camera,
+    pub screen: Screen,
+    pub follows: bool,
+    flight: Option<Flight>,
+    zoom_goal: Option<(f64, Pixel)>,
+    /// Kept until the camera is moved by hand, so that a resize frames the same thing again.
+    framing: Option<(Subject, Viewpoint)>,
+}
+
+impl Navigator {
+    pub fn new(screen: Screen) -> Self {
+        Self {
+            camera: Camera::new([0.0; 2], 1.0),
+            screen,
+            follows: false,
+            flight: None,
+            zoom_goal: None,
+            framing: None,
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.flight.is_some() || self.zoom_goal.is_some()
+    }
+
+    pub fn jump(&mut self, camera: Camera) {
+        (self.camera, self.flight, self.zoom_goal, self.framing) = (camera, None, None, None);
+    }
+
+    pub fn fly(&mut self, to: Camera, seconds: f64) {
+        self.jump(self.camera);
+        self.flight = Some(Flight::new(self.camera, to, seconds));
+    }
+
+    pub fn frame(&mut self, subject: Subject, view: Viewpoint, seconds: f64) {
+        self.fly(subject.camera(view, self.screen), seconds);
+        self.framing = Some((subject, view));
+        self.glide(0.0);
+    }
+
+    pub fn set_screen(&mut self, screen: Screen) {
+        if std::mem::replace(&mut self.screen, screen) != screen
+            && let Some((subject, view)) = self.framing
+        {
+            let camera = subject.camera(view, screen);
+            *self.flight.as_mut().map_or(&mut self.camera, |flight| &mut flight.to) = camera;
+        }
+    }
+
+    fn middle(&self) -> Pixel {
+        self.screen.size.map(|side| side / 2.0)
+    }
+
+    /// On a torus, the copy of a place that is nearest to the camera.
+    pub fn nearest(&self, place: [f64; 2], setup: &Setup) -> [f64; 2] {
+        if setup.edges == Edges::Wrap { self.camera.nearest_copy(place, setup.area) } else { place }
+    }
+
+    /// The part of the world's coordinates that is drawn, unless that is all of them.
+    pub fn shown_grid(&self, setup: &Setup) -> Option<Rect> {
+        let [x, y] = self.camera.centre.map(|centre| centre.round() as i64);
+        match setup.edges {
+            Edges::Wrap => Some(setup.area.size().centred().moved(Point::new(x, y))),
+            Edges::Dead => Some(setup.area),
+            Edges::Open => None,
+        }
+    }
+
+    fn zoom_to(&mut self, zoom: f64, pixel: Pixel, setup: &Setup) {
+        let least = (Camera::fitting(setup.area, self.screen, 0.0).zoom / 2.0).min(self.camera.zoom).min(1.0);
+        self.jump(self.camera);
+        self.zoom_goal = Some((zoom.clamp(least, MAX_ZOOM), if self.follows { self.middle() } else { pixel }));
+    }
+
+    /// The box around the live cells, in one piece even across a seam.
+    pub fn live_area(&self, summary: &Summary, setup: &Setup) -> Option<Rect> {
+        let nearest = |bounds: Rect| {
+            let ([x, y], centre) = (self.nearest(bounds.centre(), setup), bounds.centre());
+            bounds.moved(Point::new((x - centre[0]).round() as i64, (y - centre[1]).round() as i64))
+        };
+        let joined =
+            summary.regions.iter().filter_map(|region| summary.bounds_of(region)).map(nearest).reduce(Rect::union)?;
+        summary.bounds.map(nearest).filter(|plain| plain.area() <= joined.area()).or(Some(joined))
+    }
+
+    pub fn fly_to(&mut self, place: [f64; 2], zoom: f64, seconds: f64, setup: &Setup) {
+        self.follows = false;
+        self.fly(Camera::new(self.nearest(place, setup), zoom), seconds);
+    }
+
+    pub fn apply(&mut self, action: &LookAction, world: &World) {
+        let setup = world.setup();
+        let zoom = self.zoom_goal.map_or(self.camera.zoom, |(zoom, _)| zoom);
+        match *action {
+            LookAction::Drag(pixels) => {
+                self.follows = false;
+                self.jump(self.camera.dragged(pixels, self.screen));
+            }
+            LookAction::Nudge(shares) => {
+                let from = self.flight.map_or(self.camera, |flight| flight.to);
+                self.follows = false;
+                self.fly(from.dragged([0, 1].map(|axis| -shares[axis] * self.screen.size[axis]), self.screen), 0.06);
+            }
+            LookAction::ZoomBy(factor, pixel) => self.zoom_to(zoom * factor, pixel, setup),
+            // The keys stop at powers of two, where cells and pixels line up.
+            LookAction::ZoomIn => self.zoom_to((zoom.log2() + 0.1).ceil().exp2(), self.middle(), setup),
+            LookAction::ZoomOut => self.zoom_to((zoom.log2() - 0.1).floor().exp2(), self.middle(), setup),
+            LookAction::Fit => {
+                let live = world.summary().and_then(|summary| self.live_area(summary, setup));
+                let is_spread = |live: &Rect| setup.edges != Edges::Open && 2 * live.area() > setup.area.area();
+                let area = live.filter(|live| !is_spread(live));
+                let subject = Subject { area: area.unwrap_or(setup.area), is_soup: area.is_none() };
+                let view = Viewpoint {
+                    zoom: Some(Zoom::Fit),
+                    span: None,
+                    centre: Some(self.nearest(subject.area.centre(), setup)),
+                };
+                self.frame(subject, view, 0.4);
+            }
+            LookAction::FlyTo(area) => {
+                let zoom = Camera::fitting(area.grown(20), self.screen, 0.0).zoom;
+                self.fly_to(area.centre(), zoom, 1.2, setup);
+            }
+            LookAction::CentreOn(place) => self.fly_to(place, self.camera.zoom, 0.0, setup),
+            LookAction::FlyToLiveliest | LookAction::Point(_) => {}
+        }
+        if setup.edges == Edges::Dead && !self.is_moving() {
+            let Rect { x, y, .. } = setup.area;
+            let limits = [[x, setup.area.right()], [y, setup.area.bottom()]];
+            self.camera.centre =
+                [0, 1].map(|axis| self.camera.centre[axis].clamp(limits[axis][0] as f64, limits[axis][1] as f64));
+        }
+    }
+
+    /// Carries on any flight or zoom.
+    pub fn glide(&mut self, seconds: f64) {
+        if let Some(flight) = &mut self.flight {
+            self.camera = flight.advance(seconds, self.screen);
+            self.flight.take_if(|flight| flight.is_over());
+        }
+        if let Some((goal, pixel)) = self.zoom_goal {
+            let left = (goal / self.camera.zoom).ln() * (-seconds / ZOOM_EASE).exp();
+            let zoom = if left.abs() < 0.003 { goal } else { goal / left.exp() };
+            self.camera = self.camera.zoomed_about(zoom, pixel, self.screen);
+            self.zoom_goal.take_if(|_| zoom == goal);
+        }
+    }
+
+    /// Moves towards the live cells, zooming out if they have outgrown the view.
+    pub fn follow(&mut self, world: &World, seconds: f64) {
+        let setup = world.setup();
+        if !self.follows || self.flight.is_some() {
+            return;
+        }
+        if let Some(row) = setup.newest_row {
+            // A one-dimensional history scrolls once its newest row nears the bottom.
+            let rows = self.screen.size[1] / self.camera.zoom;
+            let reach =
+                if setup.edges == Edges::Wrap { (0.5 * rows).min(0.5 * setup.area.height as f64) } else { 0.35 * rows };
+            let has_lapped = setup.edges == Edges::Wrap && setup.generation >= setup.area.height as u64;
+            let scrolled = row as f64 + 1.0 - reach;
+            self.camera.centre[1] = if has_lapped { scrolled } else { self.camera.centre[1].max(scrolled) };
+            return;
+        }
+        let Some(live) = world.summary().and_then(|summary| self.live_area(summary, setup)) else { return };
+        let (pull, target) = (1.0 - (-seconds / FOLLOW_EASE).exp(), live.centre());
+        let fitting = Camera::fitting(live, self.screen, 0.3).zoom;
+        if fitting < self.camera.zoom
+            && self.zoom_goal.is_none()
+            && (setup.edges == Edges::Open || 2 * live.area() < setup.area.area())
+        {
+            self.camera.zoom = (self.camera.zoom * (fitting / self.camera.zoom).powf(pull)).min(1.3 * fitting);
+        }
+        for (axis, extent) in [live.width, live.height].into_iter().enumerate() {
+            // However fast it goes, it may lag only as far as keeps it on the screen.
+            let slack = ((self.screen.size[axis] / self.camera.zoom - extent as f64) * 0.35).max(0.0);
+            let lag = (self.camera.centre[axis] - target[axis]) * (1.0 - pull);
+            self.camera.centre[axis] = target[axis] + lag.clamp(-slack, slack);
+        }
+        self.framing = None;
+    }
+}

@@ -1,0 +1,265 @@
+//! The Phutball table: a game, the turn being put together, and the computer's thinking.
+
+use std::time::Duration;
+
+use crate::deck::GameScene;
+use crate::job::Job;
+use crate::phutball::{Chain, Game, Level, Move, Position, Removal, Side, Spot, choose_move, winning_chain};
+
+const THINKING_TIME: Duration = Duration::from_millis(1200);
+
+/// The chains searched for the warning, which runs between frames.
+const WARNING_CHAINS: usize = 20_000;
+
+/// Seconds for the ball to make one hop, or a coin to land.
+const HOP_SECONDS: f64 = 0.28;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GameAction {
+    /// Comes to the table, or leaves it as it is.
+    Toggle,
+    Click(Spot),
+    TakeHopBack,
+    /// Ends the jumps, and then the choice of coins.
+    Confirm,
+    CancelTurn,
+    Undo,
+    Redo,
+    Hint,
+    New(Removal),
+    Load(Box<Game>),
+    /// `None` is a person.
+    SetPlayer(Side, Option<Level>),
+    ToggleRules,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Turn {
+    #[default]
+    Open,
+    Jumping(Chain),
+    /// With the coins picked to go.
+    Removing(Chain, Vec<Spot>),
+}
+
+/// A move being shown.
+pub struct Replay {
+    pub before: Position,
+    pub played: Move,
+    /// In hops.
+    pub progress: f64,
+}
+
+impl Replay {
+    /// Each hop, and then one more beat for the coins to go.
+    fn length(&self) -> f64 {
+        if let Move::Jump { landings, .. } = &self.played { landings.len() as f64 + 1.0 } else { 1.0 }
+    }
+}
+
+pub struct Table {
+    pub is_shown: bool,
+    pub game: Game,
+    /// For the top and the bottom.
+    pub players: [Option<Level>; 2],
+    pub turn: Turn,
+    pub replay: Option<Replay>,
+    pub hint: Option<Move>,
+    /// The chain with which the player not to move would win.
+    pub threat: Option<Chain>,
+    /// Why the last click did nothing.
+    pub refusal: Option<&'static str>,
+    pub shows_rules: bool,
+    pub undone: Vec<Move>,
+    /// The scene that set this game up.
+    pub scene: Option<GameScene>,
+    thinking: Option<Job<Option<Move>>>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::new(Game::new(Position::standard(), Removal::default(), Side::Bottom), [Some(Level::Medium), None])
+    }
+}
+
+impl Table {
+    pub fn new(game: Game, players: [Option<Level>; 2]) -> Self {
+        let (replay, hint, threat, refusal, scene, thinking) = (None, None, None, None, None, None);
+        let (turn, undone) = (Turn::Open, Vec::new());
+        let mut table = Self {
+            is_shown: false,
+            game,
+            players,
+            turn,
+            replay,
+            hint,
+            threat,
+            refusal,
+            shows_rules: false,
+            undone,
+            scene,
+            thinking,
+        };
+        table.begin_turn();
+        table
+    }
+
+    pub fn of_scene(scene: &GameScene) -> Self {
+        Self { is_shown: true, scene: Some(scene.clone()), ..Self::new(scene.game.clone(), scene.players) }
+    }
+
+    pub fn player(&self, side: Side) -> Option<Level> {
+        self.players[side as usize]
+    }
+
+    pub fn is_persons_turn(&self) -> bool {
+        self.game.ending().is_none() && self.player(self.game.to_move()).is_none()
+    }
+
+    pub fn is_thinking(&self) -> bool {
+        self.thinking.is_some()
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.is_shown
+            && (self.replay.is_some() || self.is_thinking() || self.game.ending().is_none() && !self.is_persons_turn())
+    }
+
+    fn begin_turn(&mut self) {
+        (self.turn, self.hint, self.refusal, self.thinking) = (Turn::Open, None, None, None);
+        let threat =
+            || winning_chain(self.game.position(), self.game.removal, self.game.to_move().other(), WARNING_CHAINS);
+        self.threat = self.game.ending().is_none().then(threat).flatten();
+    }
+
+    /// `shown_hops` have been seen already, as the player made them.
+    fn play(&mut self, played: Move, shown_hops: usize) -> Result<(), &'static str> {
+        let before = *self.game.position();
+        self.game.play(played.clone())?;
+        if self.undone.pop().is_some_and(|next| next != played) {
+            self.undone.clear();
+        }
+        self.replay = Some(Replay { before, played, progress: shown_hops as f64 });
+        self.begin_turn();
+        Ok(())
+    }
+
+    fn click(&mut self, spot: Spot) -> Result<(), &'static str> {
+        if !self.is_persons_turn() {
+            return Err(if self.game.ending().is_some() { "the game is over" } else { "it is the computer's turn" });
+        }
+        let position = *self.game.position();
+        match &mut self.turn {
+            Turn::Open if spot == position.ball => {
+                let chain = Chain::new(position, self.game.removal);
+                if chain.next_landings().is_empty() {
+                    return Err("the ball has no jump: it needs a coin beside it, and somewhere to land");
+                }
+                (self.turn, self.replay) = (Turn::Jumping(chain), None);
+            }
+            Turn::Open => self.play(Move::Place(spot), 0)?,
+            Turn::Jumping(chain) if spot == chain.now().ball && chain.landings.is_empty() => self.turn = Turn::Open,
+            Turn::Jumping(chain) if spot == chain.now().ball => self.confirm()?,
+            Turn::Jumping(chain) => chain.hop(spot)?,
+            Turn::Removing(chain, _) if spot == chain.now().ball => self.confirm()?,
+            Turn::Removing(chain, _) if !chain.jumped().contains(&spot) => {
+                return Err("only a coin that was jumped can be removed");
+            }
+            Turn::Removing(_, picked) if picked.contains(&spot) => picked.retain(|coin| *coin != spot),
+            Turn::Removing(_, picked) => picked.push(spot),
+        }
+        Ok(())
+    }
+
+    fn confirm(&mut self) -> Result<(), &'static str> {
+        match self.turn.clone() {
+            Turn::Open => Ok(()),
+            Turn::Jumping(chain) if chain.landings.is_empty() => Err("choose where the ball lands first"),
+            Turn::Jumping(chain) if self.game.removal == Removal::Optional && chain.now().winner().is_none() => {
+                self.turn = Turn::Removing(chain.clone(), chain.jumped());
+                Ok(())
+            }
+            Turn::Jumping(chain) => self.play(chain.finish(chain.jumped()), chain.landings.len()),
+            Turn::Removing(chain, mut picked) => {
+                picked.sort_unstable();
+                self.play(chain.finish(picked), chain.landings.len())
+            }
+        }
+    }
+
+    /// Undoes or redoes one move, and any of the computer's beyond it, to come to a person's turn.
+    fn travel(&mut self, backwards: bool) {
+        let has_person = self.players.contains(&None);
+        loop {
+            let moved = if backwards {
+                self.game.take_back().map(|undone| self.undone.push(undone))
+            } else {
+                self.undone.pop().and_then(|redone| self.game.play(redone).ok())
+            };
+            if moved.is_none() || !has_person || self.is_persons_turn() {
+                break;
+            }
+        }
+        self.replay = None;
+        self.begin_turn();
+    }
+
+    fn think(&mut self, level: Level) {
+        let game = self.game.clone();
+        self.thinking =
+            Some(Job::spawn(move |progress| Ok(choose_move(&game, level, THINKING_TIME, fastrand::u64(..), progress))));
+    }
+
+    pub fn apply(&mut self, action: GameAction) {
+        self.refusal = None;
+        match (action, &mut self.turn) {
+            (GameAction::Toggle, _) => (self.is_shown, self.thinking) = (!self.is_shown, None),
+            (GameAction::Click(spot), _) => self.refusal = self.click(spot).err(),
+            (GameAction::Confirm, _) => self.refusal = self.confirm().err(),
+            (GameAction::TakeHopBack, Turn::Removing(chain, _)) => self.turn = Turn::Jumping(chain.clone()),
+            (GameAction::TakeHopBack, Turn::Jumping(chain)) if !chain.landings.is_empty() => _ = chain.landings.pop(),
+            (GameAction::TakeHopBack | GameAction::CancelTurn, _) => {
+                (self.turn, self.shows_rules) = (Turn::Open, false)
+            }
+            (GameAction::Undo, _) => self.travel(true),
+            (GameAction::Redo, _) => self.travel(false),
+            (GameAction::Hint, _) => {
+                if self.is_persons_turn() {
+                    self.think(Level::Hard);
+                }
+            }
+            (GameAction::New(removal), _) => {
+                self.apply(GameAction::Load(Box::new(Game::new(Position::standard(), removal, Side::Bottom))))
+            }
+            (GameAction::Load(game), _) => {
+                *self = Self { is_shown: true, scene: self.scene.take(), ..Self::new(*game, self.players) }
+            }
+            (GameAction::SetPlayer(side, level), _) => {
+                self.players[side as usize] = level;
+                self.begin_turn();
+            }
+            (GameAction::ToggleRules, _) => self.shows_rules ^= true,
+        }
+    }
+
+    pub fn tick(&mut self, seconds: f64) {
+        if let Some(replay) = &mut self.replay {
+            replay.progress += seconds / HOP_SECONDS;
+            self.replay.take_if(|replay| replay.progress >= replay.length());
+        }
+        let computer = self.player(self.game.to_move()).filter(|_| self.game.ending().is_none());
+        if let Some(level) = computer.filter(|_| self.thinking.is_none()) {
+            self.think(level);
+        }
+        // The computer waits until the move before has been seen.
+        match self.replay.is_none().then(|| Job::finished(&mut self.thinking)).flatten() {
+            Some(Ok(Some(chosen))) if computer.is_some() => self.refusal = self.play(chosen, 0).err(),
+            Some(Ok(Some(chosen))) => self.hint = Some(chosen),
+            Some(_) => {
+                self.players[self.game.to_move() as usize] = None;
+                self.refusal = Some("there is no legal move");
+            }
+            None => {}
+        }
+    }
+}
