@@ -1,4 +1,11 @@
+//! Lifescope, a GPU viewer for Conway's Game of Life.
+//!
+//! The product is the `lifescope` program: its commands, options and files are the stable interface. This library
+//! holds its workings, and offers only the entry point.
+
 mod analysis;
+mod app;
+mod cli;
 mod deck;
 mod export;
 mod gpu;
@@ -7,5 +14,11 @@ mod life;
 mod pattern;
 mod phutball;
 mod storage;
+mod ui;
 mod view;
 mod viewer;
+
+/// Runs the program with this process's arguments, and returns its exit status.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

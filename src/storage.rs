@@ -32,6 +32,17 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+fn folder_of(path: &Path) -> anyhow::Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    anyhow::ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+    Ok(folder)
+}
+
+/// For finding out before a long run that its result could not be saved.
+pub fn check_folder(path: &Path) -> anyhow::Result<()> {
+    folder_of(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Has `make` produce a file beside `path`, and moves it into place only if that succeeds.
 pub fn replace_atomically(path: &Path, make: impl FnOnce(&File, &Path) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let attempt = || -> anyhow::Result<()> {
@@ -42,8 +53,7 @@ pub fn replace_atomically(path: &Path, make: impl FnOnce(&File, &Path) -> anyhow
         if existing.as_ref().is_some_and(|it| !it.is_file()) {
             return make(&File::create(path)?, path);
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        anyhow::ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+        let folder = folder_of(&target)?;
         // Made by `File::create_new`, so that it gets the usual permissions and not a temporary file's.
         let draft = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |path| File::create_new(path))?;
         make(draft.as_file(), draft.path())?;

@@ -25,6 +25,8 @@ pub struct Deck {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     pub line: usize,
+    /// False if a fault leaves it unclear what world is meant.
+    pub is_readable: bool,
     pub title: String,
     pub caption: String,
     pub notes: String,
@@ -45,9 +47,16 @@ pub struct Scene {
     pub hides_counter: bool,
     pub labels: Vec<Label>,
     pub moves: Vec<CameraMove>,
-    /// The generations to run before the scene is exported as a still.
+    /// The generation that an exported picture shows.
     pub still: Option<u64>,
     pub game: Option<GameScene>,
+}
+
+impl Scene {
+    /// What to call it in a message.
+    pub fn name(&self, index: usize) -> String {
+        if self.title.is_empty() { format!("number {}", index + 1) } else { self.title.clone() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -57,8 +57,9 @@ fn game(fields: &mut Fields<'_>, folder: &Path) -> Option<GameScene> {
 
 fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static Theme>, number: usize) -> Scene {
     let size = fields.spelt("size", |text| (text != "largest").then(|| text.parse::<Size>()).transpose());
-    let scene = Scene {
+    let mut scene = Scene {
         line: fields.line,
+        is_readable: false,
         title: fields.text("title"),
         caption: fields.text("caption"),
         notes: fields.text("notes"),
@@ -99,9 +100,9 @@ fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static The
     if scene.stop.is_some() && scene.stop < scene.start {
         fields.fault("stop", "stop comes before start".into());
     }
+    scene.is_readable = fields.faults.is_empty();
     fields.reject_unknown_keys();
-    let title = if scene.title.is_empty() { format!("number {number}") } else { scene.title.clone() };
-    fields.faults.iter_mut().for_each(|fault| fault.scene = Some(title.clone()));
+    fields.faults.iter_mut().for_each(|fault| fault.scene = Some(scene.name(number - 1)));
     scene
 }
 

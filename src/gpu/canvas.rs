@@ -15,6 +15,23 @@ pub struct Image {
     pub rgb: Vec<u8>,
 }
 
+impl Image {
+    /// Reads an 8-bit RGBA or BGRA texture. Waits for the GPU.
+    pub fn of_texture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self, GpuError> {
+        let size = Size::new(texture.width(), texture.height());
+        let order = if texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            [2, 1, 0]
+        } else {
+            [0, 1, 2]
+        };
+        let (readback, stride) = Readback::of_texture(gpu, texture, [0, 0], [size.width, size.height]);
+        readback.read(gpu, |bytes| {
+            let pixels = bytes.chunks(stride).flat_map(|row| &row.as_chunks::<4>().0[..size.width as usize]);
+            Self { size, rgb: pixels.flat_map(|pixel| order.map(|channel| pixel[channel])).collect() }
+        })
+    }
+}
+
 struct Tile {
     offset: [u32; 2],
     target: wgpu::TextureView,
@@ -58,16 +75,11 @@ impl Canvas {
     pub fn image(&self) -> Result<Image, GpuError> {
         let mut rgb = vec![0; self.size.area() as usize * 3];
         for Tile { offset: [x, y], target, .. } in &self.tiles {
-            let texture = target.texture();
-            let (readback, stride) =
-                Readback::of_texture(&self.gpu, texture, [0, 0], [texture.width(), texture.height()]);
-            readback.read(&self.gpu, |bytes| {
-                for (row, pixels) in bytes.chunks(stride).enumerate() {
-                    let start = ((*y as usize + row) * self.size.width as usize + *x as usize) * 3;
-                    let output = rgb[start..start + texture.width() as usize * 3].chunks_exact_mut(3);
-                    output.zip(pixels.chunks_exact(4)).for_each(|(rgb, rgba)| rgb.copy_from_slice(&rgba[..3]));
-                }
-            })?;
+            let part = Image::of_texture(&self.gpu, target.texture())?;
+            for (row, pixels) in part.rgb.chunks(3 * part.size.width as usize).enumerate() {
+                let start = ((*y as usize + row) * self.size.width as usize + *x as usize) * 3;
+                rgb[start..start + pixels.len()].copy_from_slice(pixels);
+            }
         }
         Ok(Image { size: self.size, rgb })
     }

@@ -171,6 +171,11 @@ impl Gpu {
         result
     }
 
+    /// Applies the shape that `bench --tune` found for this adapter, if any.
+    pub fn tuned(self, shapes: &std::collections::BTreeMap<String, Shape>) -> Self {
+        Self { tuned_shape: shapes.get(&self.full_name()).copied(), ..self }
+    }
+
     pub fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) {
         let _gate = self.gate.write();
         surface.configure(&self.device, configuration);

@@ -22,7 +22,7 @@ mod world;
 
 pub use canvas::{Canvas, Image};
 pub use device::{Gpu, new_instance};
-pub use render::{Picture, Renderer, begin_pass};
+pub use render::{INNER_FORMAT, Picture, Renderer, begin_pass};
 pub use shape::Shape;
 pub use snapshot::{PendingSnapshot, Snapshot};
 pub use survey::Summary;

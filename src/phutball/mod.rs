@@ -11,7 +11,7 @@ mod tests;
 mod tournament;
 
 pub use board::{Chain, Move, Position, Removal, Side, Spot};
-pub use chains::{Landings, landings, winning_chain};
+pub use chains::{MOST_CHAINS, landings, winning_chain};
 pub use game::{Ending, Game};
 pub use notation::{open, write_game};
 pub use opponent::{Level, choose_move};

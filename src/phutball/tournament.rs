@@ -20,6 +20,12 @@ pub enum Contestant {
     Computer(Level),
 }
 
+impl Contestant {
+    pub fn name(self) -> &'static str {
+        if let Self::Computer(level) = self { level.name() } else { "greedy" }
+    }
+}
+
 impl FromStr for Contestant {
     type Err = String;
 

@@ -153,6 +153,10 @@ impl Theme {
         })
     }
 
+    pub fn shows_history(&self) -> bool {
+        self.born != self.old || self.trail != self.background
+    }
+
     pub fn next(&self) -> &'static Self {
         &THEMES[THEMES.iter().position(|theme| theme == self).map_or(0, |index| (index + 1) % THEMES.len())]
     }

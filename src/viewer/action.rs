@@ -165,6 +165,7 @@ pub enum Request {
     Dialog(Purpose),
     Copy(String),
     Screenshot,
+    OpenSpeakerWindow,
     ToggleSpeakerWindow,
     Quit,
 }

@@ -247,9 +247,11 @@ impl Viewer {
         self.notices.clear();
         let was_editing = std::mem::take(&mut self.editor.tool) != Tool::Pan;
         let had_selection = self.editor.selection.take().is_some();
+        let was_in_turn = self.table.is_shown && (self.table.turn != Turn::Open || self.table.shows_rules);
+        self.table.apply(GameAction::CancelTurn);
         if let Some(stage) = &mut self.stage {
             stage.confirming = 0.0;
-        } else if !was_editing && !had_selection {
+        } else if !was_editing && !had_selection && !was_in_turn {
             (self.ambient, self.panel) = (None, None);
             self.apply(WorldAction::CancelLoading);
             self.requests.push(Request::SetFullscreen(false));
@@ -322,7 +324,7 @@ impl Viewer {
         let is_settling =
             self.flash_safety && self.unchanged.1 < FLASH_SETTLING || self.navigator.follows && self.unchanged.1 == 0.0;
         let is_animated =
-            self.navigator.is_moving() || is_settling || self.ambient.is_some() || !self.world().is_fresh();
+            self.navigator.is_moving() || is_settling || self.ambient.is_some() || !self.world().is_surveyed();
         let is_stepping = shows_world && self.pace.is_moving();
         let waits = [
             (shows_world && is_animated
@@ -331,7 +333,8 @@ impl Viewer {
             .then_some(0.0),
             is_stepping.then(|| if self.explainer.is_on { 0.05 } else { self.pace.wait() }),
             (!self.tasks.is_empty()).then_some(0.01),
-            (shows_world && (self.insight.is_working() || self.unnamed_cell().is_some())).then_some(0.1),
+            (shows_world && (!self.world().is_fresh() || self.insight.is_working() || self.unnamed_cell().is_some()))
+                .then_some(0.1),
             self.stage.as_ref().map(|_| stage::RELOAD_INTERVAL),
         ];
         waits.into_iter().flatten().chain(self.notices.iter().map(|notice| notice.seconds_left)).min_by(f64::total_cmp)

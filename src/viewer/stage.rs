@@ -29,8 +29,6 @@ pub enum StageAction {
     Present,
     Next,
     Previous,
-    First,
-    Last,
     Blank,
     Spotlight,
     /// Asks the first time, and ends the talk the second.
@@ -58,8 +56,7 @@ pub struct Stage {
     pub timer: f64,
     /// Seconds left in which to confirm the end.
     pub confirming: f64,
-    /// Whether ending the talk closes the program.
-    pub is_standalone: bool,
+    is_standalone: bool,
     is_entering: bool,
     scene_clock: f64,
     moves_begun: usize,
@@ -96,11 +93,24 @@ impl Stage {
 impl Viewer {
     /// Starts a talk: the built-in one if there is no path.
     pub fn present(&mut self, path: Option<PathBuf>) -> anyhow::Result<()> {
-        self.present_deck(deck::open_whole(path.as_deref())?, path);
+        self.present_deck(deck::open_whole(path.as_deref())?, path, false);
         Ok(())
     }
 
-    pub fn present_deck(&mut self, deck: Deck, path: Option<PathBuf>) {
+    /// Puts one scene on stage as a still: paused, marked, and with its camera moves made.
+    pub fn hold_scene(&mut self, scene: &Scene, prepared: Simulation) {
+        self.present_deck(Deck { title: String::new(), scenes: vec![scene.clone()] }, None, false);
+        self.enter_scene(scene, Ok(prepared));
+        scene.moves.iter().for_each(|step| self.make_move(*step, 0.0));
+        if let Some(stage) = &mut self.stage {
+            (stage.shown, stage.is_entering, stage.moves_begun) = (Some(scene.clone()), false, scene.moves.len());
+        }
+        self.pace.halt();
+        self.explainer.is_marked = true;
+    }
+
+    /// With `is_standalone`, ending the talk closes the program.
+    pub fn present_deck(&mut self, deck: Deck, path: Option<PathBuf>, is_standalone: bool) {
         self.cancel_tasks(&[TaskKind::Load]);
         if std::mem::replace(&mut self.has_world, true) && self.stage.is_none() {
             self.remember_for_undo();
@@ -118,7 +128,7 @@ impl Viewer {
             has_spotlight: false,
             timer: 0.0,
             confirming: 0.0,
-            is_standalone: false,
+            is_standalone,
             is_entering: true,
             scene_clock: 0.0,
             moves_begun: 0,
@@ -138,8 +148,6 @@ impl Viewer {
         match action {
             StageAction::Next => stage.go(stage.index + 1),
             StageAction::Previous => stage.go(stage.index.saturating_sub(1)),
-            StageAction::First => stage.go(0),
-            StageAction::Last => stage.go(usize::MAX),
             StageAction::Blank => stage.is_blank ^= true,
             StageAction::Spotlight => stage.has_spotlight ^= true,
             StageAction::ResetTimer => stage.timer = 0.0,
@@ -227,7 +235,7 @@ impl Viewer {
         }
     }
 
-    pub fn make_move(&mut self, step: CameraMove, seconds: f64) {
+    fn make_move(&mut self, step: CameraMove, seconds: f64) {
         let Viewpoint { zoom, span, centre } = step.to;
         let keeps_zoom = zoom.is_none() && span.is_none();
         let zoom = if keeps_zoom { Some(crate::view::Zoom::Exact(self.navigator.camera.zoom)) } else { zoom };

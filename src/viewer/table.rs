@@ -44,8 +44,7 @@ pub enum Turn {
 
 /// A move being shown.
 pub struct Replay {
-    pub before: Position,
-    pub played: Move,
+    played: Move,
     /// In hops.
     pub progress: f64,
 }
@@ -134,12 +133,11 @@ impl Table {
 
     /// `shown_hops` have been seen already, as the player made them.
     fn play(&mut self, played: Move, shown_hops: usize) -> Result<(), &'static str> {
-        let before = *self.game.position();
         self.game.play(played.clone())?;
         if self.undone.pop().is_some_and(|next| next != played) {
             self.undone.clear();
         }
-        self.replay = Some(Replay { before, played, progress: shown_hops as f64 });
+        self.replay = Some(Replay { played, progress: shown_hops as f64 });
         self.begin_turn();
         Ok(())
     }

@@ -4,7 +4,7 @@ mod flash;
 mod framing;
 mod pipeline;
 
-pub use pipeline::{begin_pass, inner_texture};
+pub use pipeline::{INNER_FORMAT, begin_pass, inner_texture};
 #[cfg(test)]
 pub(super) use {flash::GUARD_BYTES, framing::ViewUniform, pipeline::Module};
 

@@ -1,0 +1,63 @@
+//! The system's file dialogs, which never hold up the window.
+
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::time::{Duration, Instant};
+
+use crate::job::Job;
+use crate::viewer::{FileAction, Panel, Purpose, Viewer};
+
+/// Nobody cancels this fast: the dialog never appeared.
+const TOO_QUICK: Duration = Duration::from_millis(400);
+
+pub struct Dialog {
+    purpose: Purpose,
+    /// The path, and how long it took to choose.
+    answer: Job<(Option<PathBuf>, Duration)>,
+}
+
+impl Dialog {
+    /// Call on the main thread, as macOS demands.
+    pub fn open(purpose: Purpose) -> Self {
+        let dialog = rfd::AsyncFileDialog::new();
+        let named = |name: &str| dialog.clone().set_file_name(name).save_file();
+        let patterns = ["rle", "cells", "lif", "life", "mc", "mcl", "gz", "txt"];
+        let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
+            Purpose::OpenPattern => {
+                Box::pin(dialog.add_filter("Patterns", &patterns).add_filter("All files", &["*"]).pick_file())
+            }
+            Purpose::PresentDeck => Box::pin(dialog.add_filter("Decks", &["toml"]).pick_file()),
+            Purpose::OpenGame => Box::pin(dialog.pick_file()),
+            Purpose::AddFolder => Box::pin(dialog.pick_folder()),
+            Purpose::SavePattern => Box::pin(named("pattern.rle")),
+            Purpose::ExportGraph => Box::pin(named("population.csv")),
+            Purpose::AddScene => Box::pin(named("talk.toml")),
+            Purpose::SaveGame => Box::pin(named("game.phutball")),
+        };
+        let opened = Instant::now();
+        let answer =
+            Job::spawn(move |_| Ok((pollster::block_on(choice).map(|file| file.path().to_owned()), opened.elapsed())));
+        Self { purpose, answer }
+    }
+
+    /// Passes the answer on, if there is one yet. Returns whether the dialog is over.
+    pub fn deliver(&self, viewer: &mut Viewer) -> bool {
+        match self.answer.poll() {
+            None => return false,
+            Some(Ok((Some(path), _))) => viewer.apply(FileAction::Chosen(self.purpose, path)),
+            Some(Ok((None, time))) if time > TOO_QUICK => {}
+            Some(_) => {
+                viewer.warn(
+                    "There is no file dialog here (it needs xdg-desktop-portal or zenity). Type the path instead."
+                        .into(),
+                );
+                if matches!(self.purpose, Purpose::OpenPattern | Purpose::SavePattern)
+                    && viewer.panel != Some(Panel::File)
+                {
+                    viewer.apply(Panel::File);
+                }
+            }
+        }
+        true
+    }
+}

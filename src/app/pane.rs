@@ -1,0 +1,98 @@
+//! One window with its surface and its egui.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use winit::window::Window;
+
+use super::painter::Painter;
+use crate::gpu::Gpu;
+
+pub struct Pane {
+    pub painter: Painter,
+    pub input: egui_winit::State,
+    pub configuration: wgpu::SurfaceConfiguration,
+    /// `None` from when it is lost until it is made again.
+    surface: Option<wgpu::Surface<'static>>,
+    is_configured: bool,
+    pub window: Arc<Window>,
+}
+
+impl Pane {
+    pub fn new(gpu: &Gpu, window: Arc<Window>, surface: wgpu::Surface<'static>) -> anyhow::Result<Self> {
+        let mut configuration =
+            surface.get_default_config(&gpu.adapter, 1, 1).context("this adapter cannot draw in this window")?;
+        // Both the renderer and egui write sRGB values themselves.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        configuration.format =
+            plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let painter = Painter::new(gpu, configuration.format);
+        let (scale, most_side) = (Some(window.scale_factor() as f32), Some(gpu.max_texture_side() as usize));
+        let input =
+            egui_winit::State::new(painter.context.clone(), egui::ViewportId::ROOT, &window, scale, None, most_side);
+        Ok(Self { painter, input, configuration, surface: Some(surface), is_configured: false, window })
+    }
+
+    /// `None` while the window is minimised or has no area.
+    pub fn size(&self, gpu: &Gpu) -> Option<[u32; 2]> {
+        let size = self.window.inner_size();
+        let size = [size.width, size.height].map(|side| side.min(gpu.max_texture_side()));
+        (!size.contains(&0) && self.window.is_minimized() != Some(true)).then_some(size)
+    }
+
+    /// Runs the overlay, and returns how soon it wants to run again.
+    pub fn lay_out(&mut self, gpu: &Gpu, show: impl FnMut(&mut egui::Ui)) -> Duration {
+        let wishes = self.painter.run(gpu, self.input.take_egui_input(&self.window), show);
+        self.input.handle_platform_output(&self.window, wishes.platform);
+        wishes.repaint_delay
+    }
+
+    /// The texture for the next frame; `None` to skip this one. A lost or outdated surface is renewed.
+    fn acquire(&mut self, instance: &wgpu::Instance, gpu: &Gpu, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
+        self.is_configured &= size == [self.configuration.width, self.configuration.height];
+        [self.configuration.width, self.configuration.height] = size;
+        for _attempt in 0..2 {
+            if self.surface.is_none() {
+                self.surface = instance.create_surface(self.window.clone()).ok();
+            }
+            let surface = self.surface.as_ref()?;
+            if !std::mem::replace(&mut self.is_configured, true) {
+                gpu.configure(surface, &self.configuration);
+            }
+            gpu.check().ok()?;
+            match surface.get_current_texture() {
+                wgpu::CurrentSurfaceTexture::Success(texture) => return Some(texture),
+                wgpu::CurrentSurfaceTexture::Suboptimal(texture) => {
+                    self.is_configured = false;
+                    return Some(texture);
+                }
+                wgpu::CurrentSurfaceTexture::Timeout | wgpu::CurrentSurfaceTexture::Occluded => return None,
+                wgpu::CurrentSurfaceTexture::Outdated | wgpu::CurrentSurfaceTexture::Validation => {
+                    self.is_configured = false
+                }
+                wgpu::CurrentSurfaceTexture::Lost => (self.surface, self.is_configured) = (None, false),
+            }
+        }
+        None
+    }
+
+    /// Shows whatever `draw` draws with the overlay on top. Returns false if the frame had to be skipped.
+    pub fn present(
+        &mut self,
+        instance: &wgpu::Instance,
+        gpu: &Gpu,
+        size: [u32; 2],
+        draw: impl FnOnce(&wgpu::TextureView),
+    ) -> bool {
+        let Some(frame) = self.acquire(instance, gpu, size) else { return false };
+        let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
+        draw(&target);
+        self.painter.paint(gpu, &target);
+        self.window.pre_present_notify();
+        gpu.queue.present(frame);
+        true
+    }
+}

@@ -1,0 +1,154 @@
+//! The options that several commands share.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use clap::Args;
+
+use crate::app::{Launch, Opening};
+use crate::gpu::{Gpu, new_instance};
+use crate::job::Progress;
+use crate::life::{Edges, Size};
+use crate::pattern::{Source, WorldOptions};
+use crate::storage::config_folder;
+use crate::view::{Theme, Viewpoint};
+use crate::viewer::{Recipe, Settings};
+
+pub const HEADLESS_SIZE: Size = Size::square(4096);
+
+pub const PATTERN_HELP: &str = "A file, - for standard input, a catalogue id or an apgcode [default: a random soup]";
+
+/// A wrong value is bad input rather than bad usage, so it is parsed here and not by clap.
+pub fn parsed<T: FromStr<Err: Display>>(text: Option<&String>) -> anyhow::Result<Option<T>> {
+    text.map(|text| text.parse().map_err(|error| anyhow!("{error}"))).transpose()
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "World")]
+pub struct WorldArguments {
+    /// Such as B3/S23, 345/2/4, W30, or a preset's name [default: the file's rule, else B3/S23]
+    #[arg(long)]
+    rule: Option<String>,
+    /// The grid in cells [default: the file's; for a soup 4096, or the window's shape]
+    #[arg(long, value_name = "WxH|N")]
+    size: Option<String>,
+    /// A torus, walls, or the infinite plane [default: the file's; wrap for a soup or with --size; else open]
+    #[arg(long, value_name = "wrap|dead|open")]
+    edges: Option<Edges>,
+    /// The share of live cells in a soup, as 0.375 or 37.5% [default: 0.5]
+    #[arg(long, allow_hyphen_values = true)]
+    density: Option<String>,
+    /// The soup's seed [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl WorldArguments {
+    pub fn options(&self, pattern: Option<&Path>) -> anyhow::Result<WorldOptions> {
+        if pattern.is_some() && (self.density.is_some() || self.seed.is_some()) {
+            log::warn!("--density and --seed are for soups, and do nothing to a pattern");
+        }
+        Ok(WorldOptions {
+            source: pattern.map(|pattern| Source::named(pattern, Path::new(""))),
+            rule: parsed(self.rule.as_ref())?,
+            size: parsed(self.size.as_ref())?,
+            edges: self.edges,
+            density: parsed(self.density.as_ref())?,
+            seed: self.seed,
+        })
+    }
+
+    pub fn recipe(&self, pattern: Option<&Path>) -> anyhow::Result<Recipe> {
+        let options = self.options(pattern)?;
+        let recipe = super::progress::with_bar("Reading", |progress: &Progress| {
+            Recipe::resolve(&options, HEADLESS_SIZE, progress)
+        })?;
+        recipe.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        Ok(recipe)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewArguments {
+    /// Pixels a cell, such as 8 or 0.125; or fit, or fill [default: a pattern fits, and a soup fills]
+    #[arg(long)]
+    zoom: Option<String>,
+    /// The cell position at the middle of the view
+    #[arg(long, alias = "center", value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_centre)]
+    centre: Option<[f64; 2]>,
+    /// aurora, ember, mono, projector-dark, projector-light or colour-safe
+    #[arg(long)]
+    theme: Option<String>,
+    /// Dim what has settled, and light up what moves
+    #[arg(long)]
+    pub activity: bool,
+}
+
+fn parse_centre(text: &str) -> Result<[f64; 2], String> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e13);
+    text.split_once(',')
+        .and_then(|(x, y)| Some([number(x)?, number(y)?]))
+        .ok_or("expected two numbers, such as 100,-20".into())
+}
+
+impl ViewArguments {
+    pub fn viewpoint(&self) -> anyhow::Result<Viewpoint> {
+        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, span: None, centre: self.centre })
+    }
+
+    pub fn theme(&self) -> anyhow::Result<Option<&'static Theme>> {
+        self.theme.as_deref().map(Theme::named).transpose().map_err(|cause| anyhow!(cause))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "GPU")]
+pub struct AdapterArguments {
+    /// Any part of the name of the GPU or backend to use [default: the fastest kind]
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+pub fn settings() -> Settings {
+    let (settings, damage) = Settings::load(config_folder().as_deref());
+    damage.inspect(|warning| log::warn!("{warning}"));
+    settings
+}
+
+impl AdapterArguments {
+    pub fn headless(&self) -> anyhow::Result<Gpu> {
+        let mut gpu = Gpu::new(&new_instance(None), None, self.adapter.as_deref())?.tuned(&settings().tuned);
+        if gpu.is_software() {
+            // There is no watchdog and no frame to keep, and each submission leaves the processors idle for a moment.
+            gpu.submission = Duration::from_millis(100);
+        }
+        Ok(gpu)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Window")]
+pub struct WindowArguments {
+    /// Start in fullscreen
+    #[arg(long)]
+    fullscreen: bool,
+    /// The monitor to use, counted from 0
+    #[arg(long, value_name = "N")]
+    monitor: Option<usize>,
+    /// Destroy the GPU device after this long, to rehearse the recovery
+    #[arg(long, value_name = "SECONDS", hide_short_help = true)]
+    lose_device_after: Option<f64>,
+    #[command(flatten)]
+    pub gpu: AdapterArguments,
+}
+
+impl WindowArguments {
+    pub fn open(self, opening: Opening) -> anyhow::Result<()> {
+        let Self { fullscreen: is_fullscreen, monitor, lose_device_after, gpu: AdapterArguments { adapter } } = self;
+        crate::app::run(Launch { adapter, is_fullscreen, monitor, lose_device_after, opening })
+    }
+}

@@ -1,0 +1,147 @@
+//! `lifescope present`: on stage, in preflight, or as pictures.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+
+use super::options::WindowArguments;
+use super::print;
+use super::render::resolution;
+use super::still::develop;
+use crate::app::Painter;
+use crate::deck::{self, Deck, Fault, Scene};
+use crate::gpu::{Canvas, Gpu, INNER_FORMAT};
+use crate::job::Progress;
+use crate::life::Size;
+use crate::view::Speed;
+use crate::viewer::{Request, Settings, Viewer, prepare_scene};
+use crate::{export, ui};
+
+/// How long preflight runs a scene to find its top speed.
+const TRIAL: Duration = Duration::from_millis(300);
+
+/// The share of its time that a window can give to stepping.
+const STEPPING_SHARE: f64 = 0.6;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A TOML deck [default: the built-in talk]
+    deck: Option<PathBuf>,
+    /// Load every scene, and report each fault
+    #[arg(long)]
+    check: bool,
+    /// Write a PNG of each scene into this folder
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+    /// Of the exported pictures [default: 1920x1080]
+    #[arg(long, value_name = "WxH", requires = "export")]
+    resolution: Option<String>,
+    /// Open the speaker's window even with one monitor
+    #[arg(long)]
+    notes: bool,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+fn rehearse(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
+    let mut world = prepare_scene(gpu, scene, &Progress::default())?.world;
+    let rates =
+        scene.moves.iter().filter_map(|step| step.speed).chain(scene.speed).filter(|speed| *speed != Speed::Max);
+    let Some(wanted) = rates.map(Speed::rate).reduce(f64::max) else { return Ok(()) };
+    // In the portions that a window at 30 frames a second would take.
+    let portion = (wanted / 30.0).ceil() as u64;
+    world.warm_up(portion);
+    world.run(1)?;
+    let (started, first) = (Instant::now(), world.generation());
+    while started.elapsed() < TRIAL && ((world.generation() - first) as f64) < wanted {
+        world.run_with(portion, |done| done == 0 || started.elapsed() < TRIAL)?;
+    }
+    let reached = STEPPING_SHARE * (world.generation() - first) as f64 / started.elapsed().as_secs_f64();
+    ensure!(
+        reached >= wanted,
+        "speed {wanted} is out of reach: {} manages about {reached:.0} generations a second",
+        gpu.name()
+    );
+    Ok(())
+}
+
+fn check(gpu: &Gpu, path: Option<&Path>) -> anyhow::Result<()> {
+    let deck::Checked { deck, mut faults } = deck::open(path)?;
+    for (index, scene) in deck.scenes.iter().enumerate().filter(|(_, scene)| scene.is_readable) {
+        if let Err(error) = rehearse(gpu, scene) {
+            faults.push(Fault { line: scene.line, scene: Some(scene.name(index)), cause: format!("{error:#}") });
+        }
+    }
+    faults.sort_by_key(|fault| fault.line);
+    let name = path.unwrap_or(Path::new("the built-in talk")).display();
+    faults.iter().for_each(|fault| eprintln!("{name}, {fault}"));
+    match faults.len() {
+        0 => print(format!("{name}: all {} scenes are ready on {}", deck.scenes.len(), gpu.name())),
+        1 => bail!("{name} has 1 fault"),
+        count => bail!("{name} has {count} faults"),
+    }
+}
+
+fn export_scene(gpu: &Gpu, scene: &Scene, size: Size, path: &Path) -> anyhow::Result<()> {
+    let mut viewer = Viewer::new(gpu, Settings::default(), [size.width.into(), size.height.into()])?;
+    viewer.hold_scene(scene, prepare_scene(gpu, scene, &Progress::default())?);
+    let generations = scene.still.or(scene.stop).unwrap_or(0).saturating_sub(viewer.world().generation());
+    if viewer.navigator.follows {
+        let mut scout = viewer.world().duplicate()?;
+        scout.run(generations)?;
+        scout.summary_now()?;
+        viewer.navigator.follow(&scout, f64::INFINITY);
+    }
+    let mut canvas = Canvas::new(gpu, size);
+    let picture = crate::gpu::Picture { flash_guard: None, ..viewer.picture(0.0) };
+    develop(&mut viewer.simulation.world, generations, &mut canvas, &picture, &Progress::default())?;
+    viewer.tick(0.0)?;
+
+    let mut painter = Painter::new(gpu, INNER_FORMAT);
+    let screen_rect =
+        Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.width as f32, size.height as f32)));
+    // The first pass only sets the style.
+    for _ in 0..2 {
+        painter.run(gpu, egui::RawInput { screen_rect, ..Default::default() }, |ui| ui::paint_scene(ui, &viewer));
+    }
+    painter.paint(gpu, canvas.target().context("a scene can be exported at 5120 pixels a side at most")?);
+    export::save_png(&canvas.image()?, path)
+}
+
+fn export_deck(gpu: &Gpu, deck: &Deck, size: Size, folder: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    for (index, scene) in deck.scenes.iter().enumerate() {
+        let title = scene.title.to_lowercase();
+        let words: Vec<&str> =
+            title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+        let name: String = format!("{:02}-{}", index + 1, words.join("-")).chars().take(60).collect();
+        let path = folder.join(format!("{}.png", name.trim_end_matches('-')));
+        export_scene(gpu, scene, size, &path)
+            .with_context(|| format!("line {}, scene \"{}\"", scene.line, scene.name(index)))?;
+        print(path.display())?;
+    }
+    Ok(())
+}
+
+pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { deck: path, notes, window, .. } = arguments;
+    if arguments.check {
+        check(&window.gpu.headless()?, path.as_deref())?;
+    }
+    let deck = deck::open_whole(path.as_deref())?;
+    if let Some(folder) = &arguments.export {
+        let size = resolution(arguments.resolution.as_ref(), Size::new(1920, 1080))?;
+        return export_deck(&window.gpu.headless()?, &deck, size, folder);
+    }
+    if arguments.check {
+        return Ok(());
+    }
+    window.open(Box::new(move |viewer| {
+        if notes {
+            viewer.apply(Request::OpenSpeakerWindow);
+        }
+        viewer.present_deck(deck, path, true);
+        Ok(())
+    }))
+}

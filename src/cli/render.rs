@@ -1,0 +1,123 @@
+//! `lifescope render`.
+
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+
+use super::options::{AdapterArguments, PATTERN_HELP, ViewArguments, WorldArguments, parsed};
+use super::print;
+use super::progress::with_bar;
+use super::still::develop;
+use crate::gpu::{Canvas, Picture, World};
+use crate::life::{Rect, Size};
+use crate::view::{Screen, Theme};
+use crate::viewer::{Recipe, Subject};
+use crate::{export, storage};
+
+/// About 3 GiB of picture.
+const MOST_PIXELS: u64 = 1 << 30;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(help = PATTERN_HELP)]
+    pattern: Option<PathBuf>,
+    /// A .png, .gif or .mp4 file
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// How many generations to advance: before a picture, or during an animation [default: 0, or 120]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 61))]
+    generations: Option<u64>,
+    /// In pixels [default: 1920x1080, or 640x360 for a GIF]
+    #[arg(long, value_name = "WxH")]
+    resolution: Option<String>,
+    /// Generations to run first, unseen
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..1 << 61))]
+    skip: u64,
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    step: u64,
+    /// Frames a second
+    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: u32,
+    #[command(flatten)]
+    world: WorldArguments,
+    #[command(flatten)]
+    view: ViewArguments,
+    #[command(flatten)]
+    gpu: AdapterArguments,
+}
+
+pub fn resolution(text: Option<&String>, default: Size) -> anyhow::Result<Size> {
+    let size: Size = parsed(text)?.unwrap_or(default);
+    ensure!(size.area() <= MOST_PIXELS, "a picture of {size} is too large; the limit is {MOST_PIXELS} pixels");
+    Ok(size)
+}
+
+/// A soup's grid; or all that a pattern covers at the given generations, found by running a copy.
+fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Result<Subject> {
+    if recipe.soup.is_some() {
+        return Ok(Subject::of(recipe));
+    }
+    let (mut scout, mut covered) = (world.duplicate()?, Vec::new());
+    for generation in generations {
+        with_bar("Framing", |progress| {
+            scout.run_with(world.generation() + generation - scout.generation(), |done| {
+                progress.report(done, *generation)
+            })
+        })?;
+        covered.extend(scout.summary_now()?.bounds);
+    }
+    Ok(Subject { area: covered.into_iter().reduce(Rect::union).unwrap_or(recipe.subject()), is_soup: false })
+}
+
+pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
+    let Arguments { output, skip, step, fps, .. } = arguments;
+    let save_animation = match storage::extension(output).as_str() {
+        "png" => None,
+        "gif" => Some(export::save_gif as fn(export::Frames<'_>, Size, u32, &std::path::Path) -> anyhow::Result<()>),
+        "mp4" => Some(export::save_mp4 as _),
+        _ => bail!("cannot write {}: the name must end in .png, .gif or .mp4", output.display()),
+    };
+    storage::check_folder(output)?;
+    let default_size = if storage::extension(output) == "gif" { Size::new(640, 360) } else { Size::new(1920, 1080) };
+    let size = resolution(arguments.resolution.as_ref(), default_size)?;
+    let generations = arguments.generations.unwrap_or(if save_animation.is_some() { 120 } else { 0 });
+    let (viewpoint, theme) = (arguments.view.viewpoint()?, arguments.view.theme()?.unwrap_or(Theme::house()));
+    let recipe = arguments.world.recipe(arguments.pattern.as_deref())?;
+    let gpu = arguments.gpu.headless()?;
+    let mut world = recipe.build_named(&gpu)?;
+
+    let first = if save_animation.is_some() { *skip } else { skip + generations };
+    let screen = Screen { size: [size.width.into(), size.height.into()], hexagonal: recipe.setup.rule.is_hexagonal() };
+    let camera = subject(&recipe, &world, &[first, first.midpoint(skip + generations), skip + generations])?
+        .camera(viewpoint, screen);
+    let picture =
+        Picture { camera, screen, theme, shows_activity: arguments.view.activity, epoch: 0, flash_guard: None };
+    let mut canvas = Canvas::new(&gpu, size);
+    with_bar("Running", |progress| develop(&mut world, first, &mut canvas, &picture, progress))?;
+    let Some(save_animation) = save_animation else {
+        export::save_png(&canvas.image()?, output)?;
+        return report(arguments, &recipe, &world, 1);
+    };
+    let count = generations / step + 1;
+    with_bar("Rendering", |progress| {
+        let mut frames = (0..count).map(|index| {
+            progress.report(index, count);
+            world.run(if index == 0 { 0 } else { *step })?;
+            canvas.draw(&mut world, &picture)?;
+            Ok(canvas.image()?)
+        });
+        save_animation(&mut frames, size, *fps, output)
+    })?;
+    report(arguments, &recipe, &world, count)
+}
+
+fn report(arguments: &Arguments, recipe: &Recipe, world: &World, frames: u64) -> anyhow::Result<()> {
+    let frames = if frames == 1 { "at".into() } else { format!("{frames} frames, up to") };
+    print(format!(
+        "Wrote {}: {}, {frames} generation {}",
+        arguments.output.display(),
+        recipe.title(),
+        world.generation()
+    ))
+}

@@ -1,0 +1,224 @@
+//! `lifescope run`.
+
+use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{anyhow, ensure};
+use serde::Serialize;
+
+use super::options::{AdapterArguments, PATTERN_HELP, WorldArguments};
+use super::print;
+use super::progress::with_bar;
+use crate::analysis::{Census, Fate, Graph, find_fate};
+use crate::gpu::{GpuError, World};
+use crate::job::Progress;
+use crate::life::Edges;
+use crate::pattern::{About, Format};
+use crate::storage;
+use crate::viewer::{save_world, write_world};
+
+/// The most generations of `--until-settled` without `--generations`.
+const PATIENCE: u64 = 100_000;
+
+/// The most rows of `--graph`.
+const GRAPH_ROWS: u64 = 4000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(help = PATTERN_HELP)]
+    pattern: Option<PathBuf>,
+    /// How many generations to advance; with --until-settled, the most
+    #[arg(long, short, value_name = "N", required_unless_present = "until_settled", value_parser = clap::value_parser!(u64).range(..1 << 62))]
+    generations: Option<u64>,
+    /// Save the result as .rle, .rle.gz or .cells; - writes RLE to standard output, in place of the report
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Report as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Stop when the pattern's fate is known, and report it
+    #[arg(long)]
+    until_settled: bool,
+    /// Count the objects at the end
+    #[arg(long)]
+    census: bool,
+    /// Save population against generation as CSV
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+    #[command(flatten)]
+    world: WorldArguments,
+    #[command(flatten)]
+    gpu: AdapterArguments,
+}
+
+#[derive(Serialize)]
+struct Report {
+    rule: String,
+    edges: &'static str,
+    width: i64,
+    height: i64,
+    seed: Option<u64>,
+    generation: u64,
+    population: u64,
+    seconds: f64,
+    adapter: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fate: Option<Fate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<BTreeMap<String, u64>>,
+}
+
+impl Report {
+    fn text(&self, about: &About, census: Option<&Census>) -> String {
+        let grid = if self.edges == "open" {
+            "open plane".into()
+        } else {
+            format!("{}x{}, {}", self.width, self.height, self.edges)
+        };
+        let figures = [
+            ("name", about.name.clone()),
+            ("author", about.author.clone()),
+            ("rule", Some(self.rule.clone())),
+            ("grid", Some(grid)),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("generation", Some(self.generation.to_string())),
+            ("population", Some(self.population.to_string())),
+            ("fate", self.fate.map(|fate| fate.to_string())),
+            ("time", Some(format!("{:.3} s on {}", self.seconds, self.adapter))),
+        ];
+        let mut lines: Vec<String> =
+            figures.into_iter().filter_map(|(name, value)| Some(format!("{name:<11} {}", value?))).collect();
+        if let Some(census) = census {
+            let named = census
+                .tallies
+                .iter()
+                .map(|it| (it.count, format!("{}  {}", it.object.apgcode, it.object.name.unwrap_or_default())));
+            for (count, name) in named.chain([(census.other, "other".into())]) {
+                lines.push(format!(
+                    "{count:>10} {:>6.2}%  {}",
+                    100.0 * count as f64 / census.total().max(1) as f64,
+                    name.trim_end()
+                ));
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+fn advance(world: &mut World, generations: u64, progress: &Progress) -> Result<(), GpuError> {
+    world.run_with(generations, |done| progress.report(done, generations))
+}
+
+fn advance_with_graph(
+    world: &mut World,
+    generations: u64,
+    graph: &mut Graph,
+    progress: &Progress,
+) -> Result<(), GpuError> {
+    let (start, spacing) = (world.generation(), generations.div_ceil(GRAPH_ROWS).next_power_of_two());
+    loop {
+        graph.record(world.generation(), world.summary_now()?.population);
+        let done = world.generation() - start;
+        if done == generations || !progress.report(done, generations) {
+            return Ok(());
+        }
+        world.run(spacing.min(generations - done))?;
+    }
+}
+
+fn take_census(world: &mut World) -> anyhow::Result<Census> {
+    let setup = *world.setup();
+    Census::check_population(world.summary_now()?.population)?;
+    let (cells, torus) = (world.read_all()?, (setup.edges == Edges::Wrap).then_some(setup.area));
+    with_bar("Counting", |progress| Census::of_cells(&cells, torus, &setup.rule, progress))
+}
+
+fn save(world: &mut World, about: &About, path: &Path) -> anyhow::Result<()> {
+    if path != "-" {
+        return with_bar("Saving", |progress| save_world(world, about, path, progress));
+    }
+    let mut output = BufWriter::new(std::io::stdout());
+    write_world(world, about, Format::Rle, &mut output, &Progress::default())?;
+    Ok(output.flush()?)
+}
+
+pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
+    let recipe = arguments.world.recipe(arguments.pattern.as_deref())?;
+    // What would fail at the end of a long run fails now.
+    let is_piped = arguments.output.as_deref().is_some_and(|path| path == "-");
+    ensure!(!is_piped || !arguments.json, "--json and --output - would both write to standard output");
+    if let Some(path) = &arguments.output {
+        let (format, _) = Format::of_path(path).map_err(|cause| anyhow!(cause))?;
+        ensure!(
+            format == Format::Rle || recipe.setup.rule.states() == 2,
+            "plaintext holds only two states; save as .rle"
+        );
+    }
+    arguments.output.iter().chain(&arguments.graph).try_for_each(|path| storage::check_folder(path))?;
+    if arguments.census {
+        Census::check(&recipe.setup.rule)?;
+    }
+    let gpu = arguments.gpu.headless()?;
+    let mut world = recipe.build_named(&gpu)?;
+    let (start, most) = (world.generation(), arguments.generations.unwrap_or(PATIENCE));
+    world.warm_up(most);
+
+    let (started, mut fate, mut graph) = (Instant::now(), None, Graph::default());
+    let outcome = with_bar("Running", |progress| match (arguments.until_settled, &arguments.graph) {
+        (true, _) => find_fate(&mut world, most, &mut |generation| progress.report(generation - start, most))
+            .map(|found| fate = Some(found)),
+        (false, Some(_)) => advance_with_graph(&mut world, most, &mut graph, progress),
+        (false, None) => advance(&mut world, most, progress),
+    });
+    let seconds = started.elapsed().as_secs_f64();
+    // At the limit of the open plane the world is still whole, and worth saving.
+    if let (Ok(()) | Err(GpuError::PlaneFull { .. }), Some(path)) = (&outcome, &arguments.output) {
+        save(&mut world, &recipe.about, path)?;
+    }
+    outcome?;
+    if let Some(path) = &arguments.graph {
+        if arguments.until_settled {
+            with_bar("Graphing", |progress| {
+                advance_with_graph(&mut recipe.build(&gpu)?, world.generation() - start, &mut graph, progress)
+            })?;
+        }
+        storage::write_text(path, &graph.csv())?;
+    }
+
+    let census = arguments.census.then(|| take_census(&mut world)).transpose()?;
+    let counts = |census: &Census| {
+        census
+            .tallies
+            .iter()
+            .map(|it| (it.object.apgcode.clone(), it.count))
+            .chain([("other".into(), census.other)])
+            .collect()
+    };
+    let setup = *world.setup();
+    let summary = world.summary_now()?;
+    // The open plane's grid is an inner matter, so there the size is that of the pattern.
+    let extent = if setup.edges == Edges::Open { summary.bounds.unwrap_or_default() } else { setup.area };
+    let report = Report {
+        rule: setup.rule.to_string(),
+        edges: setup.edges.name(),
+        width: extent.width,
+        height: extent.height,
+        seed: recipe.soup.map(|(soup, _)| soup.seed),
+        generation: setup.generation,
+        population: summary.population,
+        seconds,
+        adapter: gpu.name().into(),
+        fate,
+        census: census.as_ref().map(counts),
+    };
+    match (arguments.json, is_piped) {
+        (true, _) => print(serde_json::to_string(&report)?),
+        (false, false) => print(report.text(&recipe.about, census.as_ref())),
+        (false, true) => {
+            eprintln!("{}", report.text(&recipe.about, census.as_ref()));
+            Ok(())
+        }
+    }
+}

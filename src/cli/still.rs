@@ -1,0 +1,25 @@
+//! Brings a world to the moment of a picture, with the ages and trails that it would have on screen.
+
+use crate::gpu::{Canvas, GpuError, Picture, World};
+use crate::job::Progress;
+
+/// Enough generations for a cell to grow old and a trail to fade.
+const HISTORY: u64 = 18;
+
+/// Advances by `generations`, and leaves the picture on `canvas`.
+pub fn develop(
+    world: &mut World,
+    generations: u64,
+    canvas: &mut Canvas,
+    picture: &Picture,
+    progress: &Progress,
+) -> Result<(), GpuError> {
+    let has_history = picture.camera.zoom > 0.7 && !picture.shows_activity && picture.theme.shows_history();
+    let drawn = if has_history { generations.min(HISTORY) } else { 0 };
+    world.run_with(generations - drawn, |done| progress.report(done, generations))?;
+    for _ in 0..drawn {
+        canvas.draw(world, picture)?;
+        world.run(1)?;
+    }
+    canvas.draw(world, picture)
+}

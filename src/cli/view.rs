@@ -1,0 +1,54 @@
+//! The command with no name: open a window.
+
+use std::path::PathBuf;
+
+use super::options::{PATTERN_HELP, ViewArguments, WindowArguments, WorldArguments, parsed};
+use crate::pattern::Source;
+use crate::viewer::Switch;
+
+/// A larger file is read behind the window, with a progress bar, and a fault in it becomes a notice.
+const READ_AT_ONCE: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(help = PATTERN_HELP)]
+    pattern: Option<PathBuf>,
+    /// Generations a second [default: 30, or what suits a catalogue pattern]
+    #[arg(long, value_name = "N|max")]
+    speed: Option<String>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// No overlay, a slow tour of the action, and a new soup when this one has settled
+    #[arg(long)]
+    ambient: bool,
+    #[command(flatten)]
+    world: WorldArguments,
+    #[command(flatten)]
+    view: ViewArguments,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { pattern, speed, paused, ambient, world, view, window } = arguments;
+    let (options, viewpoint, theme, speed) =
+        (world.options(pattern.as_deref())?, view.viewpoint()?, view.theme()?, parsed(speed.as_ref())?);
+    let is_read_later = match &options.source {
+        Some(Source::File(path)) => path.metadata().is_ok_and(|file| file.len() > READ_AT_ONCE),
+        // A soup takes its size from the window.
+        source => source.is_none() && options.size.is_none(),
+    };
+    let recipe = (!is_read_later).then(|| world.recipe(pattern.as_deref())).transpose()?;
+    window.open(Box::new(move |viewer| {
+        recipe.as_ref().map(|recipe| recipe.setup.check(viewer.world().gpu())).transpose()?;
+        viewer.theme = theme.unwrap_or(viewer.theme);
+        (viewer.opening_speed, viewer.shows_activity) = (speed, view.activity);
+        if ambient {
+            viewer.apply(Switch::Ambient);
+        }
+        viewer.pace.is_running = !paused;
+        viewer.start(options, recipe, viewpoint);
+        Ok(())
+    }))
+}

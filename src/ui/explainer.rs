@@ -1,0 +1,118 @@
+//! Draws the rule explainer: a count and a shape in each cell, and the legend.
+
+use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, StrokeKind, Ui, vec2};
+
+use super::marks::{cell_square, plated};
+use super::style::{colour, ink, plate, shade};
+use crate::life::{Outcome, Rule, neighbours};
+use crate::view::Theme;
+use crate::viewer::Viewer;
+
+const LEGEND: [(Outcome, &str); 6] = [
+    (Outcome::Survives, "survives"),
+    (Outcome::Born, "is born"),
+    (Outcome::Isolated, "dies of isolation"),
+    (Outcome::Overcrowded, "dies of overcrowding"),
+    (Outcome::Dies, "dies"),
+    (Outcome::Fades, "fades"),
+];
+
+/// Draws an outcome's shape in `cell`, and returns the colour for text on it. The colours are from Okabe and Ito's
+/// palette for colour blindness.
+fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Outcome) -> Color32 {
+    let (middle, side) = (cell.center(), cell.width());
+    let polygon = |corners: &[(f32, f32)], fill: Color32| {
+        painter.add(Shape::convex_polygon(
+            corners.iter().map(|(x, y)| middle + vec2(*x, *y) * side).collect(),
+            fill,
+            Stroke::NONE,
+        ));
+    };
+    match outcome {
+        Outcome::StaysEmpty => return shade(theme, 0.5),
+        Outcome::Survives => {
+            _ = painter.rect_filled(cell.shrink(0.07 * side), 0.16 * side, Color32::from_rgb(86, 180, 233))
+        }
+        Outcome::Born => {
+            let green = if theme.is_dark { Color32::from_rgb(40, 220, 150) } else { Color32::from_rgb(0, 140, 100) };
+            painter.circle_stroke(middle, 0.34 * side, Stroke::new(0.09 * side, green));
+            return ink(theme);
+        }
+        Outcome::Isolated => polygon(&[(-0.46, -0.34), (0.46, -0.34), (0.0, 0.5)], Color32::from_rgb(240, 205, 50)),
+        Outcome::Overcrowded => {
+            polygon(&[(0.0, -0.48), (0.48, 0.0), (0.0, 0.48), (-0.48, 0.0)], Color32::from_rgb(250, 115, 50))
+        }
+        Outcome::Dies => polygon(&[(0.0, -0.5), (0.46, 0.34), (-0.46, 0.34)], Color32::from_rgb(215, 135, 180)),
+        Outcome::Fades => _ = painter.circle_filled(middle, 0.3 * side, Color32::GRAY),
+    }
+    Color32::BLACK
+}
+
+fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
+    let (screen, painter) = (ui.ctx().content_rect(), ui.painter());
+    let size = if viewer.stage.is_some() { super::stage::unit(screen) * 2.7 } else { 15.0 };
+    let is_counting = matches!(viewer.world().setup().rule, Rule::Local(_) | Rule::Larger(_));
+    let listed =
+        LEGEND.iter().enumerate().filter(|(index, (outcome, _))| *index < 4 && is_counting || seen.contains(outcome));
+    let rows: Vec<_> = listed.map(|(_, row)| row).collect();
+    let extent = vec2(13.4, 1.7 * rows.len() as f32 + 0.7) * size;
+    let rect = Align2::LEFT_CENTER.anchor_size(screen.left_center() + vec2(0.7 * size, 0.0), extent);
+    painter.rect_filled(rect, 0.5 * size, plate(viewer.theme));
+    for (index, (outcome, text)) in rows.into_iter().enumerate() {
+        let middle = rect.min + vec2(1.3, 1.2 + 1.7 * index as f32) * size;
+        paint_outcome(painter, viewer.theme, egui::Rect::from_center_size(middle, vec2(1.35, 1.35) * size), *outcome);
+        painter.text(
+            middle + vec2(1.2 * size, 0.0),
+            Align2::LEFT_CENTER,
+            text,
+            FontId::proportional(size),
+            ink(viewer.theme),
+        );
+    }
+}
+
+pub fn paint(ui: &Ui, viewer: &Viewer) {
+    let (explainer, theme, painter) = (&viewer.explainer, viewer.theme, ui.painter());
+    let Some(verdicts) = &explainer.verdicts else {
+        if explainer.is_on && viewer.shows_overlay() {
+            let top = ui.ctx().content_rect().center_top() + vec2(0.0, 12.0);
+            plated(
+                painter,
+                theme,
+                top,
+                Align2::CENTER_TOP,
+                "Zoom in to see the rule explained",
+                FontId::proportional(15.0),
+                400.0,
+            );
+        }
+        return;
+    };
+    for (cell, verdict) in verdicts {
+        let square = cell_square(ui, viewer, *cell);
+        let is_alive = !matches!(verdict.outcome, Outcome::StaysEmpty | Outcome::Born);
+        let text_colour = match (explainer.is_marked, is_alive) {
+            (true, _) => {
+                if is_alive {
+                    painter.rect_filled(square.shrink(0.03 * square.width()), 0.1 * square.width(), shade(theme, 0.14));
+                }
+                paint_outcome(painter, theme, square, verdict.outcome)
+            }
+            (false, true) => colour(theme.background),
+            (false, false) => shade(theme, 0.6),
+        };
+        let count = verdict.live_neighbours.to_string();
+        // Sizes go in steps, so that a zoom does not fill the glyph atlas.
+        let size = ((0.46 * square.width() / (0.5 + 0.5 * count.len() as f32)).log2() * 6.0).round() / 6.0;
+        painter.text(square.center(), Align2::CENTER_CENTER, count, FontId::monospace(size.exp2()), text_colour);
+    }
+    if let Some(pointed) = viewer.pointed_cell() {
+        let glow = colour(theme.glow);
+        for offset in neighbours(&viewer.world().setup().rule) {
+            let square = cell_square(ui, viewer, pointed + offset).shrink(1.0);
+            painter.rect(square, 4.0, glow.gamma_multiply(0.16), Stroke::new(2.0, glow), StrokeKind::Inside);
+        }
+        painter.rect_stroke(cell_square(ui, viewer, pointed), 4.0, Stroke::new(4.0, ink(theme)), StrokeKind::Middle);
+    }
+    paint_legend(ui, viewer, &verdicts.iter().map(|(_, verdict)| verdict.outcome).collect::<Vec<_>>());
+}

@@ -1,0 +1,174 @@
+//! The key table. The help panel is made from it.
+
+use egui::{Event, Key, Modifiers};
+
+use super::Actions;
+use crate::life::Orientation;
+use crate::viewer::{
+    Action, EditAction, GameAction, LookAction, Panel, Purpose, Request, StageAction, Switch, TimeAction, Tool, Viewer,
+    WorldAction,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Life,
+    Phutball,
+    Stage,
+}
+
+pub struct Binding {
+    pub modes: &'static [Mode],
+    modifiers: Modifiers,
+    keys: &'static [Key],
+    pub action: Action,
+    pub help: &'static str,
+}
+
+const LIFE: &[Mode] = &[Mode::Life];
+const PHUTBALL: &[Mode] = &[Mode::Phutball];
+const STAGE: &[Mode] = &[Mode::Stage];
+const WATCHING: &[Mode] = &[Mode::Life, Mode::Stage];
+const OFF_STAGE: &[Mode] = &[Mode::Life, Mode::Phutball];
+const ANYWHERE: &[Mode] = &[Mode::Life, Mode::Phutball, Mode::Stage];
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+/// The share of the screen that an arrow key pans.
+const NUDGE: f64 = 0.08;
+
+fn bind(
+    modes: &'static [Mode],
+    modifiers: Modifiers,
+    keys: &'static [Key],
+    action: impl Into<Action>,
+    help: &'static str,
+) -> Binding {
+    Binding { modes, modifiers, keys, action: action.into(), help }
+}
+
+#[rustfmt::skip]
+pub fn table() -> Vec<Binding> {
+    vec![
+        bind(STAGE, PLAIN, &[Key::PageDown, Key::ArrowRight, Key::ArrowDown], StageAction::Next, "Next scene"),
+        bind(STAGE, PLAIN, &[Key::PageUp, Key::ArrowLeft, Key::ArrowUp], StageAction::Previous, "Previous scene"),
+        bind(STAGE, PLAIN, &[Key::B, Key::Period], StageAction::Blank, "Blank the screen"),
+        bind(STAGE, PLAIN, &[Key::L], StageAction::Spotlight, "Spotlight"),
+        bind(STAGE, PLAIN, &[Key::W], Request::ToggleSpeakerWindow, "Speaker's window"),
+        bind(STAGE, PLAIN, &[Key::Q], StageAction::End, "End the talk (twice)"),
+        bind(STAGE, PLAIN, &[Key::Y], StageAction::ConfirmEnd, "Confirm the end"),
+        bind(PHUTBALL, PLAIN, &[Key::Enter, Key::Space], GameAction::Confirm, "Confirm the jumps or the coins"),
+        bind(PHUTBALL, PLAIN, &[Key::Backspace], GameAction::TakeHopBack, "Take a hop back"),
+        bind(PHUTBALL, PLAIN, &[Key::H, Key::Questionmark], GameAction::ToggleRules, "Rules"),
+        bind(PHUTBALL, CTRL, &[Key::Z], GameAction::Undo, "Undo"),
+        bind(PHUTBALL, CTRL.plus(SHIFT), &[Key::Z], GameAction::Redo, "Redo"),
+        bind(PHUTBALL, CTRL, &[Key::Y], GameAction::Redo, "Redo"),
+        bind(WATCHING, PLAIN, &[Key::Space, Key::Enter], TimeAction::ToggleRun, "Run or pause"),
+        bind(WATCHING, PLAIN, &[Key::N], TimeAction::StepForward, "One generation on"),
+        bind(LIFE, PLAIN, &[Key::Period], TimeAction::StepForward, "One generation on"),
+        bind(WATCHING, PLAIN, &[Key::Backspace, Key::Comma], TimeAction::StepBack, "One generation back"),
+        bind(WATCHING, PLAIN, &[Key::Plus, Key::Equals], TimeAction::Faster, "Faster"),
+        bind(WATCHING, PLAIN, &[Key::Minus], TimeAction::Slower, "Slower"),
+        bind(WATCHING, PLAIN, &[Key::R], TimeAction::Restart, "Back to the start"),
+        bind(LIFE, PLAIN, &[Key::S], WorldAction::Reseed, "New soup"),
+        bind(WATCHING, PLAIN, &[Key::CloseBracket], LookAction::ZoomIn, "Zoom in"),
+        bind(WATCHING, PLAIN, &[Key::OpenBracket], LookAction::ZoomOut, "Zoom out"),
+        bind(LIFE, PLAIN, &[Key::ArrowLeft], LookAction::Nudge([-NUDGE, 0.0]), "Pan"),
+        bind(LIFE, PLAIN, &[Key::ArrowRight], LookAction::Nudge([NUDGE, 0.0]), "Pan"),
+        bind(LIFE, PLAIN, &[Key::ArrowUp], LookAction::Nudge([0.0, -NUDGE]), "Pan"),
+        bind(LIFE, PLAIN, &[Key::ArrowDown], LookAction::Nudge([0.0, NUDGE]), "Pan"),
+        bind(WATCHING, PLAIN, &[Key::F], LookAction::Fit, "Fit"),
+        bind(WATCHING, SHIFT, &[Key::F], Switch::Follow, "Follow"),
+        bind(LIFE, PLAIN, &[Key::L], LookAction::FlyToLiveliest, "Fly to the liveliest place"),
+        bind(LIFE, PLAIN, &[Key::A], Switch::Activity, "Activity view"),
+        bind(LIFE, PLAIN, &[Key::X], Switch::Explainer, "Explain the rule"),
+        bind(OFF_STAGE, PLAIN, &[Key::C], Action::NextTheme, "Next theme"),
+        bind(LIFE, PLAIN, &[Key::P], Panel::Patterns, "Patterns"),
+        bind(WATCHING, PLAIN, &[Key::D], EditAction::SetTool(Tool::Draw), "Draw"),
+        bind(LIFE, PLAIN, &[Key::E], EditAction::SetTool(Tool::Erase), "Erase"),
+        bind(LIFE, PLAIN, &[Key::M], EditAction::SetTool(Tool::Select), "Select"),
+        bind(LIFE, PLAIN, &[Key::T], EditAction::Turn(Orientation::CLOCKWISE), "Turn a stamp or selection"),
+        bind(LIFE, PLAIN, &[Key::V], EditAction::Turn(Orientation::FLIP_ACROSS), "Flip left to right"),
+        bind(LIFE, SHIFT, &[Key::V], EditAction::Turn(Orientation::FLIP_DOWN), "Flip top to bottom"),
+        bind(LIFE, PLAIN, &[Key::Delete], EditAction::Clear, "Clear the selection"),
+        bind(LIFE, CTRL, &[Key::A], EditAction::SelectAll, "Select all"),
+        bind(LIFE, CTRL, &[Key::C], EditAction::Copy, "Copy as RLE"),
+        bind(LIFE, CTRL, &[Key::X], EditAction::Cut, "Cut"),
+        bind(LIFE, CTRL, &[Key::V], EditAction::Paste(String::new()), "Paste"),
+        bind(WATCHING, CTRL, &[Key::Z], WorldAction::Undo, "Undo"),
+        bind(LIFE, CTRL.plus(SHIFT), &[Key::Z], WorldAction::Redo, "Redo"),
+        bind(LIFE, CTRL, &[Key::Y], WorldAction::Redo, "Redo"),
+        bind(LIFE, CTRL, &[Key::O], Request::Dialog(Purpose::OpenPattern), "Open"),
+        bind(LIFE, CTRL, &[Key::S], Request::Dialog(Purpose::SavePattern), "Save"),
+        bind(ANYWHERE, PLAIN, &[Key::F12], Request::Screenshot, "Screenshot"),
+        bind(OFF_STAGE, PLAIN, &[Key::F11], Request::ToggleFullscreen, "Fullscreen"),
+        bind(ANYWHERE, PLAIN, &[Key::Escape], Action::Escape, "Back out, or leave fullscreen"),
+        bind(LIFE, PLAIN, &[Key::U], Switch::Overlay, "Hide or show the overlay"),
+        bind(LIFE, PLAIN, &[Key::H, Key::Questionmark], Panel::Help, "Help"),
+    ]
+}
+
+impl Binding {
+    pub fn spelt(&self) -> String {
+        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+        let prefix = [(self.modifiers.command, command), (self.modifiers.shift, "Shift+")]
+            .map(|(on, text)| if on { text } else { "" });
+        let name = |key: &Key| match key {
+            Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => key.name(),
+            _ => key.symbol_or_name(),
+        };
+        self.keys.iter().map(|key| prefix.concat() + name(key)).collect::<Vec<_>>().join("  ")
+    }
+
+    fn matches(&self, key: Key, held: Modifiers) -> bool {
+        // A symbol may need Shift or AltGr on one keyboard and not on another.
+        let is_letter = key.name().len() == 1;
+        self.keys.contains(&key)
+            && (held.command && !held.alt) == self.modifiers.command
+            && (!is_letter || held.shift == self.modifiers.shift && !held.alt)
+    }
+
+    /// Whether holding the key down does it again.
+    fn repeats(&self) -> bool {
+        use TimeAction::{StepBack, StepForward};
+        matches!(
+            self.action,
+            Action::Look(_)
+                | Action::Time(StepForward | StepBack)
+                | Action::World(WorldAction::Undo | WorldAction::Redo)
+        )
+    }
+}
+
+/// Turns key presses into actions, and takes them away from the widgets.
+pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
+    if context.text_edit_focused() {
+        return;
+    }
+    let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.table.is_shown) {
+        (true, true) => binding.modes == PHUTBALL || binding.modes.contains(&Mode::Stage) && binding.modes != WATCHING,
+        (true, false) => binding.modes.contains(&Mode::Stage),
+        (false, true) => binding.modes.contains(&Mode::Phutball),
+        (false, false) => binding.modes.contains(&Mode::Life),
+    };
+    let table = table();
+    let mut take = |event: &Event| {
+        let (key, held, is_repeat) = match event {
+            Event::Key { key, pressed: true, repeat, modifiers, .. } => (*key, *modifiers, *repeat),
+            Event::Copy => (Key::C, CTRL, false),
+            Event::Cut => (Key::X, CTRL, false),
+            Event::Paste(_) => (Key::V, CTRL, false),
+            _ => return None,
+        };
+        let binding = table.iter().filter(is_active).find(|binding| binding.matches(key, held))?;
+        match (event, &binding.action) {
+            (Event::Paste(text), _) => actions.push(EditAction::Paste(text.clone())),
+            (_, Action::Edit(EditAction::Paste(_))) => {}
+            (_, action) if !is_repeat || binding.repeats() => actions.push(action.clone()),
+            _ => {}
+        }
+        Some(())
+    };
+    context.input_mut(|input| input.events.retain(|event| take(event).is_none()));
+}

@@ -1,0 +1,142 @@
+//! History, the graph, fate and the census.
+
+use egui::{Ui, vec2};
+use egui_plot::{Line, Plot, PlotPoints};
+
+use crate::analysis::{Census, Tally};
+use crate::ui::Actions;
+use crate::ui::style::colour;
+use crate::ui::thumbnail::thumbnail;
+use crate::ui::widgets::{abbreviated, choice, field, grouped, hint, list_row, path_row, section, two_lines};
+use crate::viewer::{Action, LookAction, Purpose, TaskKind, TimeAction, Viewer};
+
+/// How many kinds are listed as common; the rest follow, rarest first.
+const LISTED: usize = 8;
+
+#[derive(Default)]
+pub struct AnalysePanel {
+    generation: String,
+    is_logarithmic: bool,
+    exports: bool,
+    csv_path: String,
+    /// Counts clicks in the census, so that each one goes to another example.
+    visits: usize,
+}
+
+impl AnalysePanel {
+    fn history(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+        let (timeline, mut generation) = (&viewer.simulation.timeline, viewer.intended_generation());
+        ui.horizontal(|ui| {
+            ui.spacing_mut().slider_width = ui.available_width() - 106.0;
+            let range = timeline.start()..=timeline.end.max(generation).max(timeline.start() + 1);
+            let slider = ui.add(egui::Slider::new(&mut generation, range).show_value(false).smart_aim(false));
+            if slider.on_hover_text("Drag through the history").changed() {
+                actions.push(TimeAction::GoTo(generation));
+            }
+            if field(ui, &mut self.generation, "Go to generation", "Go to…", f32::INFINITY).1 {
+                actions.0.extend(
+                    self.generation
+                        .replace([',', ' '], "")
+                        .parse()
+                        .map(|generation| TimeAction::GoTo(generation).into()),
+                );
+            }
+        });
+        if !self.generation.is_empty() && self.generation.replace([',', ' '], "").parse::<u64>().is_err() {
+            hint(ui, "A generation is a whole number.");
+        }
+    }
+
+    fn graph(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+        let is_logarithmic = self.is_logarithmic;
+        let height =
+            |population: u64| if is_logarithmic { (population.max(1) as f64).log10() } else { population as f64 };
+        let samples = viewer.insight.graph.samples();
+        let points: PlotPoints<'_> =
+            samples.iter().step_by(samples.len() / 700 | 1).map(|(x, y)| [*x as f64, height(*y)]).collect();
+        let plot = Plot::new(("population", is_logarithmic))
+            .height(140.0)
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false);
+        let plot = if is_logarithmic { plot } else { plot.include_y(0.0) };
+        plot.allow_boxed_zoom(false)
+            .show_x(false)
+            .show_y(false)
+            .grid_spacing(24.0..=160.0)
+            .x_axis_formatter(
+                |mark, _| if mark.value < 0.0 { String::new() } else { abbreviated(mark.value).replace(".0", "") },
+            )
+            .y_axis_formatter(move |mark, _| {
+                abbreviated(if is_logarithmic { 10_f64.powf(mark.value) } else { mark.value }).replace(".0", "")
+            })
+            .show(ui, |plot| plot.line(Line::new("Population", points).color(colour(viewer.theme.accent)).width(1.8)));
+        ui.horizontal(|ui| {
+            self.is_logarithmic ^= choice(ui, self.is_logarithmic, "Logarithmic").clicked();
+            self.exports ^= choice(ui, self.exports, "Export CSV").clicked();
+        });
+        if self.exports {
+            path_row(ui, &mut self.csv_path, "CSV path", &[("Export", Purpose::ExportGraph)], actions);
+        }
+    }
+
+    fn tally(&mut self, ui: &mut Ui, viewer: &Viewer, tally: &Tally, total: u64, actions: &mut Actions) {
+        let (object, share) = (&tally.object, tally.count as f32 / total as f32);
+        let row = list_row(ui, object.label(), 38.0, false, |ui| {
+            thumbnail(ui, viewer.theme, &object.cells, object.cells.bounds().unwrap_or_default(), vec2(34.0, 34.0));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                let percent = if share < 0.001 { "<0.1".into() } else { format!("{:.1}", 100.0 * share) };
+                ui.monospace(format!("{} {percent:>5}%", grouped(tally.count)));
+                two_lines(ui, object.label(), &object.describe());
+            });
+        });
+        ui.add_space(-5.0);
+        if row.on_hover_text(format!("{}: click to fly to one", object.apgcode)).clicked() {
+            self.visits += 1;
+            actions.push(LookAction::FlyTo(tally.places[self.visits % tally.places.len()]));
+        }
+    }
+
+    fn census(&mut self, ui: &mut Ui, viewer: &Viewer, (generation, census): &(u64, Census), actions: &mut Actions) {
+        let (kinds, total) = (census.tallies.len(), census.total());
+        let (objects, other) = (grouped(total - census.other), grouped(census.other));
+        hint(
+            ui,
+            format!(
+                "At generation {}: {objects} objects of {kinds} kinds, and {other} groups still changing.",
+                grouped(*generation)
+            ),
+        );
+        let (common, rest) = census.tallies.split_at(kinds.min(LISTED));
+        common.iter().for_each(|tally| self.tally(ui, viewer, tally, total, actions));
+        if !rest.is_empty() {
+            section(ui, "Rarest finds");
+            rest.iter().rev().for_each(|tally| self.tally(ui, viewer, tally, total, actions));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+        ui.heading("Analyse");
+        section(ui, "History");
+        self.history(ui, viewer, actions);
+        section(ui, "Population");
+        self.graph(ui, viewer, actions);
+        section(ui, "Fate");
+        match (&viewer.insight.fate, viewer.insight.fate_progress()) {
+            (Some(Ok(fate)), _) => {
+                let text = fate.to_string();
+                ui.label(text[..1].to_uppercase() + &text[1..]);
+            }
+            (Some(Err(cause)), _) => _ = hint(ui, cause),
+            (None, looked) => {
+                _ = hint(ui, format!("Looking ahead: {} generations so far…", grouped(looked.unwrap_or(0))))
+            }
+        }
+        section(ui, "Census");
+        let label = if viewer.editor.selection.is_some() { "Count the selection" } else { "Count the objects" };
+        actions.on(ui.add_enabled(!viewer.has_task(TaskKind::Census), egui::Button::new(label)), Action::TakeCensus);
+        if let Some(census) = &viewer.insight.census {
+            self.census(ui, viewer, census, actions);
+        }
+    }
+}

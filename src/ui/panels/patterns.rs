@@ -1,0 +1,158 @@
+//! The catalogue browser.
+
+use std::collections::HashMap;
+
+use egui::{Ui, vec2};
+
+use crate::life::Cells;
+use crate::pattern::Source;
+use crate::pattern::catalogue::{self, Entry, Kind};
+use crate::pattern::folders::FolderFile;
+use crate::ui::Actions;
+use crate::ui::thumbnail::{Preview, thumbnail};
+use crate::ui::widgets::{choice, field, hint, list_row, two_lines};
+use crate::viewer::{EditAction, Viewer, WorldAction};
+
+const ROW_HEIGHT: f32 = 46.0;
+const DETAIL_HEIGHT: f32 = 132.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Filter {
+    #[default]
+    All,
+    Kind(Kind),
+    Folders,
+}
+
+#[derive(Default)]
+pub struct PatternsPanel {
+    query: String,
+    filter: Filter,
+    /// The entries that match, and the query and filter that they match.
+    found: Option<((String, Filter), Vec<&'static Entry>)>,
+    cells: HashMap<&'static str, Cells>,
+    preview: Option<Preview>,
+}
+
+/// A row that opens its pattern, with a button that takes it as a stamp.
+fn pattern_row(
+    ui: &mut Ui,
+    text: [&str; 2],
+    source: Source,
+    picture: impl FnOnce(&mut Ui),
+    actions: &mut Actions,
+) -> bool {
+    let mut stamps = false;
+    let row = list_row(ui, text[0], ROW_HEIGHT, false, |ui| {
+        picture(ui);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let button = ui.button(egui::RichText::new("Stamp").small());
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Stamp {}", text[0])));
+            stamps = button.clicked();
+            two_lines(ui, text[0], text[1]);
+        });
+    });
+    if stamps {
+        actions.push(EditAction::Stamp(source));
+    } else if row.clicked() {
+        actions.push(WorldAction::Open(source));
+    }
+    row.contains_pointer()
+}
+
+impl PatternsPanel {
+    fn filters(&mut self, ui: &mut Ui, has_folders: bool) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+            let kinds = Kind::ALL.map(|kind| (Filter::Kind(kind), kind.name()));
+            for (filter, name) in [(Filter::All, "all")]
+                .into_iter()
+                .chain(kinds)
+                .chain(has_folders.then_some((Filter::Folders, "my folders")))
+            {
+                if choice(ui, self.filter == filter, egui::RichText::new(name).small()).clicked() {
+                    self.filter = filter;
+                }
+            }
+        });
+    }
+
+    fn detail(&mut self, ui: &mut Ui, viewer: &Viewer) {
+        let Some(preview) = &mut self.preview else { return };
+        ui.horizontal_top(|ui| {
+            preview.show(ui, viewer.theme, vec2(DETAIL_HEIGHT, DETAIL_HEIGHT));
+            let (_, words) = ui.allocate_space(vec2(ui.available_width(), DETAIL_HEIGHT));
+            let mut ui =
+                ui.new_child(egui::UiBuilder::new().max_rect(words).layout(egui::Layout::top_down(egui::Align::Min)));
+            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.label(egui::RichText::new(&preview.entry.name).size(16.0));
+            hint(&mut ui, preview.entry.summary());
+            ui.label(&preview.entry.description);
+            hint(&mut ui, preview.entry.credit().unwrap_or_default());
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, height: f32, actions: &mut Actions) {
+        let top = ui.cursor().top();
+        ui.heading("Patterns");
+        let (_, is_entered) =
+            field(ui, &mut self.query, "Search patterns", "Name, kind, period (p30) or discoverer", f32::INFINITY);
+        self.filters(ui, !viewer.folder_files.is_empty());
+
+        let asked = (self.query.clone(), self.filter);
+        self.found.take_if(|(answered, _)| *answered != asked);
+        let (_, entries) = self.found.get_or_insert_with(|| {
+            let mut entries = catalogue::search(&asked.0);
+            entries.retain(|entry| asked.1 == Filter::All || asked.1 == Filter::Kind(entry.kind));
+            self.preview = entries.first().map(|entry| Preview::new(entry));
+            (asked, entries)
+        });
+        let lists_files = !matches!(self.filter, Filter::Kind(_));
+        let files: Vec<&FolderFile> =
+            viewer.folder_files.iter().filter(|file| lists_files && file.matches(&self.query)).collect();
+        if let Some(entry) = entries.first().filter(|_| is_entered) {
+            actions.push(WorldAction::Open(Source::Catalogue(entry.id.clone())));
+        }
+        if entries.is_empty() && files.is_empty() {
+            let near = catalogue::near(&self.query).join(", ");
+            hint(ui, if near.is_empty() { "Nothing matches.".into() } else { format!("Nothing matches. Try {near}.") });
+            return;
+        }
+
+        let list_height = (height - (ui.cursor().top() - top) - DETAIL_HEIGHT - 22.0).max(2.0 * ROW_HEIGHT);
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let list = egui::ScrollArea::vertical()
+                .id_salt((&self.query, entries.len()))
+                .max_height(list_height)
+                .auto_shrink(false);
+            list.show_rows(ui, ROW_HEIGHT, entries.len() + files.len(), |ui, rows| {
+                for row in rows {
+                    let Some(&entry) = entries.get(row) else {
+                        let FolderFile { name, path, .. } = files[row - entries.len()];
+                        let folder =
+                            path.parent().and_then(|folder| folder.file_name()).unwrap_or_default().to_string_lossy();
+                        pattern_row(ui, [name, &folder], Source::File(path.clone()), |_| (), actions);
+                        continue;
+                    };
+                    let cells = self.cells.entry(&entry.id).or_insert_with(|| entry.pattern().cells);
+                    let picture = |ui: &mut Ui| {
+                        thumbnail(ui, viewer.theme, cells, cells.bounds().unwrap_or_default(), vec2(42.0, 42.0))
+                    };
+                    let is_hovered = pattern_row(
+                        ui,
+                        [&entry.name, &entry.summary()],
+                        Source::Catalogue(entry.id.clone()),
+                        picture,
+                        actions,
+                    );
+                    if is_hovered && self.preview.as_ref().is_none_or(|preview| preview.entry.id != entry.id) {
+                        self.preview = Some(Preview::new(entry));
+                    }
+                }
+            });
+        });
+        ui.separator();
+        self.detail(ui, viewer);
+    }
+}

@@ -1,0 +1,69 @@
+//! The mouse, wheel and trackpad over the world.
+
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
+
+use super::Actions;
+use crate::viewer::{EditAction, LookAction, Pixel, Tool, Viewer};
+
+/// The zoom of one notch of the wheel.
+const NOTCH: f64 = 1.25;
+
+/// The points of smooth scrolling that count as a notch.
+const POINTS_A_NOTCH: f32 = 40.0;
+
+pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+    let response = ui.interact(ui.ctx().content_rect(), egui::Id::new("world"), egui::Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "World"));
+    let scale = ui.pixels_per_point();
+    let pixel = |point: Pos2| -> Pixel { [point.x, point.y].map(|points| f64::from(points * scale)) };
+    let is_over_world =
+        |point: Pos2| ui.ctx().layer_id_at(point).is_none_or(|layer| layer.order == egui::Order::Background);
+    let tool = viewer.editor.tool;
+
+    // Events are taken one by one, so that a stroke follows the hand even when frames are slow.
+    let key = egui::Id::new("held over the world");
+    let mut held: Option<(PointerButton, Pos2)> = ui.data(|data| data.get_temp(key)).flatten();
+    let edits = |button| {
+        tool != Tool::Pan
+            && (button == PointerButton::Primary || button == PointerButton::Secondary && tool == Tool::Draw)
+    };
+    let hovered = ui.input(|input| input.pointer.hover_pos()).filter(|point| is_over_world(*point));
+    for event in ui.input(|input| input.events.clone()) {
+        match (event, held, hovered) {
+            (Event::PointerButton { pos, button, pressed: true, .. }, None, _) if is_over_world(pos) => {
+                held = Some((button, pos));
+                if edits(button) {
+                    actions.push(EditAction::Press { pixel: pixel(pos), erases: button == PointerButton::Secondary });
+                }
+            }
+            (Event::PointerButton { pressed: false, .. }, Some(_), _) => {
+                held = None;
+                actions.push(EditAction::Release);
+            }
+            (Event::PointerMoved(pos), Some((button, last)), _) => {
+                held = Some((button, pos));
+                if edits(button) {
+                    actions.push(EditAction::DragTo(pixel(pos)));
+                } else if pos != last {
+                    actions.push(LookAction::Drag(pixel((pos - last).to_pos2())));
+                }
+            }
+            (Event::MouseWheel { unit, delta, .. }, _, Some(at)) => {
+                let notches = if unit == MouseWheelUnit::Point { delta.y / POINTS_A_NOTCH } else { delta.y };
+                actions.push(LookAction::ZoomBy(NOTCH.powf(notches.into()), pixel(at)));
+            }
+            (Event::Zoom(factor), _, Some(at)) => actions.push(LookAction::ZoomBy(factor.into(), pixel(at))),
+            _ => {}
+        }
+    }
+    let held = held.filter(|_| ui.input(|input| input.pointer.any_down()));
+    ui.data_mut(|data| data.insert_temp(key, held));
+    if hovered.map(pixel) != viewer.pointer {
+        actions.push(LookAction::Point(hovered.map(pixel)));
+    }
+    match held {
+        Some((button, _)) if !edits(button) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
+        _ if hovered.is_some() && tool != Tool::Pan => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+        _ => {}
+    }
+}

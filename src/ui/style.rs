@@ -1,0 +1,85 @@
+//! The overlay's look, derived from the theme.
+
+use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
+
+use crate::view::{Colour, Theme};
+
+pub const MARGIN: f32 = 10.0;
+
+pub fn colour(colour: Colour) -> Color32 {
+    let [red, green, blue] = colour.bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn ink(theme: &Theme) -> Color32 {
+    if theme.is_dark { Color32::from_rgb(240, 243, 250) } else { Color32::from_rgb(16, 19, 31) }
+}
+
+/// The background with a share of ink in it.
+pub fn shade(theme: &Theme, share: f32) -> Color32 {
+    colour(theme.background).lerp_to_gamma(ink(theme), share)
+}
+
+/// What text over the world sits on: nearly opaque, so that no soup can spoil it.
+pub fn plate(theme: &Theme) -> Color32 {
+    shade(theme, 0.045).gamma_multiply(0.96)
+}
+
+pub fn warning(theme: &Theme) -> Color32 {
+    if theme.is_dark { Color32::from_rgb(255, 150, 120) } else { Color32::from_rgb(180, 35, 15) }
+}
+
+pub fn card(theme: &Theme) -> egui::Frame {
+    egui::Frame::new()
+        .fill(plate(theme))
+        .stroke(Stroke::new(1.0, shade(theme, 0.18)))
+        .corner_radius(10)
+        .inner_margin(10)
+}
+
+pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
+    let key = egui::Id::new("styled for");
+    let styled_for = context.data(|data| data.get_temp::<&'static str>(key));
+    if styled_for == Some(theme.name) {
+        return;
+    }
+    context.data_mut(|data| data.insert_temp(key, theme.name));
+    // Ctrl with + and - would scale the overlay behind the back of the setting.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+
+    let mut visuals = if theme.is_dark { egui::Visuals::dark() } else { egui::Visuals::light() };
+    let widgets = &mut visuals.widgets;
+    let states = [
+        &mut widgets.noninteractive,
+        &mut widgets.inactive,
+        &mut widgets.hovered,
+        &mut widgets.active,
+        &mut widgets.open,
+    ];
+    for (state, share) in states.into_iter().zip([0.05, 0.16, 0.26, 0.34, 0.2]) {
+        (state.bg_fill, state.weak_bg_fill) = (shade(theme, share + 0.06), shade(theme, share));
+        (state.fg_stroke.color, state.corner_radius, state.expansion) = (ink(theme), CornerRadius::same(6), 0.0);
+    }
+    widgets.noninteractive.bg_stroke.color = shade(theme, 0.2);
+    visuals.selection.bg_fill = colour(theme.accent);
+    visuals.selection.stroke = Stroke::new(1.0, colour(theme.background));
+    visuals.weak_text_color = Some(shade(theme, 0.68));
+    (visuals.window_fill, visuals.panel_fill) = (shade(theme, 0.07), shade(theme, 0.045));
+    visuals.extreme_bg_color = shade(theme, 0.11);
+    visuals.slider_trailing_fill = true;
+    context.all_styles_mut(|style| {
+        style.visuals = visuals.clone();
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.button_padding = vec2(8.0, 4.0);
+        style.spacing.interact_size = vec2(26.0, 26.0);
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.interaction.selectable_labels = false;
+        style.text_styles.extend([
+            (TextStyle::Small, FontId::proportional(12.5)),
+            (TextStyle::Body, FontId::proportional(14.0)),
+            (TextStyle::Button, FontId::proportional(14.0)),
+            (TextStyle::Heading, FontId::proportional(18.0)),
+            (TextStyle::Monospace, FontId::monospace(13.0)),
+        ]);
+    });
+}

@@ -1,0 +1,116 @@
+//! Small pieces that several panels use.
+
+use egui::{Align, Layout, Response, RichText, Ui};
+
+use super::Actions;
+use crate::storage::typed_path;
+use crate::viewer::{FileAction, Purpose, Request};
+
+/// As in 1,234,567.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// As in 12.3 G.
+pub fn abbreviated(value: f64) -> String {
+    let thousands = (value.max(1.0).log10() / 3.0).floor().min(4.0);
+    let scaled = value / 1000_f64.powf(thousands);
+    let decimals = usize::from(scaled < 99.95 && (thousands > 0.0 || (0.01..9.5).contains(&scaled)));
+    format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T"][thousands as usize])
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(1.0));
+}
+
+pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap())
+}
+
+/// A label on the left and its value on the right.
+pub fn figure(ui: &mut Ui, label: &str, value: impl Into<String>) {
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 16.0), Layout::left_to_right(Align::Center), |ui| {
+        ui.weak(label);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(value.into()));
+    });
+}
+
+/// A button that shows whether it is the one chosen.
+pub fn choice(ui: &mut Ui, is_chosen: bool, text: impl Into<egui::WidgetText>) -> Response {
+    ui.add(egui::Button::new(text.into()).selected(is_chosen))
+}
+
+pub fn switch(ui: &mut Ui, mut is_on: bool, text: &str) -> Response {
+    ui.checkbox(&mut is_on, text)
+}
+
+/// A one-line field, which `name` describes to a screen reader. Also says whether Enter was pressed in it.
+pub fn field(ui: &mut Ui, text: &mut String, name: &str, example: &str, width: f32) -> (Response, bool) {
+    let response = ui
+        .scope(|ui| {
+            // The selection's colours outline a focused field too.
+            ui.visuals_mut().selection.stroke.color = ui.visuals().text_color();
+            ui.visuals_mut().selection.bg_fill = ui.visuals().selection.bg_fill.gamma_multiply(0.35);
+            ui.add(
+                egui::TextEdit::singleline(text)
+                    .id_salt(name)
+                    .hint_text(example)
+                    .desired_width(width)
+                    .margin(egui::vec2(6.0, 5.0)),
+            )
+        })
+        .inner;
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
+    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    (response, is_entered)
+}
+
+/// A typed path with a button for each use. With nothing typed, a button opens the system's dialog.
+/// Enter counts as the first button.
+pub fn path_row(ui: &mut Ui, text: &mut String, name: &str, uses: &[(&str, Purpose)], actions: &mut Actions) {
+    let (_, is_entered) = field(ui, text, name, "Type a path, or leave empty to browse", f32::INFINITY);
+    ui.horizontal_wrapped(|ui| {
+        for (index, (label, purpose)) in uses.iter().enumerate() {
+            let is_typed = !text.trim().is_empty();
+            let is_clicked = ui.button(*label).clicked();
+            if is_typed && (is_clicked || is_entered && index == 0) {
+                actions.push(FileAction::Chosen(*purpose, typed_path(text)));
+            } else if is_clicked {
+                actions.push(Request::Dialog(*purpose));
+            }
+        }
+    });
+}
+
+/// A clickable row of a list, laid out by `contents`.
+pub fn list_row(ui: &mut Ui, name: &str, height: f32, is_chosen: bool, contents: impl FnOnce(&mut Ui)) -> Response {
+    let (rect, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), height), egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
+    if ui.is_rect_visible(rect) {
+        if is_chosen {
+            ui.painter().rect_filled(rect, 6.0, ui.visuals().selection.bg_fill.gamma_multiply(0.2));
+        } else if response.hovered() {
+            ui.painter().rect_filled(rect, 6.0, ui.visuals().widgets.inactive.weak_bg_fill);
+        }
+        let builder = egui::UiBuilder::new()
+            .max_rect(rect.shrink2(egui::vec2(6.0, 2.0)))
+            .layout(Layout::left_to_right(Align::Center));
+        contents(&mut ui.new_child(builder));
+    }
+    response
+}
+
+/// A name over a line about it, cut short to fit.
+pub fn two_lines(ui: &mut Ui, name: &str, about: &str) {
+    let area = ui.available_rect_before_wrap();
+    for (text, size, colour, rise) in
+        [(name, 14.0, ui.visuals().text_color(), 16.0), (about, 12.0, ui.visuals().weak_text_color(), -1.0)]
+    {
+        let mut job = egui::text::LayoutJob::simple_singleline(text.into(), egui::FontId::proportional(size), colour);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(area.width());
+        ui.painter().galley(area.left_center() - egui::vec2(0.0, rise), ui.painter().layout_job(job), colour);
+    }
+}
