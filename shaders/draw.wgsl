@@ -13,6 +13,11 @@ struct View {
     // 1 when bins are so large that a lone glider would vanish in its own.
     boosts_loners: f32,
     last_bin: vec2f,
+    // The density of the pattern as a whole, and how sharply and how far small differences from it are stretched.
+    usual_density: f32,
+    gain: f32,
+    stretch: f32,
+    unused: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -38,9 +43,16 @@ fn spline_weights(at: vec2f) -> array<vec2f, 3> {
     return array(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
 }
 
-// A pixel gives off about as much light as the cells under it would.
+// How far along the four colours of density. A pixel gives off about as much light as the cells under it would;
+// but the more cells it covers the less it differs from the next, so differences are stretched, by a bounded amount.
+fn tone(density: f32) -> f32 {
+    let plain = 4.0 * pow(max(density, 1e-12), 0.45);
+    let excess = view.gain * log(max(density, 1e-12) / view.usual_density);
+    return plain + view.stretch * min(plain, 1.0) * excess / (1.0 + abs(excess));
+}
+
 fn density_colour(density: f32) -> vec3f {
-    let along = 4.0 * pow(max(density, 1e-12), 0.45);
+    let along = tone(density);
     var colour = palette.background.rgb;
     for (var i = 0u; i < 4; i++) { // unroll
         colour = mix(colour, palette.density[i].rgb, saturate(along - f32(i)));
@@ -65,7 +77,7 @@ fn smooth_density(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         }
     }
     if ACTIVITY == 1u {
-        let ash = mix(palette.background.rgb, palette.quiet.rgb, saturate(2.2 * sqrt(density)));
+        let ash = mix(palette.background.rgb, palette.quiet.rgb, saturate(0.5 * tone(density) * tone(density)));
         let fire = mix(ash, palette.glow.rgb, saturate(1.7 * sqrt(glow) - 0.15));
         return framed(mix(fire, palette.born.rgb, saturate(3.0 * glow - 2.3)), at);
     }

@@ -23,7 +23,7 @@ struct Guard {
 
 // Nine parts of the screen, and the whole of it.
 const ZONES = 10u;
-const HOLD = 0.45;
+const HOLD = 0.52;
 // In relative luminance: half of the 10% that WCAG counts as a flash.
 const SMALL_SWING = 0.05;
 const SAMPLES = 512u;

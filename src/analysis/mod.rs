@@ -9,6 +9,8 @@ mod tests;
 mod trend;
 
 pub use census::{Census, Tally, object_at};
-pub use fate::{Fate, FateKind, find_fate};
+#[cfg(test)]
+use fate::FateKind;
+pub use fate::{Fate, find_fate};
 pub use graph::Graph;
 pub use object::Object;

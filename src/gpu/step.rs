@@ -7,7 +7,7 @@ use super::kernels::{Kernel, Launch};
 use super::layout::Layout;
 use super::sleep::{Sleep, Tiling};
 use super::{Gpu, GpuError, Shape};
-use crate::life::{Edges, Rect, Size};
+use crate::life::{Edges, Rect, Rule, Size};
 
 /// Far below any driver's watchdog, and short enough to keep a frame.
 pub const SUBMISSION: Duration = Duration::from_millis(10);
@@ -53,6 +53,8 @@ pub struct Stepper {
     pub shape: Shape,
     pub sleep: Sleep,
     pub may_skip: bool,
+    /// A card steps thousands of tiles at once, so with fewer it has nothing to save.
+    pub least_tiles_to_skip: u32,
     /// Made at the first pass, so that a world that only waits takes half the memory.
     pub back: Option<Grid>,
     seam: Option<wgpu::Buffer>,
@@ -72,6 +74,7 @@ impl Stepper {
             shape,
             sleep: Sleep::new(gpu, layout, shape),
             may_skip: true,
+            least_tiles_to_skip: if gpu.is_software() { 32 } else { 16_384 },
             back: None,
             seam: (seam_bytes > 0).then(|| gpu.storage("seam", seam_bytes)),
             listed_for: None,
@@ -143,8 +146,7 @@ impl Stepper {
         let affordable = known_cost.map_or(0, |cost| (time.as_secs_f64() / cost) as u64).max(least.min(tiles).into());
         let started = Instant::now();
         let (done, tiles_stepped) = if self.unfinished.is_none() && affordable >= u64::from(tiles) {
-            let probe_due =
-                if listed || !self.wants_probes(gpu, pass) { u64::MAX } else { self.passes_until_probe.max(1) };
+            let probe_due = if listed || !self.wants_probes(pass) { u64::MAX } else { self.passes_until_probe.max(1) };
             // The awake tiles can multiply within one submission.
             let passes =
                 (affordable / u64::from(tiles)).min(most).min(probe_due).min(if listed { 32 } else { MOST_PASSES });
@@ -165,10 +167,8 @@ impl Stepper {
         Ok(Done { passes: done, skipped_tiles: listed })
     }
 
-    fn wants_probes(&self, gpu: &Gpu, pass: Pass) -> bool {
-        // A card steps this many tiles at once, so with fewer it has nothing to save.
-        let worthwhile = if gpu.is_software() { 32 } else { 16_384 };
-        self.may_skip && pass.repeatable && pass.flips && self.sleep.tiling.end >= worthwhile
+    fn wants_probes(&self, pass: Pass) -> bool {
+        self.may_skip && pass.repeatable && pass.flips && self.sleep.tiling.end >= self.least_tiles_to_skip
     }
 
     fn stepping(&self, gpu: &Gpu, kernel: Kernel, tiling: &wgpu::Buffer, source: &Grid, target: &Grid) -> Launch {
@@ -191,7 +191,7 @@ impl Stepper {
     ) -> Result<(), GpuError> {
         let mut back = self.back.take().expect("submit made the back grid");
         let listed = self.listed_for.is_some();
-        let probes = !listed && self.wants_probes(gpu, pass) && self.passes_until_probe <= passes;
+        let probes = !listed && self.wants_probes(pass) && self.passes_until_probe <= passes;
         let uniform = gpu.uniform(&tiling);
         let listing = (listed || probes).then(|| self.sleep.listing(gpu, front));
         let compared = if listed { uniform.clone() } else { gpu.uniform(&self.sleep.tiling) };
@@ -261,7 +261,7 @@ impl Stepper {
         gpu.wait()?;
 
         let stepped = if comparing { 0 } else { u64::from(end - first) };
-        let compares = listed || self.wants_probes(gpu, pass) && self.passes_until_probe <= 1;
+        let compares = listed || self.wants_probes(pass) && self.passes_until_probe <= 1;
         self.unfinished = match (end == tiling.end, comparing) {
             (false, _) => Some(Unfinished { pass, next_tile: end, comparing }),
             (true, false) if compares => Some(Unfinished { pass, next_tile: 0, comparing: true }),
@@ -288,14 +288,19 @@ pub fn variant(layout: &Layout) -> usize {
     width + 2 * height
 }
 
-/// Runs a step kernel once on a tiny grid, which makes a driver that compiles late do so now.
+/// Runs a step kernel and its helpers once on a tiny grid, which makes a driver that compiles late do so now.
 pub fn rehearse(gpu: &Gpu, kernel: Kernel, variant: usize) {
-    let side = |bit: usize| if variant & bit == 0 { 96 } else { 128 };
-    let layout = Layout { size: Size::new(side(1), side(2)), planes: 8, edges: Edges::Dead };
-    let shape = Shape { generations: 2, words: 1, rows: 32, workgroup: 8 };
-    if let Ok(mut grid) = Grid::new(gpu, layout) {
-        let pass = Pass { kernel, generations: 1, flips: true, repeatable: false };
-        // A fault stays on the device, and the real pass reports it.
-        let _ = Stepper::new(gpu, &layout, shape).submit(gpu, &mut grid, pass, 1, SUBMISSION);
-    }
+    let (planes, workgroup) = match kernel {
+        Kernel::Step { rule, workgroup, .. } => (Rule::Local(rule).planes(), workgroup),
+        Kernel::Larger { rule, workgroup, .. } => (Rule::Larger(rule).planes(), workgroup),
+        _ => return,
+    };
+    // With the padding of their seams, these sides come to powers of two or not.
+    let size = Size::new(if variant & 1 == 0 { 65 } else { 33 }, if variant & 2 == 0 { 33 } else { 29 });
+    let layout = Layout { size, planes, edges: Edges::Wrap };
+    let mut stepper = Stepper::new(gpu, &layout, Shape { generations: 2, words: 1, rows: 32, workgroup });
+    stepper.least_tiles_to_skip = 0;
+    let pass = Pass { kernel, generations: 1, flips: true, repeatable: true };
+    // A fault stays on the device, and the real pass reports it.
+    let _ = Grid::new(gpu, layout).and_then(|mut grid| stepper.submit(gpu, &mut grid, pass, 1, SUBMISSION));
 }

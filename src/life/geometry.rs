@@ -233,7 +233,7 @@ impl Orientation {
     pub const FLIP_DOWN: Self = Self(2);
     pub const CLOCKWISE: Self = Self(5);
 
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..8).map(Self)
     }
 

@@ -24,7 +24,7 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Seeds", "B2/S", 0.01, "Nothing survives, yet almost everything explodes."),
         preset("Life without Death", "B3/S012345678", 0.03, "Ink blots that send out ladders."),
         preset("Maze", "B3/S12345", 0.04, "Crystals of corridors grow until they meet."),
-        preset("Coral", "B3/S45678", 0.2, "Slow growth with a ragged shore."),
+        preset("Coral", "B3/S45678", 0.33, "Slow growth with a ragged shore."),
         preset("Anneal", "B4678/S35678", 0.5, "A skewed vote that rounds off every border."),
         preset("Diamoeba", "B35678/S5678", 0.48, "Huge diamonds with flickering coasts."),
         preset("2x2", "B36/S125", 0.3, "Blocks of four stay blocks of four."),
@@ -35,7 +35,7 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
     ]),
     ("Other neighbourhoods", &[
         preset("Hex Life", "B2/S34H", 0.3, "Six neighbours, and a zoo of small oscillators."),
-        preset("Snowflake", "B1/S0123456H", 0.0002, "Six-sided crystals grow from single cells."),
+        preset("Snowflake", "B1/S0123456H", 0.0004, "Six-sided crystals grow from single cells."),
         preset("Diamonds", "B13/S012V", 0.001, "Four neighbours weave diamond carpets."),
     ]),
     ("Isotropic", &[
@@ -54,10 +54,10 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
     ("Larger than Life", &[
         preset("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM", 0.5, "Hollow bugs that swim and collide."),
         preset("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5, "Each cell joins its local majority."),
-        preset("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.25, "Spreading fronts leave a lattice behind."),
-        preset("Spots", "R7,C0,M1,S0..80,B20..34,NC", 0.15, "Crowding spaces out patches, as on a leopard."),
-        preset("Stripes", "R7,C0,M1,S0..110,B50..70,NC", 0.4, "Bands form side by side, as on a zebrafish."),
-        preset("Labyrinth", "R4,C0,M1,S10..50,B20..28,NM", 0.3, "Winding walls, as on a brain coral."),
+        preset("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.3, "Broad fronts spread, meet and churn."),
+        preset("Spots", "R6,C0,M1,S38..70,B46..54,NC", 0.3, "Spots and rosettes, as on a leopard."),
+        preset("Stripes", "R7,C0,M1,S0..80,B20..34,NC", 0.15, "Bands form side by side, as on a zebrafish."),
+        preset("Labyrinth", "R6,C0,M1,S35..80,B52..58,NC", 0.3, "Winding walls, as on a brain coral."),
     ]),
     ("One-dimensional", &[
         preset("Rule 30", "W30", 0.5, "Chaos from a single cell."),

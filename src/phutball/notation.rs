@@ -1,11 +1,9 @@
 //! Points, moves, diagrams and games as text. `docs/phutball.md` describes the format.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use super::board::{Chain, MOST_COLUMNS, MOST_ROWS, Move, Position, Removal, Side, Spot};
 use super::game::Game;
-use crate::storage;
 
 const VERSION: &str = "1";
 
@@ -147,12 +145,6 @@ pub fn read_game(text: &str, removal: Option<Removal>) -> Result<Game, Refusal> 
         played.map_err(|cause| (line, format!("illegal move \"{}\": {cause}", words.join(" "))))?;
     }
     Ok(game)
-}
-
-/// `-` is standard input.
-pub fn open(path: &Path, removal: Option<Removal>) -> anyhow::Result<Game> {
-    let text = if path == "-" { std::io::read_to_string(std::io::stdin())? } else { storage::read_text(path)? };
-    read_game(&text, removal).map_err(|(line, cause)| anyhow::anyhow!("{}, line {line}: {cause}", path.display()))
 }
 
 pub fn write_game(game: &Game) -> String {

@@ -12,6 +12,9 @@ use crate::job::Progress;
 /// The placements and jumps considered at the root.
 const ROOT_WIDTH: [usize; 2] = [14, 8];
 
+const REPETITION_COST: i32 = 60;
+const DRAW: i32 = -500;
+
 /// The chains searched for a win in reply to each candidate.
 const REPLY_CHAINS: usize = 4000;
 
@@ -19,7 +22,7 @@ const REPLY_CHAINS: usize = 4000;
 pub enum Level {
     /// Looks no further than its own move, and not carefully.
     Easy,
-    /// Looks at the reply too, takes any win in one and stops one where it can.
+    /// Looks three moves ahead, takes any win in one and stops one where it can.
     Medium,
     /// Searches as deep as time allows.
     Hard,
@@ -86,7 +89,8 @@ fn deepen(game: &Game, search: &mut Search<'_>, moves: &mut [Move], most_depth: 
         for index in 0..moves.len() {
             let after = game.position().after(&moves[index]);
             let Some(score) = search.score(&after, opponent, depth, [-2 * WIN, -best]) else { return };
-            let score = if game.occurrences(&after, opponent) >= 2 { 0 } else { -score };
+            // Going round in circles is a little worse than it looks, and a draw worth taking only when far behind.
+            let score = [-score, -score - REPETITION_COST, DRAW][game.occurrences(&after, opponent).min(2)];
             if score > best {
                 best = score;
                 moves[..=index].rotate_right(1);
@@ -108,7 +112,7 @@ pub fn choose_move(game: &Game, level: Level, time: Duration, seed: u64, progres
         return Some(chain.finish(chain.jumped()));
     }
     let mut scored = promising_moves(position, removal, side, ROOT_WIDTH);
-    let noise = if level == Level::Easy { 70 } else { 2 };
+    let noise = if level == Level::Easy { 160 } else { 2 };
     scored.sort_by_cached_key(|(score, _)| -score + random.i32(0..noise));
     let mut moves: Vec<Move> = scored.into_iter().map(|(_, candidate)| candidate).collect();
     let fallback = moves.first().cloned().or_else(|| placements(position).next());
@@ -117,7 +121,7 @@ pub fn choose_move(game: &Game, level: Level, time: Duration, seed: u64, progres
     }
     moves.retain(|candidate| search.is_out_of_time() || is_safe(game, candidate));
     if moves.len() > 1 {
-        deepen(game, &mut search, &mut moves, if level == Level::Medium { 2 } else { 64 });
+        deepen(game, &mut search, &mut moves, if level == Level::Medium { 3 } else { 64 });
     }
     moves.into_iter().next().or_else(|| last_defence(game, &search)).or(fallback)
 }

@@ -94,7 +94,7 @@ fn panel_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
 pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> Vec2 {
     let width = context.content_rect().width();
     // Each layout has its own id, so that egui measures it afresh.
-    let area = egui::Area::new(egui::Id::new(("bar", width.min(ONE_ROW_WIDTH) as u32 / 10)))
+    let area = egui::Area::new(egui::Id::unique(("bar", width.min(ONE_ROW_WIDTH) as u32 / 10)))
         .anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN]);
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;

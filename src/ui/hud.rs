@@ -52,7 +52,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
             });
         }
     };
-    let area = egui::Area::new(egui::Id::new("hud")).anchor(Align2::LEFT_TOP, [MARGIN, MARGIN]);
+    let area = egui::Area::new(egui::Id::unique("hud")).anchor(Align2::LEFT_TOP, [MARGIN, MARGIN]);
     area.show(context, |ui| card(viewer.theme).show(ui, contents)).response.rect
 }
 
@@ -61,7 +61,8 @@ pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, a
     if viewer.ambient.is_some() || tasks.is_empty() && viewer.notices.is_empty() {
         return;
     }
-    let area = egui::Area::new(egui::Id::new("notices")).order(egui::Order::Foreground).interactable(!tasks.is_empty());
+    let area =
+        egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground).interactable(!tasks.is_empty());
     area.anchor(Align2::CENTER_BOTTOM, [0.0, -bar_height - 2.0 * MARGIN]).show(context, |ui| {
         ui.set_width((context.content_rect().width() - 4.0 * MARGIN).clamp(60.0, 460.0));
         for task in tasks {

@@ -51,7 +51,7 @@ impl Minimap {
             )
         });
         let extent = vec2(area.width as f32, area.height as f32);
-        let covered = extent / (texture.size_vec2() * summary.region_side as f32);
+        let covered = extent / (texture.resolution_vec2() * summary.region_side as f32);
         let size = (extent * LONGEST_SIDE / extent.max_elem()).max(vec2(24.0, 24.0));
         let contents = |ui: &mut egui::Ui| {
             let (response, painter) = ui.allocate_painter(size, egui::Sense::click_and_drag());
@@ -76,7 +76,8 @@ impl Minimap {
                 ]));
             }
         };
-        let place = egui::Area::new(egui::Id::new("minimap")).pivot(Align2::LEFT_BOTTOM).fixed_pos(room.left_bottom());
+        let place =
+            egui::Area::new(egui::Id::unique("minimap")).pivot(Align2::LEFT_BOTTOM).fixed_pos(room.left_bottom());
         place.show(context, |ui| card(viewer.theme).inner_margin(5).corner_radius(6).show(ui, contents));
     }
 }

@@ -12,7 +12,7 @@ const NOTCH: f64 = 1.25;
 const POINTS_A_NOTCH: f32 = 40.0;
 
 pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-    let response = ui.interact(ui.ctx().content_rect(), egui::Id::new("world"), egui::Sense::DRAG);
+    let response = ui.interact(ui.ctx().content_rect(), egui::Id::unique("world"), egui::Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "World"));
     let scale = ui.pixels_per_point();
     let pixel = |point: Pos2| -> Pixel { [point.x, point.y].map(|points| f64::from(points * scale)) };
@@ -21,7 +21,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let tool = viewer.editor.tool;
 
     // Events are taken one by one, so that a stroke follows the hand even when frames are slow.
-    let key = egui::Id::new("held over the world");
+    let key = egui::Id::unique("held over the world");
     let mut held: Option<(PointerButton, Pos2)> = ui.data(|data| data.get_temp(key)).flatten();
     let edits = |button| {
         tool != Tool::Pan

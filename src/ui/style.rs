@@ -38,7 +38,7 @@ pub fn card(theme: &Theme) -> egui::Frame {
 }
 
 pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
-    let key = egui::Id::new("styled for");
+    let key = egui::Id::unique("styled for");
     let styled_for = context.data(|data| data.get_temp::<&'static str>(key));
     if styled_for == Some(theme.name) {
         return;

@@ -1,1 +1,166 @@
+//! The overlay driven by clicks and keys, over a real viewer.
 
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::phutball::{Geometry, layout};
+use super::{Actions, Overlay};
+use crate::gpu::tests::gpu;
+use crate::phutball::{Ending, Side, Spot};
+use crate::viewer::tests::{settle, viewer_on};
+use crate::viewer::{GameAction, Viewer};
+
+type App = Harness<'static, (Overlay, Viewer)>;
+
+fn app(source: Option<&str>) -> App {
+    let frame = |ui: &mut egui::Ui, (overlay, viewer): &mut (Overlay, Viewer)| {
+        let mut actions = Actions::default();
+        overlay.show(ui, viewer, &mut actions);
+        actions.0.into_iter().for_each(|action| viewer.apply(action));
+        settle(viewer);
+    };
+    let mut app = Harness::builder()
+        .with_size([1280.0, 800.0])
+        .build_ui_state(frame, (Overlay::default(), viewer_on(&gpu(), source)));
+    app.run_steps(3);
+    app
+}
+
+fn viewer(app: &App) -> &Viewer {
+    &app.state().1
+}
+
+fn click(app: &mut App, label: &str) {
+    app.get_by_role_and_label(egui::Role::Button, label).click();
+    app.run_steps(3);
+}
+
+fn click_at(app: &mut App, pos: Pos2) {
+    app.hover_at(pos);
+    for pressed in [true, false] {
+        app.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
+    }
+    app.run_steps(2);
+}
+
+fn press(app: &mut App, key: Key) {
+    app.key_press(key);
+    app.run_steps(3);
+}
+
+fn type_into(app: &mut App, label: &str, text: &str) {
+    app.get_by_label(label).click();
+    app.run_steps(2);
+    app.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    app.event(Event::Text(text.into()));
+    app.run_steps(3);
+}
+
+fn population(app: &App) -> u64 {
+    viewer(app).world().read_all().unwrap().population()
+}
+
+#[test]
+fn the_bar_runs_steps_and_resets_and_hides_with_one_key() {
+    let mut app = app(None);
+    for (button, generation) in [("Step", 1), ("Step", 2), ("Step back", 1), ("Reset", 0)] {
+        click(&mut app, button);
+        assert_eq!(viewer(&app).world().generation(), generation);
+    }
+    click(&mut app, "Run");
+    assert!(viewer(&app).pace.is_running);
+    press(&mut app, Key::Space);
+    assert!(!viewer(&app).pace.is_running);
+    press(&mut app, Key::U);
+    assert!(app.query_by_label("Population").is_none());
+}
+
+#[test]
+fn the_rule_changes_by_toggle_text_and_preset() {
+    let mut app = app(None);
+    let rule = |app: &App| viewer(app).world().setup().rule.to_string();
+    click(&mut app, "Rule");
+    click(&mut app, "Birth on 6");
+    assert_eq!(rule(&app), "B36/S23");
+    type_into(&mut app, "Rule text", "B9/S");
+    press(&mut app, Key::Enter);
+    assert!(
+        app.query_by_label_contains("above the maximum of 8").is_some()
+            && rule(&app) == "B36/S23"
+            && !viewer(&app).pace.is_running
+    );
+    click(&mut app, "Seeds");
+    assert!(rule(&app) == "B2/S" && population(&app) < 400);
+}
+
+#[test]
+fn a_new_soup_takes_its_size_and_seed() {
+    let mut app = app(None);
+    click(&mut app, "Soup");
+    type_into(&mut app, "Soup size", "70x30");
+    type_into(&mut app, "Soup seed", "42");
+    click(&mut app, "New soup");
+    assert!(app.query_by_label("Soup, seed 42").is_some() && app.query_by_label_contains("70×30").is_some());
+}
+
+#[test]
+fn a_pattern_is_found_stamped_undone_and_pasted() {
+    let mut app = app(Some("block"));
+    press(&mut app, Key::P);
+    type_into(&mut app, "Search patterns", "gun gosper");
+    click(&mut app, "Stamp Gosper glider gun");
+    click_at(&mut app, Pos2::new(400.0, 20.0));
+    assert_eq!(population(&app), 40);
+    app.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+    press(&mut app, Key::Escape);
+    assert_eq!(population(&app), 4);
+    app.event(Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".into()));
+    app.run_steps(3);
+    assert_eq!(population(&app), 3);
+}
+
+#[test]
+fn every_panel_opens_in_any_window() {
+    let mut app = app(None);
+    for name in ["Rule", "Soup", "Patterns", "Edit", "File", "Analyse", "View", "Talk", "Help"] {
+        click(&mut app, name);
+        assert_eq!(format!("{:?}", viewer(&app).panel.unwrap()), name);
+        for size in [[1.0, 1.0], [320.0, 240.0], [1280.0, 800.0]] {
+            app.set_size(size.into()).run_steps(3);
+        }
+    }
+}
+
+#[test]
+fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
+    let mut app = app(Some("glider"));
+    click(&mut app, "Phutball");
+    app.state_mut().1.apply(GameAction::SetPlayer(Side::Top, None));
+    let geometry = Geometry::new(layout(app.ctx.content_rect(), false).0, viewer(&app).table.game.position());
+    let click_row = |app: &mut App, row: i8| click_at(app, geometry.at(Spot::new(row, 7)));
+    for row in [10, 11, 13, 15, 16, 17, 17] {
+        click_row(&mut app, row);
+    }
+    assert!(app.query_by_label_contains("that point is taken").is_some());
+
+    // Bottom jumps two coins and keeps one; Top declines to defend.
+    for row in [9, 12, 14] {
+        click_row(&mut app, row);
+    }
+    click(&mut app, "Take a hop back");
+    click(&mut app, "Confirm");
+    click_row(&mut app, 10);
+    click(&mut app, "Confirm");
+    let position = viewer(&app).table.game.position();
+    assert!(position.has_coin(Spot::new(10, 7)) && !position.has_coin(Spot::new(11, 7)));
+    assert!(app.query_by_label("Bottom threatens to win next turn.").is_some());
+    click(&mut app, "Back to Life");
+    assert_eq!(population(&app), 5);
+    click(&mut app, "Phutball");
+    for row in [2, 12, 14, 18] {
+        click_row(&mut app, row);
+    }
+    click(&mut app, "Confirm");
+    assert_eq!(viewer(&app).table.game.ending(), Some(Ending::Won(Side::Bottom)));
+}

@@ -24,17 +24,20 @@ const FATE_REST: u32 = 24;
 /// The pointer must rest this long on a cell before it is looked up, and the look-up is repeated this often.
 const POINTING_DELAY: f64 = 0.25;
 
+/// The object under the pointer, and its box.
+type Pointed = Option<(Arc<Object>, Rect)>;
+
 #[derive(Default)]
 pub struct Insight {
     pub graph: Graph,
     pub fate: Option<Result<Fate, String>>,
     /// With the generation at which it was taken.
     pub census: Option<(u64, Census)>,
-    pub pointed: Option<(Arc<Object>, Rect)>,
+    pub pointed: Pointed,
     pub wants_liveliest: bool,
     fate_job: Option<Job<Fate>>,
     is_contended: Arc<AtomicBool>,
-    pointing_job: Option<Job<Option<(Arc<Object>, Rect)>>>,
+    pointing_job: Option<Job<Pointed>>,
     /// The cell and the world's revision last looked up.
     looked_up: Option<(crate::life::Point, u64)>,
     pointer_rest: f64,

@@ -56,7 +56,7 @@ use crate::view::{Screen, Speed, Theme, Viewpoint};
 pub const DEFAULT_SPEED: Speed = Speed::Rate(30.0);
 
 /// How long the flash guard may take to let a held-back frame through.
-const FLASH_SETTLING: f64 = 0.6;
+const FLASH_SETTLING: f64 = 0.7;
 
 pub struct Notice {
     pub text: String,

@@ -9,6 +9,9 @@ use crate::view::Speed;
 /// After a stall, at most this many seconds of generations are made up.
 const MOST_BACKLOG: f64 = 0.25;
 
+/// A world that is wholly asleep could go any distance at once, and would bury its own history.
+const MOST_IN_A_FRAME: u64 = 1 << 15;
+
 /// The speed shown is averaged over at least this long.
 const METERING: f64 = 0.5;
 
@@ -74,7 +77,7 @@ impl Pace {
         let due = match self.destination {
             Some(destination) => return destination.saturating_sub(generation),
             None if !self.is_running => 0,
-            None if rate.is_infinite() => 1 << 24,
+            None if rate.is_infinite() => MOST_IN_A_FRAME,
             None => {
                 self.owed = (self.owed + seconds * rate).min(1.5 + MOST_BACKLOG * rate);
                 self.owed as u64
@@ -95,7 +98,7 @@ impl Pace {
     ) -> Result<(), GpuError> {
         let due = self.due(simulation.world.generation(), seconds, self.speed.rate().min(most_rate));
         let done = if due > 0 { self.run(simulation, due, seconds, shows_cells)? } else { 0 };
-        self.is_saturated = done < due;
+        self.is_saturated = done < due || due == MOST_IN_A_FRAME;
         self.owed = (self.owed - done as f64).max(0.0);
         let generation = simulation.world.generation();
         self.destination.take_if(|destination| *destination <= generation);
@@ -134,6 +137,7 @@ impl Pace {
             && is_between_passes
             && self.since_odd_step.is_some_and(|it| it >= interval);
         let has_odd_step = steps_once;
+        let due = due - if has_odd_step && due == MOST_IN_A_FRAME { stride.max(2) - 1 } else { 0 };
 
         let mut done = 0;
         while done < due && !simulation.world.is_compiling() {

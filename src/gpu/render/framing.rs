@@ -2,11 +2,14 @@
 //! in doubles, and the shaders get only small numbers.
 
 use super::Picture;
-use crate::gpu::Setup;
+use crate::gpu::World;
 use crate::life::{Edges, Point, Rect};
 
 /// From this level up, bins are whole patches of the survey.
 pub const SURVEYED_LEVEL: u32 = 5;
+
+/// From this many cells a pixel up, contrast is stretched about the density of the whole pattern.
+pub const STRETCHED_FROM: f64 = 3.0;
 
 /// Cells smaller than this many pixels have no room for a shape.
 const SHAPED_FROM: f64 = 5.0;
@@ -22,6 +25,10 @@ pub struct ViewUniform {
     shear: f32,
     boosts_loners: f32,
     last_bin: [f32; 2],
+    usual_density: f32,
+    gain: f32,
+    stretch: f32,
+    unused: f32,
 }
 
 pub struct Framing {
@@ -41,7 +48,8 @@ pub fn field_size([width, height]: [u32; 2]) -> [u32; 2] {
 
 impl Framing {
     /// For the part of the picture that has its top left at `offset` and the size of `target`.
-    pub fn new(setup: &Setup, picture: &Picture, offset: [u32; 2], target: [u32; 2]) -> Self {
+    pub fn new(world: &World, picture: &Picture, offset: [u32; 2], target: [u32; 2]) -> Self {
+        let setup = world.setup();
         let Picture { mut camera, screen, .. } = *picture;
         // Bins are between 0.71 and 1.41 pixels wide.
         let level = (-camera.zoom.log2()).round().max(0.0) as u32;
@@ -93,7 +101,14 @@ impl Framing {
             _ => "smooth_density",
         };
         let lap_cells = Point::new(laps[0] as i64 * setup.area.width, laps[1] as i64 * setup.area.height);
+        let usual_density =
+            world.summary().and_then(|summary| Some(summary.population as f64 / summary.bounds?.area() as f64));
+        let cells_a_pixel = camera.zoom.recip();
         let view = ViewUniform {
+            usual_density: usual_density.unwrap_or(0.5) as f32,
+            gain: (cells_a_pixel / 5.0).min(16.0) as f32,
+            stretch: ((cells_a_pixel - STRETCHED_FROM) / 8.0).clamp(0.0, 1.0) as f32,
+            unused: 0.0,
             corner: in_field(top_left),
             step: [1.0 / pixels, 1.0 / pixels / row_height].map(|step| step as f32),
             first: in_field(inside.map(|range| range[0])),

@@ -9,7 +9,7 @@ pub use pipeline::{INNER_FORMAT, begin_pass, inner_texture};
 pub(super) use {flash::GUARD_BYTES, framing::ViewUniform, pipeline::Module};
 
 use flash::FlashGuard;
-use framing::{Framing, SURVEYED_LEVEL, field_size};
+use framing::{Framing, STRETCHED_FROM, SURVEYED_LEVEL, field_size};
 use pipeline::{Coat, Pipelines, size_of_view};
 
 use super::{Gpu, World};
@@ -103,7 +103,7 @@ impl Renderer {
     pub fn draw(&mut self, world: &World, picture: &Picture, target: &wgpu::TextureView, offset: [u32; 2]) {
         let gpu = world.gpu();
         let size = size_of_view(target);
-        let framing = Framing::new(world.setup(), picture, offset, size);
+        let framing = Framing::new(world, picture, offset, size);
         let palette = gpu.uniform(&palette(picture.theme));
         let field_size = field_size(size).map(|side| side.min(gpu.max_texture_side()));
         let mut field =
@@ -140,7 +140,7 @@ impl Renderer {
 
     /// Whether the picture is drawn from the world's survey, which must then be current.
     pub fn needs_survey(picture: &Picture) -> bool {
-        picture.shows_activity || (-picture.camera.zoom.log2()).round() >= f64::from(SURVEYED_LEVEL)
+        picture.shows_activity || picture.camera.zoom.recip() > STRETCHED_FROM
     }
 }
 

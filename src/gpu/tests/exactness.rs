@@ -157,6 +157,7 @@ fn skipping_settled_tiles_changes_nothing() {
         let mut worlds = [true, false].map(|may_skip| {
             let mut world = empty_world(&gpu, rule.parse().unwrap(), edges, area.size());
             world.set_skipping(may_skip);
+            world.skip_eagerly();
             world
         });
         let mut skipped = false;
@@ -181,7 +182,7 @@ fn skipping_settled_tiles_changes_nothing() {
             assert_eq!(worlds[0].summary_now().unwrap().population, cells.population());
             skipped |= worlds[0].is_skipping();
         }
-        assert!(skipped || !gpu.is_software(), "{rule} {edges:?} never skipped a tile");
+        assert!(skipped, "{rule} {edges:?} never skipped a tile");
     }
 }
 
@@ -229,27 +230,4 @@ fn the_open_plane_pauses_at_its_limit_and_keeps_the_world() {
     let error = world.run(5000).unwrap_err();
     assert!(matches!(error, crate::gpu::GpuError::PlaneFull { .. }), "{error}");
     assert!(world.generation() > 100 && world.summary_now().unwrap().population > 4);
-}
-
-#[test]
-#[ignore = "scratch"]
-fn scratch_bench() {
-    let get = |name: &str, default: &str| std::env::var(name).unwrap_or(default.into());
-    for shape in get("SHAPES", "12,4,512,8").split(' ') {
-        let size: Size = get("SIZE", "4096").parse().unwrap();
-        let mut world = soup_world(&shaped(shape), get("RULE", "Life").parse().unwrap(), Edges::Wrap, size, 1);
-        world.set_skipping(false);
-        let gens: u64 = get("GENS", "960").parse().unwrap();
-        let t = std::time::Instant::now();
-        world.warm_up(gens);
-        let c = t.elapsed();
-        world.run(48).unwrap();
-        let t = std::time::Instant::now();
-        world.run(gens).unwrap();
-        println!(
-            "{} compile {c:.2?} {:.1} G",
-            world.shape(),
-            size.area() as f64 * gens as f64 / t.elapsed().as_secs_f64() / 1e9
-        );
-    }
 }

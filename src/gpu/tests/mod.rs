@@ -1,6 +1,8 @@
 //! The kernels against the reference stepper. With no adapter these fail; they never skip.
 
+mod drawing;
 mod exactness;
+mod shaders;
 
 use std::sync::LazyLock;
 

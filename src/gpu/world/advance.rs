@@ -24,6 +24,12 @@ impl World {
         self.stepper.may_skip = may_skip;
     }
 
+    /// Lets a test reach the skipping of tiles with a small grid, on any adapter.
+    #[cfg(test)]
+    pub fn skip_eagerly(&mut self) {
+        self.stepper.least_tiles_to_skip = 0;
+    }
+
     pub fn is_skipping(&self) -> bool {
         self.stepper.is_skipping()
     }

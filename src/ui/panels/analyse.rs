@@ -5,7 +5,7 @@ use egui_plot::{Line, Plot, PlotPoints};
 
 use crate::analysis::{Census, Tally};
 use crate::ui::Actions;
-use crate::ui::style::colour;
+use crate::ui::style::{colour, shade};
 use crate::ui::thumbnail::thumbnail;
 use crate::ui::widgets::{abbreviated, choice, field, grouped, hint, list_row, path_row, section, two_lines};
 use crate::viewer::{Action, LookAction, Purpose, TaskKind, TimeAction, Viewer};
@@ -53,7 +53,7 @@ impl AnalysePanel {
             |population: u64| if is_logarithmic { (population.max(1) as f64).log10() } else { population as f64 };
         let samples = viewer.insight.graph.samples();
         let points: PlotPoints<'_> =
-            samples.iter().step_by(samples.len() / 700 | 1).map(|(x, y)| [*x as f64, height(*y)]).collect();
+            samples.iter().step_by((samples.len() / 700) | 1).map(|(x, y)| [*x as f64, height(*y)]).collect();
         let plot = Plot::new(("population", is_logarithmic))
             .height(140.0)
             .allow_drag(false)
@@ -63,6 +63,7 @@ impl AnalysePanel {
         plot.allow_boxed_zoom(false)
             .show_x(false)
             .show_y(false)
+            .grid_color(shade(viewer.theme, 0.35))
             .grid_spacing(24.0..=160.0)
             .x_axis_formatter(
                 |mark, _| if mark.value < 0.0 { String::new() } else { abbreviated(mark.value).replace(".0", "") },

@@ -21,8 +21,9 @@ impl FilePanel {
         section(ui, "Open");
         path_row(ui, &mut self.open, "Path to open", &[("Open", Purpose::OpenPattern)], actions);
         hint(ui, "Or drop a file on the window, or paste a pattern.");
-        section(ui, "Save as .rle, .rle.gz or .cells");
+        section(ui, "Save");
         path_row(ui, &mut self.save, "Path to save", &[("Save", Purpose::SavePattern)], actions);
+        hint(ui, "The name chooses the format: .rle, .rle.gz or .cells.");
         section(ui, "Folders in the catalogue");
         for folder in &viewer.settings.folders {
             ui.horizontal(|ui| {

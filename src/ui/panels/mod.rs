@@ -51,7 +51,8 @@ impl Panels {
             Panel::Talk => talk::show(ui, &mut self.deck_path, actions),
             Panel::Help => help::show(ui),
         };
-        let area = egui::Area::new(egui::Id::new(("panel", panel as u8))).anchor(Align2::RIGHT_TOP, [-MARGIN, MARGIN]);
+        let area =
+            egui::Area::new(egui::Id::unique(("panel", panel as u8))).anchor(Align2::RIGHT_TOP, [-MARGIN, MARGIN]);
         let shown = area.show(context, |ui| {
             card(viewer.theme).show(ui, |ui| {
                 ui.set_width(WIDTH.min(room.width() - 2.0 * MARGIN).max(120.0));

@@ -258,7 +258,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
         brush.text(banner.center(), text, 0.5 * banner.height() / brush.geometry.pitch, tint);
     }
 
-    let response = ui.interact(room, egui::Id::new("phutball board"), egui::Sense::CLICK);
+    let response = ui.interact(room, egui::Id::unique("phutball board"), egui::Sense::CLICK);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Board"));
     let is_near =
         |spot: &Spot| (-1..=position.rows).contains(&spot.row) && (-1..=position.columns).contains(&spot.column);

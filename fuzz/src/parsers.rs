@@ -1,0 +1,45 @@
+//! Feeds the same bytes to every parser: patterns of each format, rules, decks and Phutball games.
+//!
+//! The modules are taken in by path, since they are private and need no GPU.
+
+#![no_main]
+#![expect(dead_code, unused_imports, reason = "only the parsers of these modules are used")]
+
+#[path = "../../src/deck/mod.rs"]
+mod deck;
+#[path = "../../src/job.rs"]
+mod job;
+#[path = "../../src/life/mod.rs"]
+mod life;
+#[path = "../../src/pattern/mod.rs"]
+mod pattern;
+#[path = "../../src/phutball/mod.rs"]
+mod phutball;
+#[path = "../../src/storage.rs"]
+mod storage;
+#[path = "../../src/view/mod.rs"]
+mod view;
+
+use life::{Rule, RuleSpec};
+use pattern::ReadOptions;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(pattern) = pattern::read("fuzz", bytes, &ReadOptions::default())
+        && pattern.cells.chunk_count() < 100
+    {
+        let text = pattern::to_rle(&pattern.cells, pattern.rule.map_or_else(Rule::life, |spec| spec.rule));
+        let again = pattern::read("written", text.as_bytes(), &ReadOptions::default()).expect("what is written reads back");
+        assert!(again.cells.normalised() == pattern.cells.normalised());
+    }
+    let text = String::from_utf8_lossy(bytes);
+    if let Ok(spec) = text.parse::<RuleSpec>() {
+        assert_eq!(spec.to_string().parse(), Ok(spec));
+    }
+    if let Ok(game) = phutball::read_game(&text, None) {
+        assert_eq!(phutball::read_game(&phutball::write_game(&game), None), Ok(game));
+    }
+    // A deck may name any path, and the fuzzer is not to open files.
+    if !text.contains("phutball") {
+        deck::read(&text, std::path::Path::new("/nowhere"));
+    }
+});

@@ -1,0 +1,79 @@
+//! Runs every catalogue entry, and checks what is claimed for it.
+
+use super::on_plane;
+use crate::gpu::World;
+use crate::life::Point;
+use crate::pattern::catalogue::{Entry, Kind, entries};
+
+fn population_after(world: &mut World, generations: u64) -> u64 {
+    world.run(generations).unwrap();
+    world.summary_now().unwrap().population
+}
+
+fn check(entry: &Entry) -> Result<(), String> {
+    let pattern = entry.pattern();
+    let (mut world, start) = (on_plane(&pattern), pattern.cells.population());
+    let (period, [dx, dy]) = (entry.period.unwrap_or(0), entry.moves.unwrap_or_default());
+    let holds = |condition: bool, claim: &str| condition.then_some(()).ok_or(format!("{}: not {claim}", entry.id));
+    match entry.kind {
+        Kind::StillLife | Kind::Oscillator | Kind::Spaceship => {
+            for generation in 1..=period {
+                world.run(1).unwrap();
+                if period % generation == 0 {
+                    let repeats = world.read_all().unwrap().normalised() == pattern.cells.normalised();
+                    holds(repeats == (generation == period), "of its period")?;
+                }
+            }
+            let kind = if [dx, dy] != [0, 0] {
+                Kind::Spaceship
+            } else if period == 1 {
+                Kind::StillLife
+            } else {
+                Kind::Oscillator
+            };
+            holds(
+                world.read_all().unwrap() == pattern.cells.moved(Point::new(dx, dy)) && kind == entry.kind,
+                "of its kind and speed",
+            )
+        }
+        Kind::Gun | Kind::Puffer => {
+            // The engine comes round again where it should be, and has left more behind.
+            let laps = 400_u64.div_ceil(period).max(2) as i64;
+            let before = population_after(&mut world, laps as u64 * period);
+            let engine = pattern.cells.bounds().unwrap().grown(2).moved(Point::new(dx * laps, dy * laps));
+            let cells = world.read(engine).unwrap();
+            let mut early = world.duplicate().unwrap();
+            for generation in (1..period).filter(|_| entry.kind == Kind::Gun) {
+                early.run(1).unwrap();
+                holds(period % generation != 0 || early.read(engine).unwrap() != cells, "of its least period")?;
+            }
+            let after = population_after(&mut world, period);
+            let repeats = world.read(engine.moved(Point::new(dx, dy))).unwrap() == cells.moved(Point::new(dx, dy));
+            holds(
+                repeats
+                    && cells.population() > 0
+                    && after > before
+                    && ([dx, dy] == [0, 0]) == (entry.kind == Kind::Gun),
+                "of its kind, period and speed",
+            )
+        }
+        Kind::Methuselah => {
+            let mut series = vec![population_after(&mut world, entry.lifespan.unwrap() - 1)];
+            series.extend((0..40).map(|_| population_after(&mut world, 1)));
+            holds(series[0] != series[6] && (1..35).all(|index| series[index] == series[index + 6]), "of its lifespan")
+        }
+        Kind::Growth => {
+            let length = if entry.rule == "B3/S23" { 1200 } else { 150 };
+            let [first, second, third] = [(); 3].map(|()| population_after(&mut world, length));
+            holds(start < first && first.max(second) < third, "growing")
+        }
+        Kind::Other => holds(start > 0 && entry.period.is_none() && population_after(&mut world, 4) > 0, "alive"),
+    }
+}
+
+#[test]
+fn every_entry_is_what_it_claims() {
+    assert!(entries().len() >= 250);
+    let failures: Vec<String> = entries().iter().filter_map(|entry| check(entry).err()).collect();
+    assert!(failures.is_empty(), "{failures:#?}");
+}

@@ -1,0 +1,30 @@
+mod catalogue;
+mod census;
+mod fate;
+
+use crate::gpu::{Setup, World, tests::gpu};
+use crate::life::{Edges, Rule};
+use crate::pattern::{Pattern, catalogue::find};
+
+fn on_plane(pattern: &Pattern) -> World {
+    let rule = pattern.rule.map_or_else(Rule::life, |spec| spec.rule);
+    let setup =
+        Setup { rule, edges: Edges::Open, area: pattern.cells.bounds().unwrap(), generation: 0, newest_row: None };
+    let mut world = World::new(&gpu(), setup).unwrap();
+    world.paint(&pattern.cells, &pattern.cells).unwrap();
+    world
+}
+
+fn named(id: &str) -> Pattern {
+    find(id).unwrap().pattern()
+}
+
+#[test]
+fn the_graph_is_bounded_and_keeps_both_ends() {
+    let mut graph = super::Graph::default();
+    (0..100_000).for_each(|generation| graph.record(generation, 2 * generation));
+    assert!((2000..=4096).contains(&graph.samples().len()));
+    assert!(graph.csv().starts_with("generation,population\n0,0\n") && graph.csv().ends_with("99999,199998\n"));
+    graph.record(10, 7);
+    assert_eq!(graph.samples().last(), Some(&(10, 7)));
+}

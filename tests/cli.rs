@@ -1,0 +1,162 @@
+//! The commands, as a script would use them.
+
+mod common;
+
+use std::fs;
+
+use assert_cmd::assert::OutputAssertExt;
+use common::{Scratch, stderr};
+use serde_json::json;
+
+#[test]
+fn run_reports_the_fields_of_the_interface() {
+    let scratch = Scratch::new();
+    let report = scratch.json("run --size 100x60 --seed 7 --density 37.5% --rule 23/36 --generations 10");
+    for (field, value) in [
+        ("rule", json!("B36/S23")),
+        ("edges", json!("wrap")),
+        ("width", json!(100)),
+        ("height", json!(60)),
+        ("seed", json!(7)),
+        ("generation", json!(10)),
+    ] {
+        assert_eq!(report[field], value);
+    }
+    assert!(report["population"].is_u64() && report["seconds"].is_f64() && report["adapter"].is_string());
+    assert_eq!(scratch.json("run r-pentomino --generations 1103")["population"], 116);
+    assert_eq!(scratch.json("run acorn --generations 5206")["population"], 633);
+    let report = scratch.json("run glider --generations 100 --until-settled --census --graph graph.csv");
+    assert_eq!(report["fate"], json!({"kind": "spaceship", "since": 0, "period": 4, "dx": 1, "dy": 1}));
+    assert_eq!(report["census"], json!({"xq4_153": 1, "other": 0}));
+    assert!(fs::read_to_string(scratch.path("graph.csv")).unwrap().starts_with("generation,population\n0,5\n1,5\n"));
+    assert!(scratch.json("bench --size 256 --generations 4")["cell_updates_per_second"].as_f64().unwrap() > 0.0);
+    assert_eq!(scratch.json("patterns gosper glider gun")[0]["period"], 30);
+}
+
+#[test]
+fn a_saved_world_continues_exactly() {
+    let scratch = Scratch::new();
+    for world in [
+        "--rule B03/S23 --edges open",
+        "--rule StarWars --edges dead",
+        "--rule W45 --edges wrap",
+        "--rule W1 --edges open",
+    ] {
+        scratch.json(&format!("run {world} --size 45x31 --seed 1 --generations 37 --output half.rle.gz"));
+        scratch.json("run half.rle.gz --generations 20 --output resumed.rle");
+        scratch.json(&format!("run {world} --size 45x31 --seed 1 --generations 57 --output whole.rle"));
+        assert_eq!(
+            fs::read_to_string(scratch.path("resumed.rle")).unwrap(),
+            fs::read_to_string(scratch.path("whole.rle")).unwrap(),
+            "{world}"
+        );
+    }
+    let piped = assert_cmd::Command::from_std(scratch.command("run - --generations 1 --output -"))
+        .write_stdin("OOO")
+        .output()
+        .unwrap();
+    assert!(String::from_utf8(piped.stdout).unwrap().ends_with("o$o$o!\n"));
+}
+
+#[test]
+fn bad_input_exits_with_1_and_its_cause_and_bad_usage_with_2() {
+    let scratch = Scratch::new();
+    fs::write(
+        scratch.path("deck.toml"),
+        "[[scene]]\ntitle = 'Big'\nsize = 900000\n[[scene]]\ntitle = 'Fast'\nspeed = 9e8\ncolour = 1\n",
+    )
+    .unwrap();
+    for (arguments, status, cause) in [
+        ("run --generations 1 --rule B3/S23:K9*,9", 1, "Klein bottle"),
+        ("run --generations 1 --size 0", 1, "side of 0"),
+        ("run --generations 1 --size 4000000000", 1, "the largest square that does is"),
+        ("run glidr --generations 1", 1, "did you mean glider"),
+        ("run pulsar --size 5 --generations 1", 1, "does not fit a 5x5 grid"),
+        ("run glider --generations 1 --output no/such.rle", 1, "does not exist"),
+        ("run glider --generations 1 --adapter nonesuch", 1, "the choices are"),
+        ("render glider --theme plaid --output a.png", 1, "unknown theme"),
+        ("present deck.toml --check", 1, "line 1, scene \"Big\": a 900000x900000 grid does not fit"),
+        ("present deck.toml --check", 1, "line 4, scene \"Fast\": speed 900000000 is out of reach"),
+        ("present deck.toml --check", 1, "line 7, scene \"Fast\": unknown key \"colour\""),
+        ("", 1, "there is no display"),
+        ("run glider", 2, "--generations"),
+    ] {
+        let output = scratch.command(arguments).output().unwrap();
+        assert!(
+            output.status.code() == Some(status) && stderr(&output).contains(cause) && output.stdout.is_empty(),
+            "{arguments}: {output:?}"
+        );
+    }
+    let no_adapter = scratch.command("run --generations 1").env("WGPU_BACKEND", "noop").output().unwrap();
+    assert!(stderr(&no_adapter).contains("mesa-vulkan-drivers"));
+    let no_ffmpeg = scratch.command("render glider --output a.mp4").env("PATH", "").output().unwrap();
+    assert!(stderr(&no_ffmpeg).contains("MP4 needs ffmpeg") && !scratch.path("a.mp4").exists());
+}
+
+#[test]
+fn renders_are_frame_exact_and_the_same_each_time() {
+    let scratch = Scratch::new();
+    for name in ["a.png", "a.mp4", "a.gif"] {
+        let [first, second] = [(); 2].map(|()| {
+            scratch
+                .command(&format!(
+                    "render --size 64 --seed 1 --generations 12 --step 3 --resolution 128x96 --output {name}"
+                ))
+                .assert()
+                .success();
+            fs::read(scratch.path(name)).unwrap()
+        });
+        assert!(first.len() > 1000 && first == second, "{name}");
+    }
+    let frames = gif::Decoder::new(fs::File::open(scratch.path("a.gif")).unwrap()).unwrap().into_iter();
+    assert_eq!(frames.map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [4; 5]);
+
+    // Wider than one tile, and exact across the join.
+    let population = scratch.json("run --size 6000x8 --seed 1 --generations 0")["population"].as_u64().unwrap();
+    scratch
+        .command("render --size 6000x8 --seed 1 --theme mono --resolution 6000x8 --output wide.png")
+        .assert()
+        .success();
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(fs::read(scratch.path("wide.png")).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; 6000 * 8 * 3];
+    reader.next_frame(&mut pixels).unwrap();
+    assert_eq!(pixels.iter().map(|byte| u64::from(*byte)).sum::<u64>(), 3 * 255 * population);
+}
+
+#[test]
+fn the_built_in_talk_exports_every_scene() {
+    let scratch = Scratch::new();
+    scratch.command("present --export slides --resolution 320x240").assert().success();
+    assert_eq!(
+        fs::read_dir(scratch.path("slides")).unwrap().count(),
+        include_str!("../assets/talk.toml").matches("[[scene]]").count()
+    );
+}
+
+#[test]
+fn phutball_analyse_finds_the_landings_and_the_win() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("position.txt"), "...\n.@.\n.o.\n...\n.o.\n").unwrap();
+    let report = scratch.json("phutball analyse position.txt --side bottom --think-ms 50");
+    assert_eq!((&report["landings"], &report["can_win"]), (&json!([[3, 1], [5, 1]]), &json!(true)));
+    assert_eq!(report["best"], json!({"jumps": [[3, 1], [5, 1]], "remove": [[2, 1], [4, 1]]}));
+}
+
+#[test]
+fn files_stored_by_the_first_release_still_open() {
+    let scratch = Scratch::new();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored")).unwrap().map(Result::unwrap)
+    {
+        fs::copy(file.path(), scratch.path(file.file_name().to_str().unwrap())).unwrap();
+    }
+    fs::create_dir(scratch.path("config")).unwrap();
+    fs::copy(scratch.path("settings.toml"), scratch.path("config/settings.toml")).unwrap();
+    scratch.json("run world.rle --generations 0 --output again.rle");
+    scratch.json("run --size 40x30 --seed 7 --density 0.3 --generations 9 --output soup.rle");
+    for name in ["again.rle", "soup.rle"] {
+        assert_eq!(fs::read(scratch.path(name)).unwrap(), fs::read(scratch.path("world.rle")).unwrap());
+    }
+    scratch.command("present deck.toml --check").assert().success().stderr("");
+    assert_eq!(scratch.json("phutball analyse game.phutball --side top --think-ms 10")["landings"], json!([[9, 7]]));
+}

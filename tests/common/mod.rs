@@ -1,0 +1,37 @@
+//! Runs the real program in a scratch folder with its own settings.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("LIFESCOPE_CONFIG_DIR", self.path("config"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", self.0.path());
+        command
+    }
+
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        let output = self.command(arguments).arg("--json").output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", stderr(&output));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+}
+
+pub fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into()
+}

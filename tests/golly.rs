@@ -1,0 +1,178 @@
+//! Evolution checked against Golly's `bgolly`, cell for cell.
+
+mod common;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use common::{Scratch, stderr};
+
+const GOLLY: &str = "/usr/share/golly";
+
+/// The cells of a clean RLE file, from its top left. Shares nothing with the program's reader.
+fn cells_in(path: &Path) -> BTreeSet<(u64, u64, u64)> {
+    let text = fs::read_to_string(path).unwrap();
+    let flattens = text.contains("rule = LifeHistory");
+    let (mut cells, mut x, mut y, mut count, mut prefix) = (Vec::new(), 0, 0, 0, 0);
+    for symbol in text.lines().filter(|line| !line.starts_with(['#', 'x'])).flat_map(str::bytes) {
+        match symbol {
+            b'0'..=b'9' => count = 10 * count + u64::from(symbol - b'0'),
+            b'p'..=b'y' => prefix = 24 * u64::from(symbol - b'o'),
+            _ => {
+                let length = std::mem::take(&mut count).max(1);
+                let state = if symbol.is_ascii_uppercase() {
+                    std::mem::take(&mut prefix) + u64::from(symbol - b'@')
+                } else {
+                    u64::from(symbol == b'o')
+                };
+                let state = if flattens { state % 2 } else { state };
+                cells.extend((x..x + length).map(|x| (x, y, state)).take(if state == 0 { 0 } else { usize::MAX }));
+                (x, y) = if symbol == b'$' { (0, y + length) } else { (x + length, y) };
+            }
+        }
+    }
+    let (left, top) =
+        (cells.iter().map(|cell| cell.0).min().unwrap_or(0), cells.iter().map(|cell| cell.1).min().unwrap_or(0));
+    cells.into_iter().map(|(x, y, state)| (x - left, y - top, state)).collect()
+}
+
+/// Whether `bgolly`, run from `start` to the generation in `report`, gives the cells in `ours.rle`.
+fn golly_agrees(scratch: &Scratch, start: &Path, report: &serde_json::Value) -> bool {
+    let rule = report["rule"].as_str().unwrap();
+    let algorithm = match rule.as_bytes()[0] {
+        b'R' => "Larger than Life",
+        _ if start.to_string_lossy().contains(".mc")
+            && !start.to_string_lossy().contains(".mcl")
+            && rule.starts_with('B') =>
+        {
+            "HashLife"
+        }
+        b'B' | b'W' | b'M' => "QuickLife",
+        _ => "Generations",
+    };
+    let theirs = scratch.path("theirs.rle");
+    let _ = fs::remove_file(&theirs);
+    for algorithm in [algorithm, "RuleLoader"] {
+        let options = [
+            "-q",
+            "-q",
+            "-a",
+            algorithm,
+            "-s",
+            &format!("{GOLLY}/Rules/"),
+            "-m",
+            &report["generation"].to_string(),
+            "-o",
+        ];
+        Command::new("bgolly")
+            .args(options)
+            .arg(&theirs)
+            .arg(start)
+            .output()
+            .expect("the tests need bgolly; scripts/test installs it");
+        if theirs.exists() {
+            return cells_in(&theirs) == cells_in(&scratch.path("ours.rle"));
+        }
+    }
+    false
+}
+
+fn assert_agrees(scratch: &Scratch, world: &str, generations: u64) {
+    scratch.json(&format!("run {world} --generations 0 --output start.rle"));
+    let report = scratch.json(&format!("run start.rle --generations {generations} --output ours.rle"));
+    assert!(golly_agrees(scratch, &scratch.path("start.rle"), &report), "{world} after {generations}");
+}
+
+#[test]
+fn random_rules_on_awkward_sizes() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    for size in ["3", "31", "33", "127", "129", "1000x700", "2000x3", "3x2000"] {
+        let mut counts =
+            |first: u8| (first..9).filter(|_| random.bool()).map(|count| count.to_string()).collect::<String>();
+        assert_agrees(&scratch, &format!("--rule B{}/S{} --size {size} --seed 1", counts(1), counts(0)), 19);
+    }
+    assert_agrees(&scratch, "--size 1000x700 --seed 2", 2001);
+}
+
+#[test]
+fn every_family_on_every_kind_of_edge() {
+    let scratch = Scratch::new();
+    let local = [
+        "B36/S23",
+        "B03/S23",
+        "B0123478/S01234678",
+        "B2/S34H",
+        "B13/S012V",
+        "B2-a/S12",
+        "/2/3",
+        "345/2/4",
+        "2/13/21",
+        "23/3/256",
+        "34/2/5H",
+    ];
+    for rule in local.into_iter().chain([
+        "R5,C0,M1,S34..58,B34..45,NM",
+        "R3,C5,M0,S6..14,B8..11,NN",
+        "R4,C0,M1,S20..40,B22..30,NC",
+    ]) {
+        for edges in ["wrap", "dead", "open"] {
+            assert_agrees(&scratch, &format!("--rule {rule} --edges {edges} --size 75x61 --density 0.4 --seed 3"), 41);
+        }
+    }
+    for rule in ["W30", "W90", "W110", "W184"] {
+        for (edges, generations) in [("wrap", 60), ("dead", 100), ("open", 100)] {
+            assert_agrees(&scratch, &format!("--rule {rule} --edges {edges} --size 75x61 --seed 3"), generations);
+        }
+    }
+    assert_agrees(&scratch, "--rule R50,C0,M1,S3000..4100,B4050..5000,NM --size 210x130 --density 0.4 --seed 3", 3);
+}
+
+#[test]
+fn every_hensel_letter_means_what_it_does_in_golly() {
+    let scratch = Scratch::new();
+    let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
+    // Across four rules, each letter of a count is in or out in its own way.
+    for bit in 0..4 {
+        let chosen = |letters: &str| {
+            letters
+                .chars()
+                .enumerate()
+                .filter(|(index, _)| (index + 1) >> bit & 1 == 1)
+                .map(|(_, it)| it)
+                .collect::<String>()
+        };
+        let half: String = (1..)
+            .zip(letters.map(chosen))
+            .filter(|(_, it)| !it.is_empty())
+            .map(|(count, it)| format!("{count}{it}"))
+            .collect();
+        assert_agrees(&scratch, &format!("--rule B{half}/S{half} --size 200 --seed 4"), 2);
+    }
+}
+
+#[test]
+fn gollys_collection_evolves_as_in_golly_or_is_refused() {
+    let (scratch, mut outcomes) = (Scratch::new(), BTreeMap::<String, Vec<String>>::new());
+    let files = walkdir::WalkDir::new(format!("{GOLLY}/Patterns")).sort_by_file_name().into_iter().map(Result::unwrap);
+    for file in files.filter(|file| file.file_type().is_file()) {
+        let output = scratch.command("run --generations 5 --output ours.rle --json").arg(file.path()).output().unwrap();
+        let (name, message) = (file.file_name().to_str().unwrap(), stderr(&output));
+        let reasons =
+            ["unknown rule", "is not supported", "too large", "does not fit on", "zip archive", "not a recognised"];
+        let outcome = match output.status.code() {
+            Some(0) if message.contains("boundary cells") => "warned",
+            Some(0) if golly_agrees(&scratch, file.path(), &serde_json::from_slice(&output.stdout).unwrap()) => {
+                "agrees"
+            }
+            Some(1) if message.contains(name) => {
+                reasons.into_iter().find(|reason| message.contains(reason)).unwrap_or("wrong")
+            }
+            _ => "wrong",
+        };
+        outcomes.entry(outcome.into()).or_default().push(format!("{name} {message}"));
+    }
+    outcomes.iter().for_each(|(outcome, files)| println!("{:4} {outcome}", files.len()));
+    assert!(outcomes["agrees"].len() > 150 && !outcomes.contains_key("wrong"), "{:#?}", outcomes.get("wrong"));
+}
