@@ -81,7 +81,7 @@ fn smooth_density(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let fire = mix(ash, palette.glow.rgb, saturate(1.7 * sqrt(glow) - 0.15));
         return framed(mix(fire, palette.born.rgb, saturate(3.0 * glow - 2.3)), at);
     }
-    let loneliness = view.boosts_loners * saturate((5.0 - occupied.x) / 3.0);
+    let loneliness = view.boosts_loners * saturate((6.0 - occupied.x) / 3.0);
     return framed(density_colour(max(density, 0.6 * loneliness * occupied.y)), at);
 }
 

@@ -16,7 +16,11 @@ const EVIDENCE: u64 = 512;
 /// What will do instead when the generations allowed have run out.
 const LAST_EVIDENCE: u64 = 48;
 
-/// From this population up, a world is sampled once a pass until it seems to have settled.
+/// After this many generations a world is sampled only once a pass, until it seems to have settled.
+/// It is a multiple of every length of pass.
+const CLOSE_WATCH: usize = 1680;
+
+/// From this population up, that is so from the start.
 const CROWDED: u64 = 4000;
 
 /// Irregular growth is believed only after this long: a methuselah rises for thousands of generations too.
@@ -148,6 +152,14 @@ impl Search<'_> {
         self.series.clear();
     }
 
+    /// Goes back, to look at every generation from there on.
+    fn refine_from(&mut self, generation: u64) -> Result<(), GpuError> {
+        *self.world = self.replay_to(generation)?;
+        self.is_refining = true;
+        self.resample(1);
+        Ok(())
+    }
+
     fn prove(&mut self, trend: Trend) -> Result<Option<Fate>, GpuError> {
         let period = trend.period as u64;
         let step = if self.world.setup().rule.alternates() && period % 2 == 1 { 2 * period } else { period };
@@ -199,13 +211,14 @@ impl Search<'_> {
         let trend = steady_trend(&self.series, evidence.div_ceil(self.step) as usize);
         let Some(trend) = trend.filter(|trend| trend.gain == 0 || trend.gain > 0 && may_grow) else {
             let is_growing = may_grow && (is_last || elapsed >= IRREGULAR_GROWTH_AFTER) && keeps_rising(&self.series);
+            if is_last && !is_growing && self.step > 1 && self.series[self.series.len() - 1] < CROWDED {
+                // A long period may have slipped between the samples.
+                return self.refine_from(self.end.saturating_sub(CLOSE_WATCH as u64).max(self.first)).map(|()| None);
+            }
             return Ok(is_growing.then_some(Fate::new(FateKind::Growing, None, None)));
         };
         if self.step > 1 {
-            *self.world = self.replay_to(self.generation_of(trend.since.saturating_sub(1)))?;
-            self.is_refining = true;
-            self.resample(1);
-            return Ok(None);
+            return self.refine_from(self.generation_of(trend.since.saturating_sub(1))).map(|()| None);
         }
         let kind = if trend.gain > 0 { FateKind::Growing } else { FateKind::Settled };
         let fate = Fate::new(kind, Some(self.generation_of(trend.since)), Some(trend.period as u64));
@@ -223,9 +236,11 @@ impl Search<'_> {
             if population == 0 && stays_empty && self.step == 1 {
                 return Ok(Fate::new(FateKind::Extinct, Some(generation), None));
             }
-            if self.series.is_empty() && population >= CROWDED && !self.is_refining && self.end - generation > EVIDENCE
-            {
+            let is_long = self.series.len() == CLOSE_WATCH || self.series.is_empty() && population >= CROWDED;
+            if is_long && self.step == 1 && !self.is_refining && self.end - generation > EVIDENCE {
                 self.step = self.world.stride();
+                self.series = self.series.iter().copied().step_by(self.step as usize).collect();
+                self.world.warm_up(self.end - generation);
             }
             self.series.push(population);
             let is_last = generation + self.step > self.end;

@@ -48,6 +48,8 @@ impl Shape {
             }
             Rule::Local(_) if rule.planes() == 2 => shape.generations = shape.generations.min(4),
             Rule::Local(_) => {}
+            // A strip spends twice the range in rows on getting started.
+            Rule::Larger(larger) if larger.range > 64 => shape = Self { words: 1, rows: 512, ..shape },
             // Software Vulkan ends a shader after 65,535 turns of its loops, which taller strips could reach.
             Rule::Larger(_) | Rule::Elementary(_) => shape = Self { words: 1, rows: shape.rows.min(128), ..shape },
         }

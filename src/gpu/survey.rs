@@ -63,6 +63,12 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The density of the regions that hold anything.
+    pub fn usual_density(&self) -> f64 {
+        let occupied = self.regions.iter().filter(|region| region.population > 0).count() as u64;
+        self.population.max(1) as f64 / (occupied * self.region_side.pow(2) as u64).clamp(1, self.area.area()) as f64
+    }
+
     /// The box around a region's live cells.
     pub fn bounds_of(&self, region: &Region) -> Option<Rect> {
         let point = |[x, y]: [i32; 2]| Point::new(x.into(), y.into()) + self.area.corner();

@@ -141,7 +141,7 @@ fn games_read_back_and_an_illegal_move_is_refused_with_its_line() {
 #[test]
 fn from_medium_up_a_win_in_one_is_taken_and_stopped() {
     let (mut random, mut seen) = (fastrand::Rng::with_seed(2), [0; 2]);
-    for round in 0..300 {
+    for round in 0..500 {
         let (position, removal) = (random_position(&mut random, (7, 5), 0.22), Removal::ALL[round % 2]);
         let wins = |position: &Position, side: Side| {
             brute_ends(position, removal).iter().any(|(row, _)| position.rows_to_go(Spot::new(*row, 0), side) <= 0)

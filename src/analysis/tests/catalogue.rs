@@ -58,9 +58,11 @@ fn check(entry: &Entry) -> Result<(), String> {
             )
         }
         Kind::Methuselah => {
-            let mut series = vec![population_after(&mut world, entry.lifespan.unwrap() - 1)];
+            let mut series = vec![population_after(&mut world, entry.lifespan.unwrap() - 2)];
             series.extend((0..40).map(|_| population_after(&mut world, 1)));
-            holds(series[0] != series[6] && (1..35).all(|index| series[index] == series[index + 6]), "of its lifespan")
+            // The population may come right a generation before the last cell does.
+            let repeats = |index: usize| series[index] == series[index + 6];
+            holds(!(repeats(0) && repeats(1)) && (2..35).all(repeats), "of its lifespan")
         }
         Kind::Growth => {
             let length = if entry.rule == "B3/S23" { 1200 } else { 150 };

@@ -101,8 +101,7 @@ impl Framing {
             _ => "smooth_density",
         };
         let lap_cells = Point::new(laps[0] as i64 * setup.area.width, laps[1] as i64 * setup.area.height);
-        let usual_density =
-            world.summary().and_then(|summary| Some(summary.population as f64 / summary.bounds?.area() as f64));
+        let usual_density = world.summary().map(|summary| summary.usual_density());
         let cells_a_pixel = camera.zoom.recip();
         let view = ViewUniform {
             usual_density: usual_density.unwrap_or(0.5) as f32,

@@ -139,11 +139,11 @@ fn clean(number: u64, mut text: String) -> Line {
             (rest, closes_block) = (rest[..tag.start()].trim_end(), true);
         }
     }
-    let text = if !rest.is_ascii() && !rest.starts_with(['#', '!']) {
-        // Word processors turn three dots into one character, and a hyphen into a minus.
-        rest.replace('…', "...").replace(['−', '–'], "-").replace(char::is_whitespace, " ")
-    } else {
-        rest.to_owned()
+    let text = match rest {
+        _ if rest.is_ascii() => rest.to_owned(),
+        _ if rest.starts_with(['#', '!']) => rest.replace(char::is_whitespace, " ").replace('−', "-"),
+        // Word processors turn three dots into one character, and a hyphen into a dash.
+        _ => rest.replace(char::is_whitespace, " ").replace(['−', '–'], "-").replace('…', "..."),
     };
     Line { number, text, closes_block }
 }
