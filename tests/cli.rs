@@ -79,6 +79,7 @@ fn bad_input_exits_with_1_and_its_cause_and_bad_usage_with_2() {
         ("present deck.toml --check", 1, "line 4, scene \"Fast\": speed 900000000 is out of reach"),
         ("present deck.toml --check", 1, "line 7, scene \"Fast\": unknown key \"colour\""),
         ("", 1, "there is no display"),
+        ("rendr glider", 2, "did you mean 'render'"),
         ("run glider", 2, "--generations"),
     ] {
         let output = scratch.command(arguments).output().unwrap();

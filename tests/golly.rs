@@ -45,7 +45,7 @@ fn golly_agrees(scratch: &Scratch, start: &Path, report: &serde_json::Value) -> 
         b'R' => "Larger than Life",
         _ if start.to_string_lossy().contains(".mc")
             && !start.to_string_lossy().contains(".mcl")
-            && rule.starts_with('B') =>
+            && rule.starts_with(['B', 'W']) =>
         {
             "HashLife"
         }

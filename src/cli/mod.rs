@@ -14,11 +14,11 @@ mod view;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A fast, exact GPU viewer for Conway's Game of Life. With no command, it opens a window.
 #[derive(Parser)]
-#[command(name = "lifescope", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -47,6 +47,22 @@ fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
     Ok(writeln!(std::io::stdout(), "{text}")?)
 }
 
+/// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
+fn with_better_advice(error: clap::Error) -> clap::Error {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let mut cli = Cli::command();
+    let names: Vec<String> = cli.get_subcommands().map(|command| command.get_name().into()).collect();
+    let Some(first) = words.first().filter(|first| error.use_stderr() && !names.contains(first)) else { return error };
+    let misspelt = names.iter().find(|name| strsim::damerau_levenshtein(name, first) <= 1 + name.len() / 6);
+    let misplaced = names.iter().find(|name| words.contains(name)).map(String::as_str);
+    let advice = match (misspelt, misplaced.or(words.iter().any(|word| word == "--generations").then_some("run"))) {
+        (Some(name), _) => format!("there is no command '{first}'; did you mean '{name}'?"),
+        (None, Some(name)) => format!("the command comes first, as in 'lifescope {name} …'"),
+        (None, None) => return error,
+    };
+    cli.error(clap::error::ErrorKind::InvalidSubcommand, advice)
+}
+
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("lifescope=warn"))
         .format(|output, record| match record.level() {
@@ -54,7 +70,7 @@ pub fn main() -> ExitCode {
             level => writeln!(output, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })
         .init();
-    let Cli { command, view } = Cli::parse();
+    let Cli { command, view } = Cli::try_parse().unwrap_or_else(|error| with_better_advice(error).exit());
     let outcome = match command {
         None => view::execute(view),
         Some(Command::Run(arguments)) => run::execute(&arguments),

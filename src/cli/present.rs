@@ -14,8 +14,8 @@ use crate::deck::{self, Deck, Fault, Scene};
 use crate::gpu::{Canvas, Gpu, INNER_FORMAT};
 use crate::job::Progress;
 use crate::life::Size;
-use crate::view::Speed;
-use crate::viewer::{Request, Settings, Viewer, prepare_scene};
+use crate::view::{Speed, Zoom};
+use crate::viewer::{EXPLAINER_ZOOM, Request, Settings, Viewer, prepare_scene};
 use crate::{export, ui};
 
 /// How long preflight runs a scene to find its top speed.
@@ -44,6 +44,19 @@ pub struct Arguments {
     window: WindowArguments,
 }
 
+/// What would load, but show badly.
+fn blemishes(scene: &Scene) -> Vec<String> {
+    let labels = scene.labels.iter().map(|label| &label.text);
+    let missing =
+        ui::missing_glyphs(&[&scene.title, &scene.caption].into_iter().chain(labels).cloned().collect::<String>());
+    let is_far_out =
+        scene.moves.is_empty() && matches!(scene.view.zoom, Some(Zoom::Exact(zoom)) if zoom < EXPLAINER_ZOOM);
+    let unreadable = (!missing.is_empty()).then(|| format!("the built-in font cannot show {missing}"));
+    let unexplained =
+        (scene.explains && is_far_out).then(|| format!("explain needs a zoom of {EXPLAINER_ZOOM} or more"));
+    unreadable.into_iter().chain(unexplained).collect()
+}
+
 fn rehearse(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
     let mut world = prepare_scene(gpu, scene, &Progress::default())?.world;
     let rates =
@@ -69,15 +82,14 @@ fn rehearse(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
 fn check(gpu: &Gpu, path: Option<&Path>) -> anyhow::Result<()> {
     let deck::Checked { deck, mut faults } = deck::open(path)?;
     for (index, scene) in deck.scenes.iter().enumerate().filter(|(_, scene)| scene.is_readable) {
-        if let Err(error) = rehearse(gpu, scene) {
-            faults.push(Fault { line: scene.line, scene: Some(scene.name(index)), cause: format!("{error:#}") });
-        }
+        let causes = rehearse(gpu, scene).err().map(|error| format!("{error:#}")).into_iter().chain(blemishes(scene));
+        faults.extend(causes.map(|cause| Fault { line: scene.line, scene: Some(scene.name(index)), cause }));
     }
     faults.sort_by_key(|fault| fault.line);
     let name = path.unwrap_or(Path::new("the built-in talk")).display();
     faults.iter().for_each(|fault| eprintln!("{name}, {fault}"));
     match faults.len() {
-        0 => print(format!("{name}: all {} scenes are ready on {}", deck.scenes.len(), gpu.name())),
+        0 => print(format!("{name}: every scene is ready on {}", gpu.name())),
         1 => bail!("{name} has 1 fault"),
         count => bail!("{name} has {count} faults"),
     }

@@ -55,7 +55,7 @@ pub struct Scene {
 impl Scene {
     /// What to call it in a message.
     pub fn name(&self, index: usize) -> String {
-        if self.title.is_empty() { format!("number {}", index + 1) } else { self.title.clone() }
+        if self.title.is_empty() { format!("untitled {}", index + 1) } else { self.title.clone() }
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Gpu;
-use crate::life::{Rule, Size};
+use crate::life::{LargerRule, Reach, Rule, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shape {
@@ -49,8 +49,11 @@ impl Shape {
             Rule::Local(_) if rule.planes() == 2 => shape.generations = shape.generations.min(4),
             Rule::Local(_) => {}
             // A strip spends twice the range in rows on getting started.
-            Rule::Larger(larger) if larger.range > 64 => shape = Self { words: 1, rows: 512, ..shape },
+            Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => {
+                shape = Self { words: 1, rows: 512, ..shape }
+            }
             // Software Vulkan ends a shader after 65,535 turns of its loops, which taller strips could reach.
+            Rule::Larger(LargerRule { range: 65.., .. }) => shape = Self { words: 1, rows: 64, ..shape },
             Rule::Larger(_) | Rule::Elementary(_) => shape = Self { words: 1, rows: shape.rows.min(128), ..shape },
         }
         let strips_wanted = if gpu.is_software() { 64 } else { 65_536 };

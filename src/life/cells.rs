@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Orientation, Point, Rect};
+use super::{Point, Rect};
 
 /// The side of a chunk, and the bits in a word.
 pub const CHUNK: i64 = 32;
@@ -189,10 +189,6 @@ impl Cells {
     /// Moved so that the bounding box starts at the origin.
     pub fn normalised(&self) -> Self {
         self.moved(-self.bounds().unwrap_or_default().corner())
-    }
-
-    pub fn turned(&self, orientation: Orientation) -> Self {
-        self.iter().map(|(point, state)| (orientation.apply(point), state)).collect()
     }
 
     /// The cells inside `area`.

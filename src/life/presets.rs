@@ -35,7 +35,7 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
     ]),
     ("Other neighbourhoods", &[
         preset("Hex Life", "B2/S34H", 0.3, "Six neighbours, and a zoo of small oscillators."),
-        preset("Snowflake", "B1/S0123456H", 0.0004, "Six-sided crystals grow from single cells."),
+        preset("Snowflake", "B1/S0123456H", 0.0002, "Six-sided crystals grow until they meet."),
         preset("Diamonds", "B13/S012V", 0.001, "Four neighbours weave diamond carpets."),
     ]),
     ("Isotropic", &[
@@ -60,8 +60,8 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Labyrinth", "R6,C0,M1,S35..80,B52..58,NC", 0.3, "Winding walls, as on a brain coral."),
     ]),
     ("One-dimensional", &[
-        preset("Rule 30", "W30", 0.5, "Chaos from a single cell."),
-        preset("Rule 90", "W90", 0.01, "One cell draws Sierpinski's triangle."),
+        preset("Rule 30", "W30", 0.5, "Chaos, even from a single cell."),
+        preset("Rule 90", "W90", 0.01, "Each lone cell draws Sierpinski's triangle."),
         preset("Rule 110", "W110", 0.5, "Particles on a lattice, able to compute anything."),
         preset("Rule 184", "W184", 0.5, "Cars on a road, and their jams."),
     ]),

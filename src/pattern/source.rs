@@ -24,6 +24,9 @@ impl Source {
         match text.as_ref() {
             "-" => Self::StandardInput,
             _ if path.exists() && !path.is_dir() => Self::File(path),
+            cells if cells.contains('$') && cells.ends_with('!') => {
+                Self::Text { origin: "the RLE argument", text: cells.into() }
+            }
             code if apgcode::is_apgcode(code) => Self::Text { origin: "the apgcode", text: code.into() },
             id if catalogue::find(id).is_some() && !id.contains(['/', '\\']) => Self::Catalogue(id.into()),
             id if path.exists() || id.contains(['/', '\\', '.']) => Self::File(path),

@@ -133,6 +133,7 @@ fn positions_names_and_split_counts_are_read() {
     );
     assert_eq!(parse("x = 12, y = 1, rule = B36 / S23\n1\n2o!").unwrap().cells.population(), 12);
     assert_eq!(parse("#Life 1.06\n-5 7\n3 -2\n").unwrap().cells.get(Point::new(-5, 7)), 1);
+    assert!(parse("x = 3, y = 3\nbo$2bo").unwrap().warnings[0].contains("cut off"));
     assert_eq!(parse(ordinary("lifehistory.rle")).unwrap().warnings.len(), 1);
 }
 
@@ -145,6 +146,8 @@ fn damaged_data_is_refused_and_not_skipped() {
         "x = 3, y = 2\n3o$2",
         "x = 2, y = 1\nAB!",
         "xs5_33",
+        " O\n  O\nOOO",
+        "rule = B36/S23\n3o$o!",
         "x = 3, y = 3\n",
     ] {
         assert!(parse(text).is_err(), "{text}");

@@ -27,7 +27,7 @@ fn image(summary: &Summary, viewer: &Viewer) -> egui::ColorImage {
         }
         (count, _) => {
             let full = if viewer.shows_activity { theme.quiet } else { theme.density[1] };
-            colour(theme.background).lerp_to_gamma(colour(full), 0.25 + 0.75 * count as f32 / most)
+            colour(theme.background).lerp_to_gamma(colour(full), 0.16 + 0.84 * (count as f32 / most).powi(2))
         }
     });
     egui::ColorImage::new([summary.columns, summary.regions.len() / summary.columns], pixels.collect())

@@ -19,9 +19,11 @@ mod widgets;
 
 pub use speaker::show_speaker_view;
 pub use stage::paint_scene;
-pub use style::apply_style;
+pub use style::missing_glyphs;
 
-use crate::viewer::{Action, Viewer};
+use style::apply_style;
+
+use crate::viewer::{Action, LookAction, Viewer};
 
 /// Collects what the user asks for in a frame.
 #[derive(Default)]
@@ -62,14 +64,14 @@ impl Overlay {
             marks::paint(ui, viewer);
             explainer::paint(ui, viewer);
         }
-        if viewer.stage.is_some() {
-            return stage::show(ui, viewer);
-        }
+        let mut covered = 0.0;
         if viewer.shows_overlay() && !viewer.table.is_shown {
             let screen = ui.ctx().content_rect().shrink(style::MARGIN);
             self.bar_size = bar::show(ui.ctx(), viewer, actions);
             let free = screen.with_max_y(screen.bottom() - self.bar_size.y - style::MARGIN);
             let panel = self.panels.show(ui.ctx(), viewer, free, actions);
+            covered =
+                panel.map_or(0.0, |panel| f64::from((panel.width() + style::MARGIN) * ui.pixels_per_point()).round());
             // In a small window the open panel has the room to itself.
             if panel.is_none_or(|panel| panel.left() > free.left() + hud::WIDTH + 3.0 * style::MARGIN)
                 && free.height() > 150.0
@@ -77,6 +79,12 @@ impl Overlay {
                 let hud = hud::show(ui.ctx(), viewer, actions);
                 self.minimap.show(ui.ctx(), viewer, free.with_min_y(hud.bottom() + style::MARGIN), actions);
             }
+        }
+        if covered != viewer.navigator.covered {
+            actions.push(LookAction::Cover(covered));
+        }
+        if viewer.stage.is_some() {
+            return stage::show(ui, viewer);
         }
         if viewer.ambient.is_some() {
             stage::hide_resting_cursor(ui);

@@ -17,23 +17,30 @@ pub fn unit(screen: Rect) -> f32 {
 }
 
 fn paint_labels(ui: &Ui, viewer: &Viewer, scene: &Scene, unit: f32) {
+    let (font, mut taken) = (FontId::proportional(3.2 * unit), Vec::<Rect>::new());
     for label in &scene.labels {
         let cell = viewer.navigator.nearest(label.at.map(|cell| cell + 0.5), viewer.world().setup());
         let pin = place(ui, viewer, cell);
         if ui.clip_rect().contains(pin) {
-            let foot = pin - vec2(0.0, 2.2 * unit);
+            let size = ui.painter().layout(label.text.clone(), font.clone(), Color32::WHITE, 46.0 * unit).size()
+                + vec2(4.0, 2.4) * unit;
+            let mut foot = pin - vec2(0.0, 2.2 * unit);
+            // A label that would cover an earlier one stands on a longer stalk.
+            while taken.iter().any(|plate| plate.intersects(Align2::CENTER_BOTTOM.anchor_size(foot, size))) {
+                foot.y -= unit;
+            }
             let accent = colour(viewer.theme.accent);
             ui.painter().line_segment([pin, foot], Stroke::new(0.25 * unit, accent));
             ui.painter().circle_filled(pin, 0.5 * unit, accent);
-            plated(
+            taken.push(plated(
                 ui.painter(),
                 viewer.theme,
                 foot,
                 Align2::CENTER_BOTTOM,
                 &label.text,
-                FontId::proportional(3.2 * unit),
+                font.clone(),
                 50.0 * unit,
-            );
+            ));
         }
     }
 }

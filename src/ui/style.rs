@@ -37,6 +37,19 @@ pub fn card(theme: &Theme) -> egui::Frame {
         .inner_margin(10)
 }
 
+/// egui's own, with the monospace face as a second source of arrows and symbols.
+fn fonts() -> egui::FontDefinitions {
+    let mut fonts = egui::FontDefinitions::default();
+    fonts.families.entry(egui::FontFamily::Proportional).or_default().push("Hack".into());
+    fonts
+}
+
+/// The characters of `text` that would be drawn as empty boxes.
+pub fn missing_glyphs(text: &str) -> String {
+    let mut fonts = egui::epaint::Fonts::new(Default::default(), fonts());
+    text.chars().filter(|c| !c.is_whitespace() && !fonts.has_glyph(&FontId::proportional(14.0), *c)).collect()
+}
+
 pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
     let key = egui::Id::unique("styled for");
     let styled_for = context.data(|data| data.get_temp::<&'static str>(key));
@@ -44,6 +57,7 @@ pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
         return;
     }
     context.data_mut(|data| data.insert_temp(key, theme.name));
+    context.set_fonts(fonts());
     // Ctrl with + and - would scale the overlay behind the back of the setting.
     context.options_mut(|options| options.zoom_with_keyboard = false);
 
@@ -63,7 +77,7 @@ pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
     widgets.noninteractive.bg_stroke.color = shade(theme, 0.2);
     visuals.selection.bg_fill = colour(theme.accent);
     visuals.selection.stroke = Stroke::new(1.0, colour(theme.background));
-    visuals.weak_text_color = Some(shade(theme, 0.68));
+    visuals.weak_text_color = Some(shade(theme, if theme.is_dark { 0.7 } else { 0.84 }));
     (visuals.window_fill, visuals.panel_fill) = (shade(theme, 0.07), shade(theme, 0.045));
     visuals.extreme_bg_color = shade(theme, 0.11);
     visuals.slider_trailing_fill = true;

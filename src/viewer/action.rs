@@ -55,6 +55,8 @@ pub enum LookAction {
     FlyToLiveliest,
     FlyTo(Rect),
     CentreOn([f64; 2]),
+    /// How many pixels on the right a panel hides.
+    Cover(f64),
     /// The pointer's place, while it is over the world.
     Point(Option<Pixel>),
 }

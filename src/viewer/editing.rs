@@ -102,6 +102,8 @@ impl Viewer {
     }
 
     fn press(&mut self, cell: Point, erases: bool) -> anyhow::Result<()> {
+        // The camera would chase the new cells from under the pointer.
+        self.navigator.follows = false;
         let brush = self.editor.brush.min((self.world().setup().rule.states() - 1) as u8);
         let state = match self.editor.tool {
             Tool::Pan => return Ok(()),
@@ -171,17 +173,21 @@ impl Viewer {
 
     /// Turns the stamp in hand, or else the selection in place.
     fn turn(&mut self, orientation: Orientation) -> anyhow::Result<()> {
+        let is_hexagonal = self.world().setup().rule.is_hexagonal();
+        let turn = |cell: Point| if is_hexagonal { orientation.apply_hexagonal(cell) } else { orientation.apply(cell) };
+        let turn_all = |cells: &Cells| cells.iter().map(|(cell, state)| (turn(cell), state)).collect::<Cells>();
         if let Some(stamp) = self.editor.stamp.clone().filter(|_| self.editor.tool == Tool::Stamp) {
             ensure!(stamp.population() <= MOST_CELLS_IN_HAND / 10, "this stamp has too many cells to turn");
-            self.editor.hold(&stamp.turned(orientation));
+            self.editor.hold(&turn_all(&stamp));
             return Ok(());
         }
         let area = self.selection()?;
         ensure!(area.area() <= SMALL_SELECTION, "a selection to turn can be 2048x2048 cells at most");
         let last = area.corner() + Point::new(area.width - 1, area.height - 1);
-        let turned = Rect::spanning(orientation.apply(area.corner()), orientation.apply(last));
+        let turned = Rect::spanning(turn(area.corner()), turn(last))
+            .union(Rect::spanning(turn(Point::new(area.x, last.y)), turn(Point::new(last.x, area.y))));
         let offset = area.middle() - turned.middle();
-        let cells = self.world().read(area)?.turned(orientation).moved(offset);
+        let cells = turn_all(&self.world().read(area)?).moved(offset);
         let setup = self.world().setup();
         ensure!(
             setup.edges != Edges::Dead || setup.area.encloses(turned.moved(offset)),

@@ -13,6 +13,9 @@ use crate::job::Progress;
 use crate::pattern::{Source, folders};
 use crate::storage;
 
+/// The folder, beside the settings, for drawings that were not saved. The catalogue lists it too.
+const RECOVERED: &str = "recovered";
+
 impl Viewer {
     pub(super) fn apply_file(&mut self, action: FileAction) -> anyhow::Result<()> {
         match action {
@@ -49,7 +52,8 @@ impl Viewer {
                 self.start_task(TaskKind::Write, format!("Saving {}", path.display()), move |progress| {
                     save_world(&mut world, &about, &path, progress)?;
                     Ok(Box::new(move |viewer| {
-                        viewer.has_unsaved_drawing &= viewer.simulation.timeline.events.len() != events;
+                        let timeline = &mut viewer.simulation.timeline;
+                        timeline.has_unsaved_drawing &= timeline.events.len() != events;
                         viewer.tell(format!("Saved {}.", path.display()));
                     }))
                 });
@@ -72,7 +76,8 @@ impl Viewer {
     pub(super) fn scan_folders(&mut self) {
         let searched = self.settings.folders.clone();
         self.start_task(TaskKind::Other, "Looking for patterns", move |_| {
-            let files = Arc::new(folders::scan(&searched));
+            let recovered = storage::config_folder().map(|folder| folder.join(RECOVERED));
+            let files = Arc::new(folders::scan(&searched.iter().cloned().chain(recovered).collect::<Vec<_>>()));
             Ok(Box::new(move |viewer| {
                 if viewer.settings.folders == searched {
                     viewer.folder_files = files;
@@ -96,11 +101,9 @@ impl Viewer {
     pub fn shut_down(&mut self, config_folder: Option<&Path>) -> anyhow::Result<()> {
         self.tasks.retain(|task| task.kind == TaskKind::Write);
         self.finish_tasks();
-        let mut timeline = self.simulation.timeline.clone();
-        let last_drawn =
-            timeline.events.iter().rfind(|event| event.edit.area().is_some()).map(|event| event.generation);
-        let (Some(generation), true) = (last_drawn, self.has_unsaved_drawing) else { return Ok(()) };
-        let folder = config_folder.context("there is no folder to keep the unsaved drawing in")?.join("recovered");
+        let Some(mut timeline) = self.undo.unsaved(&self.simulation.timeline).cloned() else { return Ok(()) };
+        let Some(generation) = timeline.last_drawn() else { return Ok(()) };
+        let folder = config_folder.context("there is no folder to keep the unsaved drawing in")?.join(RECOVERED);
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let path = storage::unused_path(&folder, "drawing", "rle");
         log::warn!("keeping the unsaved drawing in {}", path.display());

@@ -12,7 +12,7 @@ use super::{DEFAULT_SPEED, Viewer};
 use crate::gpu::{Gpu, Setup};
 use crate::life::{Density, Edges, Rule, RuleSpec, Size, Soup, presets};
 use crate::pattern::{Source, WorldOptions};
-use crate::view::{Speed, Viewpoint, Zoom};
+use crate::view::{Camera, Speed, Viewpoint, Zoom};
 
 /// A world larger than this stops, and gives up its second grid, while its successor is made.
 const CROWDS_MEMORY: u64 = 128 << 20;
@@ -26,10 +26,9 @@ impl Viewer {
             WorldAction::ShowPreset(name) => {
                 let preset = presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?;
                 // A preset's textures show best with a few pixels to a cell.
-                let view = Viewpoint {
-                    zoom: Some(Zoom::Exact(self.navigator.camera.zoom.max(2.0).round())),
-                    ..Viewpoint::default()
-                };
+                let filling = Camera::filling(size.centred(), self.navigator.screen).zoom;
+                let zoom = filling.max(if preset.rule().is_hexagonal() { 5.0 } else { 2.0 });
+                let view = Viewpoint { zoom: Some(Zoom::Exact(zoom)), ..Viewpoint::default() };
                 self.open_soup(preset.rule(), Edges::Wrap, size, preset.density(), None, view);
             }
             WorldAction::SetEdges(new) if new == edges => {}
@@ -165,7 +164,6 @@ impl Viewer {
         }
         self.install(simulation);
         let Some(view) = view else { return };
-        self.has_unsaved_drawing = false;
         self.navigator.frame(Subject::of(&self.simulation.timeline.recipe), view, 0.0);
         self.navigator.follows = self.recipe().travels();
         let suited =

@@ -29,6 +29,7 @@ use std::time::Instant;
 pub use action::{
     Action, EditAction, FileAction, LookAction, Panel, Pixel, Purpose, Request, Switch, TimeAction, Tool, WorldAction,
 };
+pub use explainer::LEAST_ZOOM as EXPLAINER_ZOOM;
 pub use navigator::Subject;
 pub use recipe::Recipe;
 pub use saving::{save_world, write_world};
@@ -92,7 +93,6 @@ pub struct Viewer {
     hides_overlay: bool,
     /// False while the blank world from start-up is showing.
     has_world: bool,
-    has_unsaved_drawing: bool,
     /// The generation wanted when the seek in progress is over.
     sought: Option<u64>,
     /// Undos, less redos, asked for during a seek.
@@ -128,7 +128,6 @@ impl Viewer {
             opening_speed: None,
             hides_overlay: false,
             has_world: false,
-            has_unsaved_drawing: false,
             sought: None,
             queued_undos: 0,
             epoch: 0,

@@ -51,6 +51,8 @@ pub struct Navigator {
     pub camera: Camera,
     pub screen: Screen,
     pub follows: bool,
+    /// The pixels on the right that a panel hides.
+    pub covered: f64,
     flight: Option<Flight>,
     zoom_goal: Option<(f64, Pixel)>,
     /// Kept until the camera is moved by hand, so that a resize frames the same thing again.
@@ -63,6 +65,7 @@ impl Navigator {
             camera: Camera::new([0.0; 2], 1.0),
             screen,
             follows: false,
+            covered: 0.0,
             flight: None,
             zoom_goal: None,
             framing: None,
@@ -82,8 +85,17 @@ impl Navigator {
         self.flight = Some(Flight::new(self.camera, to, seconds));
     }
 
+    /// A pattern is framed in the part of the screen that is clear.
+    fn framed(&self, subject: Subject, view: Viewpoint) -> Camera {
+        let [width, height] = self.screen.size;
+        let covered = if subject.is_soup || 2.0 * self.covered > width { 0.0 } else { self.covered };
+        subject
+            .camera(view, Screen { size: [width - covered, height], ..self.screen })
+            .dragged([-covered / 2.0, 0.0], self.screen)
+    }
+
     pub fn frame(&mut self, subject: Subject, view: Viewpoint, seconds: f64) {
-        self.fly(subject.camera(view, self.screen), seconds);
+        self.fly(self.framed(subject, view), seconds);
         self.framing = Some((subject, view));
         self.glide(0.0);
     }
@@ -92,7 +104,7 @@ impl Navigator {
         if std::mem::replace(&mut self.screen, screen) != screen
             && let Some((subject, view)) = self.framing
         {
-            let camera = subject.camera(view, screen);
+            let camera = self.framed(subject, view);
             *self.flight.as_mut().map_or(&mut self.camera, |flight| &mut flight.to) = camera;
         }
     }
@@ -172,6 +184,7 @@ impl Navigator {
                 self.fly_to(area.centre(), zoom, 1.2, setup);
             }
             LookAction::CentreOn(place) => self.fly_to(place, self.camera.zoom, 0.0, setup),
+            LookAction::Cover(pixels) => self.covered = pixels,
             LookAction::FlyToLiveliest | LookAction::Point(_) => {}
         }
         if setup.edges == Edges::Dead && !self.is_moving() {
@@ -209,7 +222,8 @@ impl Navigator {
                 if setup.edges == Edges::Wrap { (0.5 * rows).min(0.5 * setup.area.height as f64) } else { 0.35 * rows };
             let has_lapped = setup.edges == Edges::Wrap && setup.generation >= setup.area.height as u64;
             let scrolled = row as f64 + 1.0 - reach;
-            self.camera.centre[1] = if has_lapped { scrolled } else { self.camera.centre[1].max(scrolled) };
+            let row_at_top = if has_lapped { scrolled } else { (row as f64 + 0.5 * rows).max(scrolled) };
+            self.camera.centre[1] = self.camera.centre[1].clamp(scrolled, row_at_top);
             return;
         }
         let Some(live) = world.summary().and_then(|summary| self.live_area(summary, setup)) else { return };

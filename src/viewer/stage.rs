@@ -137,7 +137,7 @@ impl Viewer {
             since_reload: 0.0,
             backstage,
         });
-        self.ambient = None;
+        (self.ambient, self.navigator.covered) = (None, 0.0);
         self.requests.push(Request::SetFullscreen(true));
     }
 
@@ -259,8 +259,7 @@ impl Viewer {
         self.pace = Pace::new(scene.speed.unwrap_or(suited), !scene.is_paused && !starts_at_stop);
         self.pace.stop = scene.stop;
         self.theme = scene.theme.unwrap_or(Theme::house());
-        (self.shows_activity, self.explainer.is_on, self.has_unsaved_drawing) =
-            (scene.shows_activity, scene.explains, false);
+        (self.shows_activity, self.explainer.is_on) = (scene.shows_activity, scene.explains);
         self.editor = Editor::default();
         self.navigator.frame(Subject::of(&self.simulation.timeline.recipe), scene.view, 0.0);
         self.navigator.follows = scene.follows || self.world().setup().newest_row.is_some();

@@ -186,6 +186,7 @@ fn unsaved_drawing_is_offered_next_time() {
     drag(&mut viewer, Point::new(4, 4), Point::new(5, 5));
     let drawn = cells(&viewer);
     act(&mut viewer, TimeAction::GoTo(10));
+    act(&mut viewer, WorldAction::Reseed);
     viewer.shut_down(Some(folder.path())).unwrap();
     let mut next = Viewer::new(&gpu(), viewer.settings.clone(), [800.0, 600.0]).unwrap();
     act(&mut next, FileAction::Recovered { opens: true });
@@ -250,4 +251,16 @@ fn a_deck_built_in_the_app_keeps_comments_reloads_and_survives_a_broken_edit() {
         assert_eq!(viewer.stage.as_ref().unwrap().deck.scenes[0].title, title);
     }
     assert!(viewer.notices.last().unwrap().text.contains("not valid TOML"));
+}
+
+#[test]
+fn a_hexagonal_ring_is_unchanged_by_turns_and_flips() {
+    let mut viewer = viewer_on(&gpu(), None);
+    act(&mut viewer, EditAction::Paste("x = 3, y = 3, rule = B2/S34H\n2o$obo$b2o!".into()));
+    let ring = cells(&viewer).normalised();
+    act(&mut viewer, EditAction::SelectAll);
+    for turn in [Orientation::CLOCKWISE, Orientation::FLIP_ACROSS, Orientation::FLIP_DOWN] {
+        act(&mut viewer, EditAction::Turn(turn));
+        assert!(cells(&viewer).normalised() == ring && viewer.notices.is_empty());
+    }
 }

@@ -75,11 +75,18 @@ pub struct Timeline {
     checkpoints: Vec<Checkpoint>,
     /// The latest generation that has been reached.
     pub end: u64,
+    pub has_unsaved_drawing: bool,
 }
 
 impl Timeline {
     pub fn new(recipe: Recipe) -> Self {
-        Self { end: recipe.setup.generation, recipe: Arc::new(recipe), events: Vec::new(), checkpoints: Vec::new() }
+        Self {
+            end: recipe.setup.generation,
+            recipe: Arc::new(recipe),
+            events: Vec::new(),
+            checkpoints: Vec::new(),
+            has_unsaved_drawing: false,
+        }
     }
 
     pub fn start(&self) -> u64 {
@@ -88,6 +95,11 @@ impl Timeline {
 
     pub fn events_until(&self, generation: u64) -> usize {
         self.events.partition_point(|event| event.generation <= generation)
+    }
+
+    /// The generation of the last edit to the cells.
+    pub fn last_drawn(&self) -> Option<u64> {
+        self.events.iter().rfind(|event| event.edit.area().is_some()).map(|event| event.generation)
     }
 
     /// Forgets everything after `generation`.
@@ -126,7 +138,7 @@ impl Timeline {
     /// A copy with no more checkpoints than it takes to get back to `generation`.
     pub fn lean_copy(&self, generation: u64) -> Self {
         let checkpoints = self.checkpoint_for(generation).cloned().into_iter().collect();
-        Self { recipe: self.recipe.clone(), events: self.events.clone(), checkpoints, end: self.end }
+        Self { recipe: self.recipe.clone(), events: self.events.clone(), checkpoints, ..*self }
     }
 
     /// Takes over the checkpoints of `other` that lie in the past that both share.

@@ -41,6 +41,18 @@ impl Undo {
         !self.future.is_empty()
     }
 
+    /// The latest world with unsaved drawing: the present one, or else one that it replaced.
+    pub fn unsaved<'a>(&'a self, present: &'a Timeline) -> Option<&'a Timeline> {
+        let mut worlds: Vec<&Timeline> =
+            std::iter::once(present).chain(self.past.iter().rev().map(|step| &step.timeline)).collect();
+        let led_to = |older: &Timeline, newer: &Timeline| {
+            let shared = older.events.iter().zip(&newer.events).filter(|(ours, theirs)| Arc::ptr_eq(ours, theirs));
+            Arc::ptr_eq(&older.recipe, &newer.recipe) && shared.count() == older.events.len()
+        };
+        worlds.dedup_by(|older, newer| led_to(older, newer));
+        worlds.into_iter().find(|timeline| timeline.has_unsaved_drawing && timeline.last_drawn().is_some())
+    }
+
     fn bytes(&self) -> usize {
         let mut recipes: Vec<_> = self.past.iter().map(|step| &step.timeline.recipe).collect();
         recipes.dedup_by(|a, b| Arc::ptr_eq(a, b));
@@ -101,7 +113,7 @@ impl Viewer {
             let patch = step.patch.take().filter(|_| step.generation == generation).zip(covered);
             step.patch = patch.map(|(patch, covered)| patch.into_iter().chain([covered]).collect());
         }
-        self.has_unsaved_drawing |= changes_cells;
+        self.simulation.timeline.has_unsaved_drawing |= changes_cells && self.stage.is_none();
         self.insight.forget_fate();
         Ok(())
     }

@@ -32,10 +32,10 @@ fn planted_objects_are_counted_exactly_in_every_phase_and_across_the_seam() {
     let mut field = Cells::default();
     for (row, (id, _)) in kinds.iter().enumerate() {
         for (phase, turn) in Orientation::all().cycle().take(15).enumerate() {
-            let cells = reference::run(&named(id).cells, &Rule::life(), Edges::Open, torus, phase as u64).turned(turn);
-            cells
-                .iter()
-                .for_each(|(cell, _)| field.set(torus.wrap(cell + Point::new(30 * phase as i64, 30 * row as i64)), 1));
+            let cells = reference::run(&named(id).cells, &Rule::life(), Edges::Open, torus, phase as u64);
+            cells.iter().for_each(|(cell, _)| {
+                field.set(torus.wrap(turn.apply(cell) + Point::new(30 * phase as i64, 30 * row as i64)), 1)
+            });
         }
     }
     assert_eq!(counts(&field, Some(torus)), (kinds.map(|(_, code)| (code.into(), 15)).into(), 0));

@@ -135,6 +135,18 @@ impl World {
     fn rebuild(&mut self, setup: Setup) -> Result<(), GpuError> {
         // The back grid goes first, so that a rebuild never needs room for three.
         self.release_back();
+        if (setup.area, setup.layout()) == (self.setup.area, self.grid.layout)
+            && setup.rule.states() >= self.setup.rule.states()
+        {
+            setup.check(&self.gpu)?;
+            let may_skip = self.stepper.may_skip;
+            self.stepper =
+                Stepper::new(&self.gpu, &self.grid.layout, Shape::choose(&self.gpu, &setup.rule, setup.area.size()));
+            self.survey.invalidate(self.grid.layout.cells(), false);
+            (self.setup, self.stepper.may_skip, self.safe_generations, self.revision) =
+                (setup, may_skip, 0, next_revision());
+            return Ok(());
+        }
         let mut rebuilt = self.recast(setup)?;
         rebuilt.watches_activity = self.watches_activity;
         rebuilt.compiles_in_background = self.compiles_in_background;
@@ -153,9 +165,22 @@ impl World {
         self.rebuild(Setup { rule, newest_row, ..self.setup })
     }
 
-    /// Keeps the cells and their coordinates. Leaving the open plane fixes the grid where it is.
+    /// Keeps the cells and their coordinates. Leaving the open plane fixes a grid around them.
     pub fn set_edges(&mut self, edges: Edges) -> Result<(), GpuError> {
-        self.rebuild(Setup { edges, ..self.setup })
+        let mut area = self.setup.area;
+        if self.setup.edges == Edges::Open {
+            // Where the plane's grid lies depends on how the run was paced, and a replay must come out the same.
+            let rows = self.setup.newest_row.map(|y| Rect::new(0, y, 1, 1));
+            let bounds = self.summary_now()?.bounds.into_iter().chain(rows).reduce(Rect::union);
+            area = self.area_around(bounds.unwrap_or(Rect::new(0, 0, 1, 1)))?;
+        }
+        self.rebuild(Setup { edges, area, ..self.setup })
+    }
+
+    /// Aligned with the present grid, which may lie anywhere if it began as a torus.
+    fn area_around(&self, bounds: Rect) -> Result<Rect, GpuError> {
+        let corner = self.setup.area.corner();
+        Ok(plane::area_around(&self.gpu, bounds.moved(-corner), &self.setup.rule)?.moved(corner))
     }
 
     /// Moves the open plane's grid, if need be, to hold the cells and `also` with a margin.
@@ -165,10 +190,7 @@ impl World {
         let Setup { rule, area, generation, .. } = self.setup;
         let bounds = bounds.unwrap_or(Rect::spanning(area.middle(), area.middle()));
         if !area.encloses(bounds.grown(plane::least_margin(&rule))) {
-            // Measured from the grid's corner, which a grid that began as a torus has anywhere.
-            let around = plane::area_around(&self.gpu, bounds.moved(-area.corner()), &rule);
-            let moved =
-                around.and_then(|around| self.rebuild(Setup { area: around.moved(area.corner()), ..self.setup }));
+            let moved = self.area_around(bounds).and_then(|area| self.rebuild(Setup { area, ..self.setup }));
             moved.map_err(|cause| match cause {
                 GpuError::TooLarge { .. } => GpuError::PlaneFull { generation, cause: Box::new(cause) },
                 other => other,

@@ -80,7 +80,7 @@ impl LargerRule {
 
     fn checked(self) -> Result<Self, Refusal> {
         // Other shapes cost a cell time in proportion to the range, where a square costs next to none.
-        let most = if self.reach == Reach::Square { 500 } else { 64 };
+        let most = if self.reach == Reach::Square { 500 } else { 100 };
         if !(1..=most).contains(&self.range) {
             return Err(Some(format!("range {} is outside 1 to {most} for this neighbourhood", self.range)));
         }

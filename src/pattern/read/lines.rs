@@ -17,6 +17,7 @@ pub struct Line {
     pub number: u64,
     /// Trimmed, and without the marks of forums and mail.
     pub text: String,
+    pub indent: usize,
     /// Whether a code block ends with this line.
     pub closes_block: bool,
 }
@@ -128,6 +129,7 @@ fn clean(number: u64, mut text: String) -> Line {
     // Control-Z ends files from MS-DOS.
     let mut rest =
         text.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end_matches('\u{1a}').trim_end();
+    let indent = text.len() - text.trim_start().len();
     let mut closes_block = false;
     if rest.bytes().any(|byte| matches!(byte, b'[' | b'<' | b'`' | b'~')) {
         closes_block = matches!(rest, "```" | "~~~");
@@ -145,5 +147,5 @@ fn clean(number: u64, mut text: String) -> Line {
         // Word processors turn three dots into one character, and a hyphen into a dash.
         _ => rest.replace(char::is_whitespace, " ").replace(['−', '–'], "-").replace('…', "..."),
     };
-    Line { number, text, closes_block }
+    Line { number, text, indent, closes_block }
 }

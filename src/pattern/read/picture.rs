@@ -33,6 +33,9 @@ pub struct Picture {
     has_blocks: bool,
     next_row: Point,
     has_rows: bool,
+    has_dots: bool,
+    /// The least and the most that a row is indented.
+    indents: Option<[usize; 2]>,
     /// The line of a sentence or a closing tag after the rows, beyond which there may be no more.
     ended_at: Option<u64>,
 }
@@ -80,6 +83,11 @@ impl Reader for Picture {
                     draft.add_cell(self.next_row + Point::new(x as i64, 0))?;
                 }
                 self.has_rows = true;
+                self.has_dots |= text.contains('.');
+                self.indents = Some(
+                    self.indents
+                        .map_or([line.indent; 2], |[least, most]| [least.min(line.indent), most.max(line.indent)]),
+                );
                 self.next_row.y += 1;
             }
             None if text.is_empty() => self.next_row.y += i64::from(self.has_rows),
@@ -95,6 +103,13 @@ impl Reader for Picture {
         }
         if line.closes_block && self.has_rows {
             self.ended_at = self.ended_at.or(Some(line.number));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
+        if !self.has_dots && self.indents.is_some_and(|[least, most]| least != most) {
+            return Err("the rows are unevenly indented; if the spaces are dead cells, write them as '.'".into());
         }
         Ok(())
     }

@@ -117,8 +117,9 @@ impl Reader for Rle {
                     None => return Ok(()),
                 },
                 false if is_headerless_data(data) => data,
-                false if data.contains('=') && data.starts_with(['x', 'X']) => {
-                    return Err("the header is not of the form \"x = 3, y = 3, rule = B3/S23\"".into());
+                // It may be meant to set the rule, or be a program that holds several patterns.
+                false if data.contains('=') => {
+                    return Err("this is not a recognised header, such as \"x = 3, y = 3, rule = B3/S23\"".into());
                 }
                 _ => return Ok(()),
             };
@@ -133,6 +134,11 @@ impl Reader for Rle {
     fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
         if !self.runs.has_ended && draft.highest.0 == 0 && draft.declared.is_some_and(|size| size.area() > 0) {
             return Err("the header is followed by no cell data".into());
+        }
+        if !self.runs.has_ended && draft.declared.is_some_and(|size| self.runs.rows() < size.height) {
+            draft
+                .warnings
+                .push("the data has no '!' and fewer rows than its header says, so it may have been cut off".into());
         }
         self.runs.finish()
     }

@@ -71,6 +71,10 @@ impl Runs {
         Ok(())
     }
 
+    pub fn rows(&self) -> i64 {
+        self.at.y + 1
+    }
+
     pub fn finish(&self) -> Result<(), String> {
         if self.count.is_some() || self.prefix.is_some() {
             Err("the cell data ends in the middle of a run".into())

@@ -60,14 +60,18 @@ impl AnalysePanel {
             .allow_zoom(false)
             .allow_scroll(false);
         let plot = if is_logarithmic { plot } else { plot.include_y(0.0) };
-        plot.allow_boxed_zoom(false)
+        let first = samples.first().map_or(0.0, |(generation, _)| *generation as f64);
+        plot.include_x(first + 100.0)
+            .allow_boxed_zoom(false)
             .show_x(false)
             .show_y(false)
             .grid_color(shade(viewer.theme, 0.35))
             .grid_spacing(24.0..=160.0)
-            .x_axis_formatter(
-                |mark, _| if mark.value < 0.0 { String::new() } else { abbreviated(mark.value).replace(".0", "") },
-            )
+            .x_axis_formatter(|mark, _| match mark.value {
+                ..0.0 => String::new(),
+                ..1e6 => grouped(mark.value as u64),
+                generation => abbreviated(generation),
+            })
             .y_axis_formatter(move |mark, _| {
                 abbreviated(if is_logarithmic { 10_f64.powf(mark.value) } else { mark.value }).replace(".0", "")
             })

@@ -58,5 +58,5 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
             actions.on(ui.add_enabled(can_turn, Button::new(name)), EditAction::Turn(turn));
         }
     });
-    hint(ui, "With a tool in hand, Ctrl+V stamps the clipboard; with none, it opens it as a new world.");
+    hint(ui, "Ctrl+V gives a stamp. With no tool in hand, text from elsewhere opens as a new world instead.");
 }

@@ -25,6 +25,8 @@ pub struct Panels {
     patterns: patterns::PatternsPanel,
     file: file::FilePanel,
     analyse: analyse::AnalysePanel,
+    /// The panel that was open in the last frame.
+    shown: Option<Panel>,
     deck_path: String,
     pub game_path: String,
 }
@@ -38,6 +40,7 @@ impl Panels {
         room: Rect,
         actions: &mut Actions,
     ) -> Option<Rect> {
+        self.patterns.wants_focus |= std::mem::replace(&mut self.shown, viewer.panel) != viewer.panel;
         let panel = viewer.panel?;
         let height = (room.height() - 2.0 * MARGIN - 2.0).max(40.0);
         let mut contents = |ui: &mut Ui| match panel {

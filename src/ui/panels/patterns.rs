@@ -26,6 +26,8 @@ enum Filter {
 
 #[derive(Default)]
 pub struct PatternsPanel {
+    /// Set on opening, so that typing searches and does not fire shortcuts.
+    pub wants_focus: bool,
     query: String,
     filter: Filter,
     /// The entries that match, and the query and filter that they match.
@@ -68,7 +70,7 @@ impl PatternsPanel {
             for (filter, name) in [(Filter::All, "all")]
                 .into_iter()
                 .chain(kinds)
-                .chain(has_folders.then_some((Filter::Folders, "my folders")))
+                .chain(has_folders.then_some((Filter::Folders, "my files")))
             {
                 if choice(ui, self.filter == filter, egui::RichText::new(name).small()).clicked() {
                     self.filter = filter;
@@ -95,8 +97,11 @@ impl PatternsPanel {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, height: f32, actions: &mut Actions) {
         let top = ui.cursor().top();
         ui.heading("Patterns");
-        let (_, is_entered) =
+        let (search, is_entered) =
             field(ui, &mut self.query, "Search patterns", "Name, kind, period (p30) or discoverer", f32::INFINITY);
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+            search.request_focus();
+        }
         self.filters(ui, !viewer.folder_files.is_empty());
 
         let asked = (self.query.clone(), self.filter);

@@ -36,7 +36,7 @@ const RULES: [Rule; 4] = [
         text: "Optional removal: they stay until you stop, then you remove any of them; the ball may not land where it \
                has been that turn. Compulsory removal: they go after each jump.",
         coins: &[(2, 2)],
-        path: &[(2, 0), (2, 4)],
+        path: &[(2, 1), (2, 3)],
         shows_goal: false,
     },
     Rule {
