@@ -2,6 +2,9 @@
 //
 // A texel is a block of 32×4 cells, one word a row, the leftmost cell in bit 0. Bit planes lie side by side.
 // A torus whose side is no multiple of the block has padding, which seam.wgsl fills with the cells from over the seam.
+//
+// No branch or loop may depend on uniforms alone: Mesa 22's software driver then compiles the shader anew at every
+// dispatch, and leaks it. Use `&` for `&&` there, or bind the parameters as storage.
 
 const BLOCK = vec2i(32, 4);
 const ALL = 0xffffffffu;

@@ -30,7 +30,7 @@ fn differs(start: vec2i, end: vec2i) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = tiling.first + invocation(id, WORKGROUP);
-    if index >= select(tiling.end, awake.count, tiling.listed != 0u && awake.count < tiling.end) {
+    if index >= select(tiling.end, min(awake.count, tiling.end), tiling.listed != 0u) {
         return;
     }
     let tile = select(index, awake.tiles[index], tiling.listed != 0u);

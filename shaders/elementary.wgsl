@@ -15,7 +15,7 @@ struct Line {
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
-@group(0) @binding(1) var<uniform> line: Line;
+@group(0) @binding(1) var<storage> line: Line;
 @group(0) @binding(2) var source: texture_2d<u32>;
 @group(0) @binding(3) var<storage, read_write> parcels: array<Parcel>;
 

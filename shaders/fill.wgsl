@@ -17,7 +17,7 @@ struct Fill {
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
-@group(0) @binding(1) var<uniform> fill: Fill;
+@group(0) @binding(1) var<storage> fill: Fill;
 @group(0) @binding(2) var source: texture_2d<u32>;
 @group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 

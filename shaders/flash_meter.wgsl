@@ -16,7 +16,7 @@ struct Guard {
     zones: array<Zone, ZONES>,
 }
 
-@group(0) @binding(0) var<uniform> seconds: vec4f;
+@group(0) @binding(0) var<storage> seconds: vec4f;
 @group(0) @binding(1) var fresh: texture_2d<f32>;
 @group(0) @binding(2) var shown: texture_2d<f32>;
 @group(0) @binding(3) var<storage, read_write> guard: Guard;

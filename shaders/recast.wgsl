@@ -10,7 +10,7 @@ struct Recast {
     unused: u32,
 }
 
-@group(0) @binding(0) var<uniform> old_grid: Grid;
+@group(0) @binding(0) var<storage> old_grid: Grid;
 @group(0) @binding(1) var<uniform> new_grid: Grid;
 @group(0) @binding(2) var<uniform> recast: Recast;
 @group(0) @binding(3) var source: texture_2d<u32>;

@@ -90,7 +90,7 @@ fn realign(earlier: vec4u, rows: vec4u) -> vec4u {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = tiling.first + invocation(id, WORKGROUP);
-    if index >= select(tiling.end, awake.count, tiling.listed != 0u && awake.count < tiling.end) {
+    if index >= select(tiling.end, min(awake.count, tiling.end), tiling.listed != 0u) {
         return;
     }
     let listed = awake.tiles[select(0u, index, tiling.listed != 0u)];

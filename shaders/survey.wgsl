@@ -25,7 +25,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let place = vec2i(index % survey.count.x, index / survey.count.x);
     let at = survey.first + place;
     let tile = at / survey.tile;
-    let is_stale = survey.tiles_across == 0 || unsurveyed[tile.y * survey.tiles_across + tile.x] != 0u;
+    let is_stale = (survey.tiles_across == 0) | (unsurveyed[tile.y * survey.tiles_across + tile.x] != 0u);
     if place.y >= survey.count.y || !is_stale {
         return;
     }

@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let tile = tile_position(tiling, index);
     // A change can cross a last tile that is thinner than a pass's reach, so the tiles on both sides of it never sleep.
     let last_is_thin = grid.size - (tiling.count - 1) * tiling.tile * BLOCK < vec2i(16);
-    var wakes = grid.wraps != 0u && any(last_is_thin & ((tile == vec2i()) | (tile == tiling.count - 2)));
+    var wakes = (grid.wraps != 0u) & any(last_is_thin & ((tile == vec2i()) | (tile == tiling.count - 2)));
     for (var y = 0u; y < 3; y++) { // unroll
         for (var x = 0u; x < 3; x++) { // unroll
             let facing = array(CHANGED_EAST, CHANGED, CHANGED_WEST)[x] | array(CHANGED_SOUTH, CHANGED, CHANGED_NORTH)[y];

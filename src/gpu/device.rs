@@ -196,7 +196,7 @@ impl Gpu {
     }
 
     pub(super) fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
         let buffer = self.buffer(std::any::type_name::<T>(), size_of::<T>() as u64, usage);
         self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
         buffer
