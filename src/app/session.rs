@@ -218,6 +218,7 @@ impl Session {
             (true, true) => wait.max(Duration::from_millis(16)),
             (true, false) => Some(wait).filter(|wait| wait.as_millis() > 40).unwrap_or_default(),
         };
+        log::debug!("generation {}, in a frame of {} ms", viewer.world().generation(), started.elapsed().as_millis());
         self.next_frame = started.checked_add(wait).into_iter().chain(self.lose_device_at).min();
         self.gpu.check()
     }

@@ -164,6 +164,8 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let mut world = recipe.build_named(&gpu)?;
     let (start, most) = (world.generation(), arguments.generations.unwrap_or(PATIENCE));
     world.warm_up(most);
+    // The open plane measures itself as it runs, and that kernel should not be compiled on the clock either.
+    world.summary_now()?;
 
     let (started, mut fate, mut graph) = (Instant::now(), None, Graph::default());
     let outcome = with_bar("Running", |progress| match (arguments.until_settled, &arguments.graph) {

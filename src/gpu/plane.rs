@@ -32,6 +32,6 @@ pub fn area_around(gpu: &Gpu, bounds: Rect, rule: &Rule) -> Result<Rect, GpuErro
     let least = least_margin(rule);
     let tightest = with_slack(i64::MAX, least);
     layout(&tightest).check_fits(gpu)?;
-    let roomier = [16, 64, 256].map(|divisor| with_slack(divisor, (least * 3 / 2).max(192)));
+    let roomier = [24, 96, 384].map(|divisor| with_slack(divisor, (least * 3 / 2).max(192)));
     Ok(roomier.into_iter().find(|area| layout(area).fits(gpu)).unwrap_or(tightest))
 }

@@ -15,9 +15,9 @@ const MOST_IN_A_FRAME: u64 = 1 << 15;
 /// The speed shown is averaged over at least this long.
 const METERING: f64 = 0.5;
 
-/// The time for stepping in one frame. Drawing is slow in software, so there a short budget would gain nothing.
+/// The least time for stepping in one frame.
 pub fn frame_budget(gpu: &Gpu) -> Duration {
-    Duration::from_millis(if gpu.is_software() { 30 } else { 10 })
+    Duration::from_millis(if gpu.is_software() { 20 } else { 10 })
 }
 
 pub struct Pace {
@@ -37,6 +37,7 @@ pub struct Pace {
     meter: (f64, u64),
     /// Seconds since the last single generation at full speed, once a long pass has followed it.
     since_odd_step: Option<f64>,
+    last_run_ended: Option<Instant>,
 }
 
 impl Pace {
@@ -52,6 +53,7 @@ impl Pace {
             owed: 0.0,
             meter: (0.0, 0),
             since_odd_step,
+            last_run_ended: None,
         }
     }
 
@@ -119,7 +121,11 @@ impl Pace {
         let gpu = simulation.world.gpu().clone();
         // The last frame's drawing must not be timed as stepping.
         gpu.wait()?;
-        let deadline = Instant::now() + frame_budget(&gpu);
+        // In software, drawing and stepping share the processor. Matching the one with the other keeps the speed the
+        // same whatever is on show.
+        let drawing =
+            self.last_run_ended.map(|ended| ended.elapsed()).filter(|_| gpu.is_software() && self.is_saturated);
+        let deadline = Instant::now() + drawing.unwrap_or_default().clamp(frame_budget(&gpu), 4 * frame_budget(&gpu));
         let stride = simulation.world.stride();
 
         // Long passes are even, so at full speed one single generation goes first. It wakes every tile, so a large
@@ -157,6 +163,7 @@ impl Pace {
         if has_odd_step && done < due && done % 2 == 0 && is_between_passes {
             done += simulation.advance(1, gpu.submission)?;
         }
+        self.last_run_ended = Some(Instant::now());
         Ok(done)
     }
 }
