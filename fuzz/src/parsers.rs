@@ -28,7 +28,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         && pattern.cells.chunk_count() < 100
     {
         let text = pattern::to_rle(&pattern.cells, pattern.rule.map_or_else(Rule::life, |spec| spec.rule));
-        let again = pattern::read("written", text.as_bytes(), &ReadOptions::default()).expect("what is written reads back");
+        let again =
+            pattern::read("written", text.as_bytes(), &ReadOptions::default()).expect("what is written reads back");
         assert!(again.cells.normalised() == pattern.cells.normalised());
     }
     let text = String::from_utf8_lossy(bytes);

@@ -43,7 +43,7 @@ pub fn plated(
     wrap: f32,
 ) -> egui::Rect {
     let padding = vec2(0.55, 0.3) * font.size;
-    let weight = (font.size / 40.0).max(0.0);
+    let weight = (font.size / 40.0).round();
     let mut job = egui::text::LayoutJob::simple(text.into(), font, ink(theme), wrap - 2.0 * padding.x);
     job.halign = anchor.x();
     let galley = painter.layout_job(job);
