@@ -61,9 +61,12 @@ impl Desktop {
             .stderr(fs::File::create(desktop.scratch.path("log")).unwrap());
         desktop.processes.push(program.spawn().unwrap());
         until("the window opens", || {
+            // Openbox can leave a request that came while it started unread until the next one arrives.
+            desktop.xdotool("set_desktop 0");
             desktop.window = desktop.xdotool("search --onlyvisible --name .-.Lifescope");
             !desktop.window.is_empty()
         });
+        desktop.send(&format!("windowactivate --sync {}", desktop.window));
         desktop
     }
 

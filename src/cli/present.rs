@@ -15,7 +15,7 @@ use crate::gpu::{Canvas, Gpu, INNER_FORMAT};
 use crate::job::Progress;
 use crate::life::Size;
 use crate::view::{Speed, Zoom};
-use crate::viewer::{EXPLAINER_ZOOM, Request, Settings, Viewer, prepare_scene};
+use crate::viewer::{EXPLAINER_ZOOM, MOST_IN_A_FRAME, Request, Settings, Viewer, prepare_scene};
 use crate::{export, ui};
 
 /// How long preflight runs a scene to find its top speed.
@@ -71,6 +71,8 @@ fn rehearse(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
         world.run_with(portion, |done| done == 0 || started.elapsed() < TRIAL)?;
     }
     let reached = STEPPING_SHARE * (world.generation() - first) as f64 / started.elapsed().as_secs_f64();
+    // A world that has gone to sleep costs nothing, but a frame still takes only so many generations.
+    let reached = reached.min(60.0 * MOST_IN_A_FRAME as f64);
     ensure!(
         reached >= wanted,
         "speed {wanted} is out of reach: {} manages about {reached:.0} generations a second",

@@ -31,6 +31,7 @@ pub use action::{
 };
 pub use explainer::LEAST_ZOOM as EXPLAINER_ZOOM;
 pub use navigator::Subject;
+pub use pace::MOST_IN_A_FRAME;
 pub use recipe::Recipe;
 pub use saving::{save_world, write_world};
 pub use scene::prepare_scene;

@@ -10,7 +10,7 @@ use crate::view::Speed;
 const MOST_BACKLOG: f64 = 0.25;
 
 /// A world that is wholly asleep could go any distance at once, and would bury its own history.
-const MOST_IN_A_FRAME: u64 = 1 << 15;
+pub const MOST_IN_A_FRAME: u64 = 1 << 15;
 
 /// The speed shown is averaged over at least this long.
 const METERING: f64 = 0.5;
@@ -82,7 +82,7 @@ impl Pace {
             None if rate.is_infinite() => MOST_IN_A_FRAME,
             None => {
                 self.owed = (self.owed + seconds * rate).min(1.5 + MOST_BACKLOG * rate);
-                self.owed as u64
+                (self.owed as u64).min(MOST_IN_A_FRAME)
             }
         };
         // An odd number each frame keeps blinkers blinking.
