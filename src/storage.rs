@@ -92,6 +92,11 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// The line, counted from 1, on which a span of `text` starts.
+pub fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
+    1 + text.bytes().take(span.map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -46,6 +46,10 @@ pub struct WorldArguments {
     seed: Option<u64>,
 }
 
+pub fn read_recipe(options: &WorldOptions) -> anyhow::Result<Recipe> {
+    super::progress::with_bar("Reading", |progress: &Progress| Recipe::resolve(options, HEADLESS_SIZE, progress))
+}
+
 impl WorldArguments {
     pub fn options(&self, pattern: Option<&Path>) -> anyhow::Result<WorldOptions> {
         if pattern.is_some() && (self.density.is_some() || self.seed.is_some()) {
@@ -62,10 +66,7 @@ impl WorldArguments {
     }
 
     pub fn recipe(&self, pattern: Option<&Path>) -> anyhow::Result<Recipe> {
-        let options = self.options(pattern)?;
-        let recipe = super::progress::with_bar("Reading", |progress: &Progress| {
-            Recipe::resolve(&options, HEADLESS_SIZE, progress)
-        })?;
+        let recipe = read_recipe(&self.options(pattern)?)?;
         recipe.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         Ok(recipe)
     }

@@ -94,11 +94,10 @@ fn analyse(arguments: &Analysis) -> anyhow::Result<()> {
         game = Game::new(*game.position(), game.removal, side);
     }
     let (position, reachable) = (game.position(), landings(game.position(), game.removal));
-    let best =
-        choose_move(&game, Level::Hard, Duration::from_millis(arguments.think_ms.into()), 0, &Progress::default());
+    let time = Duration::from_millis(arguments.think_ms.into());
     let best = phutball::winning_chain(position, game.removal, side, phutball::MOST_CHAINS)
-        .map(|it| it.finish(it.jumped()))
-        .or(best);
+        .map(|chain| chain.finish_removing_all())
+        .or_else(|| choose_move(&game, Level::Hard, time, 0, &Progress::default()));
     let can_win = best.as_ref().is_some_and(|best| position.after(best).winner() == Some(side));
     if !reachable.is_complete {
         log::warn!("the board is so crowded that not every chain was followed; there may be more landings");

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{PATTERN_HELP, ViewArguments, WindowArguments, WorldArguments, parsed};
+use super::options::{PATTERN_HELP, ViewArguments, WindowArguments, WorldArguments, parsed, read_recipe};
 use crate::pattern::Source;
 use crate::viewer::Switch;
 
@@ -39,7 +39,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
         // A soup takes its size from the window.
         source => source.is_none() && options.size.is_none(),
     };
-    let recipe = (!is_read_later).then(|| world.recipe(pattern.as_deref())).transpose()?;
+    let recipe = (!is_read_later).then(|| read_recipe(&options)).transpose()?;
     window.open(Box::new(move |viewer| {
         recipe.as_ref().map(|recipe| recipe.setup.check(viewer.world().gpu())).transpose()?;
         viewer.theme = theme.unwrap_or(viewer.theme);

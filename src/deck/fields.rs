@@ -7,6 +7,7 @@ use std::str::FromStr;
 use toml_edit::{Item, TableLike};
 
 use super::Fault;
+use crate::storage::line_at;
 
 pub struct Fields<'a> {
     text: &'a str,
@@ -14,10 +15,6 @@ pub struct Fields<'a> {
     pub line: usize,
     known: Vec<&'static str>,
     pub faults: Vec<Fault>,
-}
-
-pub fn line_at(text: &str, span: Option<Range<usize>>) -> usize {
-    1 + text.bytes().take(span.map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count()
 }
 
 fn as_number(value: &toml_edit::Value) -> Option<f64> {

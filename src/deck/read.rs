@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::fields::{Fields, line_at};
+use super::fields::Fields;
 use super::{CameraMove, Deck, Fault, GameScene, Label, Scene, VERSION};
 use crate::life::Size;
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};
+use crate::storage::line_at;
 use crate::view::{Theme, Viewpoint};
 
 /// A scene with no seed still shows the same soup each time.

@@ -91,12 +91,16 @@ pub fn all() -> impl Iterator<Item = &'static Preset> {
     GROUPS.iter().flat_map(|(_, presets)| presets.iter())
 }
 
+/// Lower case, with nothing but letters and digits: how names are compared.
+pub fn name_key(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 /// Ignores case, spaces and punctuation.
 pub fn named(name: &str) -> Option<&'static Preset> {
-    let key = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let wanted = key(name);
+    let wanted = name_key(name);
     let wanted = ALIASES.iter().find(|(alias, _)| *alias == wanted).map_or(wanted.as_str(), |(_, name)| name);
-    all().find(|preset| key(preset.name) == wanted)
+    all().find(|preset| name_key(preset.name) == wanted)
 }
 
 pub fn of(rule: &Rule) -> Option<&'static Preset> {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{About, Pattern, ReadOptions};
+use crate::life::presets::name_key as key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -71,11 +72,6 @@ pub fn entries() -> &'static [Entry] {
         toml::from_str(include_str!("../../assets/catalogue.toml")).expect("a test reads the catalogue")
     });
     &CATALOGUE.pattern
-}
-
-/// Lower case, with nothing but letters and digits.
-fn key(text: &str) -> String {
-    text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 pub fn find(id: &str) -> Option<&'static Entry> {

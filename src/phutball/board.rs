@@ -198,7 +198,12 @@ pub struct Chain {
 
 impl Chain {
     pub fn new(start: Position, removal: Removal) -> Self {
-        Self { start, removal, landings: Vec::new() }
+        Self::along(start, removal, Vec::new())
+    }
+
+    /// For landings that are known to be legal.
+    pub fn along(start: Position, removal: Removal, landings: Vec<Spot>) -> Self {
+        Self { start, removal, landings }
     }
 
     /// Every point that the ball has stood on.
@@ -245,6 +250,10 @@ impl Chain {
             }
         };
         Err(refusal)
+    }
+
+    pub fn finish_removing_all(&self) -> Move {
+        self.finish(self.jumped())
     }
 
     pub fn finish(&self, removed: Vec<Spot>) -> Move {

@@ -123,9 +123,7 @@ pub fn winning_chain(position: &Position, removal: Removal, side: Side, budget: 
             ControlFlow::Break(())
         });
         if let Some(landings) = found {
-            let mut chain = Chain::new(*position, removal);
-            chain.landings = landings;
-            return Some(chain);
+            return Some(Chain::along(*position, removal, landings));
         }
     }
     None

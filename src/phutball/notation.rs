@@ -36,8 +36,7 @@ impl Position {
         match legal {
             Move::Place(spot) => format!("place {}", self.name_of(*spot)),
             Move::Jump { landings, removed } => {
-                let mut chain = Chain::new(*self, Removal::Optional);
-                chain.landings.clone_from(landings);
+                let chain = Chain::along(*self, Removal::Optional, landings.clone());
                 let kept: Vec<Spot> = chain.jumped().into_iter().filter(|coin| !removed.contains(coin)).collect();
                 format!("jump {}{}{}", names(landings), if kept.is_empty() { "" } else { " keep " }, names(&kept))
             }

@@ -63,8 +63,7 @@ fn last_defence(game: &Game, search: &Search<'_>) -> Option<Move> {
             if defence.is_some() || search.is_out_of_time() {
                 return ControlFlow::Break(());
             }
-            let mut chain = Chain::new(*position, removal);
-            chain.landings = path.to_vec();
+            let chain = Chain::along(*position, removal, path.to_vec());
             let jumped = chain.jumped();
             let choice = |kept: u32| {
                 let removed = jumped
@@ -109,7 +108,7 @@ pub fn choose_move(game: &Game, level: Level, time: Duration, seed: u64, progres
     let mut random = fastrand::Rng::with_seed(seed);
     let win_chains = (time.as_micros() as usize).min(MOST_CHAINS);
     if let Some(chain) = winning_chain(position, removal, side, win_chains).filter(|_| level != Level::Easy) {
-        return Some(chain.finish(chain.jumped()));
+        return Some(chain.finish_removing_all());
     }
     let mut scored = promising_moves(position, removal, side, ROOT_WIDTH);
     let noise = if level == Level::Easy { 160 } else { 2 };

@@ -85,8 +85,7 @@ pub fn promising_moves(position: &Position, removal: Removal, side: Side, width:
     }
     chains.sort_by_key(|path| position.rows_to_go(path[path.len() - 1], side));
     let jumps = chains.into_iter().take(6 * width[1]).flat_map(|landings| {
-        let mut chain = Chain::new(*position, removal);
-        chain.landings = landings;
+        let chain = Chain::along(*position, removal, landings);
         removal_choices(&chain, removal).into_iter().map(move |removed| chain.finish(removed))
     });
     let best_of = |moves: Vec<Move>, count: usize| {

@@ -55,7 +55,7 @@ fn greedy_move(game: &Game, random: &mut fastrand::Rng) -> Option<Move> {
     let (position, removal, side) = (game.position(), game.removal, game.to_move());
     let (_, chain) = farthest(position, removal, side);
     if !chain.landings.is_empty() {
-        return Some(chain.finish(chain.jumped()));
+        return Some(chain.finish_removing_all());
     }
     let placements = position.spots().filter(|spot| position.is_free(*spot)).map(Move::Place);
     placements.min_by_key(|placement| (farthest(&position.after(placement), removal, side).0, random.u32(..)))

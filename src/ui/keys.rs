@@ -1,5 +1,7 @@
 //! The key table. The help panel is made from it.
 
+use std::sync::LazyLock;
+
 use egui::{Event, Key, Modifiers};
 
 use super::Actions;
@@ -49,7 +51,7 @@ fn bind(
 }
 
 #[rustfmt::skip]
-pub fn table() -> Vec<Binding> {
+pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
     vec![
         bind(STAGE, PLAIN, &[Key::PageDown, Key::ArrowRight, Key::ArrowDown], StageAction::Next, "Next scene"),
         bind(STAGE, PLAIN, &[Key::PageUp, Key::ArrowLeft, Key::ArrowUp], StageAction::Previous, "Previous scene"),
@@ -107,7 +109,7 @@ pub fn table() -> Vec<Binding> {
         bind(LIFE, PLAIN, &[Key::U], Switch::Overlay, "Hide or show the overlay"),
         bind(LIFE, PLAIN, &[Key::H, Key::Questionmark], Panel::Help, "Help"),
     ]
-}
+});
 
 impl Binding {
     pub fn spelt(&self) -> String {
@@ -152,7 +154,6 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
         (false, true) => binding.modes.contains(&Mode::Phutball),
         (false, false) => binding.modes.contains(&Mode::Life),
     };
-    let table = table();
     let mut take = |event: &Event| {
         let (key, held, is_repeat) = match event {
             Event::Key { key, pressed: true, repeat, modifiers, .. } => (*key, *modifiers, *repeat),
@@ -161,7 +162,7 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
             Event::Paste(_) => (Key::V, CTRL, false),
             _ => return None,
         };
-        let binding = table.iter().filter(is_active).find(|binding| binding.matches(key, held))?;
+        let binding = TABLE.iter().filter(is_active).find(|binding| binding.matches(key, held))?;
         match (event, &binding.action) {
             (Event::Paste(text), _) => actions.push(EditAction::Paste(text.clone())),
             (_, Action::Edit(EditAction::Paste(_))) => {}

@@ -1,4 +1,4 @@
-//! The graph, fate, census and the name of what is pointed at. None of it runs while it is hidden.
+//! The graph, fate, census and the name of what is pointed at. Only the graph is kept up while hidden.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -49,11 +49,8 @@ impl Default for Settings {
 impl Settings {
     fn read(path: &Path) -> anyhow::Result<Self> {
         let text = storage::read_text(path)?;
-        let settings: Self = toml::from_str(&text).map_err(|error| {
-            let line =
-                1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count();
-            anyhow!("line {line}: {}", error.message())
-        })?;
+        let settings: Self = toml::from_str(&text)
+            .map_err(|error| anyhow!("line {}: {}", storage::line_at(&text, error.span()), error.message()))?;
         Theme::named(&settings.theme).map_err(|cause| anyhow!(cause))?;
         ensure!(OVERLAY_SCALES.contains(&settings.overlay_scale), "overlay_scale is outside 0.5 to 3");
         ensure!(settings.window.iter().all(|side| (1..=32_768).contains(side)), "the window size is out of range");

@@ -177,7 +177,7 @@ impl Table {
                 self.turn = Turn::Removing(chain.clone(), chain.jumped());
                 Ok(())
             }
-            Turn::Jumping(chain) => self.play(chain.finish(chain.jumped()), chain.landings.len()),
+            Turn::Jumping(chain) => self.play(chain.finish_removing_all(), chain.landings.len()),
             Turn::Removing(chain, mut picked) => {
                 picked.sort_unstable();
                 self.play(chain.finish(picked), chain.landings.len())

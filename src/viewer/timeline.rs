@@ -141,10 +141,13 @@ impl Timeline {
         Self { recipe: self.recipe.clone(), events: self.events.clone(), checkpoints, ..*self }
     }
 
+    pub fn events_shared_with(&self, other: &Self) -> usize {
+        self.events.iter().zip(&other.events).take_while(|(ours, theirs)| Arc::ptr_eq(ours, theirs)).count()
+    }
+
     /// Takes over the checkpoints of `other` that lie in the past that both share.
     pub fn inherit_checkpoints(&mut self, other: &Self) {
-        let shared =
-            self.events.iter().zip(&other.events).take_while(|(ours, theirs)| Arc::ptr_eq(ours, theirs)).count();
+        let shared = self.events_shared_with(other);
         let fork = self.events.get(shared).map_or(u64::MAX, |event| event.generation);
         let is_shared = |checkpoint: &&Checkpoint| checkpoint.applied <= shared && checkpoint.generation() <= fork;
         if Arc::ptr_eq(&self.recipe, &other.recipe) {

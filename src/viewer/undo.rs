@@ -46,8 +46,7 @@ impl Undo {
         let mut worlds: Vec<&Timeline> =
             std::iter::once(present).chain(self.past.iter().rev().map(|step| &step.timeline)).collect();
         let led_to = |older: &Timeline, newer: &Timeline| {
-            let shared = older.events.iter().zip(&newer.events).filter(|(ours, theirs)| Arc::ptr_eq(ours, theirs));
-            Arc::ptr_eq(&older.recipe, &newer.recipe) && shared.count() == older.events.len()
+            Arc::ptr_eq(&older.recipe, &newer.recipe) && older.events_shared_with(newer) == older.events.len()
         };
         worlds.dedup_by(|older, newer| led_to(older, newer));
         worlds.into_iter().find(|timeline| timeline.has_unsaved_drawing && timeline.last_drawn().is_some())
