@@ -83,10 +83,7 @@ impl Viewer {
                 self.editor.tool = Tool::Select;
             }
             EditAction::Copy => self.copy(self.editor.selection)?,
-            EditAction::Cut => {
-                self.copy(Some(self.selection()?))?;
-                self.apply_edit(EditAction::Clear)?;
-            }
+            EditAction::Cut => self.cut(self.selection()?)?,
             EditAction::Paste(text) => {
                 let stamps = self.editor.tool != Tool::Pan || text.trim() == self.editor.copied.trim();
                 let source = Source::Text { origin: "the clipboard", text };
@@ -219,6 +216,17 @@ impl Viewer {
             }
             Ok(cells)
         }))
+    }
+
+    /// The cells go at once and are copied in the background, so a copy that could be refused is refused first.
+    fn cut(&mut self, area: Rect) -> anyhow::Result<()> {
+        let population = self.world().summary().map_or(u64::MAX, |summary| summary.population);
+        ensure!(
+            area.area().min(population) <= MOST_CELLS_IN_HAND,
+            "that may be over {MOST_CELLS_IN_HAND} live cells, too many to cut; select fewer, or save a file"
+        );
+        self.copy(Some(area))?;
+        self.make_edit(Edit::Fill(area, Soup::EMPTY), false)
     }
 
     fn copy(&mut self, area: Option<Rect>) -> anyhow::Result<()> {

@@ -1,8 +1,9 @@
 //! Lists of actions replayed without a window.
 
 use super::*;
+use crate::gpu::PendingSnapshot;
 use crate::gpu::tests::{gpu, own_gpu};
-use crate::life::{Cells, Edges, Orientation, Point, Rect, Rule, Size, reference};
+use crate::life::{Cells, Density, Edges, Orientation, Point, Rect, Rule, Size, Soup, reference};
 use crate::pattern::Source;
 
 pub fn viewer_on(gpu: &Gpu, source: Option<&str>) -> Viewer {
@@ -145,9 +146,49 @@ fn undo_and_redo_cover_edits_loads_soups_and_rules() {
 }
 
 #[test]
+fn undo_keeps_every_stroke_on_a_large_world() {
+    let mut viewer = viewer_on(&gpu(), None);
+    act(&mut viewer, WorldAction::NewSoup { size: Size::square(8192), density: Density::HALF, seed: Some(1) });
+    let checkpoint = PendingSnapshot::start(viewer.world(), u64::MAX).unwrap().finish(viewer.world().gpu()).unwrap();
+    viewer.simulation.timeline.add_checkpoint(0, checkpoint);
+    let area = Rect::new(0, 0, 20, 40);
+    let before = viewer.world().read(area).unwrap();
+    for y in 0..40 {
+        viewer.make_edit(timeline::Edit::Fill(Rect::new(0, y, 20, 1), Soup::EMPTY), false).unwrap();
+    }
+    assert_eq!(viewer.world().read(area).unwrap().population(), 0);
+    assert_eq!(viewer.undo.steps_with_checkpoints(), 40);
+    (0..40).for_each(|_| act(&mut viewer, WorldAction::Undo));
+    assert!(viewer.world().read(area).unwrap() == before);
+
+    viewer.editor.selection = Some(viewer.world().setup().area);
+    act(&mut viewer, EditAction::Cut);
+    assert!(viewer.notices.last().unwrap().text.contains("too many to cut"));
+    assert!(viewer.world().read(area).unwrap() == before);
+}
+
+#[test]
+fn far_undo_steps_shed_their_checkpoints_and_still_return() {
+    let mut viewer = viewer_on(&gpu(), None);
+    let mut worlds = Vec::new();
+    for _ in 0..undo::MOST_CHECKPOINTS + 3 {
+        // Going back leaves a checkpoint.
+        act(&mut viewer, TimeAction::GoTo(49));
+        act(&mut viewer, TimeAction::StepBack);
+        worlds.push(cells(&viewer));
+        act(&mut viewer, WorldAction::Reseed);
+    }
+    assert_eq!(viewer.undo.steps_with_checkpoints(), undo::MOST_CHECKPOINTS);
+    for world in worlds.iter().rev() {
+        act(&mut viewer, WorldAction::Undo);
+        assert!(cells(&viewer) == *world && viewer.undo.steps_with_checkpoints() <= undo::MOST_CHECKPOINTS);
+    }
+}
+
+#[test]
 fn bad_input_gives_its_cause_and_leaves_the_world() {
     let mut viewer = viewer_on(&gpu(), None);
-    let (before, density) = (cells(&viewer), crate::life::Density::HALF);
+    let (before, density) = (cells(&viewer), Density::HALF);
     for (action, cause) in [
         (Action::from(WorldAction::SetRule("B9".into())), "maximum of 8"),
         (WorldAction::Open(Source::File("no/such.rle".into())).into(), "no/such.rle"),

@@ -131,6 +131,10 @@ impl Timeline {
         self.checkpoints.iter().map(|checkpoint| checkpoint.snapshot.bytes()).sum()
     }
 
+    pub fn retain_checkpoints(&mut self, mut keeps: impl FnMut(&Arc<Snapshot>) -> bool) {
+        self.checkpoints.retain(|checkpoint| keeps(&checkpoint.snapshot));
+    }
+
     fn checkpoint_for(&self, generation: u64) -> Option<&Checkpoint> {
         self.checkpoints.iter().rfind(|checkpoint| checkpoint.generation() <= generation)
     }

@@ -1,6 +1,6 @@
 //! Undo and redo. A step is a timeline to return to; a small edit also keeps the cells it covered, to undo in place.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::Viewer;
@@ -11,6 +11,9 @@ use crate::view::Camera;
 
 const BUDGET: usize = 256 << 20;
 const MOST_STEPS: usize = 200;
+
+/// A checkpoint only shortens a replay, so just the steps nearest the present keep theirs.
+pub const MOST_CHECKPOINTS: usize = 16;
 
 /// A larger edit is undone by replay, so that it need not read its cells back first.
 const LARGEST_PATCH: u64 = 1 << 22;
@@ -52,20 +55,44 @@ impl Undo {
         worlds.into_iter().find(|timeline| timeline.has_unsaved_drawing && timeline.last_drawn().is_some())
     }
 
-    fn bytes(&self) -> usize {
-        let mut recipes: Vec<_> = self.past.iter().map(|step| &step.timeline.recipe).collect();
+    /// What the steps cannot do without, which is all but their checkpoints.
+    fn essential_bytes(&self) -> usize {
+        let steps = || self.past.iter().chain(self.future.iter().rev());
+        let mut recipes: Vec<_> = steps().map(|step| &step.timeline.recipe).collect();
         recipes.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let patches = self.past.iter().flat_map(|step| step.patch.iter().flatten()).map(|(_, cells)| cells.bytes());
-        let checkpoints = self.past.iter().map(|step| step.timeline.checkpoint_bytes());
-        recipes.iter().map(|recipe| recipe.cells.bytes()).chain(patches).chain(checkpoints).sum()
+        let patches = steps().flat_map(|step| step.patch.iter().flatten()).map(|(_, cells)| cells.bytes());
+        recipes.iter().map(|recipe| recipe.cells.bytes()).chain(patches).sum()
+    }
+
+    fn shed_checkpoints(&mut self) {
+        let mut room = BUDGET.saturating_sub(self.essential_bytes());
+        let mut steps: Vec<_> =
+            self.past.iter_mut().rev().enumerate().chain(self.future.iter_mut().rev().enumerate()).collect();
+        steps.sort_by_key(|(distance, _)| *distance);
+        let mut kept = HashSet::new();
+        for (_, step) in steps {
+            step.timeline.retain_checkpoints(|snapshot| {
+                let fits = kept.len() < MOST_CHECKPOINTS && snapshot.bytes() <= room;
+                if fits && kept.insert(Arc::as_ptr(snapshot)) {
+                    room -= snapshot.bytes();
+                }
+                kept.contains(&Arc::as_ptr(snapshot))
+            });
+        }
+    }
+
+    #[cfg(test)]
+    pub fn steps_with_checkpoints(&self) -> usize {
+        self.past.iter().chain(&self.future).filter(|step| step.timeline.checkpoint_bytes() > 0).count()
     }
 
     fn push(&mut self, step: Step) {
         self.future.clear();
         self.past.push_back(step);
-        while self.past.len() > MOST_STEPS || self.past.len() > 1 && self.bytes() > BUDGET {
+        while self.past.len() > MOST_STEPS || self.past.len() > 1 && self.essential_bytes() > BUDGET {
             self.past.pop_front();
         }
+        self.shed_checkpoints();
     }
 }
 
@@ -138,6 +165,7 @@ impl Viewer {
             }
         }
         if is_undo { &mut self.undo.future } else { &mut self.undo.past }.push_back(present);
+        self.undo.shed_checkpoints();
         self.insight.forget_fate();
         Ok(())
     }
