@@ -20,14 +20,14 @@ mod storage;
 #[path = "../../src/view/mod.rs"]
 mod view;
 
-use life::{Rule, RuleSpec};
+use life::RuleSpec;
 use pattern::ReadOptions;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(pattern) = pattern::read("fuzz", bytes, &ReadOptions::default())
         && pattern.cells.chunk_count() < 100
     {
-        let text = pattern::to_rle(&pattern.cells, pattern.rule.map_or_else(Rule::life, |spec| spec.rule));
+        let text = pattern::to_rle(&pattern.cells, pattern.rule_or_life());
         let again =
             pattern::read("written", text.as_bytes(), &ReadOptions::default()).expect("what is written reads back");
         assert!(again.cells.normalised() == pattern.cells.normalised());

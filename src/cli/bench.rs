@@ -107,8 +107,7 @@ fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
     let screen = Screen { size: [1920.0, 1080.0], hexagonal: false };
     let mut canvas = Canvas::new(world.gpu(), Size::new(1920, 1080));
     let whole = Camera::fitting(world.setup().area, screen, 0.0);
-    let picture =
-        |camera| Picture { camera, screen, theme: Theme::house(), shows_activity: false, epoch: 0, flash_guard: None };
+    let picture = |camera| Picture::plain(camera, screen, Theme::house());
     let [mut step, mut reduce, mut draw] = [(); 3].map(|()| Vec::new());
     for _ in 0..TIMED_FRAMES {
         step.push(milliseconds(|| world.run(1))?);

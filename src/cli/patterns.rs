@@ -34,11 +34,12 @@ struct Row {
 
 fn row_of_file(file: &folders::FolderFile) -> Option<Row> {
     let pattern = read_file(&file.path, &ReadOptions::default()).inspect_err(|error| log::warn!("{error}")).ok()?;
+    let rule = pattern.rule_or_life().to_string();
     Some(Row {
         id: file.path.display().to_string(),
         name: pattern.about.name.unwrap_or(file.name.clone()),
         kind: Kind::Other,
-        rule: pattern.rule.map_or_else(crate::life::Rule::life, |spec| spec.rule).to_string(),
+        rule,
         population: pattern.cells.population(),
         period: None,
         discoverer: pattern.about.author,

@@ -91,8 +91,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let screen = Screen { size: [size.width.into(), size.height.into()], hexagonal: recipe.setup.rule.is_hexagonal() };
     let camera = subject(&recipe, &world, &[first, first.midpoint(skip + generations), skip + generations])?
         .camera(viewpoint, screen);
-    let picture =
-        Picture { camera, screen, theme, shows_activity: arguments.view.activity, epoch: 0, flash_guard: None };
+    let picture = Picture { shows_activity: arguments.view.activity, ..Picture::plain(camera, screen, theme) };
     let mut canvas = Canvas::new(&gpu, size);
     with_bar("Running", |progress| develop(&mut world, first, &mut canvas, &picture, progress))?;
     let Some(save_animation) = save_animation else {

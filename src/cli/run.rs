@@ -151,10 +151,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     ensure!(!is_piped || !arguments.json, "--json and --output - would both write to standard output");
     if let Some(path) = &arguments.output {
         let (format, _) = Format::of_path(path).map_err(|cause| anyhow!(cause))?;
-        ensure!(
-            format == Format::Rle || recipe.setup.rule.states() == 2,
-            "plaintext holds only two states; save as .rle"
-        );
+        format.check_holds(&recipe.setup.rule)?;
     }
     arguments.output.iter().chain(&arguments.graph).try_for_each(|path| storage::check_folder(path))?;
     if arguments.census {

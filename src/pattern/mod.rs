@@ -15,7 +15,7 @@ pub use read::{ReadOptions, read, read_file};
 pub use source::{Source, WorldOptions};
 pub use write::{Format, Header, Writer, to_rle};
 
-use crate::life::{Cells, RuleSpec};
+use crate::life::{Cells, Rule, RuleSpec};
 
 /// What a file says about its pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,12 @@ pub struct Pattern {
     pub newest_row: Option<i64>,
     pub about: About,
     pub warnings: Vec<String>,
+}
+
+impl Pattern {
+    pub fn rule_or_life(&self) -> Rule {
+        self.rule.map_or_else(Rule::life, |spec| spec.rule)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

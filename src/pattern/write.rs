@@ -18,6 +18,13 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn check_holds(self, rule: &Rule) -> io::Result<()> {
+        if self == Self::Plaintext && rule.states() != 2 {
+            return Err(io::Error::other("plaintext holds only two states; save as .rle"));
+        }
+        Ok(())
+    }
+
     /// The format that a file name asks for, and whether it is gzipped.
     pub fn of_path(path: &Path) -> Result<(Self, bool), String> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -69,10 +76,8 @@ fn comment_lines(text: &str) -> Vec<String> {
 impl<W: Write> Writer<W> {
     pub fn new(mut output: W, format: Format, header: &Header<'_>) -> io::Result<Self> {
         let Header { about, rule, bounds, placement, newest_row } = header;
+        format.check_holds(&rule.rule)?;
         let has_two_states = rule.rule.states() == 2;
-        if format == Format::Plaintext && !has_two_states {
-            return Err(io::Error::other("plaintext holds only two states; save as .rle"));
-        }
         if let (Format::Rle, Some((Point { x, y }, generation))) = (format, placement) {
             let row = newest_row.map(|row| format!(" Row={row}")).unwrap_or_default();
             writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}{row}")?;

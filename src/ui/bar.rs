@@ -1,6 +1,6 @@
 //! The bar along the bottom: time, zoom and the panels.
 
-use egui::{Align2, Response, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Response, Shape, Stroke, Ui, vec2};
 
 use super::Actions;
 use super::style::{MARGIN, card};
@@ -90,8 +90,8 @@ fn panel_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     }
 }
 
-/// Returns the bar's size.
-pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> Vec2 {
+/// Returns the bar's height.
+pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> f32 {
     let width = context.content_rect().width();
     // Each layout has its own id, so that egui measures it afresh.
     let area = egui::Area::new(egui::Id::unique(("bar", width.min(ONE_ROW_WIDTH) as u32 / 10)))
@@ -118,5 +118,5 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         .show(context, |ui| card(viewer.theme).inner_margin(7).show(ui, contents))
         .response
         .rect
-        .size()
+        .height()
 }

@@ -77,8 +77,11 @@ pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, a
             });
         }
         for notice in &viewer.notices {
-            let outline = warning(viewer.theme).gamma_multiply(f32::from(notice.is_problem));
-            let frame = if notice.is_problem { card(viewer.theme).stroke((1.5, outline)) } else { card(viewer.theme) };
+            let frame = if notice.is_problem {
+                card(viewer.theme).stroke((1.5, warning(viewer.theme)))
+            } else {
+                card(viewer.theme)
+            };
             frame.show(ui, |ui| {
                 ui.set_width(ui.available_width());
                 ui.add(egui::Label::new(&notice.text).wrap());

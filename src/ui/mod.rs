@@ -47,7 +47,7 @@ impl Actions {
 pub struct Overlay {
     panels: panels::Panels,
     minimap: minimap::Minimap,
-    bar_size: egui::Vec2,
+    bar_height: f32,
 }
 
 impl Overlay {
@@ -67,8 +67,8 @@ impl Overlay {
         let mut covered = 0.0;
         if viewer.shows_overlay() && !viewer.table.is_shown {
             let screen = ui.ctx().content_rect().shrink(style::MARGIN);
-            self.bar_size = bar::show(ui.ctx(), viewer, actions);
-            let free = screen.with_max_y(screen.bottom() - self.bar_size.y - style::MARGIN);
+            self.bar_height = bar::show(ui.ctx(), viewer, actions);
+            let free = screen.with_max_y(screen.bottom() - self.bar_height - style::MARGIN);
             let panel = self.panels.show(ui.ctx(), viewer, free, actions);
             covered =
                 panel.map_or(0.0, |panel| f64::from((panel.width() + style::MARGIN) * ui.pixels_per_point()).round());
@@ -89,6 +89,6 @@ impl Overlay {
         if viewer.ambient.is_some() {
             stage::hide_resting_cursor(ui);
         }
-        hud::show_notices(ui.ctx(), viewer, self.bar_size.y, actions);
+        hud::show_notices(ui.ctx(), viewer, self.bar_height, actions);
     }
 }

@@ -41,7 +41,7 @@ impl Preview {
         let pattern = entry.pattern();
         let margin = if matches!(entry.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship) { 4 } else { 20 };
         let area = pattern.cells.bounds().unwrap_or_default().grown(margin);
-        let rule = pattern.rule.map_or_else(Rule::life, |spec| spec.rule);
+        let rule = pattern.rule_or_life();
         Self { entry, rule, start: pattern.cells.clone(), cells: pattern.cells, area, generation: 0, next_step_at: 0.0 }
     }
 

@@ -3,11 +3,11 @@ mod census;
 mod fate;
 
 use crate::gpu::{Setup, World, tests::gpu};
-use crate::life::{Edges, Rule};
+use crate::life::Edges;
 use crate::pattern::{Pattern, catalogue::find};
 
 fn on_plane(pattern: &Pattern) -> World {
-    let rule = pattern.rule.map_or_else(Rule::life, |spec| spec.rule);
+    let rule = pattern.rule_or_life();
     let setup =
         Setup { rule, edges: Edges::Open, area: pattern.cells.bounds().unwrap(), generation: 0, newest_row: None };
     let mut world = World::new(&gpu(), setup).unwrap();

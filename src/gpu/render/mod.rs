@@ -32,6 +32,13 @@ pub struct Picture {
     pub flash_guard: Option<f64>,
 }
 
+impl Picture {
+    /// With no activity view and no flash guard.
+    pub fn plain(camera: Camera, screen: Screen, theme: &'static Theme) -> Self {
+        Self { camera, screen, theme, shows_activity: false, epoch: 0, flash_guard: None }
+    }
+}
+
 /// `Field` in `field.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

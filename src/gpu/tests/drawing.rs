@@ -8,7 +8,7 @@ const VIEW: Size = Size::new(240, 160);
 fn mono(centre: [f64; 2], zoom: f64) -> Picture {
     let screen = Screen { size: [VIEW.width.into(), VIEW.height.into()], hexagonal: false };
     let theme = Theme::named("mono").unwrap();
-    Picture { camera: Camera::new(centre, zoom), screen, theme, shows_activity: false, epoch: 0, flash_guard: None }
+    Picture::plain(Camera::new(centre, zoom), screen, theme)
 }
 
 fn draw(world: &mut World, picture: &Picture) -> Image {

@@ -91,8 +91,10 @@ fn larger_than_life_rules() {
     for rule in ["Bosco", "R3,C5,M0,S6..14,B8..11,NN", "R4,C0,M1,S20..40,B22..30,NC"] {
         assert_exact_on_all_edges(&gpu(), rule.parse().unwrap(), &mut random, 6);
     }
-    for rule in ["R50,C0,M1,S3000..4100,B4050..5000,NM", "R100,C0,M0,S7000..8080,B8060..9000,NN"] {
-        assert_exact(&gpu(), rule.parse().unwrap(), Edges::Wrap, Size::new(45, 140), 1);
+    for (rule, generations) in
+        [("R50,C0,M1,S3000..4100,B4050..5000,NM", 2), ("R100,C0,M0,S7000..8080,B8060..9000,NN", 1)]
+    {
+        assert_exact(&gpu(), rule.parse().unwrap(), Edges::Wrap, Size::new(45, 140), generations);
     }
 }
 

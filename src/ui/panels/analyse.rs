@@ -24,6 +24,10 @@ pub struct AnalysePanel {
 }
 
 impl AnalysePanel {
+    fn typed_generation(&self) -> Option<u64> {
+        self.generation.replace([',', ' '], "").parse().ok()
+    }
+
     fn history(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         let (timeline, mut generation) = (&viewer.simulation.timeline, viewer.intended_generation());
         ui.horizontal(|ui| {
@@ -34,15 +38,10 @@ impl AnalysePanel {
                 actions.push(TimeAction::GoTo(generation));
             }
             if field(ui, &mut self.generation, "Go to generation", "Go to…", f32::INFINITY).1 {
-                actions.0.extend(
-                    self.generation
-                        .replace([',', ' '], "")
-                        .parse()
-                        .map(|generation| TimeAction::GoTo(generation).into()),
-                );
+                actions.0.extend(self.typed_generation().map(|generation| TimeAction::GoTo(generation).into()));
             }
         });
-        if !self.generation.is_empty() && self.generation.replace([',', ' '], "").parse::<u64>().is_err() {
+        if !self.generation.is_empty() && self.typed_generation().is_none() {
             hint(ui, "A generation is a whole number.");
         }
     }

@@ -69,10 +69,11 @@ impl RulePanel {
         if !self.keeps_cells {
             hint(ui, "A preset starts a soup of the density that suits it.");
         }
+        let chosen = presets::of(&setup.rule).map(|preset| preset.name);
         for (group, members) in presets::GROUPS {
             section(ui, group);
             for preset in *members {
-                let is_chosen = presets::of(&setup.rule).is_some_and(|chosen| chosen.name == preset.name);
+                let is_chosen = chosen == Some(preset.name);
                 let row =
                     list_row(ui, preset.name, 38.0, is_chosen, |ui| two_lines(ui, preset.name, preset.description));
                 let action = if self.keeps_cells {
