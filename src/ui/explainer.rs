@@ -106,7 +106,10 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
         let size = ((0.46 * square.width() / (0.5 + 0.5 * count.len() as f32)).log2() * 6.0).round() / 6.0;
         painter.text(square.center(), Align2::CENTER_CENTER, count, FontId::monospace(size.exp2()), text_colour);
     }
-    if let Some(pointed) = viewer.pointed_cell() {
+    // A speaker with a clicker has left the mouse lying somewhere.
+    let resting = f64::from(ui.input(|input| input.pointer.time_since_last_movement()));
+    let is_parked = viewer.stage.as_ref().is_some_and(|stage| resting > stage.scene_clock);
+    if let Some(pointed) = viewer.pointed_cell().filter(|_| !is_parked) {
         let glow = colour(theme.glow);
         for offset in neighbours(&viewer.world().setup().rule) {
             let square = cell_square(ui, viewer, pointed + offset).shrink(1.0);

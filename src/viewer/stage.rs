@@ -58,7 +58,8 @@ pub struct Stage {
     pub confirming: f64,
     is_standalone: bool,
     is_entering: bool,
-    scene_clock: f64,
+    /// Seconds since the scene was entered.
+    pub scene_clock: f64,
     moves_begun: usize,
     prepared: HashMap<usize, Job<Simulation>>,
     file: Option<(PathBuf, Option<SystemTime>)>,

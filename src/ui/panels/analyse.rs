@@ -1,7 +1,7 @@
 //! History, the graph, fate and the census.
 
 use egui::{Ui, vec2};
-use egui_plot::{Line, Plot, PlotPoints};
+use egui_plot::{GridInput, Line, Plot, PlotPoints, uniform_grid_spacer};
 
 use crate::analysis::{Census, Tally};
 use crate::ui::Actions;
@@ -21,6 +21,14 @@ pub struct AnalysePanel {
     csv_path: String,
     /// Counts clicks in the census, so that each one goes to another example.
     visits: usize,
+}
+
+/// A round step that leaves room for two to four labels. Powers of ten alone can leave just one.
+fn generation_steps(GridInput { bounds: (first, last), .. }: GridInput) -> [f64; 3] {
+    let least = ((last - first) / 3.5).max(1.0);
+    let power = 10_f64.powf(least.log10().floor());
+    let step = [power, 2.0 * power, 5.0 * power].into_iter().find(|step| *step >= least).unwrap_or(10.0 * power);
+    [step, 10.0 * step, 100.0 * step]
 }
 
 impl AnalysePanel {
@@ -66,6 +74,7 @@ impl AnalysePanel {
             .show_y(false)
             .grid_color(shade(viewer.theme, 0.35))
             .grid_spacing(24.0..=160.0)
+            .x_grid_spacer(uniform_grid_spacer(generation_steps))
             .x_axis_formatter(|mark, _| match mark.value {
                 ..0.0 => String::new(),
                 ..1e6 => grouped(mark.value as u64),
