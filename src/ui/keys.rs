@@ -131,13 +131,13 @@ impl Binding {
             && (!is_letter || held.shift == self.modifiers.shift && !held.alt)
     }
 
-    /// Whether holding the key down does it again.
+    /// Whether holding the key down does it again. `+` must: if Shift comes up first, egui takes it to be held still.
     fn repeats(&self) -> bool {
-        use TimeAction::{StepBack, StepForward};
+        use TimeAction::{Faster, Slower, StepBack, StepForward};
         matches!(
             self.action,
             Action::Look(_)
-                | Action::Time(StepForward | StepBack)
+                | Action::Time(StepForward | StepBack | Faster | Slower)
                 | Action::World(WorldAction::Undo | WorldAction::Redo)
         )
     }
