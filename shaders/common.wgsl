@@ -22,7 +22,7 @@ struct Grid {
 }
 
 // A block on its way into the grid texture.
-struct Parcel {
+struct BlockWrite {
     rows: vec4u,
     mask: vec4u,
     texel: vec2i,

@@ -1,4 +1,4 @@
-// Gathers up to 32 new rows of a one-dimensional rule, as parcels of one row each block.
+// Gathers up to 32 new rows of a one-dimensional rule, as one write for each block.
 //
 // An invocation takes the newest row's word and the two beside it, which is all that 32 generations can depend on.
 
@@ -17,7 +17,7 @@ struct Line {
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<storage> line: Line;
 @group(0) @binding(2) var source: texture_2d<u32>;
-@group(0) @binding(3) var<storage, read_write> parcels: array<Parcel>;
+@group(0) @binding(3) var<storage, read_write> writes: array<BlockWrite>;
 
 fn apply_rule(west: vec4u, centre: vec4u, east: vec4u) -> vec4u {
     var next = vec4u();
@@ -32,7 +32,7 @@ fn apply_rule(west: vec4u, centre: vec4u, east: vec4u) -> vec4u {
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = invocation(id, 64u);
-    if index >= arrayLength(&parcels) {
+    if index >= arrayLength(&writes) {
         return;
     }
     let column = i32(index / line.block_rows);
@@ -58,5 +58,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         rows = select(rows, vec4u(words.y ^ (words.w & line.follows_background)), here);
         mask = select(mask, vec4u(ALL), here);
     }
-    parcels[index] = Parcel(rows, mask, block, vec2u());
+    writes[index] = BlockWrite(rows, mask, block, vec2u());
 }

@@ -3,12 +3,12 @@
 
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var source: texture_2d<u32>;
-@group(0) @binding(2) var<storage, read_write> parcels: array<Parcel>;
+@group(0) @binding(2) var<storage, read_write> writes: array<BlockWrite>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = invocation(id, 64u);
-    if index >= arrayLength(&parcels) {
+    if index >= arrayLength(&writes) {
         return;
     }
     let plane = i32(index) % grid.planes;
@@ -29,6 +29,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var r = 0u; r < 4; r++) { // unroll
         rows[r] = periodic_word(source, grid, corner + vec2i(0, i32(r)), plane);
     }
-    parcels[index].rows = rows;
-    parcels[index].texel = texel_of(grid, block, plane);
+    writes[index].rows = rows;
+    writes[index].texel = texel_of(grid, block, plane);
 }

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, anyhow, ensure};
 use rustc_hash::FxHashMap;
 
-use crate::gpu::Image;
 use crate::life::Size;
+use crate::render::Image;
 use crate::storage;
 
 /// Yields the frames of an animation in turn.
@@ -71,12 +71,14 @@ pub fn save_mp4(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Pat
         size.width.is_multiple_of(2) && size.height.is_multiple_of(2),
         "an MP4 needs an even width and height, not {size}"
     );
-    storage::replace_atomically(path, |_, draft| {
+    storage::write_atomically(path, |file| {
+        // ffmpeg needs a name to write to, and no draft of ours has one.
+        let film = tempfile::Builder::new().prefix("lifescope-").tempfile()?.into_temp_path();
         let input = format!("-v error -y -f rawvideo -pix_fmt rgb24 -s {size} -r {frames_a_second} -i -");
         // A fixed number of threads and the bit-exact flags make the file the same each time.
         let output = "-c:v libx264 -crf 16 -pix_fmt yuv420p -threads 2 -fflags +bitexact -flags:v +bitexact -movflags +faststart -f mp4";
         let mut command = Command::new("ffmpeg");
-        command.args(input.split(' ')).args(output.split(' ')).arg(std::path::absolute(draft)?).stdin(Stdio::piped());
+        command.args(input.split(' ')).args(output.split(' ')).arg(std::path::absolute(&film)?).stdin(Stdio::piped());
         let mut ffmpeg = command.spawn().map_err(|error| {
             anyhow!("MP4 needs ffmpeg, which would not start ({error}); install it, or render a .gif instead")
         })?;
@@ -92,6 +94,7 @@ pub fn save_mp4(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Pat
         let status = ffmpeg.wait()?;
         fed?;
         ensure!(status.success(), "ffmpeg failed ({status})");
+        std::io::copy(&mut std::fs::File::open(&film)?, file)?;
         Ok(())
     })
 }

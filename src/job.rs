@@ -1,30 +1,53 @@
 //! Slow work on another thread, with progress and cancellation.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, mpsc};
 
+use anyhow::anyhow;
+
+/// Tells a sleeping thread that there is something for it.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+#[derive(Default)]
+struct Shared {
+    /// The bits of an `f32`.
+    share: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
 /// Shared between a job and whoever waits for it.
 #[derive(Clone, Default)]
-pub struct Progress(Arc<(AtomicU32, AtomicBool)>);
+pub struct Progress {
+    shared: Arc<Shared>,
+}
 
 impl Progress {
     /// Records the share done, and returns whether to go on.
     pub fn report(&self, done: u64, total: u64) -> bool {
-        self.0.0.store((done as f32 / total.max(1) as f32).to_bits(), Ordering::Relaxed);
+        self.shared.share.store((done as f32 / total.max(1) as f32).to_bits(), Ordering::Relaxed);
         !self.is_cancelled()
     }
 
     pub fn share(&self) -> f32 {
-        f32::from_bits(self.0.0.load(Ordering::Relaxed)).min(1.0)
+        f32::from_bits(self.shared.share.load(Ordering::Relaxed)).min(1.0)
     }
 
     pub fn cancel(&self) {
-        self.0.1.store(true, Ordering::Relaxed);
+        self.shared.is_cancelled.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.1.load(Ordering::Relaxed)
+        self.shared.is_cancelled.load(Ordering::Relaxed)
     }
+}
+
+/// Turns a panic in `work` into an error that says what it was.
+pub fn catching<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(anyhow!("Lifescope met a bug of its own: {}", message.unwrap_or("no details")))
+    })
 }
 
 /// Dropping a job cancels it.
@@ -35,10 +58,19 @@ pub struct Job<T> {
 
 impl<T: Send + 'static> Job<T> {
     pub fn spawn(work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static) -> Self {
+        Self::spawn_waking(Arc::new(|| ()), work)
+    }
+
+    /// Calls `wake` once the result can be had.
+    pub fn spawn_waking(wake: Waker, work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static) -> Self {
         let (sender, result) = mpsc::channel();
         let progress = Progress::default();
         let theirs = progress.clone();
-        std::thread::spawn(move || _ = sender.send(work(&theirs)));
+        std::thread::spawn(move || {
+            if sender.send(catching(|| work(&theirs))).is_ok() {
+                wake();
+            }
+        });
         Self { progress, result }
     }
 
@@ -51,13 +83,7 @@ impl<T: Send + 'static> Job<T> {
 
     /// Gives the result once.
     pub fn poll(&self) -> Option<anyhow::Result<T>> {
-        match self.result.try_recv() {
-            Ok(result) => Some(result),
-            Err(mpsc::TryRecvError::Empty) => None,
-            Err(mpsc::TryRecvError::Disconnected) => {
-                Some(Err(anyhow::anyhow!("a background task stopped unexpectedly")))
-            }
-        }
+        self.result.try_recv().ok()
     }
 
     pub fn wait(self) -> anyhow::Result<T> {

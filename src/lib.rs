@@ -7,16 +7,25 @@ mod analysis;
 mod app;
 mod cli;
 mod deck;
+mod document;
+mod engine;
 mod export;
 mod gpu;
 mod job;
 mod life;
 mod pattern;
 mod phutball;
+mod render;
+mod settings;
+#[cfg(test)]
+mod shader_tests;
+mod signals;
+mod simulation;
 mod storage;
 mod ui;
 mod view;
 mod viewer;
+mod words;
 
 /// Runs the program with this process's arguments, and returns its exit status.
 pub fn main() -> std::process::ExitCode {

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use atomic_write_file::AtomicWriteFile;
 
 /// Holds the settings and the recovered drawing. `LIFESCOPE_CONFIG_DIR` overrides the platform's folder.
 pub fn config_folder() -> Option<PathBuf> {
@@ -13,12 +14,16 @@ pub fn config_folder() -> Option<PathBuf> {
     std::env::var_os("LIFESCOPE_CONFIG_DIR").map(PathBuf::from).or_else(platform)
 }
 
-/// A path as a person types or pastes it: perhaps quoted, perhaps starting with `~`.
+/// A path as a person types or pastes it: perhaps quoted, perhaps starting with `~` or `file://`.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
-        _ => text.strip_prefix("file://").unwrap_or(text).into(),
+        _ => url::Url::parse(text)
+            .ok()
+            .filter(|url| url.scheme() == "file")
+            .and_then(|url| url.to_file_path().ok())
+            .unwrap_or(text.into()),
     }
 }
 
@@ -32,48 +37,67 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn folder_of(path: &Path) -> anyhow::Result<&Path> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    anyhow::ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
-    Ok(folder)
+/// Whether two paths lead to one file, or would once it was written.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let in_real_folder = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
+    };
+    let real = |path: &Path| fs::canonicalize(path).ok().or_else(|| in_real_folder(path));
+    real(first).is_some_and(|first| Some(first) == real(second))
+}
+
+/// Refuses to write `path` if it is `other`, which is `what`.
+pub fn check_distinct(path: &Path, other: Option<&Path>, what: &str) -> anyhow::Result<()> {
+    let clashes = other.is_some_and(|other| is_same_file(path, other)) && !is_stream(path);
+    ensure!(!clashes, "cannot write {}: it is {what}", path.display());
+    Ok(())
+}
+
+/// Whether `path` is a pipe or a device, which is written to and never replaced.
+fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|existing| !existing.is_file() && !existing.is_dir())
+}
+
+/// A file that takes the place of `path` when it is committed. On Linux it has no name until then.
+fn draft_of(path: &Path) -> anyhow::Result<AtomicWriteFile> {
+    // Renaming over a link would replace the link and leave its file stale.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(!target.is_dir(), "it is a folder");
+    ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
+    Ok(AtomicWriteFile::open(&target)?)
 }
 
 /// For finding out before a long run that its result could not be saved.
-pub fn check_folder(path: &Path) -> anyhow::Result<()> {
-    folder_of(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Has `make` produce a file beside `path`, and moves it into place only if that succeeds.
-pub fn replace_atomically(path: &Path, make: impl FnOnce(&File, &Path) -> anyhow::Result<()>) -> anyhow::Result<()> {
+pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     let attempt = || -> anyhow::Result<()> {
-        // Renaming over a link would replace the link and leave its file stale.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(path).ok();
-        anyhow::ensure!(existing.as_ref().is_none_or(|it| !it.is_dir()), "it is a folder");
-        if existing.as_ref().is_some_and(|it| !it.is_file()) {
-            return make(&File::create(path)?, path);
+        if is_stream(path) {
+            return Ok(());
         }
-        let folder = folder_of(&target)?;
-        // Made by `File::create_new`, so that it gets the usual permissions and not a temporary file's.
-        let draft = tempfile::Builder::new().prefix(".lifescope-").make_in(folder, |path| File::create_new(path))?;
-        make(draft.as_file(), draft.path())?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&target).map_err(|failure| failure.error)?;
-        Ok(())
+        // Some names are refused only when they are looked up.
+        path.try_exists()?;
+        Ok(draft_of(path)?.discard()?)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A failure leaves any old file whole.
+/// A failure or an interruption leaves any old file whole.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    replace_atomically(path, |file, _| {
+    let write_buffered = |file: &mut dyn Write| -> anyhow::Result<()> {
         let mut output = BufWriter::with_capacity(1 << 16, file);
         write(&mut output)?;
         Ok(output.flush()?)
-    })
+    };
+    let attempt = || -> anyhow::Result<()> {
+        if is_stream(path) {
+            return write_buffered(&mut File::create(path)?);
+        }
+        let mut draft = draft_of(path)?;
+        write_buffered(&mut draft)?;
+        Ok(draft.commit()?)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn write_text(path: &Path, text: &str) -> anyhow::Result<()> {
@@ -83,7 +107,7 @@ pub fn write_text(path: &Path, text: &str) -> anyhow::Result<()> {
 /// Reads a small text file in any encoding that patterns may have.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let read = || -> anyhow::Result<String> {
-        anyhow::ensure!(fs::metadata(path)?.len() <= 64 << 20, "it is larger than 64 MiB");
+        ensure!(fs::metadata(path)?.len() <= 64 << 20, "it is larger than 64 MiB");
         let bytes = fs::read(path)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let text = if is_malformed { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
@@ -100,6 +124,12 @@ pub fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_typed_path_may_be_an_address_with_escapes() {
+        assert_eq!(typed_path(" 'file:///tmp/my%20gun.rle' "), Path::new("/tmp/my gun.rle"));
+        assert_eq!(typed_path("100%20.rle"), Path::new("100%20.rle"));
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_litter() {

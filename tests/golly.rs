@@ -130,6 +130,71 @@ fn every_family_on_every_kind_of_edge() {
 }
 
 #[test]
+fn random_map_rules() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(2));
+    // The Moore, hexagonal and von Neumann tables, each with no birth from nothing.
+    for (digits, last) in [(84, "w"), (20, "g"), (4, "Q")] {
+        for edges in ["wrap", "dead", "open"] {
+            let table: String = (0..digits).map(|_| random.alphanumeric()).collect();
+            assert_agrees(&scratch, &format!("--rule MAPF{table}{last} --edges {edges} --size 75x61 --seed 3"), 9);
+        }
+    }
+}
+
+/// The cells of a macrocell file, which is the only kind in which `bgolly` gives their position.
+fn placed_cells_in_macrocell(text: &str) -> BTreeSet<(i64, i64, u64)> {
+    let (mut nodes, mut level) = (vec![Vec::new()], 3);
+    for line in text.lines().filter(|line| !line.starts_with(['[', '#'])) {
+        let mut cells = Vec::new();
+        let numbers: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
+        for (y, row) in (0..).zip(line.split('$')) {
+            cells.extend(row.match_indices('*').map(|(x, _)| (x as i64, y, 1)));
+        }
+        if let Some((first, quarters)) = numbers.split_first() {
+            level = *first;
+            for ((across, down), quarter) in [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().zip(quarters) {
+                let state = Vec::from_iter((*quarter > 0).then_some((0, 0, *quarter as u64)));
+                let inside = if level == 1 { &state } else { &nodes[*quarter] };
+                cells.extend(
+                    inside.iter().map(|(x, y, state)| (x + (across << (level - 1)), y + (down << (level - 1)), *state)),
+                );
+            }
+        }
+        nodes.push(cells);
+    }
+    // Golly's root is centred on the top left corner of the cell (0, 1).
+    let half = 1 << (level - 1);
+    nodes.pop().unwrap().into_iter().map(|(x, y, state)| (x - half, y - half + 1, state)).collect()
+}
+
+#[test]
+fn cells_end_up_at_the_same_coordinates_as_in_golly() {
+    let scratch = Scratch::new();
+    let map = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    for (rule, algorithm) in [("B3/S23", "HashLife"), (map, "HashLife"), ("345/2/4", "Generations")] {
+        for (suffix, position) in
+            [("", "-1003,517"), (":T61,40", "21,-19"), (":T60,41", "-30,12"), (":P61,41", "20,-17")]
+        {
+            let start = format!("#CXRLE Pos={position}\nx = 7, y = 3, rule = {rule}{suffix}\nbo$3bo$2o2b3o!\n");
+            fs::write(scratch.path("start.rle"), start).unwrap();
+            scratch.json("run start.rle --generations 90 --output ours.rle");
+            let mut golly = Command::new("bgolly");
+            golly.args(["-q", "-q", "-a", algorithm, "-m", "90", "-o", "theirs.mc", "start.rle"]);
+            golly.current_dir(scratch.path("")).output().unwrap();
+
+            let text = fs::read_to_string(scratch.path("ours.rle")).unwrap();
+            let corner = text.split_once("Pos=").unwrap().1.split_whitespace().next().unwrap();
+            let [left, top] = [0, 1].map(|axis| corner.split(',').nth(axis).unwrap().parse::<i64>().unwrap());
+            let ours = cells_in(&scratch.path("ours.rle"))
+                .into_iter()
+                .map(|(x, y, state)| (x as i64 + left, y as i64 + top, state));
+            let theirs = placed_cells_in_macrocell(&fs::read_to_string(scratch.path("theirs.mc")).unwrap());
+            assert!(!theirs.is_empty() && ours.collect::<BTreeSet<_>>() == theirs, "{rule}{suffix}");
+        }
+    }
+}
+
+#[test]
 fn every_hensel_letter_means_what_it_does_in_golly() {
     let scratch = Scratch::new();
     let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];

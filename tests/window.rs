@@ -40,9 +40,13 @@ fn until(what: &str, mut condition: impl FnMut() -> bool) {
 
 impl Desktop {
     fn open(arguments: &str) -> Self {
+        Self::open_on("1400x900x24", arguments)
+    }
+
+    fn open_on(screen: &str, arguments: &str) -> Self {
         let scratch = Scratch::new();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset", "-fbdir"]).arg(scratch.path(""));
+        server.args(["-displayfd", "1", "-screen", "0", screen, "-noreset", "-fbdir"]).arg(scratch.path(""));
         let mut server =
             server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
         let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
@@ -54,20 +58,24 @@ impl Desktop {
             .spawn();
         desktop.processes.push(manager.expect("scripts/test installs openbox"));
         until("the window manager is up", || !desktop.xdotool("get_num_desktops").is_empty());
-        let mut program = desktop.scratch.command(arguments);
+        desktop.launch(arguments);
+        desktop
+    }
+
+    fn launch(&mut self, arguments: &str) {
+        let mut program = self.scratch.command(arguments);
         program
-            .env("DISPLAY", &desktop.display)
+            .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
-            .stderr(fs::File::create(desktop.scratch.path("log")).unwrap());
-        desktop.processes.push(program.spawn().unwrap());
+            .stderr(fs::File::create(self.scratch.path("log")).unwrap());
+        self.processes.push(program.spawn().unwrap());
         until("the window opens", || {
             // Openbox can leave a request that came while it started unread until the next one arrives.
-            desktop.xdotool("set_desktop 0");
-            desktop.window = desktop.xdotool("search --onlyvisible --name .-.Lifescope");
-            !desktop.window.is_empty()
+            self.xdotool("set_desktop 0");
+            self.window = self.xdotool("search --onlyvisible --name .-.Lifescope");
+            !self.window.is_empty()
         });
-        desktop.send(&format!("windowactivate --sync {}", desktop.window));
-        desktop
+        self.send(&format!("windowactivate --sync {}", self.window));
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -235,4 +243,45 @@ fn the_window_carries_on_when_its_device_is_destroyed() {
     desktop.expect_title("Soup, seed 5");
     desktop.expect_motion();
     assert_eq!(desktop.log().matches("The GPU was reset").count(), 1);
+}
+
+#[test]
+fn a_drawing_survives_every_signal() {
+    let _turn = ONE_AT_A_TIME.lock();
+    let empty = "--size 160x100 --density 0 --paused";
+    let mut desktop = Desktop::open(empty);
+    let recovered = desktop.scratch.path("config/recovered");
+    let files = || fs::read_dir(&recovered).into_iter().flatten().map(|entry| entry.unwrap().path());
+    for (earlier, signal) in ["INT", "TERM", "HUP", "KILL"].into_iter().enumerate() {
+        desktop.send("key d");
+        desktop.click((604, 500));
+        if signal == "KILL" {
+            until("the drawing is autosaved", || files().count() > earlier);
+        }
+        let program = desktop.processes.last_mut().unwrap();
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", program.id())]).status().unwrap();
+        until("the program ends", || program.try_wait().unwrap().is_some());
+        assert_eq!(files().count(), earlier + 1, "{signal}");
+        desktop.launch(empty);
+    }
+    assert!(files().all(|file| desktop.scratch.json(&format!("run {} -g 0", file.display()))["population"] == 1));
+}
+
+#[test]
+fn the_first_window_fits_a_small_screen_and_maximising_is_remembered() {
+    let _turn = ONE_AT_A_TIME.lock();
+    let mut desktop = Desktop::open_on("1280x720x24", "phutball");
+    desktop.expect_size("1264x632");
+    desktop.send(&format!("windowsize {} 790 20", desktop.window));
+    desktop.expect_size("790x20");
+    desktop.send(&format!("windowsize {} 700 500", desktop.window));
+    desktop.send(&format!("mousemove --window {} -- 200 -8", desktop.window));
+    desktop.send("click --repeat 2 --delay 60 1");
+    desktop.expect_size("1280x");
+    desktop.send("key alt+F4");
+    desktop.expect_clean_exit();
+    assert_eq!(desktop.log(), "");
+    desktop.launch("glider");
+    desktop.expect_size("1280x");
+    assert!(fs::read_to_string(desktop.scratch.path("config/settings.toml")).unwrap().contains("[700, 500]"));
 }

@@ -7,8 +7,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::trend::{Trend, keeps_rising, steady_trend};
-use crate::gpu::{GpuError, World};
-use crate::life::{Cells, Edges, Point, Rule};
+use crate::engine::World;
+use crate::gpu::GpuError;
+use crate::life::{Cells, Point, Rule, Topology};
 
 /// A periodic population is believed after this many generations, or a quarter of those before it if that is more.
 const EVIDENCE: u64 = 512;
@@ -91,12 +92,13 @@ fn shift_between(before: &Cells, after: &Cells, world: &World) -> Option<Point> 
     if before == after {
         return Some(Point::default());
     }
-    let (area, population) = (world.setup().area, before.population());
+    let population = before.population();
     let boxes_apart = after.bounds()?.corner() - before.bounds()?.corner();
     if before.moved(boxes_apart) == *after {
         return Some(boxes_apart);
     }
-    if world.setup().edges != Edges::Wrap || population > CROWDED || population != after.population() {
+    let area = world.setup().topology.torus()?;
+    if population > CROWDED || population != after.population() {
         return None;
     }
     // Across a seam the boxes mean nothing, so try one cell against every other.
@@ -148,7 +150,9 @@ impl Search<'_> {
     }
 
     fn resample(&mut self, step: u64) {
-        (self.first, self.step, self.checked) = (self.world.generation(), step, None);
+        self.first = self.world.generation();
+        self.step = step;
+        self.checked = None;
         self.series.clear();
     }
 
@@ -166,7 +170,7 @@ impl Search<'_> {
         let tries = if self.series[trend.since] > CROWDED { 12 } else { (128 / step).max(4) };
         let repeat = find_repeat(self.world.duplicate()?, step, tries)?;
         let meets_wall =
-            repeat.is_some_and(|(_, shift)| shift != Point::default() && self.world.setup().edges == Edges::Dead);
+            repeat.is_some_and(|(_, shift)| shift != Point::default() && self.world.setup().topology.walls().is_some());
         self.checked = Some((trend, meets_wall));
         let Some((period, shift)) = repeat.filter(|_| !meets_wall) else { return Ok(None) };
 
@@ -207,7 +211,7 @@ impl Search<'_> {
             () => EVIDENCE.max(elapsed / 5),
         };
         // Nothing grows for ever on a finite grid, so there growth is the verdict only when time is up.
-        let may_grow = is_last || self.world.setup().edges == Edges::Open;
+        let may_grow = is_last || self.world.setup().topology == Topology::Plane;
         let trend = steady_trend(&self.series, evidence.div_ceil(self.step) as usize);
         let Some(trend) = trend.filter(|trend| trend.gain == 0 || trend.gain > 0 && may_grow) else {
             let is_growing = may_grow && (is_last || elapsed >= IRREGULAR_GROWTH_AFTER) && keeps_rising(&self.series);
@@ -232,13 +236,13 @@ impl Search<'_> {
             Rule::Elementary(number) => number % 2 == 0,
         };
         while (self.keep_going)(self.world.generation()) {
-            let (generation, population) = (self.world.generation(), self.world.summary_now()?.population);
+            let (generation, population) = (self.world.generation(), self.world.summary()?.population);
             if population == 0 && stays_empty && self.step == 1 {
                 return Ok(Fate::new(FateKind::Extinct, Some(generation), None));
             }
             let is_long = self.series.len() == CLOSE_WATCH || self.series.is_empty() && population >= CROWDED;
             if is_long && self.step == 1 && !self.is_refining && self.end - generation > EVIDENCE {
-                self.step = self.world.stride();
+                self.step = self.world.status().stride;
                 self.series = self.series.iter().copied().step_by(self.step as usize).collect();
                 self.world.warm_up(self.end - generation);
             }

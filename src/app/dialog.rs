@@ -47,7 +47,7 @@ impl Dialog {
             Some(Ok((Some(path), _))) => viewer.apply(FileAction::Chosen(self.purpose, path)),
             Some(Ok((None, time))) if time > TOO_QUICK => {}
             Some(_) => {
-                viewer.warn(
+                viewer.notices.warn(
                     "There is no file dialog here (it needs xdg-desktop-portal or zenity). Type the path instead."
                         .into(),
                 );

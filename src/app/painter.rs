@@ -11,7 +11,7 @@ pub struct Painter {
 }
 
 /// What a frame asks of the window.
-pub struct Wishes {
+pub struct FrameOutput {
     pub platform: egui::PlatformOutput,
     pub repaint_delay: std::time::Duration,
 }
@@ -30,10 +30,10 @@ impl Painter {
     }
 
     /// Lays out a frame. Its textures are uploaded now, since the frame may never be painted.
-    pub fn run(&mut self, gpu: &Gpu, input: egui::RawInput, show: impl FnMut(&mut egui::Ui)) -> Wishes {
+    pub fn run(&mut self, gpu: &Gpu, input: egui::RawInput, show: impl FnMut(&mut egui::Ui)) -> FrameOutput {
         let mut output = self.context.run_ui(input, show);
-        let (changed, freed) =
-            (std::mem::take(&mut output.textures_delta.set), std::mem::take(&mut output.textures_delta.free));
+        let changed = std::mem::take(&mut output.textures_delta.set);
+        let freed = std::mem::take(&mut output.textures_delta.free);
         self.unused_textures.drain(..).for_each(|id| self.renderer.free_texture(&id));
         self.unused_textures.extend(freed);
         for (id, deltas) in changed {
@@ -42,7 +42,10 @@ impl Painter {
         self.pixels_per_point = output.pixels_per_point;
         self.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
         let repaint_delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        Wishes { platform: output.platform_output, repaint_delay: repaint_delay.unwrap_or(std::time::Duration::MAX) }
+        FrameOutput {
+            platform: output.platform_output,
+            repaint_delay: repaint_delay.unwrap_or(std::time::Duration::MAX),
+        }
     }
 
     /// Paints the last frame over `target`.

@@ -45,9 +45,9 @@ impl Pane {
 
     /// Runs the overlay, and returns how soon it wants to run again.
     pub fn lay_out(&mut self, gpu: &Gpu, show: impl FnMut(&mut egui::Ui)) -> Duration {
-        let wishes = self.painter.run(gpu, self.input.take_egui_input(&self.window), show);
-        self.input.handle_platform_output(&self.window, wishes.platform);
-        wishes.repaint_delay
+        let output = self.painter.run(gpu, self.input.take_egui_input(&self.window), show);
+        self.input.handle_platform_output(&self.window, output.platform);
+        output.repaint_delay
     }
 
     /// The texture for the next frame; `None` to skip this one. A lost or outdated surface is renewed.
@@ -73,7 +73,10 @@ impl Pane {
                 wgpu::CurrentSurfaceTexture::Outdated | wgpu::CurrentSurfaceTexture::Validation => {
                     self.is_configured = false
                 }
-                wgpu::CurrentSurfaceTexture::Lost => (self.surface, self.is_configured) = (None, false),
+                wgpu::CurrentSurfaceTexture::Lost => {
+                    self.surface = None;
+                    self.is_configured = false;
+                }
             }
         }
         None

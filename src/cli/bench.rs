@@ -6,14 +6,17 @@ use anyhow::Context;
 use serde::Serialize;
 
 use super::options::{AdapterArguments, WorldArguments};
-use super::print;
 use super::progress::with_bar;
-use crate::gpu::{Canvas, Gpu, Picture, Shape, World};
+use super::terminal::{print, remark};
+use crate::document::Recipe;
+use crate::engine::{Options, Skipping, World};
+use crate::gpu::{Gpu, Shape};
 use crate::job::Progress;
 use crate::life::Size;
+use crate::render::{Canvas, Picture};
+use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::view::{Camera, Screen, Theme};
-use crate::viewer::{Recipe, Settings};
 
 /// How long `--tune` runs each shape.
 const TRIAL: Duration = Duration::from_millis(300);
@@ -71,14 +74,17 @@ struct Report {
 /// A fresh soup in which every cell is computed, with its kernels compiled and both grids in memory.
 fn dense_world(gpu: &Gpu, recipe: &Recipe, generations: u64) -> anyhow::Result<World> {
     let mut world = recipe.build(gpu)?;
-    world.set_skipping(false);
+    world.configure(Options { skipping: Skipping::Never, ..Options::default() });
     world.warm_up(generations);
-    world.run(if generations >= world.stride() { world.stride() } else { 1 })?;
+    let stride = world.status().stride;
+    world.run(if generations >= stride { stride } else { 1 })?;
     Ok(world)
 }
 
 fn tune(gpu: &mut Gpu, recipe: &Recipe, progress: &Progress) -> anyhow::Result<Shape> {
-    let candidates = Shape::candidates(gpu);
+    // If the result could not be kept, that is better known now.
+    Settings::update(config_folder().as_deref(), |_| ())?;
+    let candidates = gpu.profile.candidate_shapes();
     let mut rates = Vec::new();
     for (index, shape) in candidates.iter().enumerate() {
         progress.report(index as u64, candidates.len() as u64);
@@ -106,12 +112,12 @@ fn median(mut times: Vec<f64>) -> f64 {
 fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
     let screen = Screen { size: [1920.0, 1080.0], hexagonal: false };
     let mut canvas = Canvas::new(world.gpu(), Size::new(1920, 1080));
-    let whole = Camera::fitting(world.setup().area, screen, 0.0);
+    let whole = Camera::fitting(world.status().extent, screen, 0.0);
     let picture = |camera| Picture::plain(camera, screen, Theme::house());
     let [mut step, mut reduce, mut draw] = [(); 3].map(|()| Vec::new());
     for _ in 0..TIMED_FRAMES {
         step.push(milliseconds(|| world.run(1))?);
-        reduce.push(milliseconds(|| world.summary_now())?);
+        reduce.push(milliseconds(|| world.summary())?);
         draw.push(milliseconds(|| canvas.draw(world, &picture(whole)))?);
     }
     let mut pan = [whole.zoom, 0.125, 1.0, 8.0];
@@ -129,14 +135,14 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     gpu.tuned_shape = arguments.shape.or(gpu.tuned_shape);
     if arguments.tune {
         let best = with_bar("Tuning", |progress| tune(&mut gpu, &recipe, progress))?;
-        eprintln!("Remembered the shape {best} for {}.", gpu.full_name());
+        remark(format!("Remembered the shape {best} for {}.", gpu.full_name()));
         gpu.tuned_shape = Some(best);
     }
     let mut world = dense_world(&gpu, &recipe, generations)?;
     let seconds = with_bar("Timing", |progress| {
         milliseconds(|| world.run_with(generations, |done| progress.report(done, generations)))
     })? / 1000.0;
-    let size = recipe.setup.area.size();
+    let size = recipe.area.size();
     let cells = if recipe.setup.rule.is_elementary() { size.width.into() } else { size.area() };
     let report = Report {
         cell_updates_per_second: cells as f64 * generations as f64 / seconds,
@@ -147,7 +153,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         rule: recipe.setup.rule.to_string(),
         seed: recipe.soup.map(|(soup, _)| soup.seed),
         seconds,
-        shape: world.shape(),
+        shape: world.status().shape.context("this engine has no step kernel")?,
         frame_ms: arguments.frames.then(|| time_frames(&mut world)).transpose()?,
     };
     if arguments.json {

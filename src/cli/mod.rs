@@ -9,9 +9,9 @@ mod progress;
 mod render;
 mod run;
 mod still;
+mod terminal;
 mod view;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -42,11 +42,6 @@ enum Command {
     Phutball(phutball::Arguments),
 }
 
-/// Writes a result, where `println!` would panic on a closed pipe.
-fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
-    Ok(writeln!(std::io::stdout(), "{text}")?)
-}
-
 /// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
 fn with_better_advice(error: clap::Error) -> clap::Error {
     let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
@@ -64,12 +59,7 @@ fn with_better_advice(error: clap::Error) -> clap::Error {
 }
 
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("lifescope=warn"))
-        .format(|output, record| match record.level() {
-            log::Level::Warn => writeln!(output, "warning: {}", record.args()),
-            level => writeln!(output, "{}: {}", level.as_str().to_lowercase(), record.args()),
-        })
-        .init();
+    terminal::start_logging();
     let Cli { command, view } = Cli::try_parse().unwrap_or_else(|error| with_better_advice(error).exit());
     let outcome = match command {
         None => view::execute(view),
@@ -86,7 +76,7 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
-            eprintln!("error: {error:#}");
+            terminal::remark(format!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -3,19 +3,19 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
-use std::time::Duration;
 
 use anyhow::anyhow;
 use clap::Args;
 
 use crate::app::{Launch, Opening};
+use crate::document::Recipe;
 use crate::gpu::{Gpu, new_instance};
 use crate::job::Progress;
 use crate::life::{Edges, Size};
 use crate::pattern::{Source, WorldOptions};
+use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::view::{Theme, Viewpoint};
-use crate::viewer::{Recipe, Settings};
 
 pub const HEADLESS_SIZE: Size = Size::square(4096);
 
@@ -122,12 +122,7 @@ pub fn settings() -> Settings {
 
 impl AdapterArguments {
     pub fn headless(&self) -> anyhow::Result<Gpu> {
-        let mut gpu = Gpu::new(&new_instance(None), None, self.adapter.as_deref())?.tuned(&settings().tuned);
-        if gpu.is_software() {
-            // There is no watchdog and no frame to keep, and each submission leaves the processors idle for a moment.
-            gpu.submission = Duration::from_millis(100);
-        }
-        Ok(gpu)
+        Ok(Gpu::new(&new_instance(None), None, self.adapter.as_deref())?.tuned(&settings().tuned))
     }
 }
 
@@ -140,7 +135,7 @@ pub struct WindowArguments {
     /// The monitor to use, counted from 0
     #[arg(long, value_name = "N")]
     monitor: Option<usize>,
-    /// Destroy the GPU device after this long, to rehearse the recovery
+    /// Destroy the GPU device after this long, to practise the recovery
     #[arg(long, value_name = "SECONDS", hide_short_help = true)]
     lose_device_after: Option<f64>,
     #[command(flatten)]

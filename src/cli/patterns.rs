@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::options::settings;
-use super::print;
+use super::terminal::{print, remark};
 use crate::pattern::catalogue::{self, Kind};
 use crate::pattern::{ReadOptions, folders, read_file};
 
@@ -55,10 +55,10 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     files.retain(|file| file.matches(&query));
     if entries.is_empty() && files.is_empty() {
         let near = catalogue::near(&query).join(" or ");
-        eprintln!(
+        remark(format!(
             "Nothing matches \"{query}\".{}",
             if near.is_empty() { near } else { format!(" Did you mean {near}?") }
-        );
+        ));
     }
     if arguments.json {
         let built_in = entries.iter().map(|entry| Row {

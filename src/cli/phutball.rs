@@ -6,15 +6,15 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::options::WindowArguments;
-use super::print;
 use super::progress::with_bar;
+use super::terminal::print;
 use crate::job::Progress;
 use crate::pattern::WorldOptions;
 use crate::phutball::{
     self, Contestant, Game, Level, Move, Position, Removal, Side, Spot, choose_move, landings, play_match,
 };
 use crate::view::Viewpoint;
-use crate::viewer::Table;
+use crate::viewer::{Table, Workspace};
 
 /// A type of its own, or clap would take the `Option` for an optional argument.
 #[derive(Clone)]
@@ -148,9 +148,9 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     let fresh = || Ok(Game::new(Position::standard(), removal.unwrap_or_default(), Side::Bottom));
     let game = position.map_or_else(fresh, |path| phutball::open(&path, removal))?;
     window.open(Box::new(move |viewer| {
-        viewer.start(WorldOptions::default(), None, Viewpoint::default());
+        viewer.open(WorldOptions::default(), Viewpoint::default());
         viewer.table = Table::new(game, [top.0, bottom.0]);
-        viewer.table.is_shown = true;
+        viewer.workspace = Workspace::Phutball;
         Ok(())
     }))
 }

@@ -6,17 +6,20 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail, ensure};
 
 use super::options::WindowArguments;
-use super::print;
 use super::render::resolution;
-use super::still::develop;
+use super::still::{HISTORY, run_to_picture};
+use super::terminal::{print, remark};
 use crate::app::Painter;
 use crate::deck::{self, Deck, Fault, Scene};
-use crate::gpu::{Canvas, Gpu, INNER_FORMAT};
+use crate::document::{Live, prepare_scene};
+use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
+use crate::render::{CANVAS_FORMAT, Canvas};
+use crate::simulation::MOST_IN_A_FRAME;
 use crate::view::{Speed, Zoom};
-use crate::viewer::{EXPLAINER_ZOOM, MOST_IN_A_FRAME, Request, Settings, Viewer, prepare_scene};
-use crate::{export, ui};
+use crate::viewer::{EXPLAINER_ZOOM, Host, Request, Viewer};
+use crate::{export, storage, ui};
 
 /// How long preflight runs a scene to find its top speed.
 const TRIAL: Duration = Duration::from_millis(300);
@@ -57,7 +60,7 @@ fn blemishes(scene: &Scene) -> Vec<String> {
     unreadable.into_iter().chain(unexplained).collect()
 }
 
-fn rehearse(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
+fn check_speed(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
     let mut world = prepare_scene(gpu, scene, &Progress::default())?.world;
     let rates =
         scene.moves.iter().filter_map(|step| step.speed).chain(scene.speed).filter(|speed| *speed != Speed::Max);
@@ -84,12 +87,13 @@ fn rehearse(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
 fn check(gpu: &Gpu, path: Option<&Path>) -> anyhow::Result<()> {
     let deck::Checked { deck, mut faults } = deck::open(path)?;
     for (index, scene) in deck.scenes.iter().enumerate().filter(|(_, scene)| scene.is_readable) {
-        let causes = rehearse(gpu, scene).err().map(|error| format!("{error:#}")).into_iter().chain(blemishes(scene));
+        let causes =
+            check_speed(gpu, scene).err().map(|error| format!("{error:#}")).into_iter().chain(blemishes(scene));
         faults.extend(causes.map(|cause| Fault { line: scene.line, scene: Some(scene.name(index)), cause }));
     }
     faults.sort_by_key(|fault| fault.line);
     let name = path.unwrap_or(Path::new("the built-in talk")).display();
-    faults.iter().for_each(|fault| eprintln!("{name}, {fault}"));
+    faults.iter().for_each(|fault| remark(format!("{name}, {fault}")));
     match faults.len() {
         0 => print(format!("{name}: every scene is ready on {}", gpu.name())),
         1 => bail!("{name} has 1 fault"),
@@ -98,21 +102,22 @@ fn check(gpu: &Gpu, path: Option<&Path>) -> anyhow::Result<()> {
 }
 
 fn export_scene(gpu: &Gpu, scene: &Scene, size: Size, path: &Path) -> anyhow::Result<()> {
-    let mut viewer = Viewer::new(gpu, Settings::default(), [size.width.into(), size.height.into()])?;
-    viewer.hold_scene(scene, prepare_scene(gpu, scene, &Progress::default())?);
-    let generations = scene.still.or(scene.stop).unwrap_or(0).saturating_sub(viewer.world().generation());
-    if viewer.navigator.follows {
-        let mut scout = viewer.world().duplicate()?;
-        scout.run(generations)?;
-        scout.summary_now()?;
-        viewer.navigator.follow(&scout, f64::INFINITY);
-    }
-    let mut canvas = Canvas::new(gpu, size);
-    let picture = crate::gpu::Picture { flash_guard: None, ..viewer.picture(0.0) };
-    develop(&mut viewer.simulation.world, generations, &mut canvas, &picture, &Progress::default())?;
-    viewer.tick(0.0)?;
+    storage::check_writable(path)?;
+    let progress = Progress::default();
+    let Live { mut world, timeline, .. } = prepare_scene(gpu, scene, &progress)?;
+    let generations = scene.still.or(scene.stop).unwrap_or(0).saturating_sub(world.generation());
+    let last_few = generations.min(HISTORY);
+    world.run(generations - last_few)?;
 
-    let mut painter = Painter::new(gpu, INNER_FORMAT);
+    // The camera and the words go by the world at the end, and the picture needs the generations before it too.
+    let mut ended = world.duplicate()?;
+    ended.run(last_few)?;
+    let mut viewer = Viewer::new(Host::without_window(gpu, [size.width.into(), size.height.into()]))?;
+    viewer.hold_scene(scene, Live::new(ended, timeline));
+    let mut canvas = Canvas::new(gpu, size);
+    run_to_picture(&mut world, last_few, &mut canvas, &viewer.picture(), &progress)?;
+
+    let mut painter = Painter::new(gpu, CANVAS_FORMAT);
     let screen_rect =
         Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.width as f32, size.height as f32)));
     // The first pass only sets the style.
@@ -155,7 +160,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
         if notes {
             viewer.apply(Request::OpenSpeakerWindow);
         }
-        viewer.present_deck(deck, path, true);
+        viewer.present(deck, path, true);
         Ok(())
     }))
 }

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 
 use super::options::{AdapterArguments, PATTERN_HELP, ViewArguments, WorldArguments, parsed};
-use super::print;
 use super::progress::with_bar;
-use super::still::develop;
-use crate::gpu::{Canvas, Picture, World};
+use super::still::run_to_picture;
+use super::terminal::print;
+use crate::document::Recipe;
+use crate::engine::World;
 use crate::life::{Rect, Size};
+use crate::render::{Canvas, Picture};
 use crate::view::{Screen, Theme};
-use crate::viewer::{Recipe, Subject};
+use crate::viewer::Subject;
 use crate::{export, storage};
 
 /// About 3 GiB of picture.
@@ -65,7 +67,7 @@ fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Resul
                 progress.report(done, *generation)
             })
         })?;
-        covered.extend(scout.summary_now()?.bounds);
+        covered.extend(scout.summary()?.bounds);
     }
     Ok(Subject { area: covered.into_iter().reduce(Rect::union).unwrap_or(recipe.subject()), is_soup: false })
 }
@@ -78,12 +80,13 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         "mp4" => Some(export::save_mp4 as _),
         _ => bail!("cannot write {}: the name must end in .png, .gif or .mp4", output.display()),
     };
-    storage::check_folder(output)?;
+    storage::check_writable(output)?;
     let default_size = if storage::extension(output) == "gif" { Size::new(640, 360) } else { Size::new(1920, 1080) };
     let size = resolution(arguments.resolution.as_ref(), default_size)?;
     let generations = arguments.generations.unwrap_or(if save_animation.is_some() { 120 } else { 0 });
     let (viewpoint, theme) = (arguments.view.viewpoint()?, arguments.view.theme()?.unwrap_or(Theme::house()));
     let recipe = arguments.world.recipe(arguments.pattern.as_deref())?;
+    storage::check_distinct(output, recipe.file(), "the pattern that is being read")?;
     let gpu = arguments.gpu.headless()?;
     let mut world = recipe.build_named(&gpu)?;
 
@@ -93,7 +96,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         .camera(viewpoint, screen);
     let picture = Picture { shows_activity: arguments.view.activity, ..Picture::plain(camera, screen, theme) };
     let mut canvas = Canvas::new(&gpu, size);
-    with_bar("Running", |progress| develop(&mut world, first, &mut canvas, &picture, progress))?;
+    with_bar("Running", |progress| run_to_picture(&mut world, first, &mut canvas, &picture, progress))?;
     let Some(save_animation) = save_animation else {
         export::save_png(&canvas.image()?, output)?;
         return report(arguments, &recipe, &world, 1);

@@ -9,15 +9,16 @@ use anyhow::{anyhow, ensure};
 use serde::Serialize;
 
 use super::options::{AdapterArguments, PATTERN_HELP, WorldArguments};
-use super::print;
 use super::progress::with_bar;
+use super::terminal::{print, remark};
 use crate::analysis::{Census, Fate, Graph, find_fate};
-use crate::gpu::{GpuError, World};
+use crate::document::{Recipe, save_world, write_world};
+use crate::engine::World;
+use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::life::Edges;
 use crate::pattern::{About, Format};
 use crate::storage;
-use crate::viewer::{save_world, write_world};
+use crate::words::printable;
 
 /// The most generations of `--until-settled` without `--generations`.
 const PATIENCE: u64 = 100_000;
@@ -119,7 +120,7 @@ fn advance_with_graph(
 ) -> Result<(), GpuError> {
     let (start, spacing) = (world.generation(), generations.div_ceil(GRAPH_ROWS).next_power_of_two());
     loop {
-        graph.record(world.generation(), world.summary_now()?.population);
+        graph.record(world.generation(), world.summary()?.population);
         let done = world.generation() - start;
         if done == generations || !progress.report(done, generations) {
             return Ok(());
@@ -129,9 +130,9 @@ fn advance_with_graph(
 }
 
 fn take_census(world: &mut World) -> anyhow::Result<Census> {
-    let setup = *world.setup();
-    Census::check_population(world.summary_now()?.population)?;
-    let (cells, torus) = (world.read_all()?, (setup.edges == Edges::Wrap).then_some(setup.area));
+    let setup = world.setup();
+    Census::check_population(world.summary()?.population)?;
+    let (cells, torus) = (world.read_all()?, setup.topology.torus());
     with_bar("Counting", |progress| Census::of_cells(&cells, torus, &setup.rule, progress))
 }
 
@@ -139,9 +140,24 @@ fn save(world: &mut World, about: &About, path: &Path) -> anyhow::Result<()> {
     if path != "-" {
         return with_bar("Saving", |progress| save_world(world, about, path, progress));
     }
+    let about = About {
+        name: about.name.as_deref().map(printable),
+        author: about.author.as_deref().map(printable),
+        comments: about.comments.iter().map(|line| printable(line)).collect(),
+    };
     let mut output = BufWriter::new(std::io::stdout());
-    write_world(world, about, Format::Rle, &mut output, &Progress::default())?;
+    write_world(world, &about, Format::Rle, &mut output, &Progress::default())?;
     Ok(output.flush()?)
+}
+
+/// A pattern may be advanced in place, but no file may take the place of one of another kind.
+fn check_files(arguments: &Arguments, recipe: &Recipe) -> anyhow::Result<()> {
+    let output = arguments.output.as_deref().filter(|path| *path != "-");
+    if let Some(graph) = &arguments.graph {
+        storage::check_distinct(graph, recipe.file(), "the pattern that is being read")?;
+        storage::check_distinct(graph, output, "the file for --output too")?;
+    }
+    output.into_iter().chain(arguments.graph.as_deref()).try_for_each(storage::check_writable)
 }
 
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
@@ -153,7 +169,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         let (format, _) = Format::of_path(path).map_err(|cause| anyhow!(cause))?;
         format.check_holds(&recipe.setup.rule)?;
     }
-    arguments.output.iter().chain(&arguments.graph).try_for_each(|path| storage::check_folder(path))?;
+    check_files(arguments, &recipe)?;
     if arguments.census {
         Census::check(&recipe.setup.rule)?;
     }
@@ -162,7 +178,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let (start, most) = (world.generation(), arguments.generations.unwrap_or(PATIENCE));
     world.warm_up(most);
     // The open plane measures itself as it runs, and that kernel should not be compiled on the clock either.
-    world.summary_now()?;
+    world.summary()?;
 
     let (started, mut fate, mut graph) = (Instant::now(), None, Graph::default());
     let outcome = with_bar("Running", |progress| match (arguments.until_settled, &arguments.graph) {
@@ -195,13 +211,13 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             .chain([("other".into(), census.other)])
             .collect()
     };
-    let setup = *world.setup();
-    let summary = world.summary_now()?;
+    let setup = world.setup();
+    let summary = world.summary()?;
     // The open plane's grid is an inner matter, so there the size is that of the pattern.
-    let extent = if setup.edges == Edges::Open { summary.bounds.unwrap_or_default() } else { setup.area };
+    let extent = setup.topology.grid().or(summary.bounds).unwrap_or_default();
     let report = Report {
         rule: setup.rule.to_string(),
-        edges: setup.edges.name(),
+        edges: setup.topology.edges().name(),
         width: extent.width,
         height: extent.height,
         seed: recipe.soup.map(|(soup, _)| soup.seed),
@@ -216,7 +232,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         (true, _) => print(serde_json::to_string(&report)?),
         (false, false) => print(report.text(&recipe.about, census.as_ref())),
         (false, true) => {
-            eprintln!("{}", report.text(&recipe.about, census.as_ref()));
+            remark(report.text(&recipe.about, census.as_ref()));
             Ok(())
         }
     }

@@ -1,13 +1,15 @@
 //! Brings a world to the moment of a picture, with the ages and trails that it would have on screen.
 
-use crate::gpu::{Canvas, GpuError, Picture, World};
+use crate::engine::World;
+use crate::gpu::GpuError;
 use crate::job::Progress;
+use crate::render::{Canvas, Picture};
 
 /// Enough generations for a cell to grow old and a trail to fade.
-const HISTORY: u64 = 18;
+pub const HISTORY: u64 = 18;
 
 /// Advances by `generations`, and leaves the picture on `canvas`.
-pub fn develop(
+pub fn run_to_picture(
     world: &mut World,
     generations: u64,
     canvas: &mut Canvas,

@@ -32,8 +32,10 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { pattern, speed, paused, ambient, world, view, window } = arguments;
-    let (options, viewpoint, theme, speed) =
-        (world.options(pattern.as_deref())?, view.viewpoint()?, view.theme()?, parsed(speed.as_ref())?);
+    let options = world.options(pattern.as_deref())?;
+    let viewpoint = view.viewpoint()?;
+    let theme = view.theme()?;
+    let speed = parsed(speed.as_ref())?;
     let is_read_later = match &options.source {
         Some(Source::File(path)) => path.metadata().is_ok_and(|file| file.len() > READ_AT_ONCE),
         // A soup takes its size from the window.
@@ -41,14 +43,18 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     };
     let recipe = (!is_read_later).then(|| read_recipe(&options)).transpose()?;
     window.open(Box::new(move |viewer| {
-        recipe.as_ref().map(|recipe| recipe.setup.check(viewer.world().gpu())).transpose()?;
+        recipe.as_ref().map(|recipe| recipe.check_fits(&viewer.gpu())).transpose()?;
         viewer.theme = theme.unwrap_or(viewer.theme);
-        (viewer.opening_speed, viewer.shows_activity) = (speed, view.activity);
+        viewer.opening_speed = speed;
+        viewer.shows_activity = view.activity;
         if ambient {
             viewer.apply(Switch::Ambient);
         }
         viewer.pace.is_running = !paused;
-        viewer.start(options, recipe, viewpoint);
+        match recipe {
+            Some(recipe) => viewer.open_recipe(recipe, viewpoint),
+            None => viewer.open(options, viewpoint),
+        }
         Ok(())
     }))
 }

@@ -1,12 +1,25 @@
 //! Choosing an adapter, and noticing when its device fails.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Duration;
 
-use super::kernels::KernelCache;
-use super::step::SUBMISSION;
-use super::{GpuError, Shape};
+use super::error::{Fault, GpuError};
+use super::fragment::{FragmentPass, Pipelines};
+use super::kernels::Kernel;
+use super::launch::{KernelCache, Launch, Resource};
+use super::pacing::Pacing;
+use super::profile::Profile;
+use super::shape::Shape;
+
+/// wgpu holds a lock while it waits, and a window needs that lock to present. So a wait is many short ones.
+const LONGEST_WAIT: Duration = Duration::from_micros(500);
+
+/// Stands for a submission, which may not have run yet.
+#[derive(Clone)]
+pub struct Ticket(wgpu::SubmissionIndex);
 
 /// A device and what belongs to it. Clones share it, on any thread.
 #[derive(Clone)]
@@ -14,17 +27,18 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// Overrides the default shape of the step kernel.
+    pub profile: Profile,
+    /// Overrides the profile's shape of the step kernel.
     pub tuned_shape: Option<Shape>,
-    /// How long one submission of stepping should take.
-    pub submission: Duration,
-    /// Set when a window draws with this device, and must not be held up.
-    pub has_window: bool,
+    pub kernels: Arc<KernelCache>,
+    gives_way: bool,
+    /// The refresh period, in nanoseconds, of the display that a window draws on; 0 if there is no window.
+    frame: Arc<AtomicU64>,
     /// Held shared to submit, and alone to configure a surface, which fails if the queue is busy.
     gate: Arc<RwLock<()>>,
-    pub(super) kernels: Arc<KernelCache>,
+    pipelines: Arc<Pipelines>,
     info: Arc<wgpu::AdapterInfo>,
-    fault: Arc<OnceLock<String>>,
+    fault: Arc<OnceLock<Fault>>,
 }
 
 /// Honours the `WGPU_*` variables. GL can present only if it is given the display here.
@@ -85,7 +99,7 @@ impl Gpu {
         Self::on(choose_adapter(instance, surface, wanted)?)
     }
 
-    pub(super) fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
+    pub fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let info = adapter.get_info();
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("lifescope"),
@@ -93,24 +107,28 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| GpuError::Fault(format!("{} would not start: {error}", describe(&info))))?;
+            .map_err(|error| GpuError::NoDevice { adapter: describe(&info), cause: error.to_string() })?;
         let fault = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (fault.clone(), fault.clone());
-        device.set_device_lost_callback(move |_, message| {
-            on_loss.get_or_init(|| format!("the device was lost. {message}").trim().to_owned());
+        let on_loss = fault.clone();
+        device.set_device_lost_callback(move |reason, message| {
+            let cause = if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message };
+            on_loss.get_or_init(|| Fault::Lost(cause));
         });
+        let on_error = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| error.to_string());
+            on_error.get_or_init(|| error.into());
         }));
         Ok(Self {
             adapter,
             device,
             queue,
+            profile: Profile::of(info.device_type),
             tuned_shape: None,
-            has_window: false,
-            gate: Arc::default(),
-            submission: SUBMISSION,
             kernels: Arc::default(),
+            gives_way: false,
+            frame: Arc::default(),
+            gate: Arc::default(),
+            pipelines: Arc::default(),
             info: Arc::new(info),
             fault,
         })
@@ -125,55 +143,95 @@ impl Gpu {
         describe(&self.info)
     }
 
-    pub fn kind(&self) -> wgpu::DeviceType {
-        self.info.device_type
+    /// Applies the shape that `bench --tune` found for this adapter, if any.
+    pub fn tuned(self, shapes: &BTreeMap<String, Shape>) -> Self {
+        Self { tuned_shape: shapes.get(&self.full_name()).copied(), ..self }
     }
 
-    pub fn is_software(&self) -> bool {
-        self.kind() == wgpu::DeviceType::Cpu
+    /// Says that a window draws with this device, once in each `frame`, and must not be held up.
+    pub fn set_display(&self, frame: Duration) {
+        self.frame.store(frame.as_nanos() as u64, Ordering::Relaxed);
     }
 
-    /// Fails from the first fault on: after one, nothing on this device can be trusted.
-    pub fn check(&self) -> Result<(), GpuError> {
-        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Fault(fault.clone())))
+    fn display(&self) -> Option<Duration> {
+        Some(Duration::from_nanos(self.frame.load(Ordering::Relaxed))).filter(|frame| !frame.is_zero())
     }
 
-    pub fn report_fault(&self, cause: impl Into<String>) -> GpuError {
-        GpuError::Fault(self.fault.get_or_init(|| cause.into()).clone())
+    pub fn has_window(&self) -> bool {
+        self.display().is_some()
     }
 
-    fn poll_with(&self, poll: wgpu::PollType) -> Result<(), GpuError> {
+    /// The same device, for work that nobody is watching.
+    pub fn giving_way(&self) -> Self {
+        Self { gives_way: true, ..self.clone() }
+    }
+
+    pub fn pacing(&self) -> Pacing {
+        let pacing = Pacing::new(&self.profile, self.display());
+        if self.gives_way { pacing.giving_way() } else { pacing }
+    }
+
+    pub fn is_same_device(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.fault, &other.fault)
+    }
+
+    /// Fails from the first fault on.
+    pub fn check(&self) -> Result<(), Fault> {
+        self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Returns the first fault, which is the cause of any others.
+    pub fn report(&self, fault: Fault) -> Fault {
+        self.fault.get_or_init(|| fault).clone()
+    }
+
+    /// Returns false if the time ran out.
+    fn poll_with(&self, poll: wgpu::PollType) -> Result<bool, Fault> {
         self.check()?;
         // wgpu panics when it finds the device gone in the middle of a poll.
         match catch_unwind(AssertUnwindSafe(|| self.device.poll(poll))) {
-            Ok(Ok(_)) => self.check(),
-            Ok(Err(error)) => Err(self.report_fault(error.to_string())),
-            Err(_) => Err(self.report_fault("the device was lost")),
+            Ok(Ok(_)) => self.check().map(|()| true),
+            Ok(Err(wgpu::PollError::Timeout)) => self.check().map(|()| false),
+            Ok(Err(error)) => Err(self.report(Fault::Lost(error.to_string()))),
+            Err(_) => Err(self.report(Fault::Lost("it stopped answering".into()))),
         }
     }
 
     /// Completes whichever readbacks are ready, without waiting.
-    pub fn poll(&self) -> Result<(), GpuError> {
-        self.poll_with(wgpu::PollType::Poll)
+    pub fn poll(&self) -> Result<(), Fault> {
+        self.poll_with(wgpu::PollType::Poll).map(drop)
     }
 
-    /// Waits for everything submitted so far.
-    pub fn wait(&self) -> Result<(), GpuError> {
-        self.poll_with(wgpu::PollType::wait_indefinitely())
+    pub fn is_done(&self, ticket: &Ticket) -> Result<bool, Fault> {
+        self.poll_with(wgpu::PollType::Wait { submission_index: Some(ticket.0.clone()), timeout: Some(Duration::ZERO) })
+    }
+
+    pub fn wait_for(&self, ticket: &Ticket) -> Result<(), Fault> {
+        let timeout = self.has_window().then_some(LONGEST_WAIT);
+        while !self.poll_with(wgpu::PollType::Wait { submission_index: Some(ticket.0.clone()), timeout })? {}
+        Ok(())
+    }
+
+    /// Waits for everything submitted so far, on any thread.
+    pub fn wait(&self) -> Result<(), Fault> {
+        self.wait_for(&self.submit("wait", |_| ()))
     }
 
     /// Records commands and submits them.
-    pub fn submit<T>(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
+    pub fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Ticket {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
-        let result = record(&mut encoder);
+        record(&mut encoder);
+        let commands = encoder.finish();
         let _gate = self.gate.read();
-        self.queue.submit([encoder.finish()]);
-        result
+        Ticket(self.queue.submit([commands]))
     }
 
-    /// Applies the shape that `bench --tune` found for this adapter, if any.
-    pub fn tuned(self, shapes: &std::collections::BTreeMap<String, Shape>) -> Self {
-        Self { tuned_shape: shapes.get(&self.full_name()).copied(), ..self }
+    pub fn launch(&self, kernel: Kernel, resources: &[&dyn Resource]) -> Launch {
+        self.kernels.launch(&self.device, kernel, resources)
+    }
+
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, pass: &FragmentPass<'_>) {
+        self.pipelines.record(&self.device, encoder, pass);
     }
 
     pub fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) {
@@ -181,7 +239,7 @@ impl Gpu {
         surface.configure(&self.device, configuration);
     }
 
-    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,
@@ -190,16 +248,9 @@ impl Gpu {
         })
     }
 
-    pub(super) fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
+    pub fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
         self.buffer(label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
-    }
-
-    pub(super) fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
-        let buffer = self.buffer(std::any::type_name::<T>(), size_of::<T>() as u64, usage);
-        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
-        buffer
     }
 
     pub fn texture(
@@ -220,6 +271,12 @@ impl Gpu {
             view_formats: &[],
         });
         texture.create_view(&wgpu::TextureViewDescriptor::default())
+    }
+
+    /// A texture to draw in, and then read from.
+    pub fn target(&self, label: &str, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
+        use wgpu::TextureUsages as Usage;
+        self.texture(label, size, format, Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC)
     }
 
     pub fn max_texture_side(&self) -> u32 {

@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Gpu, GpuError};
+use super::device::{Gpu, Ticket};
+use super::error::Fault;
 
 pub struct Readback {
+    pub ticket: Ticket,
     buffer: wgpu::Buffer,
     outcome: Arc<OnceLock<bool>>,
 }
@@ -12,11 +14,11 @@ pub struct Readback {
 impl Readback {
     fn start(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Self {
         let buffer = gpu.buffer("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        gpu.submit("readback", |encoder| copy(encoder, &buffer));
+        let ticket = gpu.submit("readback", |encoder| copy(encoder, &buffer));
         let outcome = Arc::new(OnceLock::new());
         let report = outcome.clone();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = report.set(result.is_ok()));
-        Self { buffer, outcome }
+        Self { ticket, buffer, outcome }
     }
 
     pub fn of_buffer(gpu: &Gpu, source: &wgpu::Buffer, size: u64) -> Self {
@@ -44,15 +46,15 @@ impl Readback {
     }
 
     /// Waits if the bytes have not arrived.
-    pub fn read<T>(self, gpu: &Gpu, reader: impl FnOnce(&[u8]) -> T) -> Result<T, GpuError> {
+    pub fn read<T>(self, gpu: &Gpu, reader: impl FnOnce(&[u8]) -> T) -> Result<T, Fault> {
         // Another thread's poll may have taken our callback and not yet run it.
         while !self.is_ready() {
-            gpu.wait()?;
+            gpu.wait_for(&self.ticket)?;
         }
         gpu.check()?;
         match self.buffer.get_mapped_range(..) {
             Ok(bytes) if self.outcome.get() == Some(&true) => Ok(reader(&bytes)),
-            _ => Err(gpu.report_fault("the device was lost during a readback")),
+            _ => Err(gpu.report(Fault::Lost("a readback failed".into()))),
         }
     }
 }

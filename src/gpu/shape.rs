@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Gpu;
 use crate::life::{LargerRule, Reach, Rule, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,19 +27,9 @@ impl Shape {
             && (1..=256).contains(&self.workgroup)
     }
 
-    fn default_for(gpu: &Gpu) -> Self {
-        match gpu.kind() {
-            // Texture writes are the dearest part in software, so a pass is as long as the halo allows.
-            wgpu::DeviceType::Cpu => Self { generations: 16, words: 4, rows: 512, workgroup: 16 },
-            // About 120 registers of state, which leaves room for a few warps on each multiprocessor.
-            wgpu::DeviceType::DiscreteGpu => Self { generations: 6, words: 3, rows: 128, workgroup: 64 },
-            _ => Self { generations: 4, words: 2, rows: 128, workgroup: 64 },
-        }
-    }
-
     /// Only `rows` depends on the size, so that a growing world never needs another kernel.
-    pub fn choose(gpu: &Gpu, rule: &Rule, size: Size) -> Self {
-        let mut shape = gpu.tuned_shape.filter(Self::is_valid).unwrap_or_else(|| Self::default_for(gpu));
+    pub fn suited_to(self, rule: &Rule, size: Size, strips_wanted: u64) -> Self {
+        let mut shape = self;
         match rule {
             // A long rule or many planes leave less to gain from saved traffic, and take long to compile.
             Rule::Local(local) if local.counts().is_none() || rule.planes() > 2 => {
@@ -56,7 +45,6 @@ impl Shape {
             Rule::Larger(LargerRule { range: 65.., .. }) => shape = Self { words: 1, rows: 64, ..shape },
             Rule::Larger(_) | Rule::Elementary(_) => shape = Self { words: 1, rows: shape.rows.min(128), ..shape },
         }
-        let strips_wanted = if gpu.is_software() { 64 } else { 65_536 };
         let strips = |shape: &Self| {
             u64::from(size.width.div_ceil(32 * shape.words)) * u64::from(size.height.div_ceil(shape.rows))
         };
@@ -64,24 +52,6 @@ impl Shape {
             shape.rows /= 2;
         }
         shape
-    }
-
-    /// What `bench --tune` tries.
-    pub fn candidates(gpu: &Gpu) -> Vec<Self> {
-        let (words, rows, workgroups): (&[u32], &[u32], &[u32]) = if gpu.is_software() {
-            (&[2, 4, 8], &[256, 512], &[16])
-        } else {
-            (&[1, 2, 3, 4], &[64, 128, 256], &[64, 128])
-        };
-        let mut shapes = vec![Self::default_for(gpu)];
-        for generations in [4, 6, 8, 12, 16] {
-            for &words in words {
-                for &workgroup in workgroups {
-                    shapes.extend(rows.iter().map(|&rows| Self { generations, words, rows, workgroup }));
-                }
-            }
-        }
-        shapes
     }
 }
 
@@ -96,9 +66,12 @@ impl std::str::FromStr for Shape {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let numbers: Vec<u32> = text.split(',').map(|number| number.trim().parse().unwrap_or(0)).collect();
-        let shape = <[u32; 4]>::try_from(numbers).ok();
-        shape.map(|[generations, words, rows, workgroup]| Self { generations, words, rows, workgroup }).filter(Self::is_valid).ok_or_else(|| {
-            "expected GENERATIONS,WORDS,ROWS,WORKGROUP: even up to 16, up to 8, a multiple of 32 up to 1024, up to 256".into()
-        })
+        let shape = match numbers[..] {
+            [generations, words, rows, workgroup] => Some(Self { generations, words, rows, workgroup }),
+            _ => None,
+        };
+        let expected = "expected GENERATIONS,WORDS,ROWS,WORKGROUP: \
+                        even up to 16, up to 8, a multiple of 32 up to 1024, up to 256";
+        shape.filter(Self::is_valid).ok_or_else(|| expected.into())
     }
 }

@@ -204,12 +204,6 @@ impl Cells {
         inside
     }
 
-    /// The same cells, all in state 1.
-    pub fn silhouette(&self) -> Self {
-        let flat = |planes: &[Chunk]| vec![std::array::from_fn(|row| occupied(planes, row))];
-        Self { chunks: self.chunks.iter().map(|(key, planes)| (*key, flat(planes))).collect() }
-    }
-
     fn is_within(&self, other: &Self) -> bool {
         self.chunks().all(|(corner, planes)| {
             let theirs = other.planes_at(corner);

@@ -8,9 +8,13 @@ pub mod presets;
 pub mod reference;
 mod rule;
 mod soup;
+mod summary;
+mod topology;
 
 pub use cells::{CHUNK, Cells, Chunk, Run};
 pub use explain::{Outcome, Verdict, neighbours, verdict};
 pub use geometry::{Edges, Orientation, Point, Rect, Size};
 pub use rule::{Bounds, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
 pub use soup::{Density, Soup};
+pub use summary::{Region, Summary};
+pub use topology::{Piece, Topology};

@@ -44,7 +44,8 @@ fn farthest(position: &Position, removal: Removal, side: Side) -> (i8, Chain) {
     walk(position, removal, side, exact(removal, 2000), |path| {
         let rows = position.rows_to_go(path[path.len() - 1], side);
         if rows < best.0 {
-            (best.0, best.1.landings) = (rows, path.to_vec());
+            best.0 = rows;
+            best.1.landings = path.to_vec();
         }
         ControlFlow::Continue(())
     });

@@ -5,7 +5,7 @@ use egui::{Align2, Response, Shape, Stroke, Ui, vec2};
 use super::Actions;
 use super::style::{MARGIN, card};
 use crate::view::Speed;
-use crate::viewer::{GameAction, LookAction, Panel, TimeAction, Viewer};
+use crate::viewer::{LookAction, Panel, TimeAction, Viewer, Workspace};
 
 const PANELS: [(Panel, &str); 9] = [
     (Panel::Rule, "Rule"),
@@ -84,7 +84,7 @@ fn panel_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.x = 1.0;
     for (panel, name) in PANELS {
         if panel == Panel::Help {
-            actions.on(ui.selectable_label(false, "Phutball"), GameAction::Toggle);
+            actions.on(ui.selectable_label(false, "Phutball"), Workspace::Phutball);
         }
         actions.on(ui.selectable_label(viewer.panel == Some(panel), name), panel);
     }

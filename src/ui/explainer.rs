@@ -51,7 +51,7 @@ fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Ou
 fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
     let (screen, painter) = (ui.ctx().content_rect(), ui.painter());
     let size = if viewer.stage.is_some() { super::stage::unit(screen) * 2.7 } else { 15.0 };
-    let is_counting = matches!(viewer.world().setup().rule, Rule::Local(_) | Rule::Larger(_));
+    let is_counting = matches!(viewer.setup().rule, Rule::Local(_) | Rule::Larger(_));
     let listed =
         LEGEND.iter().enumerate().filter(|(index, (outcome, _))| *index < 4 && is_counting || seen.contains(outcome));
     let rows: Vec<_> = listed.map(|(_, row)| row).collect();
@@ -111,7 +111,7 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
     let is_parked = viewer.stage.as_ref().is_some_and(|stage| resting > stage.scene_clock);
     if let Some(pointed) = viewer.pointed_cell().filter(|_| !is_parked) {
         let glow = colour(theme.glow);
-        for offset in neighbours(&viewer.world().setup().rule) {
+        for offset in neighbours(&viewer.setup().rule) {
             let square = cell_square(ui, viewer, pointed + offset).shrink(1.0);
             painter.rect(square, 4.0, glow.gamma_multiply(0.16), Stroke::new(2.0, glow), StrokeKind::Inside);
         }

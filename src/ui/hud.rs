@@ -4,9 +4,10 @@ use egui::{Align2, RichText};
 
 use super::Actions;
 use super::style::{MARGIN, card, colour, warning};
-use super::widgets::{abbreviated, figure, grouped, hint};
-use crate::life::{Edges, presets};
+use super::widgets::{abbreviated, figure, hint};
+use crate::life::{Topology, presets};
 use crate::viewer::{FileAction, TaskKind, Viewer, WorldAction};
+use crate::words::grouped;
 
 pub const WIDTH: f32 = 216.0;
 
@@ -14,7 +15,7 @@ pub const WIDTH: f32 = 216.0;
 const NOTICEABLE_SECONDS: f64 = 0.3;
 
 pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> egui::Rect {
-    let (world, recipe, setup) = (viewer.world(), viewer.recipe(), viewer.world().setup());
+    let (status, recipe, setup) = (viewer.status(), viewer.recipe(), viewer.setup());
     let contents = |ui: &mut egui::Ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -22,26 +23,25 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
             egui::Label::new(RichText::new(recipe.title()).size(16.0).color(colour(viewer.theme.accent))).truncate(),
         );
         let rule = presets::of(&setup.rule).map_or(setup.rule.to_string(), |preset| preset.name.into());
-        let size = format!("{}×{}", setup.area.width, setup.area.height);
-        let grid = match setup.edges {
-            Edges::Wrap => format!("{size} torus"),
-            Edges::Dead => format!("{size} with walls"),
-            Edges::Open => "open plane".into(),
+        let grid = match setup.topology {
+            Topology::Torus(grid) => format!("{}×{} torus", grid.width, grid.height),
+            Topology::Walls(grid) => format!("{}×{} with walls", grid.width, grid.height),
+            Topology::Plane => "open plane".into(),
         };
         ui.add(egui::Label::new(RichText::new(format!("{rule} · {grid}")).small().weak()).truncate());
         ui.add_space(4.0);
-        figure(ui, "Generation", grouped(world.generation()));
-        figure(ui, "Population", world.summary().map_or("…".into(), |summary| grouped(summary.population)));
+        figure(ui, "Generation", grouped(setup.generation));
+        figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| grouped(summary.population)));
         let speed = viewer.pace.real_speed;
-        let cells = if setup.newest_row.is_some() { setup.area.width as f64 } else { setup.area.area() as f64 };
-        figure(ui, "Generations/s", if viewer.pace.is_moving() { abbreviated(speed) } else { "paused".into() });
+        let cells = if setup.newest_row.is_some() { status.extent.width as f64 } else { status.extent.area() as f64 };
+        figure(ui, "Generations/s", if viewer.is_moving() { abbreviated(speed) } else { "paused".into() });
         figure(ui, "Cell updates/s", abbreviated(speed * cells));
-        if viewer.pace.is_moving() && world.is_compiling() {
+        if viewer.is_moving() && status.is_compiling {
             hint(ui, "Compiling the rule…");
         }
-        if world.gpu().is_software() {
+        if viewer.gpu().profile.is_software {
             ui.add_space(2.0);
-            hint(ui, "Software adapter: no GPU in use").on_hover_text(world.gpu().full_name());
+            hint(ui, "Software adapter: no GPU in use").on_hover_text(viewer.gpu().full_name());
         }
         if viewer.settings.recovered_drawing.is_some() {
             ui.separator();
@@ -56,27 +56,51 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
     area.show(context, |ui| card(viewer.theme).show(ui, contents)).response.rect
 }
 
+/// Something slow that is under way.
+struct Bar<'a> {
+    label: &'a str,
+    share: f32,
+    seconds: f64,
+    cancel: Option<WorldAction>,
+}
+
+fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
+    let transition = viewer.document().busy.iter().map(|busy| Bar {
+        label: &busy.label,
+        share: busy.progress.share(),
+        seconds: busy.since.elapsed().as_secs_f64(),
+        cancel: busy.can_cancel.then_some(WorldAction::Cancel),
+    });
+    let tasks = viewer.tasks.running.iter().map(|task| Bar {
+        label: &task.label,
+        share: task.share(),
+        seconds: task.age,
+        cancel: (task.kind == TaskKind::Census).then_some(WorldAction::CancelCensus),
+    });
+    transition.chain(tasks).filter(|bar| bar.seconds > NOTICEABLE_SECONDS).collect()
+}
+
 pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, actions: &mut Actions) {
-    let tasks: Vec<_> = viewer.tasks.iter().filter(|task| task.age > NOTICEABLE_SECONDS).collect();
-    if viewer.ambient.is_some() || tasks.is_empty() && viewer.notices.is_empty() {
+    let bars = bars(viewer);
+    if viewer.ambient.is_some() || bars.is_empty() && viewer.notices.shown.is_empty() {
         return;
     }
     let area =
-        egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground).interactable(!tasks.is_empty());
+        egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground).interactable(!bars.is_empty());
     area.anchor(Align2::CENTER_BOTTOM, [0.0, -bar_height - 2.0 * MARGIN]).show(context, |ui| {
         ui.set_width((context.content_rect().width() - 4.0 * MARGIN).clamp(60.0, 460.0));
-        for task in tasks {
+        for bar in bars {
             card(viewer.theme).show(ui, |ui| {
-                ui.add(egui::Label::new(&task.label).truncate());
+                ui.add(egui::Label::new(bar.label).truncate());
                 ui.horizontal(|ui| {
-                    if matches!(task.kind, TaskKind::Load | TaskKind::Census) {
-                        actions.on(ui.button("Cancel"), WorldAction::CancelLoading);
+                    if let Some(cancel) = bar.cancel {
+                        actions.on(ui.button("Cancel"), cancel);
                     }
-                    ui.add(egui::ProgressBar::new(task.share()).desired_height(8.0));
+                    ui.add(egui::ProgressBar::new(bar.share).desired_height(8.0));
                 });
             });
         }
-        for notice in &viewer.notices {
+        for notice in &viewer.notices.shown {
             let frame = if notice.is_problem {
                 card(viewer.theme).stroke((1.5, warning(viewer.theme)))
             } else {

@@ -8,7 +8,7 @@ use super::Actions;
 use crate::life::Orientation;
 use crate::viewer::{
     Action, EditAction, GameAction, LookAction, Panel, Purpose, Request, StageAction, Switch, TimeAction, Tool, Viewer,
-    WorldAction,
+    Workspace, WorldAction,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -148,11 +148,13 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
     if context.text_edit_focused() {
         return;
     }
-    let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.table.is_shown) {
-        (true, true) => binding.modes == PHUTBALL || binding.modes.contains(&Mode::Stage) && binding.modes != WATCHING,
-        (true, false) => binding.modes.contains(&Mode::Stage),
-        (false, true) => binding.modes.contains(&Mode::Phutball),
-        (false, false) => binding.modes.contains(&Mode::Life),
+    let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.workspace) {
+        (true, Workspace::Phutball) => {
+            binding.modes == PHUTBALL || binding.modes.contains(&Mode::Stage) && binding.modes != WATCHING
+        }
+        (true, Workspace::Plane) => binding.modes.contains(&Mode::Stage),
+        (false, Workspace::Phutball) => binding.modes.contains(&Mode::Phutball),
+        (false, Workspace::Plane) => binding.modes.contains(&Mode::Life),
     };
     let mut take = |event: &Event| {
         let (key, held, is_repeat) = match event {

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Ui, pos2, vec2};
 
 use super::style::{colour, ink, plate};
+use crate::document::Ink;
 use crate::life::{Point, Rect};
 use crate::view::Theme;
 use crate::viewer::{Tool, Viewer};
@@ -58,7 +59,21 @@ pub fn plated(
     rect
 }
 
+/// A stroke shows at once, however long the simulation takes to come to it.
+fn paint_pending_strokes(ui: &Ui, viewer: &Viewer) {
+    for pending in &viewer.editor.pending {
+        let fill = if pending.stroke.ink == Ink::State(0) { viewer.theme.background } else { viewer.theme.born };
+        // Far out, many cells share a pixel.
+        let cells_a_pixel = viewer.navigator.camera.zoom.recip().ceil() as usize;
+        for cell in pending.stroke.cells().step_by(cells_a_pixel) {
+            let square = cell_square(ui, viewer, cell).scale_from_center(0.88);
+            ui.painter().rect_filled(square, 0.2 * square.width(), colour(fill));
+        }
+    }
+}
+
 pub fn paint(ui: &Ui, viewer: &Viewer) {
+    paint_pending_strokes(ui, viewer);
     let (editor, accent) = (&viewer.editor, colour(viewer.theme.accent));
     if let Some(selection) = editor.selection {
         outline(ui, viewer, selection, accent.gamma_multiply(0.14));

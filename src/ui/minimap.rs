@@ -6,8 +6,7 @@ use egui::{Align2, Color32, Rect, Stroke, StrokeKind, pos2, vec2};
 
 use super::Actions;
 use super::style::{card, colour, ink};
-use crate::gpu::Summary;
-use crate::life::{Edges, Point};
+use crate::life::{Point, Summary};
 use crate::viewer::{LookAction, Viewer};
 
 const LONGEST_SIDE: f32 = 150.0;
@@ -35,7 +34,7 @@ fn image(summary: &Summary, viewer: &Viewer) -> egui::ColorImage {
 
 impl Minimap {
     pub fn show(&mut self, context: &egui::Context, viewer: &Viewer, room: Rect, actions: &mut Actions) {
-        let Some(summary) = viewer.world().summary() else { return };
+        let Some(summary) = viewer.status().summary.as_ref() else { return };
         let (visible, area) = (viewer.navigator.camera.visible(viewer.navigator.screen), summary.area);
         let shows_all = visible.grown(2).area() as f64 >= 0.7 * area.area() as f64
             || summary.bounds.is_none_or(|it| visible.encloses(it));
@@ -59,10 +58,7 @@ impl Minimap {
             painter.image(texture.id(), map, Rect::from_min_size(pos2(0.0, 0.0), covered), Color32::WHITE);
             let on_map =
                 |cell: Point| map.min + vec2((cell.x - area.x) as f32, (cell.y - area.y) as f32) / extent * size;
-            let is_torus = viewer.world().setup().edges == Edges::Wrap;
-            let pieces: Vec<_> =
-                if is_torus { area.wrapped_pieces(visible).map(|(piece, _)| piece).collect() } else { vec![visible] };
-            for piece in pieces {
+            for piece in viewer.setup().topology.pieces(visible).into_iter().map(|piece| piece.area) {
                 let frame =
                     Rect::from_min_max(on_map(piece.corner()), on_map(Point::new(piece.right(), piece.bottom())));
                 let frame = Rect::from_center_size(frame.center(), frame.size().max(vec2(5.0, 5.0)));

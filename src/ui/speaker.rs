@@ -2,11 +2,12 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
-use super::style::{colour, warning};
-use super::widgets::{choice, grouped, section, switch};
-use super::{Actions, apply_style, keys};
+use super::style::{apply_style, colour, warning};
+use super::widgets::{choice, section, switch};
+use super::{Actions, keys};
 use crate::view::Theme;
 use crate::viewer::{StageAction, Switch, TimeAction, Viewer};
+use crate::words::grouped;
 
 pub fn show_speaker_view(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let theme = Theme::house();
@@ -40,7 +41,7 @@ pub fn show_speaker_view(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
                 "Scene {} of {} · generation {}",
                 stage.index + 1,
                 scenes.len(),
-                grouped(viewer.world().generation())
+                grouped(viewer.setup().generation)
             ));
             let clock = format!("{}:{:02}", stage.timer as u64 / 60, stage.timer as u64 % 60);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -48,7 +49,7 @@ pub fn show_speaker_view(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
             });
         });
         ui.label(RichText::new(&scenes[stage.index].title).size(28.0).color(colour(theme.accent)));
-        for notice in &viewer.notices {
+        for notice in &viewer.notices.shown {
             ui.colored_label(warning(theme), &notice.text);
         }
         ui.add_space(6.0);

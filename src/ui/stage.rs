@@ -4,9 +4,9 @@ use egui::{Align2, Color32, FontId, Rect, Stroke, Ui, vec2};
 
 use super::marks::{place, plated};
 use super::style::{colour, ink};
-use super::widgets::grouped;
 use crate::deck::Scene;
-use crate::viewer::Viewer;
+use crate::viewer::{Viewer, Workspace};
+use crate::words::grouped;
 
 /// The cursor disappears after resting this many seconds.
 const CURSOR_SECONDS: f32 = 2.0;
@@ -19,7 +19,7 @@ pub fn unit(screen: Rect) -> f32 {
 fn paint_labels(ui: &Ui, viewer: &Viewer, scene: &Scene, unit: f32) {
     let (font, mut taken) = (FontId::proportional(3.2 * unit), Vec::<Rect>::new());
     for label in &scene.labels {
-        let cell = viewer.navigator.nearest(label.at.map(|cell| cell + 0.5), viewer.world().setup());
+        let cell = viewer.navigator.nearest(label.at.map(|cell| cell + 0.5), viewer.setup());
         let pin = place(ui, viewer, cell);
         if ui.clip_rect().contains(pin) {
             let size = ui.painter().layout(label.text.clone(), font.clone(), Color32::WHITE, 46.0 * unit).size()
@@ -52,7 +52,7 @@ fn paint_words(ui: &Ui, viewer: &Viewer, scene: &Scene) {
     paint_labels(ui, viewer, scene, unit);
     let mut title_room = inside.width();
     if !scene.hides_counter {
-        let text = format!("generation {}", grouped(viewer.world().generation()));
+        let text = format!("generation {}", grouped(viewer.setup().generation));
         title_room -= plated(
             painter,
             theme,
@@ -89,8 +89,8 @@ fn paint_words(ui: &Ui, viewer: &Viewer, scene: &Scene) {
 
 /// Everything that an exported still of the scene on stage shows.
 pub fn paint_scene(ui: &mut Ui, viewer: &Viewer) {
-    super::apply_style(ui.ctx(), viewer.theme);
-    if viewer.table.is_shown {
+    super::style::apply_style(ui.ctx(), viewer.theme);
+    if viewer.workspace == Workspace::Phutball {
         super::phutball::show(ui, viewer, &mut String::new(), &mut super::Actions::default());
     } else if let Some(scene) = viewer.stage.as_ref().and_then(|stage| stage.shown.as_ref()) {
         super::explainer::paint(ui, viewer);
@@ -129,7 +129,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
             ));
             painter.circle_stroke(pointer, radius, Stroke::new(0.3 * unit, ink(viewer.theme)));
         }
-        if let Some(scene) = stage.shown.as_ref().filter(|_| !viewer.table.is_shown) {
+        if let Some(scene) = stage.shown.as_ref().filter(|_| viewer.workspace == Workspace::Plane) {
             paint_words(ui, viewer, scene);
         }
     }

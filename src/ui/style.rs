@@ -71,14 +71,18 @@ pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
         &mut widgets.open,
     ];
     for (state, share) in states.into_iter().zip([0.05, 0.16, 0.26, 0.34, 0.2]) {
-        (state.bg_fill, state.weak_bg_fill) = (shade(theme, share + 0.06), shade(theme, share));
-        (state.fg_stroke.color, state.corner_radius, state.expansion) = (ink(theme), CornerRadius::same(6), 0.0);
+        state.bg_fill = shade(theme, share + 0.06);
+        state.weak_bg_fill = shade(theme, share);
+        state.fg_stroke.color = ink(theme);
+        state.corner_radius = CornerRadius::same(6);
+        state.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke.color = shade(theme, 0.2);
     visuals.selection.bg_fill = colour(theme.accent);
     visuals.selection.stroke = Stroke::new(1.0, colour(theme.background));
     visuals.weak_text_color = Some(shade(theme, if theme.is_dark { 0.7 } else { 0.84 }));
-    (visuals.window_fill, visuals.panel_fill) = (shade(theme, 0.07), shade(theme, 0.045));
+    visuals.window_fill = shade(theme, 0.07);
+    visuals.panel_fill = shade(theme, 0.045);
     visuals.extreme_bg_color = shade(theme, 0.11);
     visuals.slider_trailing_fill = true;
     context.all_styles_mut(|style| {

@@ -8,8 +8,8 @@ use super::phutball::{Geometry, layout};
 use super::{Actions, Overlay};
 use crate::gpu::tests::gpu;
 use crate::phutball::{Ending, Side, Spot};
-use crate::viewer::tests::{settle, viewer_on};
-use crate::viewer::{GameAction, Viewer};
+use crate::viewer::tests::{cells, viewer_on};
+use crate::viewer::{Action, GameAction, StageAction, Switch, Viewer, Workspace};
 
 type App = Harness<'static, (Overlay, Viewer)>;
 
@@ -17,8 +17,8 @@ fn app(source: Option<&str>) -> App {
     let frame = |ui: &mut egui::Ui, (overlay, viewer): &mut (Overlay, Viewer)| {
         let mut actions = Actions::default();
         overlay.show(ui, viewer, &mut actions);
-        actions.0.into_iter().for_each(|action| viewer.apply(action));
-        settle(viewer);
+        actions.apply_to(viewer);
+        viewer.settle();
     };
     let mut app = Harness::builder()
         .with_size([1280.0, 800.0])
@@ -57,8 +57,8 @@ fn type_into(app: &mut App, label: &str, text: &str) {
     app.run_steps(3);
 }
 
-fn population(app: &App) -> u64 {
-    viewer(app).world().read_all().unwrap().population()
+fn population(app: &mut App) -> u64 {
+    cells(&mut app.state_mut().1).population()
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn the_bar_runs_steps_and_resets_and_hides_with_one_key() {
     let mut app = app(None);
     for (button, generation) in [("Step", 1), ("Step", 2), ("Step back", 1), ("Reset", 0)] {
         click(&mut app, button);
-        assert_eq!(viewer(&app).world().generation(), generation);
+        assert_eq!(viewer(&app).setup().generation, generation);
     }
     click(&mut app, "Run");
     assert!(viewer(&app).pace.is_running);
@@ -79,7 +79,7 @@ fn the_bar_runs_steps_and_resets_and_hides_with_one_key() {
 #[test]
 fn the_rule_changes_by_toggle_text_and_preset() {
     let mut app = app(None);
-    let rule = |app: &App| viewer(app).world().setup().rule.to_string();
+    let rule = |app: &App| viewer(app).setup().rule.to_string();
     click(&mut app, "Rule");
     click(&mut app, "Birth on 6");
     assert_eq!(rule(&app), "B36/S23");
@@ -91,7 +91,7 @@ fn the_rule_changes_by_toggle_text_and_preset() {
             && !viewer(&app).pace.is_running
     );
     click(&mut app, "Seeds");
-    assert!(rule(&app) == "B2/S" && population(&app) < 400);
+    assert!(rule(&app) == "B2/S" && population(&mut app) < 400);
 }
 
 #[test]
@@ -111,13 +111,13 @@ fn a_pattern_is_found_stamped_undone_and_pasted() {
     type_into(&mut app, "Search patterns", "gun gosper");
     click(&mut app, "Stamp Gosper glider gun");
     click_at(&mut app, Pos2::new(400.0, 20.0));
-    assert_eq!(population(&app), 40);
+    assert_eq!(population(&mut app), 40);
     app.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     press(&mut app, Key::Escape);
-    assert_eq!(population(&app), 4);
+    assert_eq!(population(&mut app), 4);
     app.event(Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".into()));
     app.run_steps(3);
-    assert_eq!(population(&app), 3);
+    assert_eq!(population(&mut app), 3);
 }
 
 #[test]
@@ -129,6 +129,36 @@ fn every_panel_opens_in_any_window() {
         for size in [[1.0, 1.0], [320.0, 240.0], [1280.0, 800.0]] {
             app.set_size(size.into()).run_steps(3);
         }
+    }
+}
+
+#[test]
+fn no_shape_of_window_is_too_odd_for_any_screen() {
+    let mut app = app(None);
+    let phutball = [Workspace::Phutball.into(), GameAction::ToggleRules.into(), Workspace::Plane.into()];
+    let screens: Vec<Action> =
+        [Switch::Explainer.into()].into_iter().chain(phutball).chain([StageAction::Present.into()]).collect();
+    for action in screens {
+        app.state_mut().1.apply(action);
+        for size in [[790.0, 20.0], [20.0, 790.0], [1.0, 1.0], [3000.0, 1.0], [25.0, 25.0], [1280.0, 800.0]] {
+            app.set_size(size.into()).run_steps(2);
+        }
+    }
+    assert!(viewer(&app).stage.is_some());
+}
+
+#[test]
+fn saving_over_another_file_asks_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.rle");
+    std::fs::write(&path, "3o!").unwrap();
+    let mut app = app(Some("block"));
+    click(&mut app, "File");
+    type_into(&mut app, "Path to save", path.to_str().unwrap());
+    for (answer, is_kept) in [("Keep it", true), ("Replace", false)] {
+        click(&mut app, "Save");
+        click(&mut app, answer);
+        assert_eq!(std::fs::read_to_string(&path).unwrap() == "3o!", is_kept);
     }
 }
 
@@ -156,7 +186,7 @@ fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
     assert!(position.has_coin(Spot::new(10, 7)) && !position.has_coin(Spot::new(11, 7)));
     assert!(app.query_by_label("Bottom threatens to win next turn.").is_some());
     click(&mut app, "Back to Life");
-    assert_eq!(population(&app), 5);
+    assert_eq!(population(&mut app), 5);
     click(&mut app, "Phutball");
     for row in [2, 12, 14, 18] {
         click_row(&mut app, row);

@@ -68,7 +68,8 @@ impl Preview {
         self.cells = reach.into_iter().flat_map(Rect::points).map(|cell| (cell, next(cell))).collect();
         self.generation += 1;
         if self.generation >= PREVIEW_GENERATIONS.next_multiple_of(self.entry.period.unwrap_or(1)) {
-            (self.cells, self.generation) = (self.start.clone(), 0);
+            self.cells = self.start.clone();
+            self.generation = 0;
         }
     }
 

@@ -6,13 +6,6 @@ use super::Actions;
 use crate::storage::typed_path;
 use crate::viewer::{FileAction, Purpose, Request};
 
-/// As in 1,234,567.
-pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
 /// As in 12.3 G.
 pub fn abbreviated(value: f64) -> String {
     let thousands = (value.max(1.0).log10() / 3.0).floor().min(4.0);
@@ -77,7 +70,7 @@ pub fn path_row(ui: &mut Ui, text: &mut String, name: &str, uses: &[(&str, Purpo
             let is_typed = !text.trim().is_empty();
             let is_clicked = ui.button(*label).clicked();
             if is_typed && (is_clicked || is_entered && index == 0) {
-                actions.push(FileAction::Chosen(*purpose, typed_path(text)));
+                actions.push(FileAction::Typed(*purpose, typed_path(text)));
             } else if is_clicked {
                 actions.push(Request::Dialog(*purpose));
             }

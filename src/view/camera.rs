@@ -1,6 +1,6 @@
 //! The mapping between pixels and cells.
 
-use crate::life::{Point, Rect};
+use crate::life::{Point, Rect, Topology};
 
 pub const MAX_ZOOM: f64 = 256.0;
 const MIN_ZOOM: f64 = 1.0 / 4096.0;
@@ -83,10 +83,15 @@ impl Camera {
         Self::new(self.world_at([0, 1].map(|axis| screen.size[axis] / 2.0 - pixels[axis]), screen), self.zoom)
     }
 
-    /// The copy of `world` on a torus that is nearest to the middle of the screen.
-    pub fn nearest_copy(&self, world: [f64; 2], torus: Rect) -> [f64; 2] {
-        let periods = [torus.width as f64, torus.height as f64];
-        [0, 1].map(|axis| world[axis] - ((world[axis] - self.centre[axis]) / periods[axis]).round() * periods[axis])
+    /// The cells that are drawn, unless there is no end to them. Panning rolls a torus through its frame.
+    pub fn shown_part(&self, topology: Topology, screen: Screen) -> Option<Rect> {
+        let shown = topology.shown_around(self.centre)?;
+        if topology.torus().is_none() || self.skew(screen)[0] == 0.0 {
+            return Some(shown);
+        }
+        // A slanted frame would leave the corners of the screen bare, so hexagons go on for most of another lap.
+        let [across, down] = [shown.width, shown.height].map(|side| side * 9 / 20);
+        Some(Rect::new(shown.x - across, shown.y - down, shown.width + 2 * across, shown.height + 2 * down))
     }
 }
 

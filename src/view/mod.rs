@@ -8,4 +8,4 @@ mod theme;
 pub use camera::{Camera, MAX_ZOOM, Screen};
 pub use flight::Flight;
 pub use options::{Speed, Viewpoint, Zoom};
-pub use theme::{Colour, THEMES, Theme};
+pub use theme::{Colour, Palette, THEMES, Theme};

@@ -11,6 +11,9 @@ impl Colour {
     }
 }
 
+/// `Palette` in `screen.wgsl`.
+pub type Palette = [[f32; 4]; 16];
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Theme {
     pub name: &'static str,
@@ -150,6 +153,15 @@ impl Theme {
         THEMES.iter().find(|theme| theme.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
             let names: Vec<&str> = THEMES.iter().map(|theme| theme.name).collect();
             format!("unknown theme \"{name}\"; choose from {}", names.join(", "))
+        })
+    }
+
+    pub fn palette(&self) -> Palette {
+        let Self { background, beyond, grid, born, young, old, trail, quiet, glow, .. } = *self;
+        let ([a, b, c, d], [e, f, g]) = (self.density, self.dying);
+        [background, beyond, grid, born, young, old, trail, quiet, glow, a, b, c, d, e, f, g].map(|colour| {
+            let [red, green, blue] = colour.bytes().map(|byte| f32::from(byte) / 255.0);
+            [red, green, blue, 1.0]
         })
     }
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{GameAction, StageAction};
+use super::stage::StageAction;
+use super::table::GameAction;
 use crate::life::{Density, Edges, Orientation, Rect, Size};
 use crate::pattern::Source;
 use crate::view::{Speed, Theme};
@@ -19,6 +20,7 @@ pub enum Action {
     File(FileAction),
     Stage(StageAction),
     Game(GameAction),
+    Visit(Workspace),
     Toggle(Switch),
     /// Opens a panel, or closes it if it is open.
     Panel(Panel),
@@ -76,7 +78,9 @@ pub enum WorldAction {
     /// Another soup like the last.
     Reseed,
     Open(Source),
-    CancelLoading,
+    /// Gives up loading, or going to a generation.
+    Cancel,
+    CancelCensus,
     Undo,
     Redo,
 }
@@ -104,12 +108,26 @@ pub enum EditAction {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileAction {
+    /// In a dialog, which has asked before replacing a file.
     Chosen(Purpose, PathBuf),
+    Typed(Purpose, PathBuf),
+    /// Answers whether to replace the file at a typed path.
+    Replace {
+        agrees: bool,
+    },
     RemoveFolder(PathBuf),
     /// Opens the drawing kept from last time, or just stops offering it.
     Recovered {
         opens: bool,
     },
+}
+
+/// What fills the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Workspace {
+    #[default]
+    Plane,
+    Phutball,
 }
 
 /// What a path is wanted for.
@@ -182,4 +200,4 @@ macro_rules! wraps {
     )*};
 }
 wraps!(Time(TimeAction), Look(LookAction), World(WorldAction), Edit(EditAction), File(FileAction));
-wraps!(Stage(StageAction), Game(GameAction), Toggle(Switch), Panel(Panel), Window(Request));
+wraps!(Stage(StageAction), Game(GameAction), Visit(Workspace), Toggle(Switch), Panel(Panel), Window(Request));

@@ -1,10 +1,9 @@
 //! Ambient mode: a slow tour of the action, and a new soup when this one has settled.
 
-use super::Viewer;
 use super::action::WorldAction;
 use super::insight::liveliest;
-use super::navigator::Subject;
-use super::tasks::TaskKind;
+use super::navigator::{Navigator, Subject};
+use crate::engine::Status;
 use crate::view::Viewpoint;
 
 const FLIGHT_SECONDS: f64 = 9.0;
@@ -22,28 +21,32 @@ pub struct Ambient {
     visits: u32,
 }
 
-impl Viewer {
-    pub(super) fn tick_ambient(&mut self, seconds: f64) {
-        let world = &self.simulation.world;
-        let is_loading = self.has_task(TaskKind::Load);
-        let (Some(ambient), Some(summary), false) = (&mut self.ambient, world.summary(), is_loading) else { return };
-        let is_quiet =
-            summary.activity as f64 <= SETTLED_SHARE * summary.population as f64 && world.setup().newest_row.is_none();
-        ambient.quiet_for = if is_quiet && self.pace.is_running { ambient.quiet_for + seconds } else { 0.0 };
-        ambient.since_flight += seconds;
-        if ambient.quiet_for > SETTLING_SECONDS {
-            *ambient = Ambient::default();
-            self.apply(WorldAction::Reseed);
-        } else if ambient.since_flight > VISIT_SECONDS && world.setup().newest_row.is_none() {
-            (ambient.since_flight, ambient.visits) = (0.0, ambient.visits + 1);
-            let whole =
-                Subject { area: world.setup().area, is_soup: true }.camera(Viewpoint::default(), self.navigator.screen);
-            // Chance keeps the tour from returning to the same fire each time.
-            let place = liveliest(summary, |activity| f64::from(activity) * fastrand::f64())
-                .map_or(whole.centre, |area| area.centre());
-            let rows_in_view = [f64::INFINITY, 320.0, 130.0, 220.0][ambient.visits as usize % 4];
-            let zoom = (self.navigator.screen.size[1] / rows_in_view).round().max(whole.zoom);
-            self.navigator.fly_to(place, zoom, FLIGHT_SECONDS, world.setup());
+impl Ambient {
+    pub fn tick(
+        &mut self,
+        seconds: f64,
+        is_running: bool,
+        status: &Status,
+        navigator: &mut Navigator,
+    ) -> Option<WorldAction> {
+        let summary = status.summary.as_ref().filter(|_| status.setup.newest_row.is_none())?;
+        let is_quiet = summary.activity as f64 <= SETTLED_SHARE * summary.population as f64;
+        self.quiet_for = if is_quiet && is_running { self.quiet_for + seconds } else { 0.0 };
+        self.since_flight += seconds;
+        if self.quiet_for > SETTLING_SECONDS {
+            *self = Self::default();
+            return Some(WorldAction::Reseed);
         }
+        if self.since_flight > VISIT_SECONDS {
+            self.since_flight = 0.0;
+            self.visits += 1;
+            let whole = Subject { area: status.extent, is_soup: true }.camera(Viewpoint::default(), navigator.screen);
+            // Chance keeps the tour from returning to the same fire each time.
+            let place = liveliest(summary, |activity| f64::from(activity) * fastrand::f64());
+            let rows_in_view = [f64::INFINITY, 320.0, 130.0, 220.0][self.visits as usize % 4];
+            let zoom = (navigator.screen.size[1] / rows_in_view).round().max(whole.zoom);
+            navigator.fly_to(place.map_or(whole.centre, |area| area.centre()), zoom, FLIGHT_SECONDS, &status.setup);
+        }
+        None
     }
 }

@@ -1,8 +1,13 @@
 //! The rule explainer: what is about to happen to each cell in view, shown in two beats.
 
-use super::Viewer;
-use crate::gpu::GpuError;
-use crate::life::{Edges, Outcome, Point, Rect, Verdict, neighbours, verdict};
+use std::sync::Arc;
+
+use super::navigator::Navigator;
+use super::pace::Pace;
+use crate::engine::Setup;
+use crate::life::{Cells, Outcome, Point, Rect, Verdict, neighbours, verdict};
+use crate::simulation::Frame;
+use crate::view::Camera;
 
 /// The least zoom at which a count fits in a cell.
 pub const LEAST_ZOOM: f64 = 14.0;
@@ -23,49 +28,54 @@ pub struct Explainer {
     pub is_marked: bool,
     /// For each cell in view that is alive or has live neighbours; `None` when the view is too far out.
     pub verdicts: Option<Vec<(Point, Verdict)>>,
-    judged: Option<(u64, Rect)>,
+    judged: Option<Arc<Cells>>,
 }
 
-impl Viewer {
-    pub(super) fn tick_explainer(&mut self) -> Result<(), GpuError> {
-        let setup = *self.world().setup();
-        if self.pace.is_running {
-            self.explainer.is_marked = self.pace.phase() >= UNMARKED_SHARE;
+impl Explainer {
+    pub fn toggle(&mut self, navigator: &mut Navigator) {
+        *self = Self { is_on: !self.is_on, ..Self::default() };
+        if self.is_on && navigator.camera.zoom < 2.0 * LEAST_ZOOM {
+            let zoom = (navigator.screen.size[1] / 16.0).floor().max(2.0 * LEAST_ZOOM);
+            navigator.fly(Camera::new(navigator.camera.centre, zoom), 0.8);
         }
-        let visible = self.navigator.camera.visible(self.navigator.screen);
-        let shown = self.navigator.shown_grid(&setup).map_or(Some(visible), |grid| grid.intersection(visible));
-        let area = match setup.newest_row {
-            Some(row) => shown.and_then(|shown| shown.intersection(Rect { y: row + 1, height: 1, ..shown })),
-            None => shown,
-        };
-        let is_close = self.explainer.is_on && self.navigator.camera.zoom >= LEAST_ZOOM;
-        let Some(area) =
-            area.filter(|area| is_close && area.area() * neighbours(&setup.rule).len() as u64 <= MOST_WORK)
-        else {
-            (self.explainer.verdicts, self.explainer.judged) = (None, None);
-            return Ok(());
-        };
-        if self.explainer.judged.replace((self.world().revision(), area)) == Some((self.world().revision(), area)) {
-            return Ok(());
-        }
-        let around = area.grown(setup.rule.range().into());
-        let cells = self.world().read(around)?;
-        // A small torus is read once over, and its cells stand for their copies too.
-        let read = Rect { width: setup.area.width, height: setup.area.height, ..around };
-        let state_at = |cell: Point| cells.get(if setup.edges == Edges::Wrap { read.wrap(cell) } else { cell });
-        let judge = verdict(&setup.rule, setup.generation);
-        let judged = area.points().map(|cell| (cell, judge(&|offset| state_at(cell + offset))));
-        let matters =
-            |(_, verdict): &(Point, Verdict)| verdict.live_neighbours > 0 || verdict.outcome != Outcome::StaysEmpty;
-        self.explainer.verdicts = Some(judged.filter(matters).collect());
-        Ok(())
     }
 
-    pub(super) fn toggle_explainer(&mut self) {
-        self.explainer = Explainer { is_on: !self.explainer.is_on, ..Explainer::default() };
-        if self.explainer.is_on && self.navigator.camera.zoom < 2.0 * LEAST_ZOOM {
-            let zoom = (self.navigator.screen.size[1] / 16.0).floor().max(2.0 * LEAST_ZOOM);
-            self.navigator.fly(crate::view::Camera::new(self.navigator.camera.centre, zoom), 0.8);
+    /// Those in view and their neighbours, if the view is close enough.
+    pub fn cells_needed(&self, navigator: &Navigator, setup: &Setup) -> Option<Rect> {
+        if !self.is_on || navigator.camera.zoom < LEAST_ZOOM {
+            return None;
         }
+        let visible = navigator.camera.visible(navigator.screen);
+        let shown = navigator.shown_grid(setup).map_or(Some(visible), |grid| grid.intersection(visible))?;
+        let is_affordable = shown.area() * neighbours(&setup.rule).len() as u64 <= MOST_WORK;
+        is_affordable.then(|| shown.grown(setup.rule.range().into()))
+    }
+
+    pub fn judge(&mut self, pace: &Pace, navigator: &Navigator, frame: &Frame) {
+        if pace.is_running {
+            self.is_marked = pace.phase() >= UNMARKED_SHARE;
+        }
+        let setup = &frame.document.status.setup;
+        let Some(patch) = frame.patch.as_ref().filter(|_| self.cells_needed(navigator, setup).is_some()) else {
+            self.verdicts = None;
+            self.judged = None;
+            return;
+        };
+        if self.judged.replace(patch.cells.clone()).is_some_and(|judged| Arc::ptr_eq(&judged, &patch.cells)) {
+            return;
+        }
+
+        let setup = &patch.setup;
+        let shown = patch.area.grown(-i64::from(setup.rule.range()));
+        let area = match setup.newest_row {
+            Some(row) => shown.intersection(Rect { y: row + 1, height: 1, ..shown }),
+            None => Some(shown),
+        };
+        let state_at = |cell: Point| patch.cells.get(setup.topology.first_copy(cell, patch.area));
+        let judge = verdict(&setup.rule, setup.generation);
+        let judged = |cell: Point| (cell, judge(&|offset| state_at(cell + offset)));
+        let matters =
+            |(_, verdict): &(Point, Verdict)| verdict.live_neighbours > 0 || verdict.outcome != Outcome::StaysEmpty;
+        self.verdicts = area.map(|area| area.points().map(judged).filter(matters).collect());
     }
 }

@@ -1,115 +1,118 @@
 //! What the viewer does with a path.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::Context;
-
-use super::action::{FileAction, Purpose, WorldAction};
-use super::saving::save_world;
-use super::tasks::TaskKind;
-use super::{GameAction, Viewer};
+use super::action::{FileAction, Purpose, Workspace, WorldAction};
+use super::state::Viewer;
+use super::table::GameAction;
+use super::tasks::{Outcome, TaskKind};
+use super::{talk, worlds};
 use crate::job::Progress;
 use crate::pattern::{Source, folders};
-use crate::storage;
+use crate::render::Image;
+use crate::simulation::Command;
+use crate::{export, phutball, storage};
 
-/// The folder, beside the settings, for drawings that were not saved. The catalogue lists it too.
-const RECOVERED: &str = "recovered";
+pub fn apply(viewer: &mut Viewer, action: FileAction) -> anyhow::Result<()> {
+    match action {
+        FileAction::Typed(purpose, path) if would_replace_another(viewer, purpose, &path) => {
+            viewer.files.to_replace = Some((purpose, path));
+        }
+        FileAction::Typed(purpose, path) | FileAction::Chosen(purpose, path) => use_path(viewer, purpose, path)?,
+        FileAction::Replace { agrees } => {
+            if let Some((purpose, path)) = viewer.files.to_replace.take().filter(|_| agrees) {
+                use_path(viewer, purpose, path)?;
+            }
+        }
+        FileAction::RemoveFolder(folder) => {
+            viewer.settings.folders.retain(|kept| *kept != folder);
+            viewer.scan_folders();
+        }
+        FileAction::Recovered { opens } => {
+            if let Some(path) = viewer.settings.recovered_drawing.take().filter(|_| opens) {
+                viewer.halt();
+                worlds::apply(viewer, WorldAction::Open(Source::File(path)))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A world may be saved over the file that it came from, or was last saved to.
+fn would_replace_another(viewer: &Viewer, purpose: Purpose, path: &Path) -> bool {
+    let own_files = [viewer.recipe().file(), viewer.files.saved_to.as_deref()];
+    let is_own = own_files.into_iter().flatten().any(|own| storage::is_same_file(own, path));
+    let replaces = match purpose {
+        Purpose::SavePattern => !is_own,
+        Purpose::ExportGraph | Purpose::SaveGame => true,
+        Purpose::OpenPattern | Purpose::AddFolder | Purpose::PresentDeck | Purpose::AddScene | Purpose::OpenGame => {
+            false
+        }
+    };
+    replaces && path.is_file()
+}
+
+fn save(
+    viewer: &mut Viewer,
+    path: PathBuf,
+    write: impl FnOnce(&Path, &Progress) -> anyhow::Result<()> + Send + 'static,
+) {
+    viewer.tasks.start(TaskKind::Write, format!("Saving {}", path.display()), move |progress| {
+        write(&path, progress)?;
+        Ok(Outcome::Message(format!("Saved {}.", path.display())))
+    });
+}
+
+fn use_path(viewer: &mut Viewer, purpose: Purpose, path: PathBuf) -> anyhow::Result<()> {
+    match purpose {
+        Purpose::OpenPattern | Purpose::AddFolder if path.is_dir() => {
+            let folder = std::path::absolute(path)?;
+            viewer.settings.folders.retain(|kept| *kept != folder);
+            viewer.notices.tell(format!("Added {} to the catalogue.", folder.display()));
+            viewer.settings.folders.push(folder);
+            viewer.scan_folders();
+        }
+        Purpose::AddFolder => anyhow::bail!("{} is not a folder", path.display()),
+        Purpose::OpenPattern if storage::extension(&path) == "toml" => talk::present_file(viewer, Some(path))?,
+        Purpose::OpenPattern => worlds::apply(viewer, WorldAction::Open(Source::named(path, Path::new(""))))?,
+        Purpose::SavePattern => {
+            let capture = viewer.simulation.ask(Command::Capture);
+            viewer.files.saved_to = Some(path.clone());
+            save(viewer, path, |path, progress| capture.wait()?.save(path, progress));
+        }
+        Purpose::ExportGraph => {
+            let text = viewer.insight.graph.csv();
+            save(viewer, path, move |path, _| storage::write_text(path, &text));
+        }
+        Purpose::PresentDeck => talk::present_file(viewer, Some(path))?,
+        Purpose::AddScene => talk::add_scene(viewer, &path)?,
+        Purpose::OpenGame => {
+            viewer.table.apply(GameAction::Load(Box::new(phutball::open(&path, None)?)));
+            viewer.workspace = Workspace::Phutball;
+        }
+        Purpose::SaveGame => {
+            let text = phutball::write_game(&viewer.table.game);
+            save(viewer, path, move |path, _| storage::write_text(path, &text));
+        }
+    }
+    Ok(())
+}
 
 impl Viewer {
-    pub(super) fn apply_file(&mut self, action: FileAction) -> anyhow::Result<()> {
-        match action {
-            FileAction::Chosen(purpose, path) => self.use_path(purpose, path)?,
-            FileAction::RemoveFolder(folder) => {
-                self.settings.folders.retain(|kept| *kept != folder);
-                self.scan_folders();
-            }
-            FileAction::Recovered { opens } => {
-                if let Some(path) = self.settings.recovered_drawing.take().filter(|_| opens) {
-                    self.pace.halt();
-                    self.apply_world(WorldAction::Open(Source::File(path)))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn use_path(&mut self, purpose: Purpose, path: PathBuf) -> anyhow::Result<()> {
-        match purpose {
-            Purpose::OpenPattern | Purpose::AddFolder if path.is_dir() => {
-                let folder = std::path::absolute(path)?;
-                self.settings.folders.retain(|kept| *kept != folder);
-                self.tell(format!("Added {} to the catalogue.", folder.display()));
-                self.settings.folders.push(folder);
-                self.scan_folders();
-            }
-            Purpose::AddFolder => anyhow::bail!("{} is not a folder", path.display()),
-            Purpose::OpenPattern if storage::extension(&path) == "toml" => self.present(Some(path))?,
-            Purpose::OpenPattern => self.apply_world(WorldAction::Open(Source::named(path, Path::new(""))))?,
-            Purpose::SavePattern => {
-                let (mut world, about) = (self.world().duplicate()?, self.recipe().about.clone());
-                let events = self.simulation.timeline.events.len();
-                self.start_task(TaskKind::Write, format!("Saving {}", path.display()), move |progress| {
-                    save_world(&mut world, &about, &path, progress)?;
-                    Ok(Box::new(move |viewer| {
-                        let timeline = &mut viewer.simulation.timeline;
-                        timeline.has_unsaved_drawing &= timeline.events.len() != events;
-                        viewer.tell(format!("Saved {}.", path.display()));
-                    }))
-                });
-            }
-            Purpose::ExportGraph => {
-                storage::write_text(&path, &self.insight.graph.csv())?;
-                self.tell(format!("Saved {}.", path.display()));
-            }
-            Purpose::PresentDeck => self.present(Some(path))?,
-            Purpose::AddScene => self.add_scene(path)?,
-            Purpose::OpenGame => self.table.apply(GameAction::Load(Box::new(crate::phutball::open(&path, None)?))),
-            Purpose::SaveGame => {
-                storage::write_text(&path, &crate::phutball::write_game(&self.table.game))?;
-                self.tell(format!("Saved {}.", path.display()));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn scan_folders(&mut self) {
+    /// Lists the user's folders, and the drawings that were not saved, for the catalogue.
+    pub fn scan_folders(&mut self) {
         let searched = self.settings.folders.clone();
-        self.start_task(TaskKind::Other, "Looking for patterns", move |_| {
-            let recovered = storage::config_folder().map(|folder| folder.join(RECOVERED));
-            let files = Arc::new(folders::scan(&searched.iter().cloned().chain(recovered).collect::<Vec<_>>()));
-            Ok(Box::new(move |viewer| {
-                if viewer.settings.folders == searched {
-                    viewer.folder_files = files;
-                }
-            }))
+        let recovered = self.files.recovery.as_ref().map(|folder| folder.path());
+        self.tasks.start(TaskKind::Other, "Looking for patterns", move |_| {
+            let files = folders::scan(&searched.iter().cloned().chain(recovered).collect::<Vec<_>>());
+            Ok(Outcome::FolderFiles { searched, files })
         });
     }
 
     /// Writes a picture of the window, in the background.
-    pub fn save_screenshot(&mut self, take: impl FnOnce() -> anyhow::Result<crate::gpu::Image> + Send + 'static) {
+    pub fn save_screenshot(&mut self, take: impl FnOnce() -> anyhow::Result<Image> + Send + 'static) {
         let pictures = directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(Path::to_owned));
-        let path =
-            storage::unused_path(&pictures.filter(|folder| folder.is_dir()).unwrap_or_default(), "lifescope", "png");
-        self.start_task(TaskKind::Write, "Saving a screenshot", move |_| {
-            crate::export::save_png(&take()?, &path)?;
-            Ok(Box::new(move |viewer| viewer.tell(format!("Saved {}.", path.display()))))
-        });
-    }
-
-    /// Finishes any saves, and keeps unsaved drawing as it was at the last stroke, to be offered next time.
-    pub fn shut_down(&mut self, config_folder: Option<&Path>) -> anyhow::Result<()> {
-        self.tasks.retain(|task| task.kind == TaskKind::Write);
-        self.finish_tasks();
-        let Some(mut timeline) = self.undo.unsaved(&self.simulation.timeline).cloned() else { return Ok(()) };
-        let Some(generation) = timeline.last_drawn() else { return Ok(()) };
-        let folder = config_folder.context("there is no folder to keep the unsaved drawing in")?.join(RECOVERED);
-        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        let path = storage::unused_path(&folder, "drawing", "rle");
-        log::warn!("keeping the unsaved drawing in {}", path.display());
-        let mut world = timeline.replay(self.world().gpu(), generation, &Progress::default())?;
-        save_world(&mut world, &timeline.recipe.about, &path, &Progress::default())?;
-        self.settings.recovered_drawing = Some(path);
-        Ok(())
+        let folder = pictures.filter(|folder| folder.is_dir()).unwrap_or_default();
+        save(self, storage::unused_path(&folder, "lifescope", "png"), |path, _| export::save_png(&take()?, path));
     }
 }

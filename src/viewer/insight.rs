@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Viewer;
-use super::action::{Panel, Tool};
-use super::tasks::TaskKind;
+use super::navigator::Navigator;
+use super::tasks::{Outcome, TaskKind, Tasks};
 use crate::analysis::{Census, Fate, Graph, Object, find_fate, object_at};
-use crate::gpu::{GpuError, Summary};
+use crate::engine::Status;
 use crate::job::Job;
-use crate::life::{Edges, Rect};
+use crate::life::{Point, Rect, Size, Summary};
+use crate::simulation::{Command, Frame, Simulation};
 
 /// How far ahead the overlay looks for a world's fate.
 const FATE_HORIZON: u64 = 100_000;
@@ -23,6 +23,9 @@ const FATE_REST: u32 = 24;
 
 /// The pointer must rest this long on a cell before it is looked up, and the look-up is repeated this often.
 const POINTING_DELAY: f64 = 0.25;
+
+/// The side of the square in which an object is looked for.
+const POINTING_REACH: u32 = 96;
 
 /// The object under the pointer, and its box.
 type Pointed = Option<(Arc<Object>, Rect)>;
@@ -39,17 +42,27 @@ pub struct Insight {
     is_contended: Arc<AtomicBool>,
     pointing_job: Option<Job<Pointed>>,
     /// The cell and the world's revision last looked up.
-    looked_up: Option<(crate::life::Point, u64)>,
+    looked_up: Option<(Point, u64)>,
     pointer_rest: f64,
+}
+
+/// The middle of the live cells in the region with the highest `weight` of its activity.
+pub fn liveliest(summary: &Summary, mut weight: impl FnMut(u32) -> f64) -> Option<Rect> {
+    let columns = summary.columns;
+    // Its neighbours count too, so that a large fire beats a dense spark.
+    let around = |index: usize| -> u32 {
+        let near = [index.wrapping_sub(1), index + 1, index.wrapping_sub(columns), index + columns];
+        near.iter().filter_map(|index| summary.regions.get(*index)).map(|region| region.activity / 2).sum()
+    };
+    let active = summary.regions.iter().enumerate().filter(|(_, region)| region.activity > 0);
+    let scored = active.map(|(index, region)| (weight(region.activity + around(index)), region));
+    scored.max_by(|(a, _), (b, _)| a.total_cmp(b)).and_then(|(_, region)| region.bounds)
 }
 
 impl Insight {
     pub fn forget_fate(&mut self) {
-        (self.fate, self.fate_job) = (None, None);
-    }
-
-    pub fn forget_world(&mut self) {
-        *self = Self::default();
+        self.fate = None;
+        self.fate_job = None;
     }
 
     pub fn pointer_moved(&mut self) {
@@ -60,113 +73,114 @@ impl Insight {
         self.fate_job.as_ref().map(|job| (f64::from(job.progress.share()) * FATE_HORIZON as f64) as u64)
     }
 
-    pub fn is_working(&self) -> bool {
-        self.fate_job.is_some() || self.pointing_job.is_some() || self.wants_liveliest
-    }
-}
-
-/// The middle of the live cells in the region with the highest `weight` of its activity.
-pub(super) fn liveliest(summary: &Summary, mut weight: impl FnMut(u32) -> f64) -> Option<Rect> {
-    let columns = summary.columns;
-    // Its neighbours count too, so that a large fire beats a dense spark.
-    let around = |index: usize| -> u32 {
-        let near = [index.wrapping_sub(1), index + 1, index.wrapping_sub(columns), index + columns];
-        near.iter().filter_map(|index| summary.regions.get(*index)).map(|region| region.activity / 2).sum()
-    };
-    let active = summary.regions.iter().enumerate().filter(|(_, region)| region.activity > 0);
-    let scored = active.map(|(index, region)| (weight(region.activity + around(index)), region));
-    summary.bounds_of(scored.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
-}
-
-impl Viewer {
-    pub(super) fn tick_insight(&mut self, seconds: f64) -> Result<(), GpuError> {
-        if let Some(summary) = self.simulation.world.summary() {
-            self.insight.graph.record(summary.generation, summary.population);
-        }
-        self.seek_fate();
-        if self.insight.wants_liveliest && self.world().knows_activity() {
-            self.insight.wants_liveliest = false;
-            match self.world().summary().and_then(|summary| liveliest(summary, f64::from)) {
-                Some(area) => {
-                    let zoom = (self.navigator.screen.size[1] / (2.0 * area.height as f64).max(240.0)).ceil();
-                    self.navigator.fly_to(area.centre(), zoom, 1.6, self.simulation.world.setup());
-                }
-                None => self.tell("Nothing is moving: all is still or blinking.".into()),
-            }
-        }
-        self.name_pointed_object(seconds)
+    fn is_unnamed(&self, cell: Point, status: &Status) -> bool {
+        self.looked_up != Some((cell, status.revision))
     }
 
-    fn seek_fate(&mut self) {
-        if self.panel != Some(Panel::Analyse) || !self.shows_overlay() {
-            self.insight.fate_job = None;
+    pub fn is_working(&self, nameable: Option<Point>, status: &Status) -> bool {
+        let has_job = self.fate_job.is_some() || self.pointing_job.is_some();
+        has_job || self.wants_liveliest || nameable.is_some_and(|cell| self.is_unnamed(cell, status))
+    }
+
+    pub fn record(&mut self, frame: &Frame) {
+        self.is_contended.store(frame.is_saturated, Ordering::Relaxed);
+        if let Some(summary) = &frame.document.status.summary {
+            self.graph.record(summary.generation, summary.population);
+        }
+    }
+
+    /// If that was asked for, as soon as activity is known. Fails if there is none.
+    pub fn fly_to_liveliest(&mut self, status: &Status, navigator: &mut Navigator) -> Result<(), &'static str> {
+        let is_final = status.is_summarised && (status.options.watches_activity || status.setup.newest_row.is_some());
+        let known = status.summary.as_ref().filter(|summary| summary.has_activity || is_final);
+        let Some(summary) = known.filter(|_| self.wants_liveliest) else { return Ok(()) };
+        self.wants_liveliest = false;
+        let area = liveliest(summary, f64::from).ok_or("Nothing is moving: all is still or blinking.")?;
+        let zoom = (navigator.screen.size[1] / (2.0 * area.height as f64).max(240.0)).ceil();
+        navigator.fly_to(area.centre(), zoom, 1.6, &status.setup);
+        Ok(())
+    }
+
+    pub fn seek_fate(&mut self, is_wanted: bool, simulation: &mut Simulation) {
+        if !is_wanted {
+            self.fate_job = None;
             return;
         }
-        self.insight.is_contended.store(self.pace.is_saturated, Ordering::Relaxed);
-        if let Some(result) = Job::finished(&mut self.insight.fate_job) {
-            self.insight.fate = Some(result.map_err(|error| format!("{error:#}")));
+        if let Some(result) = Job::finished(&mut self.fate_job) {
+            self.fate = Some(result.map_err(|error| format!("{error:#}")));
         }
-        if self.insight.fate.is_some() || self.insight.fate_job.is_some() || self.is_seeking() {
+        let document = &simulation.frame.document;
+        if self.fate.is_some() || self.fate_job.is_some() || document.busy.is_some() {
             return;
         }
-        if self.world().bytes() > LARGEST_FOR_FATE {
-            self.insight.fate = Some(Err("too large to work out here; use `lifescope run --until-settled`".into()));
+        if document.status.bytes > LARGEST_FOR_FATE {
+            self.fate = Some(Err("too large to work out here; use `lifescope run --until-settled`".into()));
             return;
         }
-        let (mut gpu, mut timeline) = (self.world().gpu().clone(), self.simulation.timeline.clone());
-        gpu.submission /= 3;
-        let is_contended = self.insight.is_contended.clone();
-        self.insight.fate_job = Some(Job::spawn(move |progress| {
-            let from = timeline.events.last().map_or(timeline.start(), |event| event.generation);
-            let mut world = timeline.replay(&gpu, from, progress)?;
-            let mut since = Instant::now();
-            Ok(find_fate(&mut world, FATE_HORIZON, &mut |generation| {
-                if is_contended.load(Ordering::Relaxed) {
-                    std::thread::sleep((since.elapsed() * FATE_REST).min(Duration::from_secs(1)));
-                }
-                since = Instant::now();
-                progress.report(generation - from, FATE_HORIZON)
-            })?)
+
+        let capture = simulation.ask(Command::Recall);
+        let is_contended = self.is_contended.clone();
+        self.fate_job = Some(Job::spawn(move |progress| {
+            capture.wait()?.after_last_edit().with_world(progress, |world| {
+                let from = world.generation();
+                let mut since = Instant::now();
+                Ok(find_fate(world, FATE_HORIZON, &mut |generation| {
+                    if is_contended.load(Ordering::Relaxed) {
+                        std::thread::sleep((since.elapsed() * FATE_REST).min(Duration::from_secs(1)));
+                    }
+                    since = Instant::now();
+                    progress.report(generation - from, FATE_HORIZON)
+                })?)
+            })
         }));
     }
 
-    pub(super) fn take_census(&mut self) -> anyhow::Result<()> {
-        let (setup, selection) = (*self.world().setup(), self.editor.selection);
-        Census::check(&setup.rule)?;
-        let read = self.reader(selection)?;
-        let torus = (setup.edges == Edges::Wrap && selection.is_none()).then_some(setup.area);
-        self.cancel_tasks(&[TaskKind::Census]);
-        self.start_task(TaskKind::Census, "Counting objects", move |progress| {
-            let census = Census::of_cells(&read()?, torus, &setup.rule, progress)?;
-            Ok(Box::new(move |viewer| viewer.insight.census = Some((setup.generation, census))))
+    /// Of the whole world if there is no selection.
+    pub fn take_census(
+        &self,
+        selection: Option<Rect>,
+        simulation: &mut Simulation,
+        tasks: &mut Tasks,
+    ) -> anyhow::Result<()> {
+        Census::check(&simulation.frame.document.status.setup.rule)?;
+        let answer = simulation.ask(|reply| Command::Read(selection, reply));
+        tasks.cancel(TaskKind::Census);
+        tasks.start(TaskKind::Census, "Counting objects", move |progress| {
+            let reading = answer.wait()?;
+            let setup = reading.setup;
+            let torus = setup.topology.torus().filter(|_| selection.is_none());
+            let census = Census::of_cells(&reading.cells(progress)?, torus, &setup.rule, progress)?;
+            Ok(Outcome::Census { generation: setup.generation, census })
         });
         Ok(())
     }
 
-    /// The cell to look up, if the object under the pointer is not known yet.
-    pub(super) fn unnamed_cell(&self) -> Option<crate::life::Point> {
-        let is_close = self.navigator.camera.zoom >= 3.0
-            && self.editor.tool == Tool::Pan
-            && self.shows_overlay()
-            && !self.explainer.is_on;
-        self.pointed_cell().filter(|cell| is_close && self.insight.looked_up != Some((*cell, self.world().revision())))
-    }
+    /// `nameable` is the pointed cell, if the view is one in which objects are named.
+    pub fn name_object(
+        &mut self,
+        pointed: Option<Point>,
+        nameable: Option<Point>,
+        seconds: f64,
+        simulation: &mut Simulation,
+    ) {
+        if let Some(found) = Job::finished(&mut self.pointing_job) {
+            self.pointed = found.ok().flatten();
+        }
+        self.pointed.take_if(|(_, area)| pointed.is_none_or(|cell| !area.grown(1).contains(cell)));
+        self.pointer_rest += seconds;
+        let status = &simulation.frame.document.status;
+        let is_due = self.pointer_rest >= POINTING_DELAY && self.pointing_job.is_none();
+        let Some(cell) = nameable.filter(|cell| is_due && self.is_unnamed(*cell, status)) else { return };
+        self.looked_up = Some((cell, status.revision));
+        self.pointer_rest = 0.0;
 
-    fn name_pointed_object(&mut self, seconds: f64) -> Result<(), GpuError> {
-        if let Some(found) = Job::finished(&mut self.insight.pointing_job) {
-            self.insight.pointed = found.ok().flatten();
-        }
-        let pointed = self.pointed_cell();
-        self.insight.pointed.take_if(|(_, area)| pointed.is_none_or(|cell| !area.grown(1).contains(cell)));
-        self.insight.pointer_rest += seconds;
-        let is_due = self.insight.pointer_rest >= POINTING_DELAY && self.insight.pointing_job.is_none();
-        if let Some(cell) = self.unnamed_cell().filter(|_| is_due) {
-            let setup = *self.world().setup();
-            let size = crate::life::Size::new(setup.area.size().width.min(96), setup.area.size().height.min(96));
-            let cells = self.world().read(size.centred().moved(cell))?;
-            (self.insight.looked_up, self.insight.pointer_rest) = (Some((cell, self.world().revision())), 0.0);
-            self.insight.pointing_job = Some(Job::spawn(move |_| Ok(object_at(&cells, &setup.rule, cell))));
-        }
-        Ok(())
+        let Size { width, height } = status.extent.size();
+        let area = Size::new(width.min(POINTING_REACH), height.min(POINTING_REACH)).centred().moved(cell);
+        let answer = simulation.ask(|reply| Command::Read(Some(area), reply));
+        self.pointing_job = Some(Job::spawn(move |progress| {
+            let reading = answer.wait()?;
+            let rule = reading.setup.rule;
+            Ok(object_at(&reading.cells(progress)?, &rule, cell))
+        }));
     }
 }

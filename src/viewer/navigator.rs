@@ -1,9 +1,9 @@
 //! Moves the camera: by hand, by flight, or after the pattern.
 
 use super::action::{LookAction, Pixel};
-use super::recipe::Recipe;
-use crate::gpu::{Setup, Summary, World};
-use crate::life::{Edges, Point, Rect};
+use crate::document::Recipe;
+use crate::engine::{Setup, Status};
+use crate::life::{Point, Rect, Summary};
 use crate::view::{Camera, Flight, MAX_ZOOM, Screen, Viewpoint, Zoom};
 
 /// The time constants, in seconds, with which a zoom and the follow mode close in on their goal.
@@ -47,6 +47,11 @@ impl Subject {
     }
 }
 
+/// Whether live cells in this box are as good as all over the grid.
+fn is_spread(live: Rect, setup: &Setup) -> bool {
+    setup.topology.grid().is_some_and(|grid| 2 * live.area() > grid.area())
+}
+
 pub struct Navigator {
     pub camera: Camera,
     pub screen: Screen,
@@ -77,7 +82,10 @@ impl Navigator {
     }
 
     pub fn jump(&mut self, camera: Camera) {
-        (self.camera, self.flight, self.zoom_goal, self.framing) = (camera, None, None, None);
+        self.camera = camera;
+        self.flight = None;
+        self.zoom_goal = None;
+        self.framing = None;
     }
 
     pub fn fly(&mut self, to: Camera, seconds: f64) {
@@ -115,21 +123,20 @@ impl Navigator {
 
     /// On a torus, the copy of a place that is nearest to the camera.
     pub fn nearest(&self, place: [f64; 2], setup: &Setup) -> [f64; 2] {
-        if setup.edges == Edges::Wrap { self.camera.nearest_copy(place, setup.area) } else { place }
+        setup.topology.nearest_copy(place, self.camera.centre)
     }
 
     /// The part of the world's coordinates that is drawn, unless that is all of them.
     pub fn shown_grid(&self, setup: &Setup) -> Option<Rect> {
-        let [x, y] = self.camera.centre.map(|centre| centre.round() as i64);
-        match setup.edges {
-            Edges::Wrap => Some(setup.area.size().centred().moved(Point::new(x, y))),
-            Edges::Dead => Some(setup.area),
-            Edges::Open => None,
-        }
+        setup.topology.shown_around(self.camera.centre)
     }
 
-    fn zoom_to(&mut self, zoom: f64, pixel: Pixel, setup: &Setup) {
-        let least = (Camera::fitting(setup.area, self.screen, 0.0).zoom / 2.0).min(self.camera.zoom).min(1.0);
+    pub fn cell_at(&self, pixel: Pixel) -> Point {
+        self.camera.cell_at(pixel, self.screen)
+    }
+
+    fn zoom_to(&mut self, zoom: f64, pixel: Pixel, extent: Rect) {
+        let least = (Camera::fitting(extent, self.screen, 0.0).zoom / 2.0).min(self.camera.zoom).min(1.0);
         self.jump(self.camera);
         self.zoom_goal = Some((zoom.clamp(least, MAX_ZOOM), if self.follows { self.middle() } else { pixel }));
     }
@@ -140,8 +147,7 @@ impl Navigator {
             let ([x, y], centre) = (self.nearest(bounds.centre(), setup), bounds.centre());
             bounds.moved(Point::new((x - centre[0]).round() as i64, (y - centre[1]).round() as i64))
         };
-        let joined =
-            summary.regions.iter().filter_map(|region| summary.bounds_of(region)).map(nearest).reduce(Rect::union)?;
+        let joined = summary.regions.iter().filter_map(|region| region.bounds).map(nearest).reduce(Rect::union)?;
         summary.bounds.map(nearest).filter(|plain| plain.area() <= joined.area()).or(Some(joined))
     }
 
@@ -150,8 +156,8 @@ impl Navigator {
         self.fly(Camera::new(self.nearest(place, setup), zoom), seconds);
     }
 
-    pub fn apply(&mut self, action: &LookAction, world: &World) {
-        let setup = world.setup();
+    pub fn apply(&mut self, action: &LookAction, status: &Status) {
+        let setup = &status.setup;
         let zoom = self.zoom_goal.map_or(self.camera.zoom, |(zoom, _)| zoom);
         match *action {
             LookAction::Drag(pixels) => {
@@ -163,15 +169,14 @@ impl Navigator {
                 self.follows = false;
                 self.fly(from.dragged([0, 1].map(|axis| -shares[axis] * self.screen.size[axis]), self.screen), 0.06);
             }
-            LookAction::ZoomBy(factor, pixel) => self.zoom_to(zoom * factor, pixel, setup),
+            LookAction::ZoomBy(factor, pixel) => self.zoom_to(zoom * factor, pixel, status.extent),
             // The keys stop at powers of two, where cells and pixels line up.
-            LookAction::ZoomIn => self.zoom_to((zoom.log2() + 0.1).ceil().exp2(), self.middle(), setup),
-            LookAction::ZoomOut => self.zoom_to((zoom.log2() - 0.1).floor().exp2(), self.middle(), setup),
+            LookAction::ZoomIn => self.zoom_to((zoom.log2() + 0.1).ceil().exp2(), self.middle(), status.extent),
+            LookAction::ZoomOut => self.zoom_to((zoom.log2() - 0.1).floor().exp2(), self.middle(), status.extent),
             LookAction::Fit => {
-                let live = world.summary().and_then(|summary| self.live_area(summary, setup));
-                let is_spread = |live: &Rect| setup.edges != Edges::Open && 2 * live.area() > setup.area.area();
-                let area = live.filter(|live| !is_spread(live));
-                let subject = Subject { area: area.unwrap_or(setup.area), is_soup: area.is_none() };
+                let live = status.summary.as_ref().and_then(|summary| self.live_area(summary, setup));
+                let area = live.filter(|live| !is_spread(*live, setup));
+                let subject = Subject { area: area.unwrap_or(status.extent), is_soup: area.is_none() };
                 let view = Viewpoint {
                     zoom: Some(Zoom::Fit),
                     span: None,
@@ -187,9 +192,8 @@ impl Navigator {
             LookAction::Cover(pixels) => self.covered = pixels,
             LookAction::FlyToLiveliest | LookAction::Point(_) => {}
         }
-        if setup.edges == Edges::Dead && !self.is_moving() {
-            let Rect { x, y, .. } = setup.area;
-            let limits = [[x, setup.area.right()], [y, setup.area.bottom()]];
+        if let Some(walls) = setup.topology.walls().filter(|_| !self.is_moving()) {
+            let limits = [[walls.x, walls.right()], [walls.y, walls.bottom()]];
             self.camera.centre =
                 [0, 1].map(|axis| self.camera.centre[axis].clamp(limits[axis][0] as f64, limits[axis][1] as f64));
         }
@@ -210,29 +214,26 @@ impl Navigator {
     }
 
     /// Moves towards the live cells, zooming out if they have outgrown the view.
-    pub fn follow(&mut self, world: &World, seconds: f64) {
-        let setup = world.setup();
+    pub fn follow(&mut self, status: &Status, seconds: f64) {
+        let setup = &status.setup;
         if !self.follows || self.flight.is_some() {
             return;
         }
         if let Some(row) = setup.newest_row {
             // A one-dimensional history scrolls once its newest row nears the bottom.
             let rows = self.screen.size[1] / self.camera.zoom;
-            let reach =
-                if setup.edges == Edges::Wrap { (0.5 * rows).min(0.5 * setup.area.height as f64) } else { 0.35 * rows };
-            let has_lapped = setup.edges == Edges::Wrap && setup.generation >= setup.area.height as u64;
+            let lap = setup.topology.torus().map(|grid| grid.height as f64);
+            let reach = lap.map_or(0.35 * rows, |lap| 0.5 * rows.min(lap));
+            let has_lapped = lap.is_some_and(|lap| setup.generation as f64 >= lap);
             let scrolled = row as f64 + 1.0 - reach;
             let row_at_top = if has_lapped { scrolled } else { (row as f64 + 0.5 * rows).max(scrolled) };
             self.camera.centre[1] = self.camera.centre[1].clamp(scrolled, row_at_top);
             return;
         }
-        let Some(live) = world.summary().and_then(|summary| self.live_area(summary, setup)) else { return };
+        let Some(live) = status.summary.as_ref().and_then(|summary| self.live_area(summary, setup)) else { return };
         let (pull, target) = (1.0 - (-seconds / FOLLOW_EASE).exp(), live.centre());
         let fitting = Camera::fitting(live, self.screen, 0.3).zoom;
-        if fitting < self.camera.zoom
-            && self.zoom_goal.is_none()
-            && (setup.edges == Edges::Open || 2 * live.area() < setup.area.area())
-        {
+        if fitting < self.camera.zoom && self.zoom_goal.is_none() && !is_spread(live, setup) {
             self.camera.zoom = (self.camera.zoom * (fitting / self.camera.zoom).powf(pull)).min(1.3 * fitting);
         }
         for (axis, extent) in [live.width, live.height].into_iter().enumerate() {

@@ -16,8 +16,6 @@ const HOP_SECONDS: f64 = 0.28;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum GameAction {
-    /// Comes to the table, or leaves it as it is.
-    Toggle,
     Click(Spot),
     TakeHopBack,
     /// Ends the jumps, and then the choice of coins.
@@ -57,7 +55,6 @@ impl Replay {
 }
 
 pub struct Table {
-    pub is_shown: bool,
     pub game: Game,
     /// For the top and the bottom.
     pub players: [Option<Level>; 2],
@@ -83,28 +80,25 @@ impl Default for Table {
 
 impl Table {
     pub fn new(game: Game, players: [Option<Level>; 2]) -> Self {
-        let (replay, hint, threat, refusal, scene, thinking) = (None, None, None, None, None, None);
-        let (turn, undone) = (Turn::Open, Vec::new());
         let mut table = Self {
-            is_shown: false,
             game,
             players,
-            turn,
-            replay,
-            hint,
-            threat,
-            refusal,
+            turn: Turn::Open,
+            replay: None,
+            hint: None,
+            threat: None,
+            refusal: None,
             shows_rules: false,
-            undone,
-            scene,
-            thinking,
+            undone: Vec::new(),
+            scene: None,
+            thinking: None,
         };
         table.begin_turn();
         table
     }
 
     pub fn of_scene(scene: &GameScene) -> Self {
-        Self { is_shown: true, scene: Some(scene.clone()), ..Self::new(scene.game.clone(), scene.players) }
+        Self { scene: Some(scene.clone()), ..Self::new(scene.game.clone(), scene.players) }
     }
 
     pub fn player(&self, side: Side) -> Option<Level> {
@@ -120,12 +114,18 @@ impl Table {
     }
 
     pub fn is_animated(&self) -> bool {
-        self.is_shown
-            && (self.replay.is_some() || self.is_thinking() || self.game.ending().is_none() && !self.is_persons_turn())
+        self.replay.is_some() || self.is_thinking() || self.game.ending().is_none() && !self.is_persons_turn()
+    }
+
+    pub fn stop_thinking(&mut self) {
+        self.thinking = None;
     }
 
     fn begin_turn(&mut self) {
-        (self.turn, self.hint, self.refusal, self.thinking) = (Turn::Open, None, None, None);
+        self.turn = Turn::Open;
+        self.hint = None;
+        self.refusal = None;
+        self.thinking = None;
         let threat =
             || winning_chain(self.game.position(), self.game.removal, self.game.to_move().other(), WARNING_CHAINS);
         self.threat = self.game.ending().is_none().then(threat).flatten();
@@ -153,7 +153,8 @@ impl Table {
                 if chain.next_landings().is_empty() {
                     return Err("the ball has no jump: it needs a coin beside it, and somewhere to land");
                 }
-                (self.turn, self.replay) = (Turn::Jumping(chain), None);
+                self.turn = Turn::Jumping(chain);
+                self.replay = None;
             }
             Turn::Open => self.play(Move::Place(spot), 0)?,
             Turn::Jumping(chain) if spot == chain.now().ball && chain.landings.is_empty() => self.turn = Turn::Open,
@@ -211,13 +212,13 @@ impl Table {
     pub fn apply(&mut self, action: GameAction) {
         self.refusal = None;
         match (action, &mut self.turn) {
-            (GameAction::Toggle, _) => (self.is_shown, self.thinking) = (!self.is_shown, None),
             (GameAction::Click(spot), _) => self.refusal = self.click(spot).err(),
             (GameAction::Confirm, _) => self.refusal = self.confirm().err(),
             (GameAction::TakeHopBack, Turn::Removing(chain, _)) => self.turn = Turn::Jumping(chain.clone()),
             (GameAction::TakeHopBack, Turn::Jumping(chain)) if !chain.landings.is_empty() => _ = chain.landings.pop(),
             (GameAction::TakeHopBack | GameAction::CancelTurn, _) => {
-                (self.turn, self.shows_rules) = (Turn::Open, false)
+                self.turn = Turn::Open;
+                self.shows_rules = false;
             }
             (GameAction::Undo, _) => self.travel(true),
             (GameAction::Redo, _) => self.travel(false),
@@ -229,9 +230,7 @@ impl Table {
             (GameAction::New(removal), _) => {
                 self.apply(GameAction::Load(Box::new(Game::new(Position::standard(), removal, Side::Bottom))))
             }
-            (GameAction::Load(game), _) => {
-                *self = Self { is_shown: true, scene: self.scene.take(), ..Self::new(*game, self.players) }
-            }
+            (GameAction::Load(game), _) => *self = Self { scene: self.scene.take(), ..Self::new(*game, self.players) },
             (GameAction::SetPlayer(side, level), _) => {
                 self.players[side as usize] = level;
                 self.begin_turn();

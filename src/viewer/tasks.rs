@@ -1,17 +1,22 @@
-//! The viewer's background work, and what to do when each piece is over.
+//! Background work on the user's behalf, and what comes of it.
 
-use super::Viewer;
+use std::path::PathBuf;
+
+use crate::analysis::Census;
 use crate::job::{Job, Progress};
+use crate::life::Cells;
+use crate::pattern::folders::FolderFile;
 
-/// Runs on the viewer's thread when a task has succeeded.
-pub type Sequel = Box<dyn FnOnce(&mut Viewer) + Send>;
+pub enum Outcome {
+    Message(String),
+    Stamp(Cells),
+    Copied { text: String, population: u64 },
+    Census { generation: u64, census: Census },
+    FolderFiles { searched: Vec<PathBuf>, files: Vec<FolderFile> },
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TaskKind {
-    /// Will replace the world, which runs on meanwhile.
-    Load,
-    /// Will replace the world, which holds still meanwhile.
-    Seek,
     /// Writes a file, and is never abandoned.
     Write,
     Census,
@@ -22,7 +27,7 @@ pub struct Task {
     pub kind: TaskKind,
     pub label: String,
     pub age: f64,
-    job: Job<Sequel>,
+    job: Job<Outcome>,
 }
 
 impl Task {
@@ -31,50 +36,43 @@ impl Task {
     }
 }
 
-impl Viewer {
-    pub(super) fn start_task(
+#[derive(Default)]
+pub struct Tasks {
+    pub running: Vec<Task>,
+}
+
+impl Tasks {
+    pub fn start(
         &mut self,
         kind: TaskKind,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> anyhow::Result<Sequel> + Send + 'static,
+        work: impl FnOnce(&Progress) -> anyhow::Result<Outcome> + Send + 'static,
     ) {
-        self.tasks.push(Task { kind, label: label.into(), age: 0.0, job: Job::spawn(work) });
+        self.running.push(Task { kind, label: label.into(), age: 0.0, job: Job::spawn(work) });
     }
 
-    pub fn has_task(&self, kind: TaskKind) -> bool {
-        self.tasks.iter().any(|task| task.kind == kind)
+    pub fn has(&self, kind: TaskKind) -> bool {
+        self.running.iter().any(|task| task.kind == kind)
     }
 
-    pub(super) fn is_seeking(&self) -> bool {
-        self.has_task(TaskKind::Seek)
+    pub fn cancel(&mut self, kind: TaskKind) {
+        self.running.retain(|task| task.kind != kind);
     }
 
-    pub(super) fn cancel_tasks(&mut self, kinds: &[TaskKind]) {
-        self.tasks.retain(|task| !kinds.contains(&task.kind));
+    /// Takes out those that are over.
+    pub fn poll(&mut self, seconds: f64) -> Vec<anyhow::Result<Outcome>> {
+        let mut outcomes = Vec::new();
+        self.running.retain_mut(|task| {
+            task.age += seconds;
+            let outcome = task.job.poll();
+            let is_running = outcome.is_none();
+            outcomes.extend(outcome);
+            is_running
+        });
+        outcomes
     }
 
-    fn conclude(&mut self, result: anyhow::Result<Sequel>) {
-        match result {
-            Ok(sequel) => sequel(self),
-            Err(error) => self.complain(&error),
-        }
-    }
-
-    pub(super) fn poll_tasks(&mut self, seconds: f64) {
-        self.tasks.iter_mut().for_each(|task| task.age += seconds);
-        while let Some((index, result)) =
-            self.tasks.iter().enumerate().find_map(|(index, task)| Some((index, task.job.poll()?)))
-        {
-            self.tasks.remove(index);
-            self.conclude(result);
-        }
-    }
-
-    /// Waits for every task, and for those that they start.
-    pub fn finish_tasks(&mut self) {
-        while !self.tasks.is_empty() {
-            let result = self.tasks.remove(0).job.wait();
-            self.conclude(result);
-        }
+    pub fn wait_for_all(&mut self) -> Vec<anyhow::Result<Outcome>> {
+        self.running.drain(..).map(|task| task.job.wait()).collect()
     }
 }

@@ -1,13 +1,13 @@
 //! Runs every catalogue entry, and checks what is claimed for it.
 
 use super::on_plane;
-use crate::gpu::World;
+use crate::engine::World;
 use crate::life::Point;
 use crate::pattern::catalogue::{Entry, Kind, entries};
 
 fn population_after(world: &mut World, generations: u64) -> u64 {
     world.run(generations).unwrap();
-    world.summary_now().unwrap().population
+    world.summary().unwrap().population
 }
 
 fn check(entry: &Entry) -> Result<(), String> {

@@ -1,7 +1,9 @@
 use super::{named, on_plane};
 use crate::analysis::{FateKind, find_fate};
-use crate::gpu::World;
-use crate::gpu::tests::{empty_world, gpu, soup_world};
+use crate::engine::Edit;
+use crate::engine::World;
+use crate::engine::tests::{empty_world, soup_world};
+use crate::gpu::tests::gpu;
 use crate::life::{Edges, Point, Rule, Size};
 
 fn fate_of(world: &mut World, most: u64) -> (FateKind, Option<u64>, Option<u64>) {
@@ -34,12 +36,12 @@ fn a_glider_is_a_spaceship_over_a_seam_but_not_between_walls() {
     for corner in 0..8 {
         let mut world = empty_world(&gpu(), Rule::life(), Edges::Wrap, Size::square(8));
         let cells = glider.moved(Point::new(corner, 0));
-        world.paint(&cells, &cells).unwrap();
+        world.edit(&Edit::stamp(cells.clone())).unwrap();
         let fate = find_fate(&mut world, 100, &mut |_| true).unwrap();
         assert_eq!((fate.kind, fate.period, fate.dx, fate.dy), (FateKind::Spaceship, Some(4), Some(1), Some(1)));
     }
     let mut world = empty_world(&gpu(), Rule::life(), Edges::Dead, Size::square(400));
-    world.paint(&glider, &glider).unwrap();
+    world.edit(&Edit::stamp(glider.clone())).unwrap();
     assert_eq!(fate_of(&mut world, 2000).0, FateKind::Still);
 }
 

@@ -2,16 +2,16 @@ mod catalogue;
 mod census;
 mod fate;
 
-use crate::gpu::{Setup, World, tests::gpu};
-use crate::life::Edges;
+use crate::engine::{Edit, Setup, World, new_world};
+use crate::gpu::tests::gpu;
+use crate::life::Topology;
 use crate::pattern::{Pattern, catalogue::find};
 
 fn on_plane(pattern: &Pattern) -> World {
     let rule = pattern.rule_or_life();
-    let setup =
-        Setup { rule, edges: Edges::Open, area: pattern.cells.bounds().unwrap(), generation: 0, newest_row: None };
-    let mut world = World::new(&gpu(), setup).unwrap();
-    world.paint(&pattern.cells, &pattern.cells).unwrap();
+    let setup = Setup { rule, topology: Topology::Plane, generation: 0, newest_row: None };
+    let mut world = new_world(&gpu(), setup, pattern.cells.bounds().unwrap()).unwrap();
+    world.edit(&Edit::stamp(pattern.cells.clone())).unwrap();
     world
 }
 

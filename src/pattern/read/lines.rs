@@ -138,7 +138,8 @@ fn clean(number: u64, mut text: String) -> Line {
         if let Some(tag) =
             CLOSING.find(rest).filter(|tag| !is_comment && (tag.as_str() != "`" || !rest[tag.end()..].contains('`')))
         {
-            (rest, closes_block) = (rest[..tag.start()].trim_end(), true);
+            rest = rest[..tag.start()].trim_end();
+            closes_block = true;
         }
     }
     let text = match rest {

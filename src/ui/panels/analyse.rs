@@ -7,8 +7,9 @@ use crate::analysis::{Census, Tally};
 use crate::ui::Actions;
 use crate::ui::style::{colour, shade};
 use crate::ui::thumbnail::thumbnail;
-use crate::ui::widgets::{abbreviated, choice, field, grouped, hint, list_row, path_row, section, two_lines};
+use crate::ui::widgets::{abbreviated, choice, field, hint, list_row, path_row, section, two_lines};
 use crate::viewer::{Action, LookAction, Purpose, TaskKind, TimeAction, Viewer};
+use crate::words::grouped;
 
 /// How many kinds are listed as common; the rest follow, rarest first.
 const LISTED: usize = 8;
@@ -37,16 +38,18 @@ impl AnalysePanel {
     }
 
     fn history(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-        let (timeline, mut generation) = (&viewer.simulation.timeline, viewer.intended_generation());
+        let (first, last) = viewer.document().history.clone().into_inner();
+        let mut generation = viewer.document().intended_generation;
         ui.horizontal(|ui| {
             ui.spacing_mut().slider_width = ui.available_width() - 106.0;
-            let range = timeline.start()..=timeline.end.max(generation).max(timeline.start() + 1);
+            let range = first..=last.max(generation).max(first + 1);
             let slider = ui.add(egui::Slider::new(&mut generation, range).show_value(false).smart_aim(false));
             if slider.on_hover_text("Drag through the history").changed() {
                 actions.push(TimeAction::GoTo(generation));
             }
-            if field(ui, &mut self.generation, "Go to generation", "Go to…", f32::INFINITY).1 {
-                actions.0.extend(self.typed_generation().map(|generation| TimeAction::GoTo(generation).into()));
+            let (_, is_entered) = field(ui, &mut self.generation, "Go to generation", "Go to…", f32::INFINITY);
+            if let Some(generation) = self.typed_generation().filter(|_| is_entered) {
+                actions.push(TimeAction::GoTo(generation));
             }
         });
         if !self.generation.is_empty() && self.typed_generation().is_none() {
@@ -147,7 +150,7 @@ impl AnalysePanel {
         }
         section(ui, "Census");
         let label = if viewer.editor.selection.is_some() { "Count the selection" } else { "Count the objects" };
-        actions.on(ui.add_enabled(!viewer.has_task(TaskKind::Census), egui::Button::new(label)), Action::TakeCensus);
+        actions.on(ui.add_enabled(!viewer.tasks.has(TaskKind::Census), egui::Button::new(label)), Action::TakeCensus);
         if let Some(census) = &viewer.insight.census {
             self.census(ui, viewer, census, actions);
         }

@@ -24,13 +24,13 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         }
     });
     hint(ui, TOOLS[editor.tool as usize].2);
-    let (mut brush, highest) = (editor.brush, (viewer.world().setup().rule.states() - 1) as u8);
+    let (mut brush, highest) = (editor.brush, (viewer.setup().rule.states() - 1) as u8);
     if highest > 1 && ui.add(egui::Slider::new(&mut brush, 1..=highest).text("state to draw")).changed() {
         actions.push(EditAction::SetBrush(brush));
     }
     ui.horizontal(|ui| {
-        actions.on(ui.add_enabled(viewer.undo.can_undo(), Button::new("Undo")), WorldAction::Undo);
-        actions.on(ui.add_enabled(viewer.undo.can_redo(), Button::new("Redo")), WorldAction::Redo);
+        actions.on(ui.add_enabled(viewer.document().can_undo, Button::new("Undo")), WorldAction::Undo);
+        actions.on(ui.add_enabled(viewer.document().can_redo, Button::new("Redo")), WorldAction::Redo);
     });
     section(
         ui,

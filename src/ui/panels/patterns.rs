@@ -102,7 +102,7 @@ impl PatternsPanel {
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             search.request_focus();
         }
-        self.filters(ui, !viewer.folder_files.is_empty());
+        self.filters(ui, !viewer.files.in_folders.is_empty());
 
         let asked = (self.query.clone(), self.filter);
         self.found.take_if(|(answered, _)| *answered != asked);
@@ -114,7 +114,7 @@ impl PatternsPanel {
         });
         let lists_files = !matches!(self.filter, Filter::Kind(_));
         let files: Vec<&FolderFile> =
-            viewer.folder_files.iter().filter(|file| lists_files && file.matches(&self.query)).collect();
+            viewer.files.in_folders.iter().filter(|file| lists_files && file.matches(&self.query)).collect();
         if let Some(entry) = entries.first().filter(|_| is_entered) {
             actions.push(WorldAction::Open(Source::Catalogue(entry.id.clone())));
         }

@@ -44,7 +44,7 @@ fn count_toggles(ui: &mut Ui, rule: LocalRule, actions: &mut Actions) {
 
 impl RulePanel {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-        let setup = viewer.world().setup();
+        let setup = viewer.setup();
         if self.shown.replace(setup.rule) != Some(setup.rule) {
             self.text = setup.rule.to_string();
         }
@@ -61,7 +61,7 @@ impl RulePanel {
         section(ui, "Edges");
         ui.horizontal(|ui| {
             for (edges, name) in Edges::ALL.into_iter().zip(["Wrap round", "Walls", "Infinite plane"]) {
-                actions.on(choice(ui, setup.edges == edges, name), WorldAction::SetEdges(edges));
+                actions.on(choice(ui, setup.topology.edges() == edges, name), WorldAction::SetEdges(edges));
             }
         });
         section(ui, "Presets");

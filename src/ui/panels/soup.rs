@@ -26,7 +26,8 @@ impl SoupPanel {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         let (size, density) = viewer.soup_like_this();
         if self.shown.replace((size, density)) != Some((size, density)) {
-            (self.size, self.percent) = (size.to_string(), density.share() * 100.0);
+            self.size = size.to_string();
+            self.percent = density.share() * 100.0;
         }
         ui.heading("Soup");
         section(ui, "Size");

@@ -29,7 +29,7 @@ impl Geometry {
     /// Leaves `margin` pitches around the outer lines.
     pub fn with_margin(room: Rect, position: &Position, margin: egui::Vec2) -> Self {
         let lines = vec2(f32::from(position.columns - 1), f32::from(position.rows - 1));
-        let pitch = (room.size() / (lines + 2.0 * margin)).min_elem().clamp(1.0, room.height() / 4.0 + 1.0);
+        let pitch = (room.size() / (lines + 2.0 * margin)).min_elem().min(room.height() / 4.0 + 1.0).max(1.0);
         Self { origin: room.center() - lines * pitch / 2.0, pitch }
     }
 

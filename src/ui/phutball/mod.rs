@@ -15,7 +15,7 @@ pub use board::Geometry;
 
 /// The board's place and the sidebar's.
 pub fn layout(screen: Rect, is_on_stage: bool) -> (Rect, Rect) {
-    let inside = screen.shrink(12.0);
+    let inside = screen.shrink(12.0_f32.min(screen.size().min_elem() / 4.0));
     let sidebar = if is_on_stage { (0.36 * inside.width()).max(280.0) } else { 340.0_f32.min(0.5 * inside.width()) };
     let board = (0.84 * inside.height()).min(inside.width() - sidebar - 24.0).max(40.0);
     let left = inside.center().x - (board + 24.0 + sidebar) / 2.0;

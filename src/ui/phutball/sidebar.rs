@@ -7,7 +7,7 @@ use crate::phutball::{Ending, Level, Removal, Side};
 use crate::ui::Actions;
 use crate::ui::style::{card, colour, warning};
 use crate::ui::widgets::{choice, hint, path_row, section};
-use crate::viewer::{GameAction, Purpose, Table, Turn, Viewer};
+use crate::viewer::{GameAction, Purpose, Table, Turn, Viewer, Workspace};
 
 fn instruction(table: &Table) -> &'static str {
     match (&table.turn, table.game.ending()) {
@@ -127,7 +127,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actio
     ui.horizontal(|ui| {
         ui.label(RichText::new("Phutball").size(26.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            actions.on(ui.button("Back to Life"), GameAction::Toggle)
+            actions.on(ui.button("Back to Life"), Workspace::Plane)
         });
     });
     status(ui, viewer, 15.0);

@@ -1,0 +1,201 @@
+//! The windows and their device, and what the viewer asks of the desktop: fullscreen, dialogs and the clipboard.
+
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use anyhow::Context;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+use super::dialog::Dialog;
+use super::launch::Launch;
+use super::monitors::{choose_monitor, fitted, refresh_period};
+use super::pane::Pane;
+use crate::gpu::{Gpu, GpuError, new_instance};
+use crate::settings::Settings;
+use crate::viewer::{Request, Viewer};
+
+/// A driver that has just been reset takes a moment to come back.
+const RECONNECT_TRIES: u32 = 20;
+const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
+
+const SPEAKER_SIZE: [u32; 2] = [820, 600];
+
+pub struct Desktop {
+    /// `None` only in the middle of a recovery.
+    pub main: Option<Pane>,
+    pub speaker: Option<Pane>,
+    pub instance: wgpu::Instance,
+    pub gpu: Gpu,
+    pub wants_screenshot: bool,
+    pub is_closing: bool,
+    window: Arc<Window>,
+    adapter: Option<String>,
+    monitor: Option<usize>,
+    dialog: Option<Dialog>,
+    /// Held for as long as a talk lasts, by a thread of its own.
+    keeps_awake: Option<mpsc::Sender<()>>,
+}
+
+/// Keeps the display on until the sender is dropped. Asking the desktop can be slow, so a thread does it.
+fn keep_awake() -> mpsc::Sender<()> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let request =
+            keepawake::Builder::default().display(true).reason("Giving a talk").app_name("Lifescope").create();
+        if let Err(error) = &request {
+            log::warn!("cannot keep the display awake ({error}); turn the screen saver off yourself");
+        }
+        let _ = receiver.recv();
+    });
+    sender
+}
+
+fn connect(
+    instance: &wgpu::Instance,
+    window: &Arc<Window>,
+    adapter: Option<&str>,
+    settings: &Settings,
+) -> anyhow::Result<(Gpu, Pane)> {
+    // With no driver at all, it is the surface that fails first.
+    let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
+    let gpu = Gpu::new(instance, Some(&surface), adapter)?.tuned(&settings.tuned);
+    gpu.set_display(refresh_period(window));
+    let pane = Pane::new(&gpu, window.clone(), surface)?;
+    Ok((gpu, pane))
+}
+
+impl Desktop {
+    pub fn open(event_loop: &ActiveEventLoop, launch: &Launch, settings: &Settings) -> anyhow::Result<Self> {
+        let asked_for = launch.monitor.and_then(|number| event_loop.available_monitors().nth(number));
+        let mut attributes = Window::default_attributes().with_title("Lifescope").with_maximized(settings.maximised);
+        if let Some(monitor) = &asked_for {
+            attributes = attributes.with_position(monitor.position());
+        }
+        let monitor = asked_for.or(event_loop.primary_monitor()).or(event_loop.available_monitors().next());
+        let attributes = attributes.with_inner_size(fitted(settings.window, monitor));
+        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+
+        let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
+        let (gpu, pane) = connect(&instance, &window, launch.adapter.as_deref(), settings)?;
+        Ok(Self {
+            main: Some(pane),
+            speaker: None,
+            instance,
+            gpu,
+            wants_screenshot: false,
+            is_closing: false,
+            window,
+            adapter: launch.adapter.clone(),
+            monitor: launch.monitor,
+            dialog: None,
+            keeps_awake: None,
+        })
+    }
+
+    /// The size that the window has or is about to have, in physical pixels.
+    pub fn first_size(&self, is_fullscreen: bool) -> [f64; 2] {
+        let monitor = choose_monitor(&self.window, self.monitor, false).filter(|_| is_fullscreen);
+        let size = monitor.map_or(self.window.inner_size(), |monitor| monitor.size());
+        [size.width, size.height].map(|side| side.max(1).into())
+    }
+
+    pub fn request_redraw(&self) {
+        self.window.request_redraw();
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    pub fn hide(&self) {
+        self.main.iter().chain(&self.speaker).for_each(|pane| pane.window.set_visible(false));
+    }
+
+    fn pane_in(&self, window: Arc<Window>) -> anyhow::Result<Pane> {
+        Pane::new(&self.gpu, window.clone(), self.instance.create_surface(window)?)
+    }
+
+    /// A window can have only one surface, so the old ones go before any is made. Returns the speaker's window.
+    fn drop_panes(&mut self) -> Option<Arc<Window>> {
+        self.main = None;
+        self.speaker.take().map(|pane| pane.window)
+    }
+
+    /// Starts the overlays afresh, on the same device.
+    pub fn renew_panes(&mut self) -> anyhow::Result<()> {
+        let speaker = self.drop_panes();
+        self.main = Some(self.pane_in(self.window.clone())?);
+        self.speaker = speaker.and_then(|window| self.pane_in(window).ok());
+        Ok(())
+    }
+
+    /// Moves the windows to a new device.
+    pub fn reconnect(&mut self, settings: &Settings) -> anyhow::Result<()> {
+        let speaker = self.drop_panes();
+        self.gpu.device.destroy();
+        let attempt = || connect(&self.instance, &self.window, self.adapter.as_deref(), settings);
+        let mut outcome = attempt();
+        for _ in 0..RECONNECT_TRIES {
+            if outcome.is_ok() {
+                break;
+            }
+            std::thread::sleep(RECONNECT_PAUSE);
+            outcome = attempt();
+        }
+        let (gpu, pane) = outcome?;
+        self.gpu = gpu;
+        self.main = Some(pane);
+        self.speaker = speaker.and_then(|window| self.pane_in(window).ok());
+        Ok(())
+    }
+
+    fn set_fullscreen(&mut self, event_loop: &ActiveEventLoop, is_on: bool, is_talk: bool) {
+        let monitor = is_on.then(|| choose_monitor(&self.window, self.monitor, is_talk));
+        self.window.set_fullscreen(monitor.map(Fullscreen::Borderless));
+        if is_on && is_talk && self.speaker.is_none() && self.window.available_monitors().count() > 1 {
+            self.open_speaker_window(event_loop);
+        }
+    }
+
+    fn open_speaker_window(&mut self, event_loop: &ActiveEventLoop) {
+        let on_stage = choose_monitor(&self.window, self.monitor, true);
+        let other = self.window.available_monitors().find(|monitor| Some(monitor) != on_stage.as_ref());
+        let mut attributes = Window::default_attributes().with_title("Speaker's notes");
+        if let Some(monitor) = &other {
+            attributes = attributes.with_position(monitor.position());
+        }
+        let attributes = attributes.with_inner_size(fitted(SPEAKER_SIZE, other.or(on_stage)));
+        let open = || self.pane_in(Arc::new(event_loop.create_window(attributes)?));
+        self.speaker = open().inspect_err(|error| log::warn!("cannot open the speaker's window: {error:#}")).ok();
+    }
+
+    pub fn carry_out_requests(&mut self, event_loop: &ActiveEventLoop, viewer: &mut Viewer) {
+        if self.dialog.take_if(|dialog| dialog.deliver(viewer)).is_some() {
+            self.request_redraw();
+        }
+        let is_talk = viewer.stage.is_some();
+        for request in std::mem::take(&mut viewer.requests) {
+            match request {
+                Request::ToggleFullscreen => {
+                    self.set_fullscreen(event_loop, self.window.fullscreen().is_none(), is_talk)
+                }
+                Request::SetFullscreen(is_on) => self.set_fullscreen(event_loop, is_on, is_talk),
+                Request::Dialog(purpose) => _ = self.dialog.get_or_insert_with(|| Dialog::open(purpose)),
+                Request::Copy(text) => {
+                    self.main.iter_mut().for_each(|pane| pane.input.set_clipboard_text(text.clone()))
+                }
+                Request::Screenshot => self.wants_screenshot = true,
+                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => {}
+                Request::ToggleSpeakerWindow | Request::OpenSpeakerWindow => self.open_speaker_window(event_loop),
+                Request::Quit => self.is_closing = true,
+            }
+        }
+        if is_talk {
+            self.keeps_awake.get_or_insert_with(keep_awake);
+        } else {
+            self.keeps_awake = None;
+            self.speaker = None;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A world as it was when asked for, to save, copy or count on another thread. Losing the device does not lose it.
+
+use std::path::Path;
+
+use anyhow::ensure;
+
+use super::saving::save_world;
+use super::timeline::Moment;
+use crate::engine::{Setup, World};
+use crate::gpu::Devices;
+use crate::job::Progress;
+use crate::life::{Cells, Point, Rect};
+
+/// The most cells that are turned, counted, or copied to the clipboard.
+pub const MOST_CELLS_IN_HAND: u64 = 20_000_000;
+
+pub struct Capture {
+    pub moment: Moment,
+    pub devices: Devices,
+    /// Saves a replay for as long as its device lasts.
+    pub copy: Option<World>,
+}
+
+impl Capture {
+    /// `work` starts again on a new copy if the device is lost.
+    pub fn with_world<T>(
+        &mut self,
+        progress: &Progress,
+        mut work: impl FnMut(&mut World) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let Self { moment, devices, copy } = self;
+        devices.retrying(progress, |gpu| {
+            let mut world = match copy.take().filter(|copy| copy.gpu().is_same_device(gpu)) {
+                Some(copy) => copy,
+                None => moment.timeline.replay(&gpu.giving_way(), moment.generation, progress)?,
+            };
+            work(&mut world)
+        })
+    }
+
+    pub fn write(&mut self, path: &Path, progress: &Progress) -> anyhow::Result<()> {
+        let recipe = self.moment.timeline.recipe.clone();
+        self.with_world(progress, |world| save_world(world, &recipe.about, path, progress))
+    }
+
+    /// Writes a file of the user's own, after which its drawing counts as saved.
+    pub fn save(mut self, path: &Path, progress: &Progress) -> anyhow::Result<()> {
+        self.write(path, progress)?;
+        self.moment.mark_saved();
+        Ok(())
+    }
+
+    /// The same world just after its last edit, from which on nothing interferes with it.
+    pub fn after_last_edit(mut self) -> Self {
+        let timeline = &self.moment.timeline;
+        self.moment.generation = timeline.events.last().map_or(timeline.start(), |event| event.generation);
+        self.copy = None;
+        self
+    }
+}
+
+/// Some cells of a world, at one generation.
+pub struct Reading {
+    pub setup: Setup,
+    pub contents: Contents,
+}
+
+pub enum Contents {
+    /// They were few enough to read on the spot.
+    Read(Cells),
+    /// With no area, all of them.
+    Captured(Box<Capture>, Option<Rect>),
+}
+
+impl Reading {
+    pub fn cells(self, progress: &Progress) -> anyhow::Result<Cells> {
+        match self.contents {
+            Contents::Read(cells) => Ok(cells),
+            Contents::Captured(mut capture, area) => {
+                capture.with_world(progress, |world| read_in_bands(world, area.unwrap_or(world.status().extent)))
+            }
+        }
+    }
+}
+
+fn read_in_bands(world: &World, area: Rect) -> anyhow::Result<Cells> {
+    let mut cells = Cells::default();
+    let mut population = 0;
+    for band in world.read_bands(area) {
+        let band = band?;
+        population += band.population();
+        ensure!(
+            population <= MOST_CELLS_IN_HAND,
+            "that is over {MOST_CELLS_IN_HAND} live cells; select fewer, or save a file"
+        );
+        cells.merge(&band, Point::default());
+    }
+    Ok(cells)
+}

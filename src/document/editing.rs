@@ -1,0 +1,141 @@
+//! What a user can do to a world, and the edits that each such change comes to. Every refusal is made here, first.
+
+use std::sync::Arc;
+
+use anyhow::ensure;
+
+use crate::engine::{Edit, Setup, World};
+use crate::life::{Cells, Edges, Orientation, Point, Rect, Rule, Soup};
+
+/// The largest selection that is turned.
+const LARGEST_TURN: u64 = 1 << 22;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    State(u8),
+    /// Rubs out if the stroke starts on a cell of this state, so that a click toggles.
+    Toggling(u8),
+}
+
+/// The part of a stroke between two positions of the pointer.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    /// The same for all its parts.
+    pub id: u64,
+    pub from: Point,
+    pub to: Point,
+    /// Cells outside this are left alone.
+    pub within: Option<Rect>,
+    pub ink: Ink,
+}
+
+impl Stroke {
+    pub fn cells(&self) -> impl Iterator<Item = Point> {
+        self.from.line_to(self.to).filter(|cell| self.within.is_none_or(|grid| grid.contains(*cell)))
+    }
+}
+
+/// Happens whole or not at all.
+pub enum Change {
+    Stroke(Stroke),
+    Stamp(Cells),
+    Fill(Rect, Soup),
+    Turn(Rect, Orientation),
+    /// Whichever is given.
+    Laws {
+        rule: Option<Rule>,
+        edges: Option<Edges>,
+    },
+}
+
+/// Remembers whether the stroke in progress draws or rubs out.
+#[derive(Default)]
+pub struct Pen {
+    stroke: Option<u64>,
+    state: u8,
+}
+
+/// A change, worked out for a world.
+pub struct Plan {
+    pub edits: Vec<Edit>,
+    pub stroke: Option<u64>,
+    /// Where a selection ends up.
+    pub selection: Option<Rect>,
+}
+
+fn turned_cell(cell: Point, orientation: Orientation, rule: &Rule) -> Point {
+    if rule.is_hexagonal() { orientation.apply_hexagonal(cell) } else { orientation.apply(cell) }
+}
+
+pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cells {
+    cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), state)).collect()
+}
+
+fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
+    let Some(bounds) = cells.bounds() else { return Ok(None) };
+    if let Some(grid) = setup.topology.grid() {
+        let (size, room) = (bounds.size(), grid.size());
+        ensure!(setup.topology.holds(bounds), "the {size} pattern does not fit there on the {room} grid");
+    }
+    let (state, states) = (cells.highest_state(), setup.rule.states());
+    ensure!(u16::from(state) < states, "cell state {state} does not exist in a {states}-state rule");
+    Ok(Some(Edit::stamp(cells)))
+}
+
+fn turning(area: Rect, orientation: Orientation, world: &World) -> anyhow::Result<Plan> {
+    ensure!(area.area() <= LARGEST_TURN, "a selection to turn can be 2048x2048 cells at most");
+    let setup = world.setup();
+    let corner = |x: i64, y: i64| turned_cell(Point::new(x, y), orientation, &setup.rule);
+    let (right, bottom) = (area.right() - 1, area.bottom() - 1);
+    let turned = Rect::spanning(corner(area.x, area.y), corner(right, bottom))
+        .union(Rect::spanning(corner(area.x, bottom), corner(right, area.y)));
+    let offset = area.middle() - turned.middle();
+    let selection = turned.moved(offset);
+    let crosses_wall = setup.topology.walls().is_some_and(|walls| !walls.encloses(selection));
+    ensure!(!crosses_wall, "the turned selection would cross a wall");
+
+    let cells = turned_cells(&world.read(area)?, orientation, &setup.rule).moved(offset);
+    let edits = [Edit::Fill(area, Soup::EMPTY)].into_iter().chain(stamping(cells, &setup)?).collect();
+    Ok(Plan { edits, stroke: None, selection: Some(selection) })
+}
+
+impl Pen {
+    fn draw(&mut self, stroke: &Stroke, world: &World) -> anyhow::Result<Option<Edit>> {
+        let highest = (world.setup().rule.states() - 1) as u8;
+        if self.stroke != Some(stroke.id) {
+            self.state = match stroke.ink {
+                Ink::State(state) => state,
+                Ink::Toggling(state) => {
+                    let start = world.read(Rect::spanning(stroke.from, stroke.from))?.get(stroke.from);
+                    if start == state.min(highest) { 0 } else { state }
+                }
+            };
+            self.stroke = Some(stroke.id);
+        }
+        let mask: Cells = stroke.cells().collect();
+        let cells: Cells = stroke.cells().map(|cell| (cell, self.state.min(highest))).collect();
+        Ok((mask.population() > 0).then(|| Edit::Paint { cells: Arc::new(cells), mask: Arc::new(mask) }))
+    }
+}
+
+impl Change {
+    /// Changes nothing yet.
+    pub fn plan(self, world: &World, pen: &mut Pen) -> anyhow::Result<Plan> {
+        let setup = world.setup();
+        let plan = |edits: Vec<Edit>| Plan { edits, stroke: None, selection: None };
+        Ok(match self {
+            Self::Stroke(stroke) => Plan { stroke: Some(stroke.id), ..plan(Vec::from_iter(pen.draw(&stroke, world)?)) },
+            Self::Stamp(cells) => plan(Vec::from_iter(stamping(cells, &setup)?)),
+            Self::Fill(area, soup) => plan(vec![Edit::Fill(area, soup)]),
+            Self::Turn(area, orientation) => turning(area, orientation, world)?,
+            Self::Laws { rule, edges } => {
+                let rule = rule.filter(|rule| *rule != setup.rule);
+                let edges = edges.filter(|edges| *edges != setup.topology.edges());
+                let crosses_over = rule.is_some_and(|rule| rule.is_elementary() || setup.rule.is_elementary());
+                ensure!(!crosses_over, "a one-dimensional rule needs a world of its own");
+                rule.unwrap_or(setup.rule).check_edges(edges.unwrap_or(setup.topology.edges()))?;
+                plan(edges.map(Edit::Edges).into_iter().chain(rule.map(Edit::Rule)).collect())
+            }
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! A world with its past: how it began, its edits, undo, and what is not saved.
+
+mod capture;
+mod editing;
+mod live;
+mod owner;
+mod recipe;
+mod recovery;
+mod saving;
+mod scene;
+mod timeline;
+mod transition;
+mod undo;
+mod unsaved;
+
+pub use capture::{Capture, MOST_CELLS_IN_HAND, Reading};
+pub use editing::{Change, Ink, Stroke, turned_cells};
+pub use live::Live;
+pub use owner::{Document, News, Overview};
+pub use recipe::Recipe;
+pub use recovery::RecoveryFolder;
+pub use saving::{save_world, write_world};
+pub use scene::prepare_scene;
+pub use transition::{Arrival, Move, Opening};
+pub use undo::Direction;

@@ -1,0 +1,431 @@
+//! The one owner of the world, its history, undo, and what is unsaved. Whatever fails leaves them all as they were.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+
+use super::capture::{Capture, Contents, MOST_CELLS_IN_HAND, Reading};
+use super::editing::{Change, Pen};
+use super::live::Live;
+use super::recipe::Recipe;
+use super::recovery::RecoveryFolder;
+use super::timeline::{Moment, Timeline};
+use super::transition::{Arrival, Busy, Goal, Move, Opening, Replacement, Transition};
+use super::undo::{Cause, Direction, Patch, Step, Undo};
+use super::unsaved::Unsaved;
+use crate::engine::{Edit, Status, World};
+use crate::gpu::{Devices, GpuError};
+use crate::job::{Job, Progress, Waker};
+use crate::life::{Rect, Soup};
+use crate::view::{Camera, Viewpoint};
+use crate::words::grouped;
+
+/// A world larger than this stops, and gives up what memory it can, while its successor is made.
+const CROWDS_MEMORY: u64 = 128 << 20;
+
+/// A larger area is copied on the device, and read from the copy in the background.
+const READ_AT_ONCE: u64 = 1 << 22;
+
+/// A known future is reached from a checkpoint, unless it is this near.
+const JUST_AHEAD: u64 = 64;
+
+/// A new target waits for a seek, so that dragging through the history shows something. An older seek is dropped.
+const WORTH_FINISHING: Duration = Duration::from_secs(1);
+
+/// Something that has happened to the document.
+#[derive(Debug)]
+pub enum News {
+    Arrived(Arrival),
+    /// With where the selection has gone, if it moved.
+    Edited(Option<Rect>),
+    /// The world can run no further.
+    Halted(GpuError),
+    Failed(anyhow::Error),
+}
+
+/// The document at a glance, for another thread.
+#[derive(Clone)]
+pub struct Overview {
+    /// Counts the worlds that have been the present one, the same one after a seek included.
+    pub epoch: u64,
+    pub status: Status,
+    pub recipe: Arc<Recipe>,
+    /// The generations that have been reached.
+    pub history: RangeInclusive<u64>,
+    pub is_edited: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub busy: Option<Busy>,
+    /// The generation that it is stepping to at full speed.
+    pub destination: Option<u64>,
+    /// The generation that it is at or on its way to.
+    pub intended_generation: u64,
+}
+
+pub struct Document {
+    /// Where the user is looking, for undo to return to.
+    pub camera: Camera,
+    pub unsaved: Unsaved,
+    pub news: Vec<News>,
+    live: Live,
+    undo: Undo,
+    transition: Transition,
+    pen: Pen,
+    devices: Devices,
+    wake: Waker,
+    epoch: u64,
+    /// Whether the world only stands in until the first one is ready.
+    is_placeholder: bool,
+    /// Whether the world may differ from its timeline, after a failure half way.
+    is_damaged: bool,
+}
+
+impl Document {
+    /// `wake` is called when [`Self::tend`] has something new to do.
+    pub fn new(devices: Devices, folder: Option<RecoveryFolder>, wake: Waker) -> Result<Self, GpuError> {
+        Ok(Self {
+            camera: Camera::new([0.0; 2], 1.0),
+            unsaved: Unsaved::new(folder, devices.clone(), wake.clone()),
+            news: Vec::new(),
+            live: Live::blank(&devices.current())?,
+            undo: Undo::default(),
+            transition: Transition::None,
+            pen: Pen::default(),
+            devices,
+            wake,
+            epoch: 0,
+            is_placeholder: true,
+            is_damaged: false,
+        })
+    }
+
+    pub fn overview(&self) -> Overview {
+        let (timeline, status) = (&self.live.timeline, self.live.world.status());
+        Overview {
+            epoch: self.epoch,
+            recipe: timeline.recipe.clone(),
+            history: timeline.start()..=timeline.end,
+            is_edited: !timeline.events.is_empty(),
+            can_undo: self.undo.next(Direction::Undo).is_some(),
+            can_redo: self.undo.next(Direction::Redo).is_some(),
+            busy: self.transition.busy().cloned(),
+            destination: self.transition.destination(),
+            intended_generation: self.transition.intended_generation(status.setup.generation).max(timeline.start()),
+            status,
+        }
+    }
+
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
+    pub fn destination(&self) -> Option<u64> {
+        self.transition.destination()
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.is_damaged && self.live.world.gpu().check().is_ok()
+    }
+
+    /// To look at, unless it has been lost.
+    pub fn world(&mut self) -> Option<&mut World> {
+        self.is_whole().then_some(&mut self.live.world)
+    }
+
+    /// Has the world made again from its timeline.
+    pub fn distrust_world(&mut self) {
+        self.is_damaged = true;
+    }
+
+    /// Stops making the world again. Going to another generation or world still may.
+    pub fn abandon_world(&mut self) {
+        self.is_damaged = true;
+        self.transition = Transition::Stranded;
+    }
+
+    pub fn can_run(&self) -> bool {
+        self.is_whole()
+            && match self.transition.goal() {
+                None => true,
+                Some(Goal::Load(_)) => !self.is_placeholder && self.live.world.status().bytes <= CROWDS_MEMORY,
+                Some(_) => false,
+            }
+    }
+
+    /// One slice of stepping.
+    pub fn advance(&mut self, most: u64) -> u64 {
+        let before = self.live.world.generation();
+        match self.live.advance(most) {
+            Ok(_) | Err(GpuError::Fault(_)) => {}
+            Err(limit) => {
+                // If it got that far, it is an edit ahead that could not be repeated.
+                self.is_damaged = self.live.world.generation() != before;
+                self.halt();
+                self.news.push(News::Halted(limit));
+            }
+        }
+        let now = self.live.world.generation();
+        if let Transition::Running { from, to, busy } = &self.transition {
+            busy.progress.report(now - from, to - from);
+            if now >= *to {
+                self.transition = Transition::None;
+            }
+        }
+        now - before
+    }
+
+    /// Stops running to a generation.
+    pub fn halt(&mut self) {
+        if self.transition.destination().is_some() {
+            self.transition = Transition::None;
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        if self.transition.busy().is_some_and(|busy| busy.can_cancel) {
+            self.transition = Transition::None;
+        }
+    }
+
+    /// Takes in a world that is ready, restores one that is lost, and autosaves. Never waits.
+    pub fn tend(&mut self) {
+        if let Transition::Replacing(replacement) = &mut self.transition
+            && let Some(outcome) = replacement.job.poll()
+        {
+            let (goal, queued) = (replacement.goal, std::mem::take(&mut replacement.queued));
+            self.transition = Transition::None;
+            match outcome {
+                Ok(live) => {
+                    self.arrive(live, goal);
+                    queued.into_iter().for_each(|next| self.travel(next));
+                }
+                Err(error) if goal == Goal::Restore => {
+                    self.abandon_world();
+                    self.news.push(News::Failed(error.context("cannot restore the world")));
+                }
+                Err(error) => self.news.push(News::Failed(error)),
+            }
+        }
+        if !self.is_whole() && matches!(self.transition, Transition::None | Transition::Running { .. }) {
+            let onwards = self.transition.destination().map(Move::To);
+            let moment = Moment { timeline: self.live.timeline.clone(), generation: self.live.world.generation() };
+            self.replay(Goal::Restore, moment, "Restoring the world".into());
+            onwards.into_iter().for_each(|next| self.travel(next));
+        }
+        if let Err(error) = self.unsaved.tend() {
+            self.news.push(News::Failed(error));
+        }
+    }
+
+    fn replace(
+        &mut self,
+        goal: Goal,
+        label: String,
+        find: impl FnOnce(&Progress) -> anyhow::Result<Moment> + Send + 'static,
+    ) {
+        if self.live.world.status().bytes > CROWDS_MEMORY {
+            self.live.world.release_memory();
+        }
+        let devices = self.devices.clone();
+        let job = Job::spawn_waking(self.wake.clone(), move |progress| {
+            let moment = find(progress)?;
+            devices.retrying(progress, |gpu| Live::at(gpu, moment.clone(), progress))
+        });
+        let busy = Busy::new(label, job.progress.clone(), goal != Goal::Restore);
+        self.transition = Transition::Replacing(Replacement { goal, job, busy, queued: VecDeque::new() });
+    }
+
+    fn replay(&mut self, goal: Goal, moment: Moment, label: String) {
+        self.replace(goal, label, |_| Ok(moment));
+    }
+
+    pub fn open(&mut self, opening: Opening, view: Viewpoint) {
+        let source = match &opening {
+            Opening::Options(options, _) => &options.source,
+            Opening::Recipe(recipe) => &recipe.source,
+        };
+        let label = source.as_ref().map_or("Making a soup".into(), |source| format!("Opening {}", source.label()));
+        self.replace(Goal::Load(Arrival::Opened(view)), label, |progress| {
+            let timeline = Timeline::new(match opening {
+                Opening::Options(options, size) => Recipe::resolve(&options, size, progress)?,
+                Opening::Recipe(recipe) => *recipe,
+            });
+            Ok(timeline.moment(timeline.start()))
+        });
+    }
+
+    /// Back to the start, with what was drawn there, under the present rule.
+    pub fn restart(&mut self) {
+        // A world that is being loaded is at its start already.
+        if !matches!(self.transition.goal(), Some(Goal::Load(_))) {
+            let moment = self.live.timeline.restarted(&self.live.world.setup());
+            self.replay(Goal::Load(Arrival::Restarted), moment, "Going back to the start".into());
+        }
+    }
+
+    /// Swaps in a world that was made ready elsewhere.
+    pub fn stage(&mut self, live: Live, can_be_undone: bool) {
+        self.transition = Transition::None;
+        self.is_placeholder |= !can_be_undone;
+        self.arrive(live, Goal::Load(Arrival::Staged));
+    }
+
+    fn present_step(&self, cause: Cause, patches: Option<Vec<Patch>>) -> Step {
+        Step { moment: self.live.moment(), camera: self.camera, cause, patches }
+    }
+
+    fn arrive(&mut self, live: Live, goal: Goal) {
+        match goal {
+            Goal::Load(arrival) => {
+                if !std::mem::take(&mut self.is_placeholder) {
+                    self.undo.push(self.present_step(Cause::NewWorld, None));
+                }
+                self.news.push(News::Arrived(arrival));
+            }
+            Goal::Step(direction) => self.went(direction, &live.timeline, None),
+            Goal::Seek(_) | Goal::Restore => {}
+        }
+        self.live = live;
+        self.is_damaged = false;
+        self.epoch += 1;
+    }
+
+    /// Moves the stacks, now that the step has been reached and just before its timeline takes over.
+    fn went(&mut self, direction: Direction, reached: &Timeline, patches: Option<Vec<Patch>>) {
+        let Some(&Step { cause, camera, .. }) = self.undo.next(direction) else { return };
+        let is_same_world = Arc::ptr_eq(&reached.recipe, &self.live.timeline.recipe);
+        self.news.push(if is_same_world { News::Edited(None) } else { News::Arrived(Arrival::Returned(camera)) });
+        let bytes = self.live.world.status().bytes;
+        match (cause, direction) {
+            (Cause::Edit(_), Direction::Undo) => self.unsaved.take_back(&self.live.timeline, reached, bytes),
+            (Cause::Edit(_), Direction::Redo) => self.unsaved.notice(reached, bytes),
+            (Cause::NewWorld, _) => {}
+        }
+        self.undo.went(direction, self.present_step(cause, patches));
+    }
+
+    pub fn travel(&mut self, next: Move) {
+        if let Transition::Replacing(replacement) = &mut self.transition {
+            let is_outdated = matches!((replacement.goal, next), (Goal::Seek(_), Move::To(_)))
+                && replacement.busy.since.elapsed() > WORTH_FINISHING;
+            if !is_outdated {
+                return replacement.queue(next);
+            }
+        }
+        let now = self.live.world.generation();
+        match (next, next.destination(self.transition.intended_generation(now))) {
+            (Move::Along(direction), _) => self.step_along(direction),
+            (_, destination) => self.go_to(destination.unwrap_or(now).max(self.live.timeline.start())),
+        }
+    }
+
+    fn go_to(&mut self, generation: u64) {
+        let (timeline, now) = (&self.live.timeline, self.live.world.generation());
+        let label = format!("Going to generation {}", grouped(generation));
+        let is_far_but_known = generation > now + JUST_AHEAD && generation <= timeline.end;
+        if generation < now || is_far_but_known || matches!(self.transition, Transition::Stranded) {
+            self.replay(Goal::Seek(generation), Moment { timeline: timeline.clone(), generation }, label);
+        } else if generation > now {
+            let busy = Busy::new(label, Progress::default(), true);
+            self.transition = Transition::Running { from: now, to: generation, busy };
+        } else {
+            self.transition = Transition::None;
+        }
+    }
+
+    fn step_along(&mut self, direction: Direction) {
+        self.halt();
+        let is_whole = self.is_whole();
+        let Some(step) = self.undo.next(direction) else { return };
+        let mut moment = step.moment.clone();
+        moment.timeline.inherit_checkpoints(&self.live.timeline);
+        let is_in_place = is_whole && moment.generation == self.live.world.generation();
+        if let Some(patches) = step.patches.as_ref().filter(|_| is_in_place) {
+            if let Ok(reverse) = Patch::apply_all(patches, &mut self.live.world) {
+                self.went(direction, &moment.timeline, Some(reverse));
+                return self.live.replace_timeline(moment.timeline);
+            }
+            self.is_damaged = true;
+        }
+        let verb = if direction == Direction::Undo { "Undoing" } else { "Redoing" };
+        let label = format!("{verb}, at generation {}", grouped(moment.generation));
+        self.replay(Goal::Step(direction), moment, label);
+    }
+
+    /// Makes a change now, in place of whatever future the timeline had.
+    pub fn change(&mut self, change: Change) -> anyhow::Result<()> {
+        ensure!(self.is_whole(), "wait until the world has been restored");
+        let is_leaving = self.transition.goal().is_some_and(|goal| !matches!(goal, Goal::Load(_)));
+        ensure!(!is_leaving, "wait until the world has reached its generation");
+        let plan = change.plan(&self.live.world, &mut self.pen)?;
+        if plan.edits.is_empty() {
+            return Ok(());
+        }
+
+        let patches = self.apply(&plan.edits)?;
+        self.undo.push(self.present_step(Cause::Edit(plan.stroke), patches));
+        self.live.record(plan.edits);
+        self.unsaved.notice(&self.live.timeline, self.live.world.status().bytes);
+        self.is_placeholder = false;
+        self.news.push(News::Edited(plan.selection));
+        Ok(())
+    }
+
+    /// Returns what the edits covered, if all of that could be kept.
+    fn apply(&mut self, edits: &[Edit]) -> Result<Option<Vec<Patch>>, GpuError> {
+        let mut patches = Vec::new();
+        for edit in edits {
+            patches.push(Patch::before(edit, &self.live.world)?);
+            self.live.world.edit(edit)?;
+            // If the next one fails, the world is restored from its timeline, which has none of them.
+            self.is_damaged = true;
+        }
+        self.is_damaged = false;
+        Ok(patches.into_iter().collect())
+    }
+
+    /// The present moment, with no copy of its world.
+    pub fn recall(&self) -> Capture {
+        Capture { moment: self.live.moment(), devices: self.devices.clone(), copy: None }
+    }
+
+    pub fn capture(&self) -> anyhow::Result<Capture> {
+        match self.is_whole().then(|| self.live.world.duplicate()) {
+            Some(Ok(copy)) => Ok(Capture { copy: Some(copy), ..self.recall() }),
+            Some(Err(error)) if self.is_whole() => Err(error.into()),
+            _ => Ok(self.recall()),
+        }
+    }
+
+    /// With no area, all the cells.
+    pub fn read(&self, area: Option<Rect>) -> anyhow::Result<Reading> {
+        let wanted = area.unwrap_or(self.live.world.status().extent);
+        let contents = match (self.is_whole() && wanted.area() <= READ_AT_ONCE).then(|| self.live.world.read(wanted)) {
+            Some(Ok(cells)) => Contents::Read(cells),
+            _ => Contents::Captured(Box::new(self.capture()?), area),
+        };
+        Ok(Reading { setup: self.live.world.setup(), contents })
+    }
+
+    /// The cells go at once and may be read later, so a reading that could be refused is refused first.
+    pub fn cut(&mut self, area: Rect) -> anyhow::Result<Reading> {
+        if area.area() > MOST_CELLS_IN_HAND {
+            ensure!(self.is_whole(), "wait until the world has been restored");
+            ensure!(
+                self.live.world.summary()?.population <= MOST_CELLS_IN_HAND,
+                "that may be over {MOST_CELLS_IN_HAND} live cells, too many to cut; select fewer, or save a file"
+            );
+        }
+        let reading = self.read(Some(area))?;
+        self.change(Change::Fill(area, Soup::EMPTY))?;
+        Ok(reading)
+    }
+
+    /// When [`Self::tend`] next has something to do, apart from being woken.
+    pub fn next_due(&self) -> Option<Instant> {
+        self.unsaved.next_due()
+    }
+}

@@ -1,0 +1,200 @@
+//! How a world begins: the options with every default filled in.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+
+use crate::engine::{self, Edit, Setup, World};
+use crate::gpu::{Gpu, GpuError};
+use crate::job::Progress;
+use crate::life::{Cells, Density, Edges, Point, Rect, Rule, Size, Soup, Topology};
+use crate::pattern::catalogue::{self, Entry, Kind};
+use crate::pattern::{About, Pattern, ReadOptions, Source, WorldOptions};
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub setup: Setup,
+    /// The grid or, on the open plane, the box around the first cells.
+    pub area: Rect,
+    /// Laid down first, with where it lies.
+    pub soup: Option<(Soup, Rect)>,
+    /// Emptied again before the cells go in.
+    pub clearing: Option<Rect>,
+    pub cells: Arc<Cells>,
+    pub about: About,
+    pub source: Option<Source>,
+    pub warnings: Vec<String>,
+}
+
+/// Moves a pattern into a finite grid if it lies outside.
+fn fitted(pattern: Pattern, area: Rect) -> anyhow::Result<Pattern> {
+    let Some(bounds) = pattern.cells.bounds().filter(|bounds| !area.encloses(*bounds)) else { return Ok(pattern) };
+    let centred = bounds.size().centred();
+    ensure!(area.encloses(centred), "the {} pattern does not fit a {} grid", bounds.size(), area.size());
+    let offset = centred.corner() - bounds.corner();
+    Ok(Pattern {
+        cells: pattern.cells.moved(offset),
+        newest_row: pattern.newest_row.map(|row| row + offset.y),
+        ..pattern
+    })
+}
+
+impl Recipe {
+    /// `default_size` is for a soup, or a finite grid, whose size is not given.
+    pub fn resolve(options: &WorldOptions, default_size: Size, progress: &Progress) -> anyhow::Result<Self> {
+        let read_options = ReadOptions { rule: options.rule.map(|spec| spec.rule), progress: progress.clone() };
+        let pattern = options.source.as_ref().map(|source| source.read(&read_options)).transpose()?;
+        let in_file = pattern.as_ref().and_then(|pattern| pattern.rule);
+        let rule = options.rule.or(in_file).map_or_else(Rule::life, |spec| spec.rule);
+        let bounds = options.rule.and_then(|spec| spec.bounds).or(in_file.and_then(|spec| spec.bounds));
+        let size = options.size.or(bounds.map(|bounds| bounds.size));
+        let implied_edges = if pattern.is_none() || size.is_some() { Edges::Wrap } else { Edges::Open };
+        let edges = options.edges.or(bounds.map(|bounds| bounds.edges)).unwrap_or(implied_edges);
+        let (Some(pattern), Some(source)) = (pattern, &options.source) else {
+            let soup = Soup {
+                density: options.density.unwrap_or(Density::HALF),
+                seed: options.seed.unwrap_or_else(Soup::random_seed),
+            };
+            return Ok(Self::of_soup(rule, edges, size.unwrap_or(default_size), soup));
+        };
+        let recipe = Self::of_pattern(pattern, rule, edges, size, default_size).with_context(|| source.label())?;
+        Ok(Self { source: Some(source.clone()), ..recipe })
+    }
+
+    /// For a one-dimensional rule, the soup is the top row.
+    pub fn of_soup(rule: Rule, edges: Edges, size: Size, soup: Soup) -> Self {
+        let area = size.centred();
+        let covered = if rule.is_elementary() { Rect { height: 1, ..area } } else { area };
+        let area = if edges == Edges::Open { covered } else { area };
+        Self {
+            setup: Setup {
+                rule,
+                topology: Topology::new(edges, area),
+                generation: 0,
+                newest_row: rule.is_elementary().then_some(area.y),
+            },
+            area,
+            soup: Some((soup, covered)),
+            clearing: None,
+            cells: Arc::default(),
+            about: About::default(),
+            source: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    fn of_pattern(
+        mut pattern: Pattern,
+        rule: Rule,
+        edges: Edges,
+        size: Option<Size>,
+        default_size: Size,
+    ) -> anyhow::Result<Self> {
+        let state = pattern.cells.highest_state();
+        if u16::from(state) >= rule.states() {
+            bail!("cell state {state} does not exist in a {}-state rule", rule.states());
+        }
+        let extent = pattern.cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1));
+        let roomy = |side: i64, least: u32| (side as u32 + 64).max(least);
+        let size = size
+            .unwrap_or(Size::new(roomy(extent.width, default_size.width), roomy(extent.height, default_size.height)));
+        let area = if edges == Edges::Open { extent } else { size.centred() };
+        pattern = fitted(pattern, area)?;
+        let last_row = pattern.cells.bounds().map_or(0, |bounds| bounds.bottom() - 1);
+        let newest_row = match rule {
+            // Golly evolves every row of a picture, but has no odd rules.
+            Rule::Elementary(number) => {
+                pattern.newest_row.or((extent.height == 1 || number % 2 == 1).then_some(last_row))
+            }
+            _ => None,
+        };
+        ensure!(
+            edges == Edges::Open || newest_row.is_none_or(|row| area.contains(Point::new(0, row))),
+            "its Row lies outside the grid"
+        );
+        Ok(Self {
+            setup: Setup { rule, topology: Topology::new(edges, area), generation: pattern.generation, newest_row },
+            area,
+            soup: None,
+            clearing: None,
+            cells: Arc::new(pattern.cells),
+            about: pattern.about,
+            source: None,
+            warnings: pattern.warnings,
+        })
+    }
+
+    /// Refuses a world that this adapter cannot hold, without taking any memory.
+    pub fn check_fits(&self, gpu: &Gpu) -> Result<(), GpuError> {
+        engine::check_fits(gpu, &self.setup, self.area)
+    }
+
+    pub fn build(&self, gpu: &Gpu) -> Result<World, GpuError> {
+        let mut world = engine::new_world(gpu, self.setup, self.area)?;
+        for (soup, area) in self.soup.into_iter().chain(self.clearing.map(|area| (Soup::EMPTY, area))) {
+            world.edit(&Edit::Fill(area, soup))?;
+        }
+        world.edit(&Edit::stamp(self.cells.clone()))?;
+        Ok(world)
+    }
+
+    /// As [`Self::build`], with the pattern's name in any error.
+    pub fn build_named(&self, gpu: &Gpu) -> anyhow::Result<World> {
+        match &self.source {
+            Some(source) => self.build(gpu).with_context(|| source.label()),
+            None => Ok(self.build(gpu)?),
+        }
+    }
+
+    pub fn entry(&self) -> Option<&'static Entry> {
+        match &self.source {
+            Some(Source::Catalogue(id)) => catalogue::find(id),
+            _ => None,
+        }
+    }
+
+    /// The one that it was read from.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.source {
+            Some(Source::File(path)) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let file_name = self.file().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        let of_soup =
+            self.soup.map(
+                |(soup, _)| {
+                    if soup == Soup::EMPTY { "Empty world".into() } else { format!("Soup, seed {}", soup.seed) }
+                },
+            );
+        self.about.name.clone().or(file_name).or(of_soup).unwrap_or_else(|| "Pattern".into())
+    }
+
+    /// What a first view should show: the soup, or the pattern with room for what it is about to do.
+    pub fn subject(&self) -> Rect {
+        let bounds = self.cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1));
+        match (self.soup, self.entry()) {
+            (Some((_, row)), _) if self.setup.topology == Topology::Plane && self.setup.rule.is_elementary() => {
+                Rect { height: row.width / 2, ..row }
+            }
+            (Some(_), _) => self.area,
+            _ if self.setup.newest_row.is_some() && bounds.height == 1 => {
+                Rect::new(bounds.x - 100, bounds.y, bounds.width + 200, 100)
+            }
+            (_, Some(entry)) if entry.kind == Kind::Methuselah => {
+                bounds.grown((entry.lifespan.unwrap_or(0) as f64).sqrt() as i64 + 4)
+            }
+            (_, Some(entry)) if matches!(entry.kind, Kind::Gun | Kind::Puffer | Kind::Growth) => bounds.grown(16),
+            _ => bounds,
+        }
+    }
+
+    /// Whether the camera should keep up with it.
+    pub fn travels(&self) -> bool {
+        self.setup.newest_row.is_some()
+            || self.entry().is_some_and(|it| matches!(it.kind, Kind::Spaceship | Kind::Puffer | Kind::Growth))
+    }
+}

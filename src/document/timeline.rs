@@ -1,0 +1,209 @@
+//! A world's whole past: how it began, every edit, and checkpoints to replay from.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::ensure;
+
+use super::recipe::Recipe;
+use crate::engine::{Edit, Setup, Snapshot, World};
+use crate::gpu::Gpu;
+use crate::job::Progress;
+
+const CHECKPOINT_BUDGET: usize = 256 << 20;
+const MOST_CHECKPOINTS: usize = 128;
+
+/// A larger grid is never copied, and replays from its start.
+pub const LARGEST_CHECKPOINT: u64 = 128 << 20;
+
+/// A replay leaves checkpoints this far before its end, so that stepping back again is quick.
+const TRAILING_CHECKPOINTS: [u64; 2] = [512, 32];
+
+pub struct Event {
+    pub generation: u64,
+    pub edit: Edit,
+    /// Its place among the events of every timeline that has it.
+    index: usize,
+    is_saved: AtomicBool,
+}
+
+impl Event {
+    /// Whether a file of the user's holds a world that it went into.
+    pub fn is_saved(&self) -> bool {
+        self.is_saved.load(Ordering::Relaxed)
+    }
+}
+
+/// A world at one generation, as all that it takes to make it again.
+#[derive(Clone)]
+pub struct Moment {
+    pub timeline: Timeline,
+    pub generation: u64,
+}
+
+impl Moment {
+    /// Those that have happened by then.
+    pub fn events(&self) -> &[Arc<Event>] {
+        &self.timeline.events[..self.timeline.events_until(self.generation)]
+    }
+
+    pub fn mark_saved(&self) {
+        self.events().iter().for_each(|event| event.is_saved.store(true, Ordering::Relaxed));
+    }
+}
+
+#[derive(Clone)]
+struct Checkpoint {
+    /// How many events it includes.
+    applied: usize,
+    snapshot: Arc<dyn Snapshot>,
+}
+
+impl Checkpoint {
+    fn generation(&self) -> u64 {
+        self.snapshot.generation()
+    }
+}
+
+/// The world at a generation includes every event up to and at that generation.
+#[derive(Clone)]
+pub struct Timeline {
+    pub recipe: Arc<Recipe>,
+    pub events: Vec<Arc<Event>>,
+    checkpoints: Vec<Checkpoint>,
+    /// The latest generation that has been reached.
+    pub end: u64,
+}
+
+impl Timeline {
+    pub fn new(recipe: Recipe) -> Self {
+        Self { end: recipe.setup.generation, recipe: Arc::new(recipe), events: Vec::new(), checkpoints: Vec::new() }
+    }
+
+    pub fn start(&self) -> u64 {
+        self.recipe.setup.generation
+    }
+
+    pub fn events_until(&self, generation: u64) -> usize {
+        self.events.partition_point(|event| event.generation <= generation)
+    }
+
+    pub fn push(&mut self, generation: u64, edit: Edit) {
+        self.events.push(Arc::new(Event { generation, edit, index: self.events.len(), is_saved: false.into() }));
+    }
+
+    pub fn includes(&self, event: &Arc<Event>) -> bool {
+        self.events.get(event.index).is_some_and(|ours| Arc::ptr_eq(ours, event))
+    }
+
+    /// The last edit to the cells.
+    pub fn last_stroke(&self) -> Option<&Arc<Event>> {
+        self.events.iter().rfind(|event| matches!(event.edit, Edit::Paint { .. } | Edit::Fill(..)))
+    }
+
+    /// The start, with what was drawn there, under the rule and the edges of `now`.
+    pub fn restarted(&self, now: &Setup) -> Moment {
+        let start = self.start();
+        let later = &self.events[self.events_until(start)..self.events_until(now.generation)];
+        let mut timeline = self.clone();
+        timeline.truncate(start);
+        if later.iter().any(|event| matches!(event.edit, Edit::Edges(_))) {
+            timeline.push(start, Edit::Edges(now.topology.edges()));
+        }
+        if later.iter().any(|event| matches!(event.edit, Edit::Rule(_))) {
+            timeline.push(start, Edit::Rule(now.rule));
+        }
+        Moment { timeline, generation: start }
+    }
+
+    /// Forgets everything after `generation`.
+    pub fn truncate(&mut self, generation: u64) {
+        self.events.truncate(self.events_until(generation));
+        self.checkpoints.retain(|checkpoint| checkpoint.generation() <= generation);
+        self.end = generation;
+    }
+
+    pub fn add_checkpoint(&mut self, applied: usize, snapshot: Arc<dyn Snapshot>) {
+        let now = snapshot.generation();
+        let index = self.checkpoints.partition_point(|other| (other.generation(), other.applied) <= (now, applied));
+        self.checkpoints.insert(index, Checkpoint { applied, snapshot });
+        while self.checkpoints.len() > MOST_CHECKPOINTS
+            || self.checkpoint_bytes() > CHECKPOINT_BUDGET && self.checkpoints.len() > 1
+        {
+            // Gaps are allowed to grow with their distance from the present.
+            let loss = |index: usize| {
+                let generation = |index: usize| self.checkpoints.get(index).map_or(self.end, Checkpoint::generation);
+                let gap = generation(index + 1).saturating_sub(index.checked_sub(1).map_or(self.start(), generation));
+                (gap as f64 + 1.0) / generation(index).abs_diff(now) as f64
+            };
+            let least_missed = (0..self.checkpoints.len()).min_by(|a, b| loss(*a).total_cmp(&loss(*b)));
+            self.checkpoints.remove(least_missed.unwrap_or(0));
+        }
+    }
+
+    pub fn checkpoint_bytes(&self) -> usize {
+        self.checkpoints.iter().map(|checkpoint| checkpoint.snapshot.bytes()).sum()
+    }
+
+    pub fn retain_checkpoints(&mut self, mut keeps: impl FnMut(&Arc<dyn Snapshot>) -> bool) {
+        self.checkpoints.retain(|checkpoint| keeps(&checkpoint.snapshot));
+    }
+
+    fn checkpoint_for(&self, generation: u64) -> Option<&Checkpoint> {
+        self.checkpoints.iter().rfind(|checkpoint| checkpoint.generation() <= generation)
+    }
+
+    /// With no more checkpoints than it takes to get back to `generation`.
+    pub fn moment(&self, generation: u64) -> Moment {
+        let checkpoints = self.checkpoint_for(generation).cloned().into_iter().collect();
+        let timeline = Self { recipe: self.recipe.clone(), events: self.events.clone(), checkpoints, end: self.end };
+        Moment { timeline, generation }
+    }
+
+    fn events_shared_with(&self, other: &Self) -> usize {
+        self.events.iter().zip(&other.events).take_while(|(ours, theirs)| Arc::ptr_eq(ours, theirs)).count()
+    }
+
+    /// Takes over the checkpoints of `other` that lie in the past that both share.
+    pub fn inherit_checkpoints(&mut self, other: &Self) {
+        let shared = self.events_shared_with(other);
+        let fork = self.events.get(shared).map_or(u64::MAX, |event| event.generation);
+        let is_shared = |checkpoint: &&Checkpoint| checkpoint.applied <= shared && checkpoint.generation() <= fork;
+        if Arc::ptr_eq(&self.recipe, &other.recipe) {
+            self.checkpoints.extend(other.checkpoints.iter().filter(is_shared).cloned());
+            self.checkpoints.sort_by_key(|checkpoint| (checkpoint.generation(), checkpoint.applied));
+            self.checkpoints.dedup_by_key(|checkpoint| (checkpoint.generation(), checkpoint.applied));
+        }
+    }
+
+    /// Makes the world as it was at `generation`.
+    pub fn replay(&mut self, gpu: &Gpu, generation: u64, progress: &Progress) -> anyhow::Result<World> {
+        let (mut world, mut applied) = match self.checkpoint_for(generation) {
+            Some(checkpoint) => (checkpoint.snapshot.restore(gpu)?, checkpoint.applied),
+            None => (self.recipe.build_named(gpu)?, 0),
+        };
+        let from = world.generation();
+        let stops = TRAILING_CHECKPOINTS.map(|before| generation.saturating_sub(before));
+        loop {
+            let now = world.generation();
+            for event in &self.events[applied..self.events_until(now)] {
+                world.edit(&event.edit)?;
+                applied += 1;
+            }
+            if now >= generation {
+                self.end = self.end.max(now);
+                return Ok(world);
+            }
+            if now > from
+                && stops.contains(&now)
+                && let Some(copy) = world.snapshot(LARGEST_CHECKPOINT)
+            {
+                self.add_checkpoint(applied, copy()?);
+            }
+            let next_event = self.events.get(applied).map(|event| event.generation);
+            let next = stops.into_iter().chain(next_event).filter(|stop| *stop > now).fold(generation, u64::min);
+            world.run_with(next - now, |done| progress.report(now + done - from, generation - from))?;
+            ensure!(!progress.is_cancelled(), "cancelled");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A world on its way to another generation, or to being replaced. Dropping a transition leaves nothing of it behind.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use super::live::Live;
+use super::recipe::Recipe;
+use super::undo::Direction;
+use crate::job::{Job, Progress};
+use crate::life::Size;
+use crate::pattern::WorldOptions;
+use crate::view::{Camera, Viewpoint};
+
+/// No world goes further, which leaves room for sums of generations.
+const LAST_GENERATION: u64 = 1 << 62;
+
+pub enum Opening {
+    /// With the size of a soup that gives none.
+    Options(Box<WorldOptions>, Size),
+    Recipe(Box<Recipe>),
+}
+
+/// How another world came to be the present one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrival {
+    Opened(Viewpoint),
+    Restarted,
+    /// By undo or redo, to where this camera was.
+    Returned(Camera),
+    /// It was made ready elsewhere.
+    Staged,
+}
+
+/// A move through a world's history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    To(u64),
+    By(i64),
+    Along(Direction),
+}
+
+impl Move {
+    pub fn destination(self, from: u64) -> Option<u64> {
+        match self {
+            Self::To(generation) => Some(generation.min(LAST_GENERATION)),
+            Self::By(generations) => Some(from.saturating_add_signed(generations).min(LAST_GENERATION)),
+            Self::Along(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// The present world runs on meanwhile.
+    Load(Arrival),
+    Seek(u64),
+    Step(Direction),
+    /// The same moment again, after the world was lost.
+    Restore,
+}
+
+/// What to show of a transition.
+#[derive(Clone)]
+pub struct Busy {
+    pub label: String,
+    pub progress: Progress,
+    pub since: Instant,
+    pub can_cancel: bool,
+}
+
+impl Busy {
+    pub fn new(label: String, progress: Progress, can_cancel: bool) -> Self {
+        Self { label, progress, since: Instant::now(), can_cancel }
+    }
+}
+
+/// A world that is being built on another thread. The present one stays unless that succeeds.
+pub struct Replacement {
+    pub goal: Goal,
+    pub job: Job<Live>,
+    pub busy: Busy,
+    /// Asked for meanwhile, and made from the new world.
+    pub queued: VecDeque<Move>,
+}
+
+impl Replacement {
+    /// Moves in time run together, so that a held key leads to one more seek and not to many.
+    pub fn queue(&mut self, next: Move) {
+        let joined = match (self.queued.back(), next) {
+            (Some(Move::To(_) | Move::By(_)), Move::To(_)) => Some(next),
+            (Some(Move::To(generation)), Move::By(_)) => next.destination(*generation).map(Move::To),
+            (Some(Move::By(first)), Move::By(second)) => Some(Move::By(first + second)),
+            _ => None,
+        };
+        if joined.is_some() {
+            self.queued.pop_back();
+        }
+        self.queued.push_back(joined.unwrap_or(next));
+    }
+}
+
+#[derive(Default)]
+pub enum Transition {
+    #[default]
+    None,
+    /// The world itself steps there, at full speed.
+    Running {
+        from: u64,
+        to: u64,
+        busy: Busy,
+    },
+    Replacing(Replacement),
+    /// The world was lost and could not be restored. Its timeline is whole.
+    Stranded,
+}
+
+impl Transition {
+    pub fn goal(&self) -> Option<Goal> {
+        match self {
+            Self::Replacing(replacement) => Some(replacement.goal),
+            _ => None,
+        }
+    }
+
+    pub fn destination(&self) -> Option<u64> {
+        match self {
+            Self::Running { to, .. } => Some(*to),
+            _ => None,
+        }
+    }
+
+    pub fn busy(&self) -> Option<&Busy> {
+        match self {
+            Self::Running { busy, .. } | Self::Replacing(Replacement { busy, .. }) => Some(busy),
+            Self::None | Self::Stranded => None,
+        }
+    }
+
+    /// The generation that a world at `now` is on its way to.
+    pub fn intended_generation(&self, now: u64) -> u64 {
+        let Self::Replacing(Replacement { goal, queued, .. }) = self else { return self.destination().unwrap_or(now) };
+        let mut generation = if let Goal::Seek(generation) = goal { *generation } else { now };
+        for next in queued {
+            generation = next.destination(generation).unwrap_or(generation);
+        }
+        generation
+    }
+}

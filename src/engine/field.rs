@@ -1,0 +1,93 @@
+//! A field: the part of a world that is in sight, at about a texel for each pixel.
+
+use std::sync::Arc;
+
+use super::framing::{Framing, Sight};
+use crate::gpu::{Gpu, size_of_view};
+use crate::life::{Rect, Topology};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Textures are made in steps of this, so that a moving camera can use them again.
+const SIZE_STEP: u32 = 256;
+
+/// Ages and trails move on by at most this many generations a frame, so that they still show at high speed.
+const MOST_AGEING: u64 = 3;
+
+/// What a field shows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Contents {
+    pub framing: Framing,
+    pub sight: Sight,
+    pub topology: Topology,
+    pub extent: Rect,
+    pub generation: u64,
+    pub revision: u64,
+    pub usual_density: f64,
+}
+
+/// It never changes while anything holds it, so one thread can draw it while another gathers the next.
+pub struct Field {
+    pub gpu: Gpu,
+    pub contents: Contents,
+    /// `field.wgsl` says what a texel holds. The texture may be larger than the framing.
+    pub bins: Arc<wgpu::TextureView>,
+}
+
+/// Where an engine gathers a field to.
+pub struct Targets<'a> {
+    pub bins: &'a wgpu::TextureView,
+    pub history: &'a wgpu::TextureView,
+    pub earlier_history: &'a wgpu::TextureView,
+    /// The cells that `earlier_history` knows, and the generations since.
+    pub past: Option<(Rect, u64)>,
+}
+
+/// Textures to use again once nothing else holds them.
+#[derive(Default)]
+struct Pool {
+    textures: Vec<Arc<wgpu::TextureView>>,
+}
+
+impl Pool {
+    fn take(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<wgpu::TextureView> {
+        let is_free = |texture: &Arc<wgpu::TextureView>| Arc::strong_count(texture) == 1;
+        let fits = |texture: &wgpu::TextureView| (0..2).all(|axis| size_of_view(texture)[axis] >= size[axis]);
+        self.textures.retain(|texture| fits(texture) || !is_free(texture));
+        if let Some(free) = self.textures.iter().find(|texture| is_free(texture) && fits(texture)) {
+            return free.clone();
+        }
+        let roomy = size.map(|side| side.next_multiple_of(SIZE_STEP).min(gpu.max_texture_side()));
+        let texture = Arc::new(gpu.target("field", roomy, FORMAT));
+        self.textures.push(texture.clone());
+        texture
+    }
+}
+
+/// Makes one field after another of the same world, and carries the ages and trails of cells between them.
+#[derive(Default)]
+pub struct Gatherer {
+    pool: Pool,
+    latest: Option<Arc<Field>>,
+    history: Option<Arc<wgpu::TextureView>>,
+}
+
+impl Gatherer {
+    /// Has `fill` write the field, unless the last one already shows this.
+    pub fn gather(&mut self, gpu: &Gpu, contents: Contents, fill: impl FnOnce(&Targets<'_>)) -> Arc<Field> {
+        if let Some(latest) = self.latest.as_ref().filter(|latest| latest.contents == contents) {
+            return latest.clone();
+        }
+        let earlier = self.latest.take().map(|field| field.contents);
+        let earlier = earlier.filter(|earlier| earlier.framing.level == 0 && earlier.generation <= contents.generation);
+        let past = earlier
+            .map(|earlier| (earlier.framing.cells(), (contents.generation - earlier.generation).min(MOST_AGEING)));
+
+        let size = contents.framing.size();
+        let bins = self.pool.take(gpu, size);
+        let history = self.pool.take(gpu, size);
+        let earlier_history = self.history.replace(history.clone()).unwrap_or_else(|| self.pool.take(gpu, size));
+        fill(&Targets { bins: &bins, history: &history, earlier_history: &earlier_history, past });
+        self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins })).clone()
+    }
+}

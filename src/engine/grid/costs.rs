@@ -1,0 +1,60 @@
+//! How long a tile takes to step, learnt from submissions that share the queue with other work.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Instant;
+
+/// Drawing only ever adds to a measured time, so the estimate is the least of the last few.
+const SAMPLES: usize = 6;
+
+/// Tiles of one kind cost the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TileKind {
+    pub generations: u64,
+    pub is_listed: bool,
+}
+
+/// The stepping in one submission.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    pub kind: TileKind,
+    pub tiles: u64,
+}
+
+pub struct Timing {
+    pub submitted: Instant,
+    pub seen_finished: Instant,
+    /// If not, it finished at some unknown time before it was seen to.
+    pub was_awaited: bool,
+}
+
+#[derive(Default)]
+pub struct Costs {
+    samples: HashMap<TileKind, VecDeque<f64>>,
+    /// When a submission is last known to have finished. The next one cannot have started before.
+    last_finished: Option<Instant>,
+}
+
+impl Costs {
+    pub fn seconds_a_tile(&self, kind: TileKind) -> Option<f64> {
+        self.samples.get(&kind)?.iter().copied().reduce(f64::min)
+    }
+
+    /// Call in the order of submission.
+    pub fn record(&mut self, work: Work, timing: &Timing) {
+        let started = self.last_finished.map_or(timing.submitted, |finished| finished.max(timing.submitted));
+        if timing.was_awaited {
+            self.last_finished = Some(timing.seen_finished);
+        }
+        if work.tiles == 0 {
+            return;
+        }
+
+        let cost = (timing.seen_finished - started).as_secs_f64() / work.tiles as f64;
+        let is_lower = self.seconds_a_tile(work.kind).is_none_or(|known| cost < known);
+        if timing.was_awaited || is_lower {
+            let samples = self.samples.entry(work.kind).or_default();
+            samples.push_front(cost);
+            samples.truncate(SAMPLES);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The engine that steps a grid texture with a compute shader.
+
+mod advance;
+mod costs;
+mod encode;
+mod engine;
+mod gather;
+mod layout;
+mod plane;
+mod schedule;
+#[cfg(test)]
+mod schedule_tests;
+mod sleep;
+mod step;
+mod store;
+mod survey;
+mod texture;
+mod warm;
+
+pub use engine::{GridEngine, GridSnapshot};
+pub use layout::blocks_of;
+pub use texture::BlockWrite;
+
+#[cfg(test)]
+pub mod uniforms {
+    pub use super::gather::FieldUniform;
+    pub use super::layout::GridUniform;
+    pub use super::sleep::Tiling;
+    pub use super::survey::{RegionTotals, RegionsUniform, SurveyUniform};
+    pub use super::texture::{BlockWrite, FillUniform, RecastUniform};
+}

@@ -1,0 +1,268 @@
+//! A grid at its place in the world: editing it, reading it, measuring it, and moving it about the open plane.
+
+use std::sync::Arc;
+
+use super::layout::Layout;
+use super::plane;
+use super::step::Stepper;
+use super::survey::Survey;
+use super::texture::Grid;
+use crate::engine::edit::Edit;
+use crate::engine::interface::{Options, next_revision};
+use crate::engine::setup::Setup;
+use crate::gpu::{Gpu, GpuError, Ticket};
+use crate::life::{Cells, Edges, Piece, Rect, Soup, Topology};
+
+pub struct Store {
+    pub gpu: Gpu,
+    pub setup: Setup,
+    /// Where the grid lies.
+    pub extent: Rect,
+    pub options: Options,
+    pub grid: Grid,
+    pub stepper: Stepper,
+    pub survey: Survey,
+    pub revision: u64,
+    /// On the open plane, how far it is known that nothing reaches the grid's edge.
+    pub safe_generations: u64,
+    /// Cells that the open plane's grid must hold even if they are dead.
+    pub anchor: Option<Rect>,
+    /// Whether the back grid holds this world an even number of generations away, which shows what is active.
+    pub back_shows_activity: bool,
+}
+
+fn layout_of(setup: &Setup, extent: Rect) -> Layout {
+    Layout { size: extent.size(), planes: setup.rule.planes(), edges: setup.topology.edges() }
+}
+
+pub fn check_fits(gpu: &Gpu, setup: &Setup, extent: Rect) -> Result<(), GpuError> {
+    setup.rule.check_edges(setup.topology.edges())?;
+    layout_of(setup, extent).check_fits(gpu)
+}
+
+fn stepper_for(gpu: &Gpu, setup: &Setup, layout: &Layout, options: Options) -> Stepper {
+    let shape = gpu.tuned_shape.filter(|shape| shape.is_valid()).unwrap_or(gpu.profile.shape);
+    Stepper::new(gpu, layout, shape.suited_to(&setup.rule, layout.size, gpu.profile.strips_wanted), options.skipping)
+}
+
+impl Store {
+    pub fn empty(gpu: &Gpu, setup: Setup, extent: Rect) -> Result<Self, GpuError> {
+        check_fits(gpu, &setup, extent)?;
+        Ok(Self::with_grid(gpu, setup, extent, Grid::new(gpu, layout_of(&setup, extent))?))
+    }
+
+    fn with_grid(gpu: &Gpu, setup: Setup, extent: Rect, grid: Grid) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            setup,
+            extent,
+            options: Options::default(),
+            stepper: stepper_for(gpu, &setup, &grid.layout, Options::default()),
+            survey: Survey::new(gpu, &grid.layout),
+            grid,
+            revision: next_revision(),
+            safe_generations: 0,
+            anchor: None,
+            back_shows_activity: false,
+        }
+    }
+
+    pub fn configure(&mut self, options: Options) {
+        if options.watches_activity != self.options.watches_activity {
+            self.survey.invalidate(self.grid.layout.cells(), false);
+        }
+        self.stepper.set_skipping(&self.gpu, options.skipping);
+        self.options = options;
+    }
+
+    /// A copy of the cells on another grid.
+    pub fn recast(&self, setup: Setup, extent: Rect) -> Result<Self, GpuError> {
+        check_fits(&self.gpu, &setup, extent)?;
+        let keeps_dying = setup.rule.states() >= self.setup.rule.states();
+        let offset = self.extent.corner() - extent.corner();
+        let grid = self.grid.recast(&self.gpu, layout_of(&setup, extent), offset, keeps_dying)?;
+        Ok(Self { anchor: self.anchor, ..Self::with_grid(&self.gpu, setup, extent, grid) })
+    }
+
+    /// Halves the memory until the next step.
+    pub fn release_back(&mut self) {
+        self.stepper.release_back();
+        self.back_shows_activity = false;
+    }
+
+    /// On failure nothing has changed.
+    fn rebuild(&mut self, setup: Setup, extent: Rect) -> Result<(), GpuError> {
+        // The back grid goes first, so that a rebuild never needs room for three.
+        self.release_back();
+        let keeps_grid = extent == self.extent
+            && layout_of(&setup, extent) == self.grid.layout
+            && setup.rule.states() >= self.setup.rule.states();
+        if !keeps_grid {
+            let mut rebuilt = self.recast(setup, extent)?;
+            rebuilt.configure(self.options);
+            rebuilt.survey.latest = self.survey.latest.take();
+            *self = rebuilt;
+            return Ok(());
+        }
+
+        check_fits(&self.gpu, &setup, extent)?;
+        self.setup = setup;
+        self.stepper = stepper_for(&self.gpu, &setup, &self.grid.layout, self.options);
+        self.safe_generations = 0;
+        self.touch(self.grid.layout.cells());
+        Ok(())
+    }
+
+    /// Notes a change to `cells`, in the grid's own coordinates.
+    pub fn touch(&mut self, cells: Rect) {
+        self.survey.invalidate(cells, false);
+        self.revision = next_revision();
+    }
+
+    /// The grid against which live cells count as active.
+    pub fn other_time(&self) -> Option<&Grid> {
+        self.stepper.back.as_ref().filter(|_| self.options.watches_activity && self.back_shows_activity)
+    }
+
+    /// Submits one band of the survey or, when that is whole, the request for its summary.
+    pub fn survey_some(&mut self) -> Option<Ticket> {
+        let has_activity = self.other_time().is_some();
+        if self.survey.is_measured() {
+            self.survey.request_summary(&self.gpu, self.setup.generation, self.extent, has_activity);
+            return None;
+        }
+        self.revision = next_revision();
+        let other_time = self.stepper.back.as_ref().filter(|_| has_activity);
+        self.survey.measure_band(&self.gpu, &self.grid, other_time, self.stepper.sleep())
+    }
+
+    pub fn survey_all(&mut self) -> Result<(), GpuError> {
+        self.survey.collect(&self.gpu, true)?;
+        while let Some(ticket) = self.survey_some() {
+            if !self.survey.is_measured() {
+                self.gpu.wait_for(&ticket)?;
+            }
+        }
+        Ok(self.survey.collect(&self.gpu, true)?)
+    }
+
+    /// The box around the live cells and the anchor.
+    fn occupied(&mut self) -> Result<Option<Rect>, GpuError> {
+        self.survey_all()?;
+        let live = self.survey.latest.as_ref().and_then(|summary| summary.bounds);
+        Ok(live.into_iter().chain(self.anchor).reduce(Rect::union))
+    }
+
+    /// Aligned with the present grid, which may lie anywhere if it began as a torus.
+    fn extent_around(&self, bounds: Rect) -> Result<Rect, GpuError> {
+        let corner = self.extent.corner();
+        Ok(plane::area_around(&self.gpu, bounds.moved(-corner), &self.setup.rule)?.moved(corner))
+    }
+
+    /// Moves the open plane's grid, if need be, to hold the cells and `also` with a margin.
+    fn grow_to_fit(&mut self, also: Option<Rect>) -> Result<(), GpuError> {
+        let Setup { rule, generation, .. } = self.setup;
+        let middle = self.extent.middle();
+        let bounds = self.occupied()?.into_iter().chain(also).reduce(Rect::union);
+        let bounds = bounds.unwrap_or(Rect::spanning(middle, middle));
+        if !self.extent.encloses(bounds.grown(plane::least_margin(&rule))) {
+            let moved = self.extent_around(bounds).and_then(|extent| self.rebuild(self.setup, extent));
+            moved.map_err(|cause| match cause {
+                GpuError::TooLarge { .. } => GpuError::PlaneFull { generation, cause: Box::new(cause) },
+                other => other,
+            })?;
+        }
+        self.safe_generations = plane::safe_generations(self.extent, bounds, &rule);
+        Ok(())
+    }
+
+    /// How many of `most` generations can run before the grid has to move: `least` of them, if it can be done.
+    pub fn room_to_run(&mut self, least: u64, most: u64) -> Result<u64, GpuError> {
+        if self.setup.topology != Topology::Plane {
+            return Ok(most);
+        }
+        if self.safe_generations < least.min(most) {
+            self.grow_to_fit(None)?;
+        }
+        Ok(most.min(self.safe_generations))
+    }
+
+    pub fn count_generations(&mut self, generations: u64) {
+        self.setup.generation += generations;
+        self.safe_generations = self.safe_generations.saturating_sub(generations);
+    }
+
+    /// The parts of the grid that `area` covers, in the grid's own coordinates.
+    fn pieces(&self, area: Rect) -> Vec<Piece> {
+        let corner = self.extent.corner();
+        let on_grid = |piece: Piece| {
+            Some(Piece { area: piece.area.intersection(self.extent)?.moved(-corner), shift: piece.shift + corner })
+        };
+        self.setup.topology.pieces(area).into_iter().filter_map(on_grid).collect()
+    }
+
+    fn write(&mut self, area: Rect, write: impl Fn(&Self, Piece) -> Result<(), GpuError>) -> Result<(), GpuError> {
+        if self.setup.topology == Topology::Plane {
+            if !self.extent.encloses(area) {
+                self.grow_to_fit(Some(area))?;
+            }
+            let safe = plane::safe_generations(self.extent, area, &self.setup.rule);
+            self.safe_generations = self.safe_generations.min(safe);
+        }
+        for piece in self.pieces(area) {
+            write(self, piece)?;
+            self.stepper.disturb(&self.gpu, piece.area);
+            self.touch(piece.area);
+        }
+        Ok(())
+    }
+
+    fn paint(&mut self, cells: &Arc<Cells>, mask: &Arc<Cells>) -> Result<(), GpuError> {
+        let Some(bounds) = mask.bounds() else { return Ok(()) };
+        self.write(bounds, |store, piece| {
+            let place = |cells: &Cells| cells.moved(-piece.shift).clipped(piece.area);
+            let placed = place(cells);
+            if Arc::ptr_eq(cells, mask) {
+                return store.grid.paint(&store.gpu, &placed, &placed);
+            }
+            store.grid.paint(&store.gpu, &placed, &place(mask))
+        })
+    }
+
+    fn fill(&mut self, area: Rect, soup: Soup) -> Result<(), GpuError> {
+        let inside = match self.setup.topology {
+            Topology::Torus(_) => Some(area),
+            Topology::Plane if soup != Soup::EMPTY => Some(area),
+            Topology::Plane | Topology::Walls(_) => area.intersection(self.extent),
+        };
+        let Some(area) = inside else { return Ok(()) };
+        self.write(area, |store, piece| store.grid.fill(&store.gpu, piece.area, area.corner() - piece.shift, soup))
+    }
+
+    fn set_edges(&mut self, edges: Edges) -> Result<(), GpuError> {
+        let mut extent = self.extent;
+        if self.setup.topology == Topology::Plane {
+            // Where the plane's grid lies depends on how the run was paced, and a replay must come out the same.
+            let bounds = self.occupied()?.unwrap_or(Rect::new(0, 0, 1, 1));
+            extent = self.extent_around(bounds)?;
+        }
+        self.rebuild(Setup { topology: Topology::new(edges, extent), ..self.setup }, extent)
+    }
+
+    pub fn edit(&mut self, edit: &Edit) -> Result<(), GpuError> {
+        match edit {
+            Edit::Paint { cells, mask } => self.paint(cells, mask),
+            Edit::Fill(area, soup) => self.fill(*area, *soup),
+            Edit::Rule(rule) => self.rebuild(Setup { rule: *rule, ..self.setup }, self.extent),
+            Edit::Edges(edges) => self.set_edges(*edges),
+        }
+    }
+
+    pub fn read(&self, area: Rect) -> Result<Cells, GpuError> {
+        let mut cells = Cells::default();
+        for piece in self.pieces(area) {
+            self.grid.read(&self.gpu, piece.area, piece.shift, &mut cells)?;
+        }
+        Ok(cells)
+    }
+}

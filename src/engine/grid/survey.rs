@@ -1,0 +1,184 @@
+//! Population, activity and extent, measured on the GPU and kept up to date where cells changed.
+
+use std::sync::Arc;
+
+use super::layout::{Layout, bands, covering};
+use super::sleep::Sleep;
+use super::texture::{Grid, corner_of, sides_of};
+use crate::gpu::{Fault, Gpu, Kernel, Readback, Ticket, Uniform, shader_struct};
+use crate::life::{Point, Rect, Region, Size, Summary};
+
+const PATCH: Size = Size::square(32);
+
+/// The most regions along a side of a summary.
+const REGIONS: u32 = 96;
+
+shader_struct! {
+    pub struct SurveyUniform = "Survey" {
+        first: [i32; 2],
+        count: [i32; 2],
+        tile: [u32; 2],
+        tiles_across: u32,
+        unused: u32,
+    }
+}
+
+shader_struct! {
+    pub struct RegionsUniform = "Regions" {
+        patches: [u32; 2],
+        count: [u32; 2],
+        side: u32,
+        unused: u32,
+        unused_pair: [u32; 2],
+    }
+}
+
+shader_struct! {
+    pub struct RegionTotals = "Region" {
+        first: [i32; 2],
+        last: [i32; 2],
+        population: u32,
+        activity: u32,
+    }
+}
+
+impl RegionTotals {
+    /// `corner` is the grid's own.
+    fn region(&self, corner: Point) -> Region {
+        let point = |[x, y]: [i32; 2]| Point::new(x.into(), y.into()) + corner;
+        let bounds = (self.population > 0).then(|| Rect::spanning(point(self.first), point(self.last)));
+        Region { bounds, population: self.population, activity: self.activity }
+    }
+}
+
+struct Pending {
+    has_activity: bool,
+    readback: Readback,
+    generation: u64,
+    area: Rect,
+}
+
+pub struct Survey {
+    pub patches: wgpu::Buffer,
+    shape: RegionsUniform,
+    uniform: wgpu::Buffer,
+    band: Uniform<SurveyUniform>,
+    totals: wgpu::Buffer,
+    /// Patches still to measure.
+    stale: Option<Rect>,
+    /// Whether only the tiles marked in `Sleep::unsurveyed` changed.
+    stale_tiles_only: bool,
+    summary_is_stale: bool,
+    pending: Option<Pending>,
+    pub latest: Option<Arc<Summary>>,
+}
+
+impl Survey {
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+        let all = covering(layout.cells(), PATCH);
+        let patches = [all.width as u32, all.height as u32];
+        let side = patches[0].max(patches[1]).div_ceil(REGIONS);
+        let shape = RegionsUniform {
+            patches,
+            count: patches.map(|count| count.div_ceil(side)),
+            side,
+            unused: 0,
+            unused_pair: [0; 2],
+        };
+        Self {
+            patches: gpu.storage("patches", all.area() * 8),
+            shape,
+            uniform: Uniform::constant(gpu, &shape),
+            band: Uniform::new(gpu),
+            totals: gpu
+                .storage("regions", u64::from(shape.count[0] * shape.count[1]) * size_of::<RegionTotals>() as u64),
+            stale: Some(all),
+            stale_tiles_only: false,
+            summary_is_stale: true,
+            pending: None,
+            latest: None,
+        }
+    }
+
+    pub fn invalidate(&mut self, cells: Rect, stepped_tiles_only: bool) {
+        let patches = covering(cells, PATCH);
+        self.stale_tiles_only = stepped_tiles_only && (self.stale.is_none() || self.stale_tiles_only);
+        self.stale = Some(self.stale.map_or(patches, |stale| stale.union(patches)));
+        self.summary_is_stale = true;
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.stale.is_none()
+    }
+
+    /// Whether `latest` describes the cells as they are.
+    pub fn is_current(&self) -> bool {
+        !self.summary_is_stale && self.pending.is_none()
+    }
+
+    /// Submits one band of the stale patches. `other_time` is the grid to find activity against.
+    pub fn measure_band(&mut self, gpu: &Gpu, grid: &Grid, other_time: Option<&Grid>, sleep: &Sleep) -> Option<Ticket> {
+        let stale = self.stale?;
+        let band = bands(stale, gpu.profile.survey_band).next().unwrap_or(stale);
+        self.stale = stale.intersection(Rect { y: band.bottom(), ..stale });
+        let tile = sleep.tiling.tile_size();
+        let uniform = self.band.set(
+            gpu,
+            &SurveyUniform {
+                first: corner_of(band),
+                count: sides_of(band),
+                tile: [tile.width / PATCH.width, tile.height / PATCH.height],
+                tiles_across: if self.stale_tiles_only { sleep.tiling.count[0] } else { 0 },
+                unused: 0,
+            },
+        );
+        let launch = gpu.launch(
+            Kernel::Survey { planes: grid.layout.planes, activity: other_time.is_some() },
+            &[&grid.uniform, uniform, &grid.cells, &other_time.unwrap_or(grid).cells, &sleep.unsurveyed, &self.patches],
+        );
+        Some(gpu.submit("survey", |encoder| {
+            launch.run(encoder, band.area() as u32);
+            if self.stale.is_none() {
+                encoder.clear_buffer(&sleep.unsurveyed, 0, None);
+            }
+        }))
+    }
+
+    /// Starts reading a summary back, unless one is current or on its way.
+    pub fn request_summary(&mut self, gpu: &Gpu, generation: u64, area: Rect, has_activity: bool) {
+        if self.is_measured() && self.pending.is_none() && std::mem::take(&mut self.summary_is_stale) {
+            let launch = gpu.launch(Kernel::Summary, &[&self.uniform, &self.patches, &self.totals]);
+            gpu.submit("summary", |encoder| launch.run(encoder, self.shape.count[0] * self.shape.count[1]));
+            self.pending = Some(Pending {
+                readback: Readback::of_buffer(gpu, &self.totals, self.totals.size()),
+                generation,
+                area,
+                has_activity,
+            });
+        }
+    }
+
+    /// Takes in a summary that has arrived or, with `wait`, any that is on its way.
+    pub fn collect(&mut self, gpu: &Gpu, wait: bool) -> Result<(), Fault> {
+        let Some(Pending { readback, generation, area, has_activity }) =
+            self.pending.take_if(|it| wait || it.readback.is_ready())
+        else {
+            return Ok(());
+        };
+        let totals: Vec<RegionTotals> = readback.read(gpu, bytemuck::pod_collect_to_vec)?;
+        let regions: Vec<Region> = totals.iter().map(|totals| totals.region(area.corner())).collect();
+        let summary = Summary {
+            generation,
+            population: regions.iter().map(|region| u64::from(region.population)).sum(),
+            activity: regions.iter().map(|region| u64::from(region.activity)).sum(),
+            has_activity,
+            bounds: regions.iter().filter_map(|region| region.bounds).reduce(Rect::union),
+            area,
+            regions,
+            columns: self.shape.count[0] as usize,
+            region_side: i64::from(self.shape.side * PATCH.width),
+        };
+        self.latest = Some(Arc::new(summary));
+        Ok(())
+    }
+}

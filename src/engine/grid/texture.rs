@@ -1,0 +1,228 @@
+//! One grid texture, and the ways in and out of it. Coordinates here start at the grid's own top left.
+
+use super::layout::{BLOCK, BLOCK_BYTES, Layout, bands, blocks_of};
+use crate::gpu::{Gpu, GpuError, Kernel, Readback, Uniform, extent, shader_struct, texels_at};
+use crate::life::{CHUNK, Cells, Chunk, Density, Point, Rect, Soup};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+
+/// The blocks moved or filled in one submission: 4 MiB, a few milliseconds even in software.
+const BAND_BLOCKS: i64 = 1 << 18;
+
+shader_struct! {
+    pub struct BlockWrite = "BlockWrite" {
+        rows: [u32; 4],
+        mask: [u32; 4],
+        texel: [i32; 2],
+        unused: [u32; 2],
+    }
+}
+
+shader_struct! {
+    pub struct FillUniform = "Fill" {
+        start: [i32; 2],
+        end: [i32; 2],
+        origin: [i32; 2],
+        unused: [u32; 2],
+        first_block: [i32; 2],
+        blocks: [i32; 2],
+        seed: [u32; 2],
+        density: u32,
+        plane: u32,
+    }
+}
+
+shader_struct! {
+    pub struct RecastUniform = "Recast" {
+        first_block: [i32; 2],
+        blocks: [i32; 2],
+        offset: [i32; 2],
+        keeps_dying: u32,
+        unused: u32,
+    }
+}
+
+pub fn corner_of(rect: Rect) -> [i32; 2] {
+    [rect.x as i32, rect.y as i32]
+}
+
+pub fn sides_of(rect: Rect) -> [i32; 2] {
+    [rect.width as i32, rect.height as i32]
+}
+
+pub struct Grid {
+    pub layout: Layout,
+    pub uniform: wgpu::Buffer,
+    pub cells: wgpu::TextureView,
+}
+
+fn try_texture(gpu: &Gpu, texels: [u32; 2]) -> Option<wgpu::TextureView> {
+    use wgpu::TextureUsages as Usage;
+    let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
+    // The view of a texture that failed is a validation error in turn.
+    let scopes =
+        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|it| gpu.device.push_error_scope(it));
+    let texture = gpu.texture("grid", texels, FORMAT, usage);
+    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
+    (errors == 0).then_some(texture)
+}
+
+impl Grid {
+    /// An empty grid.
+    pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self, GpuError> {
+        layout.check_fits(gpu)?;
+        let Some(cells) = try_texture(gpu, layout.texels()) else {
+            gpu.check()?;
+            let allocates =
+                |layout: &Layout| [(); 2].map(|()| try_texture(gpu, layout.texels())).iter().all(Option::is_some);
+            let largest = layout.largest_square(|smaller| smaller.bytes() < layout.bytes() && allocates(smaller));
+            return Err(GpuError::TooLarge { size: layout.size, adapter: gpu.name().to_owned(), largest });
+        };
+        Ok(Self { layout, uniform: Uniform::constant(gpu, &layout.uniform()), cells })
+    }
+
+    fn texel(&self, block: Point, plane: u32) -> [u32; 2] {
+        [block.x as u32 + plane * self.layout.stored()[0], block.y as u32]
+    }
+
+    /// Replaces the cells of `area` with soup, whose own top left is at `origin`.
+    pub fn fill(&self, gpu: &Gpu, area: Rect, origin: Point, soup: Soup) -> Result<(), GpuError> {
+        let uniform = Uniform::new(gpu);
+        for band in bands(blocks_of(area), BAND_BLOCKS) {
+            let size = [band.width as u32, band.height as u32];
+            let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+            let filled = gpu.texture("filled band", size, FORMAT, usage);
+            for plane in 0..self.layout.planes {
+                let uniform = uniform.set(
+                    gpu,
+                    &FillUniform {
+                        start: [area.x as i32, area.y as i32],
+                        end: [area.right() as i32, area.bottom() as i32],
+                        origin: [origin.x as i32, origin.y as i32],
+                        unused: [0; 2],
+                        first_block: corner_of(band),
+                        blocks: sides_of(band),
+                        seed: [soup.seed as u32, (soup.seed >> 32) as u32],
+                        density: if plane == 0 { soup.density } else { Density::EMPTY }.fixed_point(),
+                        plane,
+                    },
+                );
+                gpu.submit("fill", |encoder| {
+                    gpu.launch(Kernel::Fill, &[&self.uniform, uniform, &self.cells, &filled])
+                        .run(encoder, band.area() as u32);
+                    let target = texels_at(self.cells.texture(), self.texel(band.corner(), plane));
+                    encoder.copy_texture_to_texture(filled.texture().as_image_copy(), target, extent(size));
+                });
+            }
+            gpu.wait()?;
+        }
+        Ok(())
+    }
+
+    /// Gives each live cell of `mask` its state in `cells`, at a cost that follows the blocks touched.
+    pub fn paint(&self, gpu: &Gpu, cells: &Cells, mask: &Cells) -> Result<(), GpuError> {
+        let used = blocks_of(self.layout.cells());
+        let mut writes = Vec::new();
+        for (corner, mask_planes) in mask.chunks() {
+            let planes = cells.planes_at(corner);
+            for index in 0..CHUNK / i64::from(BLOCK.height) {
+                let block = Point::new(corner.x / CHUNK, corner.y / i64::from(BLOCK.height) + index);
+                let rows = |plane: &Chunk| plane.as_chunks::<4>().0[index as usize];
+                let mask =
+                    mask_planes.iter().map(rows).fold([0; 4], |any, rows| std::array::from_fn(|r| any[r] | rows[r]));
+                if mask != [0; 4] && used.contains(block) {
+                    writes.extend((0..self.layout.planes).map(|plane| BlockWrite {
+                        rows: planes.get(plane as usize).map_or([0; 4], rows),
+                        mask,
+                        texel: self.texel(block, plane).map(|side| side as i32),
+                        unused: [0; 2],
+                    }));
+                }
+            }
+            if writes.len() as i64 >= BAND_BLOCKS {
+                self.write_blocks(gpu, &std::mem::take(&mut writes));
+                gpu.wait()?;
+            }
+        }
+        self.write_blocks(gpu, &writes);
+        Ok(gpu.check()?)
+    }
+
+    fn write_blocks(&self, gpu: &Gpu, writes: &[BlockWrite]) {
+        if !writes.is_empty() {
+            let buffer = gpu.storage("writes", size_of_val(writes) as u64);
+            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(writes));
+            gpu.submit("paint", |encoder| self.merge_writes(gpu, encoder, &buffer));
+        }
+    }
+
+    pub fn merge_writes(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, writes: &wgpu::Buffer) {
+        for kernel in [Kernel::Merge, Kernel::Scatter] {
+            gpu.launch(kernel, &[&self.cells, writes])
+                .run(encoder, (writes.size() / size_of::<BlockWrite>() as u64) as u32);
+        }
+    }
+
+    /// A new grid with these cells moved by `offset`, which is a whole number of blocks.
+    pub fn recast(&self, gpu: &Gpu, layout: Layout, offset: Point, keeps_dying: bool) -> Result<Self, GpuError> {
+        let new = Self::new(gpu, layout)?;
+        let Some(shared) = self.layout.cells().intersection(layout.cells().moved(-offset)) else { return Ok(new) };
+        let uniform = Uniform::new(gpu);
+        for band in bands(blocks_of(shared), BAND_BLOCKS) {
+            let uniform = uniform.set(
+                gpu,
+                &RecastUniform {
+                    first_block: corner_of(band),
+                    blocks: sides_of(band),
+                    offset: [offset.x as i32 / BLOCK.width as i32, offset.y as i32 / BLOCK.height as i32],
+                    keeps_dying: if keeps_dying { u32::MAX } else { 0 },
+                    unused: 0,
+                },
+            );
+            let launch = gpu.launch(Kernel::Recast, &[&self.uniform, &new.uniform, uniform, &self.cells, &new.cells]);
+            gpu.wait_for(&gpu.submit("recast", |encoder| launch.run(encoder, band.area() as u32)))?;
+        }
+        Ok(new)
+    }
+
+    /// Adds the cells of `area` to `cells`, moved by `offset`. Waits for the GPU.
+    pub fn read(&self, gpu: &Gpu, area: Rect, offset: Point, cells: &mut Cells) -> Result<(), GpuError> {
+        for band in bands(blocks_of(area), BAND_BLOCKS) {
+            for plane in 0..self.layout.planes {
+                let size = [band.width as u32, band.height as u32];
+                let (readback, stride) =
+                    Readback::of_texture(gpu, self.cells.texture(), self.texel(band.corner(), plane), size);
+                readback.read(gpu, |bytes| {
+                    for block in band.points() {
+                        let start =
+                            (block.y - band.y) as usize * stride + ((block.x - band.x) as u64 * BLOCK_BYTES) as usize;
+                        let rows: [u32; 4] = bytemuck::pod_read_unaligned(&bytes[start..start + BLOCK_BYTES as usize]);
+                        if rows != [0; 4] {
+                            let corner =
+                                Point::new(block.x * i64::from(BLOCK.width), block.y * i64::from(BLOCK.height));
+                            cells.merge_rows(corner + offset, plane as usize, &clip_block(rows, area.moved(-corner)));
+                        }
+                    }
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts copying the raw texels, for [`Self::upload`].
+    pub fn download(&self, gpu: &Gpu) -> (Readback, usize) {
+        Readback::of_texture(gpu, self.cells.texture(), [0, 0], self.layout.texels())
+    }
+
+    pub fn upload(&self, gpu: &Gpu, texels: &[u8], stride: usize) {
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
+        gpu.queue.write_texture(self.cells.texture().as_image_copy(), texels, layout, extent(self.layout.texels()));
+    }
+}
+
+fn clip_block(rows: [u32; 4], area: Rect) -> [u32; 4] {
+    let Some(part) = area.intersection(BLOCK.at(Point::default())) else { return [0; 4] };
+    let columns = u32::MAX >> (CHUNK - part.width) << part.x;
+    std::array::from_fn(|row| if (part.y..part.bottom()).contains(&(row as i64)) { rows[row] & columns } else { 0 })
+}

@@ -1,0 +1,166 @@
+//! What every engine offers. Coordinates here are the world's own, and never shift.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::edit::Edit;
+use super::field::{Field, Gatherer};
+use super::framing::Sight;
+use super::setup::Setup;
+use crate::gpu::{Gpu, GpuError, Shape};
+use crate::life::{CHUNK, Cells, Rect, Summary};
+
+/// Cells under a rule, at a generation, in whichever engine.
+pub type World = Box<dyn Engine>;
+
+/// Any call may wait for the device, so a window's thread makes none.
+pub trait Engine: Send {
+    fn gpu(&self) -> &Gpu;
+
+    fn status(&self) -> Status;
+
+    fn configure(&mut self, options: Options);
+
+    /// Compiles now what `generations` more will need, so that timing them times only stepping.
+    fn warm_up(&self, generations: u64);
+
+    /// Starts one slice of work on the next `most` generations, and returns how many that completes: none, if a
+    /// single pass takes longer, in which case the next call goes on with it. Every later call sees the result.
+    fn advance(&mut self, most: u64) -> Result<u64, GpuError>;
+
+    /// Waits for the work that has been started.
+    fn finish(&mut self) -> Result<(), GpuError>;
+
+    /// On failure the world is unchanged, unless its device has failed.
+    fn edit(&mut self, edit: &Edit) -> Result<(), GpuError>;
+
+    /// The cells of `area`, which may cross a torus's seam.
+    fn read(&self, area: Rect) -> Result<Cells, GpuError>;
+
+    /// Brings [`Status::summary`] nearer to the present cells.
+    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError>;
+
+    /// Gathers what is in sight into a field, which is all that the renderer sees of a world.
+    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field>;
+
+    /// An independent copy, with the default options.
+    fn duplicate(&self) -> Result<World, GpuError>;
+
+    /// Starts a copy in main memory, unless it would take more than `most_bytes`.
+    fn snapshot(&self, most_bytes: u64) -> Option<PendingSnapshot>;
+
+    /// Frees whatever can be made again.
+    fn release_memory(&mut self);
+}
+
+/// A world in main memory, where it outlives the device.
+pub trait Snapshot: Send + Sync {
+    fn generation(&self) -> u64;
+    fn bytes(&self) -> usize;
+    fn restore(&self, gpu: &Gpu) -> Result<World, GpuError>;
+}
+
+/// Waits for the copy, on any thread.
+pub type PendingSnapshot = Box<dyn FnOnce() -> Result<Arc<dyn Snapshot>, GpuError> + Send>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// Start one slice of the work, and take in what has arrived.
+    OneSlice,
+    UntilDone,
+}
+
+/// Whether settled parts of a world are left out of a step. The result is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Skipping {
+    Never,
+    #[default]
+    WhenItPays,
+    Always,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Has summaries tell active cells from settled ones.
+    pub watches_activity: bool,
+    /// If set, `advance` never waits for a kernel to compile, and steps slowly or not at all until it has.
+    pub compiles_in_background: bool,
+    pub skipping: Skipping,
+}
+
+/// All that is known of a world without asking the device.
+#[derive(Clone, Debug)]
+pub struct Status {
+    pub setup: Setup,
+    pub options: Options,
+    /// Holds every live cell. On the open plane it moves and grows with the pattern.
+    pub extent: Rect,
+    /// The size of a snapshot.
+    pub bytes: u64,
+    /// Changes whenever the picture could, and is never the same for two worlds.
+    pub revision: u64,
+    /// The generations in the most efficient step.
+    pub stride: u64,
+    /// Of the step kernel, if there is one.
+    pub shape: Option<Shape>,
+    /// Whether a step has begun that needs more calls of `advance`.
+    pub is_mid_step: bool,
+    pub is_skipping: bool,
+    /// Whether the next generation has to wait for a compile in the background.
+    pub is_compiling: bool,
+    /// The latest to arrive, which may be a frame old.
+    pub summary: Option<Arc<Summary>>,
+    /// Whether a far-out field would show the present cells.
+    pub is_surveyed: bool,
+    /// Whether `summary` is of the present cells.
+    pub is_summarised: bool,
+}
+
+pub fn next_revision() -> u64 {
+    static REVISIONS: AtomicU64 = AtomicU64::new(0);
+    REVISIONS.fetch_add(1, Ordering::Relaxed)
+}
+
+impl dyn Engine {
+    pub fn setup(&self) -> Setup {
+        self.status().setup
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.setup().generation
+    }
+
+    /// Advances by all of `generations`, reporting those done so far. Stops early if `progress` returns false.
+    pub fn run_with(&mut self, generations: u64, mut progress: impl FnMut(u64) -> bool) -> Result<(), GpuError> {
+        let options = self.status().options;
+        self.configure(Options { compiles_in_background: false, ..options });
+        let mut done = 0;
+        let mut outcome = Ok(());
+        while outcome.is_ok() && done < generations && progress(done) {
+            outcome = self.advance(generations - done).map(|more| done += more);
+        }
+        self.configure(options);
+        outcome.and(self.finish())
+    }
+
+    pub fn run(&mut self, generations: u64) -> Result<(), GpuError> {
+        self.run_with(generations, |_| true)
+    }
+
+    /// The summary of the present cells.
+    pub fn summary(&mut self) -> Result<Arc<Summary>, GpuError> {
+        self.summarise(Patience::UntilDone)?;
+        Ok(self.status().summary.expect("summarising until done leaves a summary"))
+    }
+
+    pub fn read_all(&self) -> Result<Cells, GpuError> {
+        self.read(self.status().extent)
+    }
+
+    /// Reads `area` from the top down in bands of a few megabytes.
+    pub fn read_bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells, GpuError>> {
+        let rows = ((1 << 25) / area.width.max(1) / CHUNK).max(1) * CHUNK;
+        let tops = (area.y..area.bottom()).step_by(rows as usize);
+        tops.map(move |y| self.read(Rect { y, height: rows.min(area.bottom() - y), ..area }))
+    }
+}

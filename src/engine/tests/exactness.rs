@@ -1,0 +1,244 @@
+use super::*;
+use crate::life::{Cells, LocalRule, Neighbourhood, Point, Rect, Table, reference};
+
+fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations: u64) {
+    let mut world = soup_world(gpu, rule, edges, size, size.area());
+    let expected = reference::run(&world.read_all().unwrap(), &rule, edges, size.centred(), generations);
+    world.run(generations).unwrap();
+    let context = format!("{rule} {edges:?} {size} after {generations} with {}", world.status().shape.unwrap());
+    assert!(world.read_all().unwrap() == expected, "{context}");
+    let summary = world.summary().unwrap();
+    assert_eq!((summary.population, summary.bounds), (expected.population(), expected.bounds()), "{context}");
+}
+
+fn assert_exact_on_all_edges(gpu: &Gpu, rule: Rule, random: &mut fastrand::Rng, most_generations: u64) {
+    for edges in Edges::ALL {
+        for _ in 0..2 {
+            let size = Size::new(random.u32(1..140), random.u32(1..70));
+            assert_exact(gpu, rule, edges, size, random.u64(1..=most_generations));
+        }
+    }
+}
+
+fn counting_rule(random: &mut fastrand::Rng, neighbourhood: Neighbourhood, states: u16) -> Rule {
+    let birth = random.u16(..512) & if states > 2 { !1 } else { !0 };
+    Rule::Local(LocalRule::totalistic(neighbourhood, birth, random.u16(..512), states))
+}
+
+#[test]
+fn random_rules_on_awkward_sizes() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let sides = [1, 2, 3, 31, 32, 33, 127, 129];
+    for _ in 0..4 {
+        let rule = counting_rule(&mut random, Neighbourhood::Moore, 2);
+        let squares = sides.map(Size::square).into_iter();
+        let thin = [(3000, 1), (2, 2000), (1000, 5), (33, 127)].map(|(width, height)| Size::new(width, height));
+        for size in squares.chain(thin) {
+            assert_exact(&shaped("4,2,64,8"), rule, Edges::Wrap, size, random.u64(1..14));
+        }
+        assert_exact(&shaped("4,2,64,8"), rule, Edges::Wrap, Size::new(1000, 700), 5);
+    }
+}
+
+#[test]
+fn every_shape_is_exact() {
+    let default = gpu().profile.shape.to_string();
+    for shape in [default.as_str(), "2,1,32,1", "4,2,128,64", "6,3,128,64", "8,8,32,16", "16,1,96,256", "10,2,1024,32"]
+    {
+        for (edges, width) in [(Edges::Wrap, 301), (Edges::Wrap, 5), (Edges::Dead, 301)] {
+            assert_exact(&shaped(shape), Rule::life(), edges, Size::new(width, 150), 35);
+        }
+    }
+}
+
+#[test]
+fn b0_hexagonal_and_von_neumann_rules() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let random_rules =
+        [Neighbourhood::Hexagonal, Neighbourhood::VonNeumann].map(|it| counting_rule(&mut random, it, 2));
+    for rule in
+        ["B03/S23", "B0123478/S01234678", "B013/S2V"].map(|it| it.parse().unwrap()).into_iter().chain(random_rules)
+    {
+        assert_exact_on_all_edges(&shaped("4,1,32,8"), rule, &mut random, 11);
+    }
+}
+
+#[test]
+fn hensel_and_arbitrary_rules() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let table = Table::from_fn(|block| fastrand::Rng::with_seed(block as u64).bool());
+    let arbitrary = Rule::Local(LocalRule { table, neighbourhood: Neighbourhood::Moore, states: 2 });
+    for rule in ["B2-a/S12".parse().unwrap(), "B2ik3-jq4w5y/S1e23-a4tz6c".parse().unwrap(), arbitrary] {
+        assert_exact_on_all_edges(&shaped("2,1,32,8"), rule, &mut random, 7);
+    }
+}
+
+#[test]
+fn generations_rules() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for states in [3, 4, 7, 21] {
+        let rule = counting_rule(&mut random, Neighbourhood::Moore, states);
+        assert_exact_on_all_edges(&shaped("4,1,32,8"), rule, &mut random, 30);
+    }
+    for rule in ["23/3/256", "1/2/255"] {
+        assert_exact(&shaped("2,1,32,8"), rule.parse().unwrap(), Edges::Wrap, Size::new(40, 21), 300);
+    }
+}
+
+#[test]
+fn larger_than_life_rules() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for rule in ["Bosco", "R3,C5,M0,S6..14,B8..11,NN", "R4,C0,M1,S20..40,B22..30,NC"] {
+        assert_exact_on_all_edges(&gpu(), rule.parse().unwrap(), &mut random, 6);
+    }
+    for (rule, generations) in
+        [("R50,C0,M1,S3000..4100,B4050..5000,NM", 2), ("R100,C0,M0,S7000..8080,B8060..9000,NN", 1)]
+    {
+        assert_exact(&gpu(), rule.parse().unwrap(), Edges::Wrap, Size::new(45, 140), generations);
+    }
+}
+
+#[test]
+fn all_elementary_rules() {
+    for number in 0..=255 {
+        let (edges, width) = [(Edges::Wrap, 70), (Edges::Dead, 45), (Edges::Wrap, 7), (Edges::Open, 9)]
+            [(number as usize / 2 + number as usize / 32) % 4];
+        let area = Rect::new(0, 0, width, 50);
+        let setup = Setup {
+            rule: Rule::Elementary(number),
+            topology: Topology::new(edges, area),
+            generation: 0,
+            newest_row: Some(0),
+        };
+        let mut world = new_world(&gpu(), setup, area).unwrap();
+        world
+            .edit(&Edit::Fill(Rect { height: 1, ..area }, Soup { density: Density::HALF, seed: number.into() }))
+            .unwrap();
+        let start = world.read_all().unwrap();
+        world.run(3).unwrap();
+        world.run(42).unwrap();
+
+        let margin = if edges == Edges::Open { 100 } else { 0 };
+        let first = (-margin..width + margin).map(|x| start.get(Point::new(x, 0)) == 1).collect();
+        let rows = reference::elementary_rows(number, first, edges != Edges::Dead, 45);
+        let stored =
+            |at: &Point| rows[at.y as usize][(at.x + margin) as usize] != (margin > 0 && rows[at.y as usize][0]);
+        let expected: Cells = Rect::new(-margin, 0, width + 2 * margin, 46).points().filter(stored).collect();
+        assert!(world.read_all().unwrap() == expected, "W{number} {edges:?}");
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_soup_for_ever() {
+    let area = Size::new(100, 37).centred();
+    for (share, seed) in [(0.5, 7), (0.375, u64::MAX), (0.013, 1 << 40), (1.0, 1), (0.0, 1)] {
+        let soup = Soup { density: Density::from_share(share), seed };
+        for edges in Edges::ALL {
+            let mut world = empty_world(&gpu(), Rule::life(), edges, area.size());
+            world.edit(&Edit::Fill(area, soup)).unwrap();
+            assert!(world.read_all().unwrap() == reference::soup(soup, area), "{share} {edges:?}");
+        }
+    }
+    let first_row = |share: f64| {
+        let cells = reference::soup(Soup { density: Density::from_share(share), seed: 7 }, Rect::new(0, 0, 64, 1));
+        cells.iter().map(|(at, _)| 1_u64 << at.x).sum::<u64>()
+    };
+    assert_eq!(
+        [first_row(0.5), first_row(0.3)],
+        [15845174951363527853, 9242879617831846028],
+        "released soups must not change"
+    );
+}
+
+#[test]
+fn skipping_settled_tiles_changes_nothing() {
+    let gpu = shaped("4,1,32,8");
+    let mut random = fastrand::Rng::with_seed(8);
+    let cases = [
+        ("Life", Edges::Wrap, 515, 322),
+        ("Life", Edges::Dead, 500, 300),
+        ("Life", Edges::Open, 300, 300),
+        ("/2/3", Edges::Wrap, 512, 320),
+        ("B017/S1", Edges::Wrap, 400, 400),
+    ];
+    for (rule, edges, width, height) in cases {
+        let area = Size::new(width, height).centred();
+        let mut worlds = [Skipping::Always, Skipping::Never].map(|skipping| {
+            let mut world = empty_world(&gpu, rule.parse().unwrap(), edges, area.size());
+            world.configure(Options { skipping, ..Options::default() });
+            world
+        });
+        let mut skipped = false;
+        for round in 0..14 {
+            // The first patch lies over the corner, where the torus has its thin tiles.
+            let corner = if round == 0 {
+                Point::new(-9, -9)
+            } else {
+                Point::new(random.i64(0..area.width), random.i64(0..area.height))
+            };
+            let patch = Size::square(14).at(area.corner() + corner);
+            let generations = if round % 3 == 2 { random.u64(1..4) } else { 4 * random.u64(2..60) };
+            for world in &mut worlds {
+                world.edit(&Edit::Fill(patch, Soup { density: Density::HALF, seed: round })).unwrap();
+                if round == 9 {
+                    world.edit(&Edit::Rule("HighLife".parse().unwrap())).unwrap();
+                }
+                world.run(generations).unwrap();
+            }
+            let cells = worlds[1].read_all().unwrap();
+            assert!(worlds[0].read_all().unwrap() == cells, "{rule} {edges:?} round {round}");
+            assert_eq!(worlds[0].summary().unwrap().population, cells.population());
+            skipped |= worlds[0].status().is_skipping;
+        }
+        assert!(skipped, "{rule} {edges:?} never skipped a tile");
+    }
+}
+
+#[test]
+fn a_pass_split_into_bands_is_exact() {
+    let mut gpu = shaped("4,1,32,1");
+    gpu.profile.least_band = 4;
+    gpu.profile.headless_slice = std::time::Duration::ZERO;
+    let size = Size::new(700, 300);
+    let [mut split, mut whole] =
+        [gpu, shaped("4,1,32,1")].map(|gpu| empty_world(&gpu, Rule::life(), Edges::Wrap, size));
+    for world in [&mut split, &mut whole] {
+        world.edit(&Edit::Fill(Rect::new(300, 100, 150, 90), Soup { density: Density::HALF, seed: 1 })).unwrap();
+    }
+    let mut calls = 0;
+    while split.generation() < 81 {
+        split.advance(81 - split.generation()).unwrap();
+        calls += 1;
+    }
+    whole.run(81).unwrap();
+    assert!(calls > 81);
+    assert!(split.read_all().unwrap() == whole.read_all().unwrap());
+}
+
+#[test]
+fn edits_wrap_round_a_torus_and_grow_the_plane() {
+    let cells: Cells = Rect::new(45, -30, 40, 9).points().filter(|at| (at.x + at.y) % 3 == 0).collect();
+    let mut torus = empty_world(&gpu(), Rule::life(), Edges::Wrap, Size::new(101, 51));
+    torus.edit(&Edit::stamp(cells.clone())).unwrap();
+    let area = torus.status().extent;
+    assert!(torus.read_all().unwrap() == cells.iter().map(|(at, _)| area.wrap(at)).collect());
+    assert!(torus.read(cells.bounds().unwrap()).unwrap() == cells);
+
+    torus.edit(&Edit::Edges(Edges::Open)).unwrap();
+    let far = cells.moved(Point::new(3000, -2000));
+    torus.edit(&Edit::stamp(far.clone())).unwrap();
+    assert_eq!(torus.summary().unwrap().population, 2 * cells.population());
+    assert!(torus.read(far.bounds().unwrap()).unwrap() == far);
+}
+
+#[test]
+fn the_open_plane_pauses_at_its_limit_and_keeps_the_world() {
+    let gpu = gpu();
+    let length = 4 * i64::from(gpu.max_texture_side()) - 500;
+    let ends: Cells = [0, 1, length, length + 1].into_iter().map(|y| Point::new(0, y)).collect();
+    let mut world = empty_world(&gpu, "B1/S".parse().unwrap(), Edges::Open, Size::square(8));
+    world.edit(&Edit::stamp(ends.clone())).unwrap();
+    let error = world.run(5000).unwrap_err();
+    assert!(matches!(error, crate::gpu::GpuError::PlaneFull { .. }), "{error}");
+    assert!(world.generation() > 100 && world.summary().unwrap().population > 4);
+}

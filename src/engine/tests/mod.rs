@@ -1,0 +1,25 @@
+//! The engines against the reference stepper.
+
+mod exactness;
+
+use super::{Edit, Options, Setup, Skipping, World, new_world};
+use crate::gpu::tests::gpu;
+use crate::gpu::{Gpu, Shape};
+use crate::life::{Density, Edges, Rule, Size, Soup, Topology};
+
+pub fn shaped(shape: &str) -> Gpu {
+    let mut gpu = gpu();
+    gpu.tuned_shape = Some(shape.parse::<Shape>().unwrap());
+    gpu
+}
+
+pub fn empty_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size) -> World {
+    let topology = Topology::new(edges, size.centred());
+    new_world(gpu, Setup { rule, topology, generation: 0, newest_row: None }, size.centred()).unwrap()
+}
+
+pub fn soup_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, seed: u64) -> World {
+    let mut world = empty_world(gpu, rule, edges, size);
+    world.edit(&Edit::Fill(size.centred(), Soup { density: Density::from_share(0.4), seed })).unwrap();
+    world
+}

@@ -1,0 +1,133 @@
+//! The fragment shaders, compiled when first used.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::launch::{Resource, bind};
+use super::shader::{assemble, wgsl};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Module {
+    Field { planes: u32, activity: bool },
+    Draw { activity: bool },
+    FlashBlend,
+}
+
+impl Module {
+    pub fn source(self) -> String {
+        match self {
+            Self::Field { planes, activity } => {
+                assemble(&[("PLANES", planes), ("ACTIVITY", activity.into())], &[wgsl!("screen"), wgsl!("field")])
+            }
+            Self::Draw { activity } => assemble(&[("ACTIVITY", activity.into())], &[wgsl!("screen"), wgsl!("draw")]),
+            Self::FlashBlend => assemble(&[], &[wgsl!("screen"), wgsl!("flash_blend")]),
+        }
+    }
+
+    /// Spelt out, because the entry points of one module use different parts of it.
+    fn bindings(self) -> Vec<wgpu::BindingType> {
+        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |sample_type| wgpu::BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let uniform = buffer(wgpu::BufferBindingType::Uniform);
+        let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
+        let (cells, colours) =
+            (texture(wgpu::TextureSampleType::Uint), texture(wgpu::TextureSampleType::Float { filterable: false }));
+        match self {
+            Self::Field { .. } => vec![uniform, uniform, uniform, cells, cells, colours, storage],
+            Self::Draw { .. } => vec![uniform, uniform, colours],
+            Self::FlashBlend => vec![colours, colours, uniform],
+        }
+    }
+}
+
+/// One run of a fragment shader over a part of its targets.
+pub struct FragmentPass<'a> {
+    pub module: Module,
+    pub entry: &'static str,
+    pub resources: &'a [&'a dyn Resource],
+    pub targets: &'a [&'a wgpu::TextureView],
+    /// The left, top, width and height of that part.
+    pub part: [u32; 4],
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    module: Module,
+    entry: &'static str,
+    format: wgpu::TextureFormat,
+}
+
+#[derive(Default)]
+pub struct Pipelines {
+    entries: Mutex<HashMap<Key, Arc<OnceLock<wgpu::RenderPipeline>>>>,
+}
+
+fn compile(device: &wgpu::Device, pass: &FragmentPass<'_>) -> wgpu::RenderPipeline {
+    let label = Some(pass.entry);
+    let source = wgpu::ShaderSource::Wgsl(pass.module.source().into());
+    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::FRAGMENT,
+        ty,
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(pass.module.bindings()).map(entry).collect();
+    let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&bindings)], immediate_size: 0 };
+    let targets: Vec<_> = pass.targets.iter().map(|target| Some(target.texture().format().into())).collect();
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&layout)),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: label,
+            compilation_options: Default::default(),
+            targets: &targets,
+        }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+impl Pipelines {
+    pub fn record(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, pass: &FragmentPass<'_>) {
+        let key = Key { module: pass.module, entry: pass.entry, format: pass.targets[0].texture().format() };
+        let entry = self.entries.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let pipeline = entry.get_or_init(|| compile(device, pass));
+        let [x, y, width, height] = pass.part;
+
+        let mut recording = begin_pass(encoder, pass.entry, pass.targets);
+        recording.set_pipeline(pipeline);
+        recording.set_bind_group(0, &bind(device, &pipeline.get_bind_group_layout(0), pass.resources), &[]);
+        recording.set_scissor_rect(x, y, width, height);
+        recording.draw(0..3, 0..1);
+    }
+}
+
+/// A pass that draws over what its targets hold.
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    label: &str,
+    targets: &[&wgpu::TextureView],
+) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let attachment =
+        |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
+    let color_attachments: Vec<_> = targets.iter().copied().map(attachment).collect();
+    let descriptor =
+        wgpu::RenderPassDescriptor { label: Some(label), color_attachments: &color_attachments, ..Default::default() };
+    encoder.begin_render_pass(&descriptor).forget_lifetime()
+}
+
+pub fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
+    [view.texture().width(), view.texture().height()]
+}

@@ -1,0 +1,97 @@
+//! Every choice that depends on the kind of adapter.
+
+use std::time::Duration;
+
+use super::shape::Shape;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    /// Drawing and stepping share the processor with everything else, and no display paces the frames.
+    pub is_software: bool,
+    /// The step kernel's shape, until `bench --tune` finds a better one.
+    pub shape: Shape,
+    /// Strips are cut shorter until a pass has this many, which is enough to occupy the whole processor.
+    pub strips_wanted: u64,
+    /// A submission of fewer tiles would leave most of the processor idle, and take as long.
+    pub least_band: u32,
+    /// With fewer tiles than this there is nothing to save by skipping: they are all stepped at once anyway.
+    pub least_tiles_to_skip: u32,
+    /// The patches that a survey measures in a few milliseconds.
+    pub survey_band: i64,
+    /// Mesa's software driver addresses a texture with 31 bits.
+    pub most_texture_bytes: u64,
+    /// One submission of stepping when no window is waiting. On a card it is far below any driver's watchdog.
+    pub headless_slice: Duration,
+    /// The cells a second that may be woken just so that blinkers are seen to blink: a few percent of the stepping.
+    pub blinking_budget: f64,
+    /// The cells to a pixel, along each side, of a soup that runs smoothly.
+    pub soup_scale: f64,
+    /// The width of a soup that takes long enough to be timed.
+    pub timing_width: u32,
+}
+
+impl Profile {
+    pub const DISCRETE: Self = Self {
+        is_software: false,
+        // About 120 registers of state, which leaves room for a few warps on each multiprocessor.
+        shape: Shape { generations: 6, words: 3, rows: 128, workgroup: 64 },
+        strips_wanted: 65_536,
+        least_band: 16_384,
+        least_tiles_to_skip: 16_384,
+        survey_band: 1 << 20,
+        most_texture_bytes: u64::MAX,
+        headless_slice: Duration::from_millis(10),
+        blinking_budget: 2e11,
+        soup_scale: 4.0,
+        timing_width: 16_384,
+    };
+
+    pub const INTEGRATED: Self = Self {
+        shape: Shape { generations: 4, words: 2, rows: 128, workgroup: 64 },
+        least_band: 4096,
+        soup_scale: 2.0,
+        ..Self::DISCRETE
+    };
+
+    pub const SOFTWARE: Self = Self {
+        is_software: true,
+        // Texture writes are the dearest part in software, so a pass is as long as the halo allows.
+        shape: Shape { generations: 16, words: 4, rows: 512, workgroup: 16 },
+        strips_wanted: 64,
+        least_band: 64,
+        least_tiles_to_skip: 32,
+        survey_band: 1 << 16,
+        most_texture_bytes: 1 << 30,
+        // There is no watchdog, and each submission leaves the processors idle for a moment.
+        headless_slice: Duration::from_millis(100),
+        blinking_budget: 2e8,
+        soup_scale: 1.0,
+        timing_width: 2048,
+    };
+
+    pub fn of(kind: wgpu::DeviceType) -> Self {
+        match kind {
+            wgpu::DeviceType::Cpu => Self::SOFTWARE,
+            wgpu::DeviceType::DiscreteGpu => Self::DISCRETE,
+            _ => Self::INTEGRATED,
+        }
+    }
+
+    /// What `bench --tune` tries.
+    pub fn candidate_shapes(&self) -> Vec<Shape> {
+        let (words, rows, workgroups): (&[u32], &[u32], &[u32]) = if self.is_software {
+            (&[2, 4, 8], &[256, 512], &[16])
+        } else {
+            (&[1, 2, 3, 4], &[64, 128, 256], &[64, 128])
+        };
+        let mut shapes = vec![self.shape];
+        for generations in [4, 6, 8, 12, 16] {
+            for &words in words {
+                for &workgroup in workgroups {
+                    shapes.extend(rows.iter().map(|&rows| Shape { generations, words, rows, workgroup }));
+                }
+            }
+        }
+        shapes
+    }
+}

@@ -1,0 +1,35 @@
+//! A world at one generation, in broad strokes.
+
+use super::Rect;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    /// The box around its live cells.
+    pub bounds: Option<Rect>,
+    pub population: u32,
+    /// Live cells that have not settled; 0 unless the world watches activity.
+    pub activity: u32,
+}
+
+#[derive(Debug)]
+pub struct Summary {
+    pub generation: u64,
+    pub population: u64,
+    pub activity: u64,
+    pub has_activity: bool,
+    /// The box around the live cells.
+    pub bounds: Option<Rect>,
+    /// What `regions` covers, row by row.
+    pub area: Rect,
+    pub regions: Vec<Region>,
+    pub columns: usize,
+    pub region_side: i64,
+}
+
+impl Summary {
+    /// The density of the regions that hold anything.
+    pub fn usual_density(&self) -> f64 {
+        let occupied = self.regions.iter().filter(|region| region.population > 0).count() as u64;
+        self.population.max(1) as f64 / (occupied * self.region_side.pow(2) as u64).clamp(1, self.area.area()) as f64
+    }
+}

@@ -1,0 +1,79 @@
+//! Every shader is valid for Metal and DirectX, and agrees with Rust about its structs.
+
+use naga::back::{hlsl, msl};
+
+use crate::engine::*;
+use crate::gpu::{Kernel, Module, ShaderStruct};
+use crate::life::Rule;
+use crate::render::{GUARD_BYTES, ViewUniform};
+use crate::view::Palette;
+
+fn modules() -> Vec<naga::Module> {
+    let mut kernels =
+        vec![Kernel::Elementary, Kernel::Seam, Kernel::Merge, Kernel::Scatter, Kernel::Fill, Kernel::Recast];
+    kernels.extend([Kernel::Wake, Kernel::Summary, Kernel::FlashMeter, Kernel::Survey { planes: 2, activity: true }]);
+    kernels.extend([Kernel::Compare { planes: 2, workgroup: 64 }, Kernel::Tally { clears: true, workgroup: 64 }]);
+    for (rule, walls) in
+        [("Life", false), ("B2-a/S12", true), ("Star Wars", false), ("Bosco", false), ("Stripes", true)]
+    {
+        kernels.push(match rule.parse().unwrap() {
+            Rule::Local(rule) => Kernel::Step { rule, generations: 2, parity: 0, words: 2, workgroup: 64, walls },
+            Rule::Larger(rule) => Kernel::Larger { rule, workgroup: 64, walls },
+            Rule::Elementary(_) => unreachable!(),
+        });
+    }
+    let drawing = [Module::Field { planes: 2, activity: true }, Module::Draw { activity: false }, Module::FlashBlend];
+    let sources = kernels.iter().map(Kernel::source).chain(drawing.map(Module::source));
+    sources
+        .map(|source| {
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)))
+        })
+        .collect()
+}
+
+#[test]
+fn shaders_translate_to_msl_and_hlsl() {
+    for module in modules() {
+        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty())
+            .validate(&module)
+            .unwrap();
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(metal.entry_point_names.iter().all(Result::is_ok));
+        let directx = hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
+            .write(&module, &info, None)
+            .unwrap();
+        assert!(directx.entry_point_names.iter().all(Result::is_ok));
+    }
+}
+
+/// The size of a WGSL struct, and the offset of each field.
+fn layout(modules: &[naga::Module], name: &str) -> (usize, Vec<(String, usize)>) {
+    let mut types = modules.iter().flat_map(|module| module.types.iter().map(|(_, declared)| declared));
+    let declared = types.find(|declared| declared.name.as_deref() == Some(name)).unwrap();
+    let naga::TypeInner::Struct { members, span } = &declared.inner else { panic!("{name} is no struct") };
+    (*span as usize, members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect())
+}
+
+fn assert_mirrors<T: ShaderStruct>(modules: &[naga::Module]) {
+    let offsets = T::OFFSETS.iter().map(|(name, offset)| (name.to_string(), *offset)).collect();
+    assert_eq!(layout(modules, T::NAME), (size_of::<T>(), offsets), "{}", T::NAME);
+}
+
+#[test]
+fn structs_have_the_same_fields_at_the_same_offsets_in_rust_and_wgsl() {
+    let modules = modules();
+    assert_mirrors::<GridUniform>(&modules);
+    assert_mirrors::<BlockWrite>(&modules);
+    assert_mirrors::<FillUniform>(&modules);
+    assert_mirrors::<RecastUniform>(&modules);
+    assert_mirrors::<Tiling>(&modules);
+    assert_mirrors::<LineUniform>(&modules);
+    assert_mirrors::<SurveyUniform>(&modules);
+    assert_mirrors::<RegionsUniform>(&modules);
+    assert_mirrors::<RegionTotals>(&modules);
+    assert_mirrors::<FieldUniform>(&modules);
+    assert_mirrors::<ViewUniform>(&modules);
+    assert_eq!(layout(&modules, "Palette").0, size_of::<Palette>());
+    assert_eq!(layout(&modules, "Guard").0, GUARD_BYTES as usize);
+}

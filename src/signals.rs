@@ -1,0 +1,29 @@
+//! Does one last thing when the process is told to end.
+
+/// Call before any other thread starts. After `last_act`, the signal takes its usual course.
+#[cfg(unix)]
+pub fn before_ending(last_act: impl Fn() + Send + 'static) -> anyhow::Result<()> {
+    use nix::sys::signal::{SigSet, Signal, raise};
+
+    let signals = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]);
+    signals.thread_block()?;
+    let watch = move || -> nix::Result<()> {
+        loop {
+            let signal = signals.wait()?;
+            // A second signal does not wait for the first.
+            signals.thread_unblock()?;
+            last_act();
+            raise(signal)?;
+            // It is being ignored, as under `nohup`.
+            signals.thread_block()?;
+        }
+    };
+    std::thread::spawn(watch);
+    Ok(())
+}
+
+/// Elsewhere the autosave has to do.
+#[cfg(not(unix))]
+pub fn before_ending(_last_act: impl Fn() + Send + 'static) -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! What passes between the window and the simulation.
+
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+
+use anyhow::Context;
+
+use crate::document::{Capture, Change, Live, Move, News, Opening, Overview, Reading};
+use crate::engine::{Field, Setup, Sight};
+use crate::life::{Cells, Rect};
+use crate::view::Viewpoint;
+
+pub enum Message {
+    Command(Command),
+    /// One of the document's jobs has finished.
+    Wake,
+    KeepDrawings(Reply<Vec<PathBuf>>),
+    Stop,
+}
+
+pub type Reply<T> = mpsc::Sender<anyhow::Result<T>>;
+
+/// Commands are carried out in order.
+pub enum Command {
+    /// Asks for a frame, after whatever stepping it allows.
+    Show(Request, Allowance),
+    /// Drops the generations that are still owed, and stops running to a generation.
+    Halt,
+    Travel(Move),
+    Restart,
+    Open(Opening, Viewpoint),
+    Stage {
+        live: Box<Live>,
+        can_be_undone: bool,
+    },
+    Cancel,
+    Change(Change),
+    Cut(Rect, Reply<Reading>),
+    Read(Option<Rect>, Reply<Reading>),
+    Capture(Reply<Capture>),
+    /// As `Capture`, with no copy of the world.
+    Recall(Reply<Capture>),
+    /// Lets a test say which commands arrive together.
+    #[cfg(test)]
+    WaitFor(mpsc::Receiver<()>),
+}
+
+/// To be waited for in a job.
+pub struct Answer<T>(mpsc::Receiver<anyhow::Result<T>>);
+
+impl<T> Answer<T> {
+    pub fn channel() -> (Reply<T>, Self) {
+        let (reply, answer) = mpsc::channel();
+        (reply, Self(answer))
+    }
+
+    pub fn wait(self) -> anyhow::Result<T> {
+        self.0.recv().context("the simulation gave no answer")?
+    }
+}
+
+/// What the window wants to see.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Request {
+    /// The world that it is meant for.
+    pub epoch: u64,
+    pub sight: Sight,
+    pub watches_activity: bool,
+    /// Cells to read back with each field.
+    pub patch: Option<Rect>,
+}
+
+/// The stepping that one frame of the window adds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Allowance {
+    pub generations: u64,
+    /// The most that may be owed, with what earlier frames left undone.
+    pub backlog: u64,
+    /// A generation not to pass.
+    pub stop: Option<u64>,
+}
+
+#[derive(Clone)]
+pub struct Patch {
+    pub area: Rect,
+    pub cells: Arc<Cells>,
+    pub setup: Setup,
+}
+
+/// The simulation's state, as the window sees it.
+#[derive(Clone)]
+pub struct Frame {
+    pub document: Overview,
+    /// What was asked for and then a coarser, wider one. Empty until the window has asked about this epoch.
+    pub fields: Vec<Arc<Field>>,
+    pub patch: Option<Patch>,
+    /// The commands that have been carried out, and how many of those the fields show.
+    pub commands_done: u64,
+    pub commands_shown: u64,
+    /// Counts the generations stepped, in any world.
+    pub stepped: u64,
+    /// Whether stepping is taking all the time that it is given.
+    pub is_saturated: bool,
+    /// Whether nothing more will change without another command.
+    pub is_settled: bool,
+}
+
+pub struct Update {
+    pub frame: Frame,
+    pub news: Vec<News>,
+}

@@ -1,0 +1,10 @@
+//! The thread that owns the document. It takes commands and publishes frames, and the window never waits for it.
+
+mod handle;
+mod message;
+mod runner;
+mod worker;
+
+pub use handle::Simulation;
+pub use message::{Allowance, Answer, Command, Frame, Request};
+pub use runner::MOST_IN_A_FRAME;

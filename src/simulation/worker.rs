@@ -1,0 +1,315 @@
+//! The simulation's loop: commands, then a frame if one is due, then a slice of stepping.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::message::{Allowance, Command, Frame, Message, Patch, Request, Update};
+use super::runner::Runner;
+use crate::document::{Document, News};
+use crate::engine::{Field, Gatherer, Options, Patience, Status};
+use crate::gpu::GpuError;
+use crate::job::{Waker, catching};
+
+/// Between looks at a summary on its way back, or at a kernel that is compiling.
+const POLLING: Duration = Duration::from_millis(3);
+
+/// The wide field stands in for a moment at most, so it may be this old.
+const WIDE_FIELD_AGE: Duration = Duration::from_secs(1);
+
+/// A second panic this soon would only come again.
+const PANIC_MEMORY: Duration = Duration::from_secs(10);
+
+/// From this zoom up, a frozen blinker would be seen.
+const SHOWS_CELLS: f64 = 0.7;
+
+/// How soon the next turn is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    AtOnce,
+    Soon,
+    WhenWoken,
+}
+
+/// The fields of one world.
+#[derive(Default)]
+struct Shown {
+    epoch: u64,
+    near: Gatherer,
+    wide: Gatherer,
+    fields: Vec<Arc<Field>>,
+    patch: Option<Patch>,
+    /// What they were gathered for, and the world's revision then.
+    answers: Option<(Request, u64)>,
+    wide_gathered: Option<Instant>,
+}
+
+pub struct Worker {
+    document: Document,
+    runner: Runner,
+    request: Option<Request>,
+    shown: Shown,
+    updates: Sender<Update>,
+    wake_window: Waker,
+    commands_done: u64,
+    commands_shown: u64,
+    stepped: u64,
+    is_saturated: bool,
+    /// The window asked again before it had been answered, so the next frame cannot wait for the stepping.
+    is_overdue: bool,
+    /// Whether the window has yet to hear of something.
+    has_changed: bool,
+    /// Whether that cannot wait for the next field, which the window may not know to ask for.
+    is_urgent: bool,
+    last_panic: Option<Instant>,
+}
+
+impl Worker {
+    pub fn new(document: Document, updates: Sender<Update>, wake_window: Waker) -> Self {
+        Self {
+            document,
+            runner: Runner::default(),
+            request: None,
+            shown: Shown::default(),
+            updates,
+            wake_window,
+            commands_done: 0,
+            commands_shown: 0,
+            stepped: 0,
+            is_saturated: false,
+            is_overdue: false,
+            has_changed: false,
+            is_urgent: false,
+            last_panic: None,
+        }
+    }
+
+    pub fn frame(&self, is_at_rest: bool) -> Frame {
+        let document = self.document.overview();
+        let is_current = self.shown.epoch == document.epoch;
+        Frame {
+            fields: if is_current { self.shown.fields.clone() } else { Vec::new() },
+            patch: self.shown.patch.clone().filter(|_| is_current),
+            commands_done: self.commands_done,
+            commands_shown: self.commands_shown,
+            stepped: self.stepped,
+            is_saturated: self.is_saturated,
+            is_settled: is_at_rest && document.busy.is_none(),
+            document,
+        }
+    }
+
+    pub fn run(mut self, messages: &Receiver<Message>) {
+        let mut next = Next::WhenWoken;
+        loop {
+            let until_due = self.document.next_due().map(|due| due.saturating_duration_since(Instant::now()));
+            let wait = match next {
+                Next::AtOnce => Duration::ZERO,
+                Next::Soon => POLLING,
+                Next::WhenWoken => until_due.unwrap_or(Duration::MAX),
+            };
+            let first = match messages.recv_timeout(wait) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok(),
+            };
+            for message in first.into_iter().chain(messages.try_iter()) {
+                match message {
+                    Message::Command(command) => _ = self.guarded(|worker| worker.obey(command)),
+                    Message::Wake => self.is_urgent = true,
+                    Message::KeepDrawings(reply) => _ = reply.send(catching(|| self.document.unsaved.keep_all())),
+                    Message::Stop => return,
+                }
+            }
+            next = self.guarded(Self::turn).unwrap_or(Next::Soon);
+        }
+    }
+
+    /// A failure becomes news. After a panic the world is made again, since it may be half changed.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> anyhow::Result<T>) -> Option<T> {
+        let error = match catching(|| Ok(work(self))) {
+            Ok(Ok(done)) => return Some(done),
+            Ok(Err(error)) => error,
+            // wgpu may panic on a device that is lost, and the window reports that.
+            Err(_) if self.document.world().is_some_and(|world| world.gpu().poll().is_err()) => return None,
+            Err(_) if self.document.world().is_none() => return None,
+            Err(panic) => {
+                let earlier = self.last_panic.replace(Instant::now());
+                if earlier.is_some_and(|earlier| earlier.elapsed() < PANIC_MEMORY) {
+                    self.document.abandon_world();
+                } else {
+                    self.document.distrust_world();
+                }
+                panic
+            }
+        };
+        self.document.news.push(News::Failed(error));
+        None
+    }
+
+    fn obey(&mut self, command: Command) -> anyhow::Result<()> {
+        self.commands_done += 1;
+        self.has_changed = true;
+        self.is_urgent |= matches!(
+            command,
+            Command::Travel(_) | Command::Halt | Command::Restart | Command::Open(..) | Command::Cancel
+        );
+        match command {
+            Command::Show(request, allowance) => self.take_request(request, allowance),
+            Command::Halt => {
+                self.runner.halt();
+                self.document.halt();
+            }
+            Command::Travel(next) => {
+                self.runner.halt();
+                self.document.travel(next);
+            }
+            Command::Restart => self.document.restart(),
+            Command::Open(opening, view) => self.document.open(opening, view),
+            Command::Stage { live, can_be_undone } => self.document.stage(*live, can_be_undone),
+            Command::Cancel => self.document.cancel(),
+            Command::Change(change) => self.document.change(change)?,
+            // Whoever asked may have been cancelled.
+            Command::Cut(area, reply) => _ = reply.send(self.document.cut(area)),
+            Command::Read(area, reply) => _ = reply.send(self.document.read(area)),
+            Command::Capture(reply) => _ = reply.send(self.document.capture()),
+            Command::Recall(reply) => _ = reply.send(Ok(self.document.recall())),
+            #[cfg(test)]
+            Command::WaitFor(gate) => _ = gate.recv(),
+        }
+        Ok(())
+    }
+
+    fn take_request(&mut self, request: Request, allowance: Allowance) {
+        if request.epoch != self.document.epoch() {
+            return;
+        }
+        self.follow_epoch();
+        self.is_overdue = self.generations_wanted() > 0;
+        self.runner.allow(allowance);
+        self.is_saturated = self.is_overdue || self.runner.is_flat_out();
+        self.document.camera = request.sight.camera;
+        self.request = Some(request);
+    }
+
+    /// Forgets what was meant for an earlier world.
+    fn follow_epoch(&mut self) {
+        if self.shown.epoch != self.document.epoch() {
+            self.shown = Shown { epoch: self.document.epoch(), ..Shown::default() };
+            self.request = None;
+            self.runner.halt();
+        }
+    }
+
+    fn status(&mut self) -> Option<Status> {
+        self.document.world().map(|world| world.status())
+    }
+
+    fn generations_wanted(&mut self) -> u64 {
+        let status = self.status().filter(|status| self.document.can_run() && !status.is_compiling);
+        status.map_or(0, |status| self.runner.next(&status, self.document.destination()))
+    }
+
+    fn turn(&mut self) -> anyhow::Result<Next> {
+        self.document.tend();
+        self.follow_epoch();
+        let next = match self.work() {
+            // The next turn begins to restore the world.
+            Err(GpuError::Fault(_)) => {
+                self.has_changed = true;
+                Next::AtOnce
+            }
+            outcome => outcome?,
+        };
+        if self.has_changed && next == Next::WhenWoken || self.is_urgent || !self.document.news.is_empty() {
+            self.publish(next == Next::WhenWoken);
+        }
+        Ok(next)
+    }
+
+    fn publish(&mut self, is_at_rest: bool) {
+        let update = Update { frame: self.frame(is_at_rest), news: std::mem::take(&mut self.document.news) };
+        // The window must still hear when it is all over.
+        self.has_changed = !is_at_rest;
+        self.is_urgent = false;
+        if self.updates.send(update).is_ok() {
+            (self.wake_window)();
+        }
+    }
+
+    fn work(&mut self) -> Result<Next, GpuError> {
+        let watches_activity = self.request.is_some_and(|request| request.watches_activity);
+        let Some(world) = self.document.world() else { return Ok(Next::WhenWoken) };
+        let compiles_in_background = world.gpu().has_window();
+        world.configure(Options { watches_activity, compiles_in_background, ..Options::default() });
+
+        let wanted = self.generations_wanted();
+        if wanted == 0 || self.is_overdue {
+            let status = self.show()?;
+            // A huge world's survey takes several turns, and stepping on would keep it from ever finishing.
+            if status.as_ref().is_some_and(|status| !status.is_surveyed) {
+                return Ok(Next::AtOnce);
+            }
+            self.is_overdue = false;
+            if wanted == 0 {
+                let is_waiting = status.is_none_or(|status| status.is_compiling || !status.is_summarised);
+                return Ok(if is_waiting { Next::Soon } else { Next::WhenWoken });
+            }
+        }
+
+        let wanted = self.generations_wanted();
+        let done = self.document.advance(wanted);
+        self.runner.record(done);
+        self.stepped += done;
+        self.has_changed = true;
+        if self.document.news.iter().any(|news| matches!(news, News::Halted(_))) {
+            self.runner.halt();
+        }
+        Ok(Next::AtOnce)
+    }
+
+    /// Surveys a slice more, and publishes new fields if the window's are out of date.
+    fn show(&mut self) -> Result<Option<Status>, GpuError> {
+        let Some(world) = self.document.world() else { return Ok(None) };
+        if !world.status().is_summarised {
+            world.summarise(Patience::OneSlice)?;
+            self.has_changed = true;
+        }
+        let status = world.status();
+        let Some(request) = self.request else { return Ok(Some(status)) };
+        let shown = &mut self.shown;
+        let is_answered = |(answered, revision): (Request, u64)| {
+            answered == request && (revision == status.revision || !status.is_surveyed)
+        };
+        if shown.answers.is_some_and(is_answered) {
+            if status.is_surveyed {
+                self.commands_shown = self.commands_done;
+            }
+            return Ok(Some(status));
+        }
+
+        let near = world.gather(&request.sight, &mut shown.near);
+        let has_moved = shown.answers.is_none_or(|(answered, _)| answered.sight != request.sight);
+        let wide = match shown.fields.get(1) {
+            Some(wide) if !has_moved && shown.wide_gathered.is_some_and(|at| at.elapsed() < WIDE_FIELD_AGE) => {
+                wide.clone()
+            }
+            _ => {
+                shown.wide_gathered = Some(Instant::now());
+                world.gather(&request.sight.surroundings(), &mut shown.wide)
+            }
+        };
+        shown.fields = vec![near, wide];
+        shown.patch = match request.patch {
+            Some(area) => Some(Patch { area, cells: Arc::new(world.read(area)?), setup: status.setup }),
+            None => None,
+        };
+        shown.answers = Some((request, status.revision));
+
+        if self.is_saturated && request.sight.camera.zoom > SHOWS_CELLS {
+            self.runner.keep_blinking(&status, &world.gpu().profile);
+        }
+        self.commands_shown = self.commands_done;
+        self.publish(false);
+        Ok(Some(status))
+    }
+}

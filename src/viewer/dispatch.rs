@@ -1,0 +1,135 @@
+//! Hands each action to the part of the viewer that it concerns.
+
+use super::action::{Action, EditAction, LookAction, Request, Switch, TimeAction, Workspace, WorldAction};
+use super::ambient::Ambient;
+use super::editor::Bench;
+use super::state::Viewer;
+use super::table::{GameAction, Turn};
+use super::tasks::TaskKind;
+use super::{files, talk, worlds};
+use crate::document::Move;
+use crate::pattern::Source;
+use crate::settings::OVERLAY_SCALES;
+use crate::simulation::Command;
+
+impl Viewer {
+    /// A failure becomes a notice, and leaves the world as it was.
+    pub fn apply(&mut self, action: impl Into<Action>) {
+        if let Err(error) = self.try_apply(action.into()) {
+            self.notices.complain(&error);
+        }
+    }
+
+    fn try_apply(&mut self, action: Action) -> anyhow::Result<()> {
+        match action {
+            Action::Time(action) => self.apply_time(action),
+            Action::Look(LookAction::Point(pixel)) => {
+                self.pointer = pixel;
+                self.insight.pointer_moved();
+            }
+            Action::Look(LookAction::FlyToLiveliest) => self.insight.wants_liveliest = true,
+            Action::Look(action) => self.navigator.apply(&action, &self.simulation.frame.document.status),
+            Action::World(action) => worlds::apply(self, action)?,
+            Action::Edit(EditAction::Paste(text)) if !self.editor.would_stamp(&text) => {
+                worlds::apply(self, WorldAction::Open(Source::Text { origin: "the clipboard", text }))?;
+            }
+            Action::Edit(action) => {
+                let density = self.soup_like_this().1;
+                let Self { simulation, navigator, tasks, .. } = self;
+                self.editor.apply(action, &mut Bench { simulation, navigator, tasks, density })?;
+            }
+            Action::File(action) => files::apply(self, action)?,
+            Action::Stage(action) => talk::apply(self, &action)?,
+            Action::Game(action) => self.table.apply(action),
+            Action::Visit(workspace) => {
+                self.workspace = workspace;
+                self.table.stop_thinking();
+            }
+            Action::Toggle(switch) => self.toggle(switch),
+            Action::Panel(panel) => {
+                self.panel = (self.panel != Some(panel) || self.hides_overlay).then_some(panel);
+                self.hides_overlay = false;
+            }
+            Action::SetTheme(theme) => {
+                self.theme = theme;
+                self.settings.theme = theme.name.into();
+            }
+            Action::NextTheme => self.apply(Action::SetTheme(self.theme.next())),
+            Action::SetOverlayScale(scale) => {
+                self.settings.overlay_scale = scale.clamp(*OVERLAY_SCALES.start(), *OVERLAY_SCALES.end());
+            }
+            Action::TakeCensus => {
+                self.insight.take_census(self.editor.selection, &mut self.simulation, &mut self.tasks)?
+            }
+            Action::Escape => self.escape(),
+            Action::Window(request) => self.requests.push(request),
+        }
+        Ok(())
+    }
+
+    fn apply_time(&mut self, action: TimeAction) {
+        match action {
+            TimeAction::ToggleRun if self.is_moving() => self.halt(),
+            TimeAction::ToggleRun => self.pace.is_running = true,
+            TimeAction::StepForward if self.explainer.is_on && !self.explainer.is_marked => {
+                self.halt();
+                self.explainer.is_marked = true;
+            }
+            TimeAction::StepForward => self.travel(Move::By(1)),
+            TimeAction::StepBack => self.travel(Move::By(-1)),
+            TimeAction::GoTo(generation) => self.travel(Move::To(generation)),
+            TimeAction::Restart => match &mut self.stage {
+                Some(stage) => stage.enter_again(),
+                None => _ = self.simulation.send(Command::Restart),
+            },
+            TimeAction::Faster => self.pace.speed = self.pace.speed.faster(),
+            TimeAction::Slower => self.pace.speed = self.pace.speed.slower(),
+            TimeAction::SetSpeed(speed) => self.pace.speed = speed,
+        }
+    }
+
+    fn travel(&mut self, next: Move) {
+        self.pace.halt();
+        self.explainer.is_marked = false;
+        self.simulation.send(Command::Travel(next));
+    }
+
+    fn toggle(&mut self, switch: Switch) {
+        match switch {
+            Switch::Overlay if self.ambient.take().is_some() => self.hides_overlay = false,
+            Switch::Overlay => self.hides_overlay ^= true,
+            Switch::Follow => self.navigator.follows ^= true,
+            Switch::Activity => self.shows_activity ^= true,
+            Switch::Explainer => self.explainer.toggle(&mut self.navigator),
+            Switch::Minimap => self.settings.minimap ^= true,
+            Switch::FlashSafety => {
+                self.flash_safety ^= true;
+                if self.stage.is_none() {
+                    self.settings.flash_safety = self.flash_safety;
+                }
+            }
+            Switch::Ambient => {
+                self.ambient = self.ambient.is_none().then(Ambient::default);
+                self.pace.is_running |= self.ambient.is_some();
+            }
+        }
+    }
+
+    fn escape(&mut self) {
+        self.notices.shown.clear();
+        let was_asked = self.files.to_replace.take().is_some();
+        let was_editing = self.editor.put_tools_away();
+        let was_in_turn =
+            self.workspace == Workspace::Phutball && (self.table.turn != Turn::Open || self.table.shows_rules);
+        self.table.apply(GameAction::CancelTurn);
+        if let Some(stage) = &mut self.stage {
+            stage.confirming = 0.0;
+        } else if !was_asked && !was_editing && !was_in_turn {
+            self.ambient = None;
+            self.panel = None;
+            self.tasks.cancel(TaskKind::Census);
+            self.simulation.send(Command::Cancel);
+            self.requests.push(Request::SetFullscreen(false));
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The viewer's parts, and what can be read from them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::action::{Panel, Pixel, Purpose, Request, Workspace};
+use super::ambient::Ambient;
+use super::editor::Editor;
+use super::explainer::Explainer;
+use super::insight::Insight;
+use super::navigator::Navigator;
+use super::notices::Notices;
+use super::pace::{DEFAULT_SPEED, Pace};
+use super::stage::Stage;
+use super::table::Table;
+use super::tasks::Tasks;
+use super::viewport::Viewport;
+use crate::document::{Overview, Recipe, RecoveryFolder};
+use crate::engine::{Setup, Status};
+use crate::gpu::{Devices, Gpu};
+use crate::job::Waker;
+use crate::life::Point;
+use crate::pattern::folders::FolderFile;
+use crate::render::Picture;
+use crate::settings::Settings;
+use crate::simulation::{Command, Simulation};
+use crate::view::{Screen, Speed, Theme};
+
+/// What a viewer is given by whatever shows it.
+pub struct Host {
+    pub gpu: Gpu,
+    pub settings: Settings,
+    /// In physical pixels.
+    pub screen_size: [f64; 2],
+    /// Where unsaved drawings are kept, if anywhere.
+    pub config_folder: Option<PathBuf>,
+    /// Called from another thread when there is something new to show.
+    pub wake: Waker,
+}
+
+impl Host {
+    pub fn without_window(gpu: &Gpu, screen_size: [f64; 2]) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            settings: Settings::default(),
+            screen_size,
+            config_folder: None,
+            wake: Arc::new(|| ()),
+        }
+    }
+}
+
+/// What was going on before a talk.
+pub struct Backstage {
+    pub workspace: Workspace,
+    pub table: Table,
+    pub theme: &'static Theme,
+    pub flash_safety: bool,
+}
+
+#[derive(Default)]
+pub struct Files {
+    pub recovery: Option<RecoveryFolder>,
+    pub in_folders: Arc<Vec<FolderFile>>,
+    /// A typed path that has a file already, until the user has said whether to replace it.
+    pub to_replace: Option<(Purpose, PathBuf)>,
+    /// Where the present world was last saved.
+    pub saved_to: Option<PathBuf>,
+}
+
+/// The overlay reads these fields, and changes them only by returning actions.
+pub struct Viewer {
+    pub simulation: Simulation,
+    pub workspace: Workspace,
+    pub pace: Pace,
+    pub navigator: Navigator,
+    pub viewport: Viewport,
+    pub editor: Editor,
+    pub insight: Insight,
+    pub explainer: Explainer,
+    pub stage: Option<Stage>,
+    pub table: Table,
+    pub ambient: Option<Ambient>,
+    pub settings: Settings,
+    pub theme: &'static Theme,
+    pub panel: Option<Panel>,
+    pub shows_activity: bool,
+    pub flash_safety: bool,
+    pub pointer: Option<Pixel>,
+    pub files: Files,
+    pub notices: Notices,
+    pub tasks: Tasks,
+    /// For the window to take and carry out.
+    pub requests: Vec<Request>,
+    /// Overrides the speed that suits the next world to open.
+    pub opening_speed: Option<Speed>,
+    pub(super) devices: Devices,
+    pub(super) backstage: Option<Backstage>,
+    pub(super) hides_overlay: bool,
+}
+
+impl Viewer {
+    pub fn new(host: Host) -> anyhow::Result<Self> {
+        let devices = Devices::new(&host.gpu);
+        let recovery = host.config_folder.map(|config| RecoveryFolder { config });
+        Ok(Self {
+            simulation: Simulation::start(devices.clone(), recovery.clone(), host.wake)?,
+            workspace: Workspace::default(),
+            pace: Pace::new(DEFAULT_SPEED, true),
+            navigator: Navigator::new(Screen { size: host.screen_size, hexagonal: false }),
+            viewport: Viewport::default(),
+            editor: Editor::default(),
+            insight: Insight::default(),
+            explainer: Explainer::default(),
+            stage: None,
+            table: Table::default(),
+            ambient: None,
+            theme: host.settings.theme(),
+            flash_safety: host.settings.flash_safety,
+            settings: host.settings,
+            panel: None,
+            shows_activity: false,
+            pointer: None,
+            files: Files { recovery, ..Files::default() },
+            notices: Notices::default(),
+            tasks: Tasks::default(),
+            requests: Vec::new(),
+            opening_speed: None,
+            devices,
+            backstage: None,
+            hides_overlay: false,
+        })
+    }
+
+    pub fn gpu(&self) -> Gpu {
+        self.devices.current()
+    }
+
+    pub fn document(&self) -> &Overview {
+        &self.simulation.frame.document
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.document().status
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.status().setup
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.document().recipe
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.pace.is_running || self.document().destination.is_some()
+    }
+
+    pub fn shows_overlay(&self) -> bool {
+        !self.hides_overlay && self.stage.is_none() && self.ambient.is_none()
+    }
+
+    pub fn shows_world(&self) -> bool {
+        self.workspace == Workspace::Plane && self.stage.as_ref().is_none_or(|stage| !stage.is_blank)
+    }
+
+    pub fn pointed_cell(&self) -> Option<Point> {
+        self.pointer.map(|pixel| self.navigator.cell_at(pixel))
+    }
+
+    pub(super) fn halt(&mut self) {
+        self.pace.halt();
+        self.simulation.send(Command::Halt);
+    }
+
+    pub fn resize(&mut self, size: [f64; 2]) {
+        self.navigator.set_screen(Screen { size, hexagonal: self.setup().rule.is_hexagonal() });
+    }
+
+    /// With no flash guard, which is the window's to add.
+    pub fn picture(&self) -> Picture {
+        Picture {
+            shows_activity: self.shows_activity,
+            epoch: self.document().epoch,
+            ..Picture::plain(self.navigator.camera, self.navigator.screen, self.theme)
+        }
+    }
+
+    /// For the title bar.
+    pub fn title(&self) -> String {
+        let subject = match (&self.stage, self.workspace) {
+            (Some(stage), _) => stage.title(),
+            (None, Workspace::Phutball) => format!("Phutball, move {}", self.table.game.moves().len() + 1),
+            (None, Workspace::Plane) => {
+                let paused = if self.is_moving() { "" } else { " (paused)" };
+                format!("{} [{}]{paused}", self.recipe().title(), self.setup().rule)
+            }
+        };
+        format!("{} - Lifescope", subject.replace(char::is_control, " "))
+    }
+}

@@ -1,0 +1,199 @@
+//! One frame: take in what has happened, move on, and ask for the next.
+
+use super::action::{Action, Panel, Request, Tool, Workspace};
+use super::explainer::MOST_RATE;
+use super::state::Viewer;
+use super::tasks::{Outcome, TaskKind};
+use super::{stage, talk, worlds};
+use crate::document::{Arrival, News};
+use crate::gpu::{Fault, Gpu, GpuError};
+use crate::life::Point;
+use crate::simulation::{self, Allowance, Command};
+
+/// How long the flash guard may take to let a held-back frame through.
+const FLASH_SETTLING: f64 = 0.7;
+
+/// Seconds between looks at work that does not say when it is over.
+const TASK_POLLING: f64 = 0.01;
+const PROGRESS_POLLING: f64 = 0.1;
+
+/// From this zoom up, the object under the pointer is named.
+const NAMES_FROM: f64 = 3.0;
+
+impl Viewer {
+    /// Moves everything on by `seconds`. It never waits.
+    pub fn tick(&mut self, seconds: f64) {
+        self.notices.tick(seconds);
+        self.receive(seconds);
+        for outcome in self.tasks.poll(seconds) {
+            self.conclude(outcome);
+        }
+        talk::tick(self, seconds);
+        match self.workspace {
+            Workspace::Plane => self.tick_plane(seconds),
+            Workspace::Phutball => self.table.tick(seconds),
+        }
+    }
+
+    fn receive(&mut self, seconds: f64) {
+        let before = self.simulation.frame.clone();
+        for news in self.simulation.receive() {
+            match news {
+                News::Arrived(Arrival::Staged) => talk::begin_scene(self),
+                News::Arrived(arrival) => worlds::welcome(self, arrival, &before.document.recipe),
+                News::Edited(selection) => {
+                    self.editor.selection = selection.or(self.editor.selection);
+                    self.insight.forget_fate();
+                }
+                News::Halted(limit) => {
+                    self.pace.halt();
+                    self.notices.warn(format!("Paused: {limit}"));
+                }
+                News::Failed(error) => self.conclude(Err(error)),
+            }
+        }
+        let stepped = self.simulation.frame.stepped - before.stepped;
+        if stepped > 0 && self.pace.stop == Some(self.setup().generation) {
+            self.halt();
+        }
+        self.pace.measure(seconds, stepped, self.is_moving());
+        self.editor.forget_shown(self.simulation.frame.commands_shown);
+    }
+
+    fn conclude(&mut self, outcome: anyhow::Result<Outcome>) {
+        match outcome {
+            Ok(Outcome::Message(text)) => self.notices.tell(text),
+            Ok(Outcome::Stamp(cells)) => self.editor.hold(&cells),
+            Ok(Outcome::Copied { text, population }) => {
+                self.editor.copied.clone_from(&text);
+                self.requests.push(Request::Copy(text));
+                self.notices.tell(format!("Copied {population} cells as RLE."));
+            }
+            Ok(Outcome::Census { generation, census }) => self.insight.census = Some((generation, census)),
+            Ok(Outcome::FolderFiles { searched, files }) if searched == self.settings.folders => {
+                self.files.in_folders = files.into();
+            }
+            Ok(Outcome::FolderFiles { .. }) => {}
+            // The window reports a fault once, as it recovers.
+            Err(error) if matches!(error.downcast_ref(), Some(GpuError::Fault(_))) && error.chain().count() == 1 => {}
+            Err(error) => self.notices.complain(&error),
+        }
+    }
+
+    fn tick_plane(&mut self, seconds: f64) {
+        self.resize(self.navigator.screen.size);
+        // A new world's first frame shows it as it begins.
+        let is_shown = !self.simulation.frame.fields.is_empty();
+        let seconds = if is_shown { seconds } else { 0.0 };
+        let status = self.status().clone();
+        self.navigator.glide(seconds);
+        self.navigator.follow(&status, seconds);
+
+        let is_ready = self.document().busy.is_none();
+        let cue = self.ambient.as_mut().filter(|_| is_ready);
+        if let Some(action) =
+            cue.and_then(|tour| tour.tick(seconds, self.pace.is_running, &status, &mut self.navigator))
+        {
+            self.apply(Action::World(action));
+        }
+        self.tick_insight(seconds);
+
+        let most_rate = if self.explainer.verdicts.is_some() { MOST_RATE } else { f64::INFINITY };
+        let allowance = self.shows_world().then(|| self.pace.allow(status.setup.generation, seconds, most_rate));
+        self.explainer.judge(&self.pace, &self.navigator, &self.simulation.frame);
+        self.ask_for_frame(allowance.unwrap_or_default());
+        self.viewport.update(&self.simulation.frame, self.picture(), seconds);
+    }
+
+    fn tick_insight(&mut self, seconds: f64) {
+        let wants_fate = self.panel == Some(Panel::Analyse) && self.shows_overlay();
+        let (pointed, nameable) = (self.pointed_cell(), self.nameable_cell());
+        self.insight.record(&self.simulation.frame);
+        self.insight.seek_fate(wants_fate, &mut self.simulation);
+        self.insight.name_object(pointed, nameable, seconds, &mut self.simulation);
+        if let Err(nothing) = self.insight.fly_to_liveliest(&self.simulation.frame.document.status, &mut self.navigator)
+        {
+            self.notices.tell(nothing.into());
+        }
+    }
+
+    fn nameable_cell(&self) -> Option<Point> {
+        let is_close = self.navigator.camera.zoom >= NAMES_FROM;
+        let is_browsing = self.editor.tool == Tool::Pan && self.shows_overlay() && !self.explainer.is_on;
+        self.pointed_cell().filter(|_| is_close && is_browsing)
+    }
+
+    fn ask_for_frame(&mut self, allowance: Allowance) {
+        let request = simulation::Request {
+            epoch: self.document().epoch,
+            sight: self.viewport.sight(&self.picture()),
+            watches_activity: self.shows_activity || self.ambient.is_some() || self.insight.wants_liveliest,
+            patch: self.explainer.cells_needed(&self.navigator, self.setup()),
+        };
+        let is_new = self.viewport.last_request.replace(request) != Some(request);
+        let frame = &self.simulation.frame;
+        let is_stepping = frame.document.destination.is_some() || frame.is_saturated && !frame.is_settled;
+        if is_new || is_stepping || allowance.generations > 0 {
+            self.simulation.send(Command::Show(request, allowance));
+        }
+    }
+
+    /// Seconds until another tick is needed, if one is without any input or new frame.
+    pub fn next_tick(&self) -> Option<f64> {
+        let still_for = self.viewport.still_for;
+        let is_settling = self.flash_safety && still_for < FLASH_SETTLING || self.navigator.follows && still_for == 0.0;
+        let is_touring = self.navigator.is_moving() || self.ambient.is_some();
+        let is_animated = match self.workspace {
+            Workspace::Plane => {
+                self.shows_world() && (is_touring || is_settling || self.document().destination.is_some())
+            }
+            Workspace::Phutball => self.table.is_animated(),
+        };
+        let is_stepping = self.shows_world() && self.pace.is_running;
+        let is_looking = self.shows_world() && self.insight.is_working(self.nameable_cell(), self.status());
+        let waits = [
+            is_animated.then_some(0.0),
+            is_stepping.then(|| if self.explainer.is_on { 0.05 } else { self.pace.wait() }),
+            (!self.tasks.running.is_empty()).then_some(TASK_POLLING),
+            (is_looking || self.document().busy.is_some()).then_some(PROGRESS_POLLING),
+            self.stage.as_ref().map(|stage| if stage.is_animated() { 0.0 } else { stage::RELOAD_INTERVAL }),
+            self.notices.next_change(),
+        ];
+        waits.into_iter().flatten().min_by(f64::total_cmp)
+    }
+
+    /// Waits, with no time passing, until nothing is on its way. For where there is no window to keep moving.
+    pub fn settle(&mut self) {
+        loop {
+            for outcome in self.tasks.wait_for_all() {
+                self.conclude(outcome);
+            }
+            self.simulation.wait_until_settled();
+            self.tick(0.0);
+            let is_entering = self.stage.as_ref().is_some_and(|stage| stage.is_entering());
+            if self.simulation.is_settled() && self.tasks.running.is_empty() && !is_entering {
+                return;
+            }
+            std::thread::yield_now();
+        }
+    }
+
+    /// Moves to a new device. The world is replayed there, and work that was under way starts again.
+    pub fn recover(&mut self, gpu: &Gpu, fault: &Fault) {
+        self.devices.replace(gpu);
+        self.viewport = Default::default();
+        let cause = fault.to_string();
+        self.notices.warn(format!("{}{}; the world is being restored.", cause[..1].to_uppercase(), &cause[1..]));
+    }
+
+    /// Finishes any saves, and keeps every unsaved drawing as it was at its last stroke, to be offered next time.
+    pub fn shut_down(&mut self) -> anyhow::Result<()> {
+        self.devices.stop_replacing();
+        self.halt();
+        self.simulation.send(Command::Cancel);
+        self.tasks.running.retain(|task| task.kind == TaskKind::Write);
+        let saves = self.tasks.wait_for_all();
+        self.simulation.drawing_keeper()()?;
+        saves.into_iter().try_for_each(|outcome| outcome.map(drop))
+    }
+}

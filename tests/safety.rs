@@ -1,0 +1,105 @@
+//! The commands never lose a file, and never let one steer the terminal.
+
+mod common;
+
+use std::fs;
+use std::process::Stdio;
+
+use common::{Scratch, stderr};
+
+/// Long enough that a refusal after the run would never come.
+const FOR_EVER: &str = "--rule Seeds --size 512 --generations 4000000000000";
+
+fn refusal(scratch: &Scratch, arguments: &str) -> String {
+    let output = scratch.command(arguments).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{arguments}");
+    stderr(&output)
+}
+
+#[test]
+fn no_output_takes_the_place_of_the_input_or_of_another_output() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("sub")).unwrap();
+    for name in ["in.rle", "in.png"] {
+        fs::write(scratch.path(name), "3o!").unwrap();
+    }
+    for arguments in [
+        "run in.rle -g 4 --graph in.rle",
+        "run in.rle -g 4 --graph sub/../in.rle",
+        "run in.rle -g 4 --graph out.rle --output ./out.rle",
+        "render in.png --output in.png",
+    ] {
+        assert!(refusal(&scratch, arguments).contains(": it is the "), "{arguments}");
+    }
+    assert!(["in.rle", "in.png"].iter().all(|name| fs::read_to_string(scratch.path(name)).unwrap() == "3o!"));
+    assert_eq!(scratch.json("run in.rle -g 1 --output in.rle")["generation"], 1);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_run() {
+    let scratch = Scratch::new();
+    for name in ["folder.rle", "folder.png"] {
+        fs::create_dir(scratch.path(name)).unwrap();
+    }
+    let long = "x".repeat(300);
+    for output in [
+        "run --output folder.rle",
+        "run --graph folder.rle",
+        "run --output /proc/out.rle",
+        &format!("run --output {long}.rle"),
+        "render --output folder.png",
+    ] {
+        assert!(refusal(&scratch, &format!("{output} {FOR_EVER}")).contains("cannot write"), "{output}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_is_killed_leaves_nothing() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("out")).unwrap();
+    let mut program = scratch.command(&format!("render --output out/film.gif {FOR_EVER}")).spawn().unwrap();
+    let has_written = |entry: fs::DirEntry| {
+        let is_draft = fs::read_link(entry.path()).is_ok_and(|file| file.starts_with(scratch.path("out")));
+        is_draft && fs::metadata(entry.path()).is_ok_and(|file| file.len() > 0)
+    };
+    while !fs::read_dir(format!("/proc/{}/fd", program.id())).unwrap().flatten().any(has_written) {
+        assert!(program.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    program.kill().unwrap();
+    program.wait().unwrap();
+    assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 0);
+}
+
+#[test]
+fn escape_codes_in_a_file_are_spelt_out() {
+    let scratch = Scratch::new();
+    let code = "\u{1b}]0;x\u{7}\u{9b}2J";
+    fs::write(scratch.path("named.rle"), format!("#N a{code}\n#O b{code}\n#C c{code}\n3o!")).unwrap();
+    fs::write(scratch.path("rule.rle"), format!("x = 3, y = 1, rule = B{code}\n3o!")).unwrap();
+    fs::write(scratch.path("deck.toml"), "version = 1\n[[scene]]\ntitle = \"\\u001b[2J\"\npattern = 'no.rle'").unwrap();
+    for arguments in [
+        "run named.rle -g 0",
+        "run named.rle -g 0 --output -",
+        "render named.rle --resolution 8x8 --output out.png",
+        "run rule.rle -g 0",
+        "present deck.toml --check",
+    ] {
+        let output = scratch.command(arguments).output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout).into_owned() + &stderr(&output);
+        assert!(!text.contains(['\u{1b}', '\u{7}', '\u{9b}']) && text.contains("\\u001b"), "{arguments}: {text:?}");
+    }
+}
+
+#[test]
+fn an_export_is_finished_after_its_reader_has_left() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("deck.toml"), format!("version = 1\n{}", "[[scene]]\npattern = 'glider'\n".repeat(3)))
+        .unwrap();
+    let mut command = scratch.command("present deck.toml --export out --resolution 64x36");
+    let mut program = command.stdout(Stdio::piped()).spawn().unwrap();
+    drop(program.stdout.take());
+    assert!(program.wait().unwrap().success());
+    assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 3);
+}
