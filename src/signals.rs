@@ -10,9 +10,10 @@ pub fn before_ending(last_act: impl Fn() + Send + 'static) -> anyhow::Result<()>
     let watch = move || -> nix::Result<()> {
         loop {
             let signal = signals.wait()?;
-            // A second signal does not wait for the first.
-            signals.thread_unblock()?;
+            // A second Ctrl-C does not wait. The others often come in pairs, as when a terminal closes.
+            SigSet::from(Signal::SIGINT).thread_unblock()?;
             last_act();
+            signals.thread_unblock()?;
             raise(signal)?;
             // It is being ignored, as under `nohup`.
             signals.thread_block()?;

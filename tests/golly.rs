@@ -49,6 +49,7 @@ fn golly_agrees(scratch: &Scratch, start: &Path, report: &serde_json::Value) -> 
         {
             "HashLife"
         }
+        b'M' if rule.ends_with("/3") => "Generations",
         b'B' | b'W' | b'M' => "QuickLife",
         _ => "Generations",
     };
@@ -133,7 +134,8 @@ fn every_family_on_every_kind_of_edge() {
 fn random_map_rules() {
     let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(2));
     // The Moore, hexagonal and von Neumann tables, each with no birth from nothing.
-    for (digits, last) in [(84, "w"), (20, "g"), (4, "Q")] {
+    // Golly 3.3 reads a hexagonal table upside down, except in its Generations algorithm.
+    for (digits, last) in [(84, "w"), (20, "g/3"), (4, "Q")] {
         for edges in ["wrap", "dead", "open"] {
             let table: String = (0..digits).map(|_| random.alphanumeric()).collect();
             assert_agrees(&scratch, &format!("--rule MAPF{table}{last} --edges {edges} --size 75x61 --seed 3"), 9);
@@ -171,7 +173,7 @@ fn placed_cells_in_macrocell(text: &str) -> BTreeSet<(i64, i64, u64)> {
 fn cells_end_up_at_the_same_coordinates_as_in_golly() {
     let scratch = Scratch::new();
     let map = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
-    for (rule, algorithm) in [("B3/S23", "HashLife"), (map, "HashLife"), ("345/2/4", "Generations")] {
+    for (rule, algorithm) in [("B3/S23", "HashLife"), (map, "HashLife"), ("12345/23/4", "Generations")] {
         for (suffix, position) in
             [("", "-1003,517"), (":T61,40", "21,-19"), (":T60,41", "-30,12"), (":P61,41", "20,-17")]
         {

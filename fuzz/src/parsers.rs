@@ -41,6 +41,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     // A deck may name any path, and the fuzzer is not to open files.
     if !text.contains("phutball") {
-        deck::read(&text, std::path::Path::new("/nowhere"));
+        deck::read::read(&text, std::path::Path::new("/nowhere"));
     }
 });

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use toml_edit::{Item, TableLike};
 
-use super::Fault;
+use super::scene::Fault;
 use crate::storage::line_at;
 
 pub struct Fields<'a> {

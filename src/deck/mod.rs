@@ -1,115 +1,12 @@
 //! Talks: a deck is a TOML file of scenes. `docs/talks.md` lists the keys.
 
 mod fields;
-mod read;
+mod open;
+pub mod read;
+mod scene;
 mod write;
 
-use std::fmt;
-use std::path::Path;
-
-pub use read::{Checked, read};
+pub use open::{open, open_whole};
+pub use read::Checked;
+pub use scene::{CameraMove, Deck, Fault, GameScene, Scene};
 pub use write::append_scene;
-
-use crate::pattern::WorldOptions;
-use crate::phutball::Game;
-use crate::view::{Speed, Theme, Viewpoint};
-
-const VERSION: i64 = 1;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Deck {
-    pub title: String,
-    pub scenes: Vec<Scene>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scene {
-    pub line: usize,
-    /// False if a fault leaves it unclear what world is meant.
-    pub is_readable: bool,
-    pub title: String,
-    pub caption: String,
-    pub notes: String,
-    pub world: WorldOptions,
-    /// Takes the place of `world.size`: the largest soup that the GPU runs smoothly.
-    pub is_largest: bool,
-    /// Puts the pattern in an empty square of this side, in the middle of a soup.
-    pub clearing: Option<u32>,
-    pub theme: Option<&'static Theme>,
-    pub view: Viewpoint,
-    pub speed: Option<Speed>,
-    pub start: Option<u64>,
-    pub stop: Option<u64>,
-    pub is_paused: bool,
-    pub follows: bool,
-    pub explains: bool,
-    pub shows_activity: bool,
-    pub hides_counter: bool,
-    pub labels: Vec<Label>,
-    pub moves: Vec<CameraMove>,
-    /// The generation that an exported picture shows.
-    pub still: Option<u64>,
-    pub game: Option<GameScene>,
-}
-
-impl Scene {
-    /// What to call it in a message.
-    pub fn name(&self, index: usize) -> String {
-        if self.title.is_empty() { format!("untitled {}", index + 1) } else { self.title.clone() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Label {
-    pub at: [f64; 2],
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CameraMove {
-    /// Seconds from entering the scene.
-    pub after: f64,
-    pub seconds: f64,
-    pub to: Viewpoint,
-    pub speed: Option<Speed>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct GameScene {
-    pub game: Game,
-    /// Who plays the top and the bottom; `None` is a person.
-    pub players: [Option<crate::phutball::Level>; 2],
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub line: usize,
-    pub scene: Option<String>,
-    pub cause: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.scene {
-            Some(title) => write!(f, "line {}, scene \"{title}\": {}", self.line, self.cause),
-            None => write!(f, "line {}: {}", self.line, self.cause),
-        }
-    }
-}
-
-/// Reads a deck file, or with `None` the built-in talk.
-pub fn open(path: Option<&Path>) -> anyhow::Result<Checked> {
-    Ok(match path {
-        Some(path) => read(&crate::storage::read_text(path)?, path.parent().unwrap_or(Path::new(""))),
-        None => read(include_str!("../../assets/talk.toml"), Path::new("/built-in")),
-    })
-}
-
-/// As [`open`], but any fault is an error.
-pub fn open_whole(path: Option<&Path>) -> anyhow::Result<Deck> {
-    let Checked { deck, faults } = open(path)?;
-    let name = path.unwrap_or(Path::new("the built-in talk")).display();
-    let faults: Vec<String> = faults.iter().map(|fault| format!("{name}, {fault}")).collect();
-    anyhow::ensure!(faults.is_empty(), "{}", faults.join("\n"));
-    Ok(deck)
-}

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::fields::Fields;
-use super::{CameraMove, Deck, Fault, GameScene, Label, Scene, VERSION};
+use super::scene::{CameraMove, Deck, Fault, GameScene, Label, Scene, VERSION};
 use crate::life::Size;
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};

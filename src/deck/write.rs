@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
-use super::{Scene, VERSION};
+use super::scene::{Scene, VERSION};
 use crate::pattern::Source;
 use crate::storage;
 use crate::view::Speed;

@@ -49,14 +49,6 @@ impl Capture {
         self.moment.mark_saved();
         Ok(())
     }
-
-    /// The same world just after its last edit, from which on nothing interferes with it.
-    pub fn after_last_edit(mut self) -> Self {
-        let timeline = &self.moment.timeline;
-        self.moment.generation = timeline.events.last().map_or(timeline.start(), |event| event.generation);
-        self.copy = None;
-        self
-    }
 }
 
 /// Some cells of a world, at one generation.

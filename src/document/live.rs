@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::recipe::Recipe;
 use super::timeline::{LARGEST_CHECKPOINT, Moment, Timeline};
-use crate::engine::{Edit, Snapshot, World};
+use crate::engine::{Edit, Snapshot, Status, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::{Job, Progress};
 use crate::life::{Edges, Rule, Size, Soup};
@@ -55,7 +55,8 @@ impl Live {
     /// One slice of stepping, which repeats any edits that lie ahead.
     pub fn advance(&mut self, most: u64) -> Result<u64, GpuError> {
         let started = Instant::now();
-        let before = self.world.generation();
+        let Status { setup, stepping_time, .. } = self.world.status();
+        let before = setup.generation;
         let applied = self.timeline.events_until(before);
         let until_event = self.timeline.events.get(applied).map_or(u64::MAX, |event| event.generation - before);
         let done = self.world.advance(most.min(until_event))?;
@@ -65,7 +66,8 @@ impl Live {
         for event in &self.timeline.events[applied..self.timeline.events_until(now)] {
             self.world.edit(&event.edit)?;
         }
-        self.work_since_checkpoint += started.elapsed();
+        self.work_since_checkpoint +=
+            started.elapsed().max(self.world.status().stepping_time.saturating_sub(stepping_time));
         self.keep_checkpoints();
         Ok(done)
     }

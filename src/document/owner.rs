@@ -51,6 +51,8 @@ pub enum News {
 pub struct Overview {
     /// Counts the worlds that have been the present one, the same one after a seek included.
     pub epoch: u64,
+    /// Counts only those that came from another recipe than the one before.
+    pub worlds: u64,
     pub status: Status,
     pub recipe: Arc<Recipe>,
     /// The generations that have been reached.
@@ -77,6 +79,7 @@ pub struct Document {
     devices: Devices,
     wake: Waker,
     epoch: u64,
+    worlds: u64,
     /// Whether the world only stands in until the first one is ready.
     is_placeholder: bool,
     /// Whether the world may differ from its timeline, after a failure half way.
@@ -97,6 +100,7 @@ impl Document {
             devices,
             wake,
             epoch: 0,
+            worlds: 0,
             is_placeholder: true,
             is_damaged: false,
         })
@@ -106,6 +110,7 @@ impl Document {
         let (timeline, status) = (&self.live.timeline, self.live.world.status());
         Overview {
             epoch: self.epoch,
+            worlds: self.worlds,
             recipe: timeline.recipe.clone(),
             history: timeline.start()..=timeline.end,
             is_edited: !timeline.events.is_empty(),
@@ -120,6 +125,12 @@ impl Document {
 
     pub fn epoch(&self) -> u64 {
         self.epoch
+    }
+
+    /// Refuses what was meant for a world that has gone.
+    pub fn check_is(&self, world: u64) -> anyhow::Result<()> {
+        ensure!(world == self.worlds, "another world opened first, so nothing was done");
+        Ok(())
     }
 
     pub fn destination(&self) -> Option<u64> {
@@ -270,6 +281,7 @@ impl Document {
     pub fn stage(&mut self, live: Live, can_be_undone: bool) {
         self.transition = Transition::None;
         self.is_placeholder |= !can_be_undone;
+        self.undo.forget_future();
         self.arrive(live, Goal::Load(Arrival::Staged));
     }
 
@@ -288,6 +300,7 @@ impl Document {
             Goal::Step(direction) => self.went(direction, &live.timeline, None),
             Goal::Seek(_) | Goal::Restore => {}
         }
+        self.worlds += u64::from(!self.live.timeline.is_same_world(&live.timeline));
         self.live = live;
         self.is_damaged = false;
         self.epoch += 1;
@@ -296,7 +309,7 @@ impl Document {
     /// Moves the stacks, now that the step has been reached and just before its timeline takes over.
     fn went(&mut self, direction: Direction, reached: &Timeline, patches: Option<Vec<Patch>>) {
         let Some(&Step { cause, camera, .. }) = self.undo.next(direction) else { return };
-        let is_same_world = Arc::ptr_eq(&reached.recipe, &self.live.timeline.recipe);
+        let is_same_world = reached.is_same_world(&self.live.timeline);
         self.news.push(if is_same_world { News::Edited(None) } else { News::Arrived(Arrival::Returned(camera)) });
         let bytes = self.live.world.status().bytes;
         match (cause, direction) {
@@ -342,7 +355,9 @@ impl Document {
         let Some(step) = self.undo.next(direction) else { return };
         let mut moment = step.moment.clone();
         moment.timeline.inherit_checkpoints(&self.live.timeline);
-        let is_in_place = is_whole && moment.generation == self.live.world.generation();
+        let is_in_place = is_whole
+            && moment.timeline.is_same_world(&self.live.timeline)
+            && moment.generation == self.live.world.generation();
         if let Some(patches) = step.patches.as_ref().filter(|_| is_in_place) {
             if let Ok(reverse) = Patch::apply_all(patches, &mut self.live.world) {
                 self.went(direction, &moment.timeline, Some(reverse));
@@ -387,12 +402,20 @@ impl Document {
         Ok(patches.into_iter().collect())
     }
 
+    /// From then on nothing interferes with the world.
+    pub fn after_last_edit(&self) -> Capture {
+        let timeline = &self.live.timeline;
+        let generation = timeline.events.last().map_or(timeline.start(), |event| event.generation);
+        Capture { moment: timeline.moment(generation), devices: self.devices.clone(), copy: None }
+    }
+
     /// The present moment, with no copy of its world.
-    pub fn recall(&self) -> Capture {
+    fn recall(&self) -> Capture {
         Capture { moment: self.live.moment(), devices: self.devices.clone(), copy: None }
     }
 
     pub fn capture(&self) -> anyhow::Result<Capture> {
+        ensure!(!self.is_placeholder || self.transition.goal().is_none(), "wait until the world has opened");
         match self.is_whole().then(|| self.live.world.duplicate()) {
             Some(Ok(copy)) => Ok(Capture { copy: Some(copy), ..self.recall() }),
             Some(Err(error)) if self.is_whole() => Err(error.into()),

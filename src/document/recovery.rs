@@ -21,7 +21,7 @@ pub struct RecoveryFolder {
 }
 
 /// How much of a drawing's world a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     /// Only what was drawn and stamped, which takes no device and no time.
     Strokes,

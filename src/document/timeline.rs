@@ -28,7 +28,11 @@ pub struct Event {
 }
 
 impl Event {
-    /// Whether a file of the user's holds a world that it went into.
+    fn is_stroke(&self) -> bool {
+        matches!(self.edit, Edit::Paint { .. } | Edit::Fill(..))
+    }
+
+    /// Whether a file of the user's holds a world in which this was the last stroke.
     pub fn is_saved(&self) -> bool {
         self.is_saved.load(Ordering::Relaxed)
     }
@@ -48,7 +52,9 @@ impl Moment {
     }
 
     pub fn mark_saved(&self) {
-        self.events().iter().for_each(|event| event.is_saved.store(true, Ordering::Relaxed));
+        if let Some(stroke) = self.events().iter().rfind(|event| event.is_stroke()) {
+            stroke.is_saved.store(true, Ordering::Relaxed);
+        }
     }
 }
 
@@ -92,13 +98,17 @@ impl Timeline {
         self.events.push(Arc::new(Event { generation, edit, index: self.events.len(), is_saved: false.into() }));
     }
 
+    pub fn is_same_world(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.recipe, &other.recipe)
+    }
+
     pub fn includes(&self, event: &Arc<Event>) -> bool {
         self.events.get(event.index).is_some_and(|ours| Arc::ptr_eq(ours, event))
     }
 
     /// The last edit to the cells.
     pub fn last_stroke(&self) -> Option<&Arc<Event>> {
-        self.events.iter().rfind(|event| matches!(event.edit, Edit::Paint { .. } | Edit::Fill(..)))
+        self.events.iter().rfind(|event| event.is_stroke())
     }
 
     /// The start, with what was drawn there, under the rule and the edges of `now`.
@@ -169,7 +179,7 @@ impl Timeline {
         let shared = self.events_shared_with(other);
         let fork = self.events.get(shared).map_or(u64::MAX, |event| event.generation);
         let is_shared = |checkpoint: &&Checkpoint| checkpoint.applied <= shared && checkpoint.generation() <= fork;
-        if Arc::ptr_eq(&self.recipe, &other.recipe) {
+        if self.is_same_world(other) {
             self.checkpoints.extend(other.checkpoints.iter().filter(is_shared).cloned());
             self.checkpoints.sort_by_key(|checkpoint| (checkpoint.generation(), checkpoint.applied));
             self.checkpoints.dedup_by_key(|checkpoint| (checkpoint.generation(), checkpoint.applied));

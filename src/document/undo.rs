@@ -93,6 +93,10 @@ impl Undo {
         self.shed_checkpoints();
     }
 
+    pub fn forget_future(&mut self) {
+        self.future.clear();
+    }
+
     /// Remembers the state before a change. The parts of one stroke are undone together.
     pub fn push(&mut self, step: Step) {
         self.future.clear();

@@ -3,7 +3,7 @@
 //! A drawing is a world as it was after a stroke. A later stroke on the same timeline takes its place; going back in
 //! time, or to another world, leaves it as it is.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,9 @@ use crate::job::{Job, Progress, Waker};
 
 /// From a stroke until its autosave begins, which leaves several seconds to write it.
 const AUTOSAVE_DELAY: Duration = Duration::from_secs(3);
+
+/// From an autosave that failed until the next try.
+const RETRY_DELAY: Duration = Duration::from_secs(30);
 
 /// A world of more bytes takes too long to write again and again, so it is written whole only on closing.
 const LARGEST_AUTOSAVE: u64 = 2 << 20;
@@ -30,6 +33,13 @@ struct Drawing {
     kept: Option<Detail>,
     /// When its autosave begins, unless it has.
     due: Option<Instant>,
+}
+
+impl Drawing {
+    /// Beside its file, which may hold all of an earlier state.
+    fn path_for_strokes(&self) -> PathBuf {
+        self.path.with_extension("strokes.rle")
+    }
 }
 
 struct Autosave {
@@ -100,14 +110,15 @@ impl Unsaved {
     }
 
     fn conclude(&mut self, stroke: &Arc<Event>, outcome: anyhow::Result<Detail>) -> anyhow::Result<()> {
-        let detail = outcome.context("cannot keep the unsaved drawing")?;
         if let Some(drawing) = self.drawings.iter_mut().find(|drawing| Arc::ptr_eq(&drawing.stroke, stroke)) {
-            drawing.kept = Some(detail);
-            if detail == Detail::World {
-                drawing.moment.timeline.retain_checkpoints(|_| false);
+            drawing.kept = outcome.as_ref().ok().copied();
+            match drawing.kept {
+                Some(Detail::World) => drawing.moment.timeline.retain_checkpoints(|_| false),
+                Some(Detail::Strokes) => {}
+                None => drawing.due = Some(Instant::now() + RETRY_DELAY),
             }
         }
-        Ok(())
+        outcome.map(drop).context("cannot keep the unsaved drawing")
     }
 
     fn remove_obsolete(&mut self) -> anyhow::Result<()> {
@@ -143,20 +154,26 @@ impl Unsaved {
     /// Writes every drawing with its whole world, and returns their files.
     pub fn keep_all(&mut self) -> anyhow::Result<Vec<PathBuf>> {
         if let Some(Autosave { stroke, job }) = self.autosave.take() {
-            // One that failed is tried again below.
+            // It may be waiting for a device, and is tried again below.
+            job.progress.cancel();
             let _ = self.conclude(&stroke, job.wait());
         }
         let mut outcome = self.remove_obsolete();
         let Some(folder) = &self.folder else { return Ok(Vec::new()) };
+        let write = |drawing: &Drawing, detail: Detail, path: &Path| {
+            folder.write(&drawing.moment, detail, path, &self.devices, &Progress::default())
+        };
         // The strokes go first, in case a world takes too long or its device is gone.
-        for detail in [Detail::Strokes, Detail::World] {
-            for drawing in self.drawings.iter_mut().filter(|drawing| drawing.kept < Some(detail)) {
-                drawing.due = None;
-                match folder.write(&drawing.moment, detail, &drawing.path, &self.devices, &Progress::default()) {
-                    Ok(()) => drawing.kept = Some(detail),
-                    Err(error) => outcome = Err(error.context("cannot keep all of the unsaved drawing")),
-                }
-            }
+        let mut unkept: Vec<_> =
+            self.drawings.iter_mut().filter(|drawing| drawing.kept != Some(Detail::World)).collect();
+        for drawing in &unkept {
+            outcome = outcome.and(write(drawing, Detail::Strokes, &drawing.path_for_strokes()));
+        }
+        for drawing in &mut unkept {
+            drawing.due = None;
+            let whole = write(drawing, Detail::World, &drawing.path).context("cannot keep all of the unsaved drawing");
+            drawing.kept = whole.is_ok().then_some(Detail::World);
+            outcome = outcome.and(whole.and_then(|()| folder.remove(&drawing.path_for_strokes(), None)));
         }
         outcome.map(|()| self.drawings.iter().map(|drawing| drawing.path.clone()).collect())
     }

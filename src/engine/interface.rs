@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use super::edit::Edit;
 use super::field::{Field, Gatherer};
@@ -83,8 +84,9 @@ pub enum Skipping {
 pub struct Options {
     /// Has summaries tell active cells from settled ones.
     pub watches_activity: bool,
-    /// If set, `advance` never waits for a kernel to compile, and steps slowly or not at all until it has.
-    pub compiles_in_background: bool,
+    /// For the world in a window. It gives way to no other work, and `advance` never waits for a kernel to compile:
+    /// it steps slowly or not at all until then.
+    pub is_live: bool,
     pub skipping: Skipping,
 }
 
@@ -99,6 +101,8 @@ pub struct Status {
     pub bytes: u64,
     /// Changes whenever the picture could, and is never the same for two worlds.
     pub revision: u64,
+    /// About how long the device has spent stepping, since some time in the past.
+    pub stepping_time: Duration,
     /// The generations in the most efficient step.
     pub stride: u64,
     /// Of the step kernel, if there is one.
@@ -133,7 +137,7 @@ impl dyn Engine {
     /// Advances by all of `generations`, reporting those done so far. Stops early if `progress` returns false.
     pub fn run_with(&mut self, generations: u64, mut progress: impl FnMut(u64) -> bool) -> Result<(), GpuError> {
         let options = self.status().options;
-        self.configure(Options { compiles_in_background: false, ..options });
+        self.configure(Options { is_live: false, ..options });
         let mut done = 0;
         let mut outcome = Ok(());
         while outcome.is_ok() && done < generations && progress(done) {

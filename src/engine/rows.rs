@@ -89,7 +89,7 @@ impl Engine for RowEngine {
 
     fn configure(&mut self, options: Options) {
         // No step kernel runs, so there is none to compile, and no later generation to compare with.
-        self.grid.configure(Options { watches_activity: false, compiles_in_background: false, ..options });
+        self.grid.configure(Options { watches_activity: false, is_live: false, ..options });
     }
 
     fn warm_up(&self, _generations: u64) {}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Duration;
 
@@ -14,12 +14,15 @@ use super::pacing::Pacing;
 use super::profile::Profile;
 use super::shape::Shape;
 
-/// wgpu holds a lock while it waits, and a window needs that lock to present. So a wait is many short ones.
-const LONGEST_WAIT: Duration = Duration::from_micros(500);
+/// How often a thread that waits looks whether a submission has finished.
+const LOOKS_IN_A_SLICE: u32 = 12;
 
 /// Stands for a submission, which may not have run yet.
 #[derive(Clone)]
-pub struct Ticket(wgpu::SubmissionIndex);
+pub struct Ticket {
+    index: wgpu::SubmissionIndex,
+    is_done: Arc<AtomicBool>,
+}
 
 /// A device and what belongs to it. Clones share it, on any thread.
 #[derive(Clone)]
@@ -31,7 +34,8 @@ pub struct Gpu {
     /// Overrides the profile's shape of the step kernel.
     pub tuned_shape: Option<Shape>,
     pub kernels: Arc<KernelCache>,
-    gives_way: bool,
+    /// Set for work that nobody is watching.
+    pub gives_way: bool,
     /// The refresh period, in nanoseconds, of the display that a window draws on; 0 if there is no window.
     frame: Arc<AtomicU64>,
     /// Held shared to submit, and alone to configure a surface, which fails if the queue is busy.
@@ -161,7 +165,6 @@ impl Gpu {
         self.display().is_some()
     }
 
-    /// The same device, for work that nobody is watching.
     pub fn giving_way(&self) -> Self {
         Self { gives_way: true, ..self.clone() }
     }
@@ -185,13 +188,11 @@ impl Gpu {
         self.fault.get_or_init(|| fault).clone()
     }
 
-    /// Returns false if the time ran out.
-    fn poll_with(&self, poll: wgpu::PollType) -> Result<bool, Fault> {
+    fn poll_with(&self, poll: wgpu::PollType) -> Result<(), Fault> {
         self.check()?;
         // wgpu panics when it finds the device gone in the middle of a poll.
         match catch_unwind(AssertUnwindSafe(|| self.device.poll(poll))) {
-            Ok(Ok(_)) => self.check().map(|()| true),
-            Ok(Err(wgpu::PollError::Timeout)) => self.check().map(|()| false),
+            Ok(Ok(_)) => self.check(),
             Ok(Err(error)) => Err(self.report(Fault::Lost(error.to_string()))),
             Err(_) => Err(self.report(Fault::Lost("it stopped answering".into()))),
         }
@@ -199,16 +200,23 @@ impl Gpu {
 
     /// Completes whichever readbacks are ready, without waiting.
     pub fn poll(&self) -> Result<(), Fault> {
-        self.poll_with(wgpu::PollType::Poll).map(drop)
+        self.poll_with(wgpu::PollType::Poll)
     }
 
     pub fn is_done(&self, ticket: &Ticket) -> Result<bool, Fault> {
-        self.poll_with(wgpu::PollType::Wait { submission_index: Some(ticket.0.clone()), timeout: Some(Duration::ZERO) })
+        self.poll().map(|()| ticket.is_done.load(Ordering::Acquire))
     }
 
     pub fn wait_for(&self, ticket: &Ticket) -> Result<(), Fault> {
-        let timeout = self.has_window().then_some(LONGEST_WAIT);
-        while !self.poll_with(wgpu::PollType::Wait { submission_index: Some(ticket.0.clone()), timeout })? {}
+        if !self.has_window() {
+            return self
+                .poll_with(wgpu::PollType::Wait { submission_index: Some(ticket.index.clone()), timeout: None });
+        }
+        // A wait inside wgpu holds a lock that the window needs to present, and one with a timeout can panic when
+        // another thread polls.
+        while !self.is_done(ticket)? {
+            std::thread::sleep(self.pacing().slice / LOOKS_IN_A_SLICE);
+        }
         Ok(())
     }
 
@@ -221,9 +229,12 @@ impl Gpu {
     pub fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Ticket {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
+        let is_done = Arc::new(AtomicBool::new(false));
+        let flag = is_done.clone();
+        encoder.on_submitted_work_done(move || flag.store(true, Ordering::Release));
         let commands = encoder.finish();
         let _gate = self.gate.read();
-        Ticket(self.queue.submit([commands]))
+        Ticket { index: self.queue.submit([commands]), is_done }
     }
 
     pub fn launch(&self, kernel: Kernel, resources: &[&dyn Resource]) -> Launch {

@@ -3,11 +3,16 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use anyhow::bail;
+
 use super::device::Gpu;
-use crate::job::{Progress, catching};
+use crate::job::{Progress, Waker, catching};
 
 /// How often work that waits for a new device looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(50);
+
+/// Work that has seen this many devices fail is likely the cause.
+const MOST_ATTEMPTS: u32 = 3;
 
 struct Slot {
     gpu: Gpu,
@@ -19,11 +24,13 @@ struct Slot {
 pub struct Devices {
     slot: Arc<Mutex<Slot>>,
     changed: Arc<Condvar>,
+    /// Tells whoever replaces devices that one has failed.
+    alarm: Waker,
 }
 
 impl Devices {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { slot: Arc::new(Mutex::new(Slot { gpu: gpu.clone(), is_last: false })), changed: Arc::default() }
+    pub fn new(gpu: &Gpu, alarm: Waker) -> Self {
+        Self { slot: Arc::new(Mutex::new(Slot { gpu: gpu.clone(), is_last: false })), changed: Arc::default(), alarm }
     }
 
     fn slot(&self) -> MutexGuard<'_, Slot> {
@@ -51,6 +58,7 @@ impl Devices {
             if slot.is_last || progress.is_cancelled() {
                 return Err(fault.into());
             }
+            (self.alarm)();
             slot = self.changed.wait_timeout(slot, PATIENCE).unwrap_or_else(PoisonError::into_inner).0;
         }
         Ok(slot.gpu.clone())
@@ -62,11 +70,17 @@ impl Devices {
         progress: &Progress,
         mut work: impl FnMut(&Gpu) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
+        let mut attempts = 0;
         loop {
             let gpu = self.wait_for_working(progress)?;
             let outcome = catching(|| work(&gpu));
-            if outcome.is_ok() || gpu.poll().is_ok() {
-                return outcome;
+            attempts += 1;
+            match gpu.poll() {
+                Err(fault) if outcome.is_err() && attempts == MOST_ATTEMPTS => {
+                    bail!("gave up after {attempts} tries: {fault}")
+                }
+                Err(_) if outcome.is_err() => {}
+                _ => return outcome,
             }
         }
     }

@@ -1,8 +1,6 @@
 //! Named rules worth showing.
 
-use std::sync::LazyLock;
-
-use super::{Density, Rule};
+use super::Density;
 
 pub struct Preset {
     pub name: &'static str,
@@ -77,10 +75,6 @@ const ALIASES: [(&str, &str); 6] = [
 ];
 
 impl Preset {
-    pub fn rule(&self) -> Rule {
-        self.spelling.parse().expect("a test parses every preset")
-    }
-
     /// A soup density that shows the rule well.
     pub fn density(&self) -> Density {
         Density::from_share(self.share)
@@ -103,19 +97,13 @@ pub fn named(name: &str) -> Option<&'static Preset> {
     all().find(|preset| name_key(preset.name) == wanted)
 }
 
-pub fn of(rule: &Rule) -> Option<&'static Preset> {
-    static RULES: LazyLock<Vec<(Rule, &Preset)>> =
-        LazyLock::new(|| all().map(|preset| (preset.rule(), preset)).collect());
-    RULES.iter().find(|(known, _)| known == rule).map(|(_, preset)| *preset)
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
     fn presets_are_canonical_and_found_by_name() {
         assert!(super::all().count() >= 25);
         for preset in super::all() {
-            assert_eq!(preset.name.parse::<super::Rule>().unwrap().to_string(), preset.spelling);
+            assert_eq!(preset.name.parse::<crate::life::Rule>().unwrap().to_string(), preset.spelling);
         }
     }
 }

@@ -3,59 +3,14 @@
 pub mod apgcode;
 pub mod catalogue;
 pub mod folders;
+mod model;
 mod read;
 mod source;
 #[cfg(test)]
 mod tests;
 mod write;
 
-use std::fmt;
-
+pub use model::{About, Pattern, PatternError};
 pub use read::{ReadOptions, read, read_file};
 pub use source::{Source, WorldOptions};
 pub use write::{Format, Header, Writer, to_rle};
-
-use crate::life::{Cells, Rule, RuleSpec};
-
-/// What a file says about its pattern in words.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct About {
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Pattern {
-    /// Where the file places them, or else centred on the origin.
-    pub cells: Cells,
-    pub rule: Option<RuleSpec>,
-    pub generation: u64,
-    /// The row that a one-dimensional rule goes on from, if the file says.
-    pub newest_row: Option<i64>,
-    pub about: About,
-    pub warnings: Vec<String>,
-}
-
-impl Pattern {
-    pub fn rule_or_life(&self) -> Rule {
-        self.rule.map_or_else(Rule::life, |spec| spec.rule)
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub struct PatternError {
-    /// A path, or a word for where the text came from.
-    pub source_name: String,
-    pub line: Option<u64>,
-    pub cause: String,
-}
-
-impl fmt::Display for PatternError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}, line {line}: {}", self.source_name, self.cause),
-            None => write!(f, "{}: {}", self.source_name, self.cause),
-        }
-    }
-}

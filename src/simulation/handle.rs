@@ -36,7 +36,7 @@ impl Simulation {
     /// Returns the command's number, as [`Frame::commands_shown`] counts.
     pub fn send(&mut self, command: Command) -> u64 {
         // The thread outlives this handle, so the message cannot be refused.
-        let _ = self.messages.send(Message::Command(command));
+        let _ = self.messages.send(Message::Command(command, self.frame.document.worlds));
         self.commands_sent += 1;
         self.commands_sent
     }

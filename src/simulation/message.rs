@@ -11,7 +11,8 @@ use crate::life::{Cells, Rect};
 use crate::view::Viewpoint;
 
 pub enum Message {
-    Command(Command),
+    /// With the world that the window was showing, as `Overview::worlds` counts.
+    Command(Command, u64),
     /// One of the document's jobs has finished.
     Wake,
     KeepDrawings(Reply<Vec<PathBuf>>),
@@ -38,7 +39,7 @@ pub enum Command {
     Cut(Rect, Reply<Reading>),
     Read(Option<Rect>, Reply<Reading>),
     Capture(Reply<Capture>),
-    /// As `Capture`, with no copy of the world.
+    /// The world just after its last edit, with no copy.
     Recall(Reply<Capture>),
     /// Lets a test say which commands arrive together.
     #[cfg(test)]

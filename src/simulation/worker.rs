@@ -114,13 +114,13 @@ impl Worker {
             };
             for message in first.into_iter().chain(messages.try_iter()) {
                 match message {
-                    Message::Command(command) => _ = self.guarded(|worker| worker.obey(command)),
+                    Message::Command(command, world) => _ = self.guarded(|worker| worker.obey(command, world)),
                     Message::Wake => self.is_urgent = true,
                     Message::KeepDrawings(reply) => _ = reply.send(catching(|| self.document.unsaved.keep_all())),
                     Message::Stop => return,
                 }
             }
-            next = self.guarded(Self::turn).unwrap_or(Next::Soon);
+            next = self.guarded(|worker| Ok(worker.turn())).unwrap_or(Next::Soon);
         }
     }
 
@@ -146,13 +146,14 @@ impl Worker {
         None
     }
 
-    fn obey(&mut self, command: Command) -> anyhow::Result<()> {
+    fn obey(&mut self, command: Command, world: u64) -> anyhow::Result<()> {
         self.commands_done += 1;
         self.has_changed = true;
         self.is_urgent |= matches!(
             command,
             Command::Travel(_) | Command::Halt | Command::Restart | Command::Open(..) | Command::Cancel
         );
+        let still_there = self.document.check_is(world);
         match command {
             Command::Show(request, allowance) => self.take_request(request, allowance),
             Command::Halt => {
@@ -167,12 +168,12 @@ impl Worker {
             Command::Open(opening, view) => self.document.open(opening, view),
             Command::Stage { live, can_be_undone } => self.document.stage(*live, can_be_undone),
             Command::Cancel => self.document.cancel(),
-            Command::Change(change) => self.document.change(change)?,
+            Command::Change(change) => still_there.and_then(|()| self.document.change(change))?,
             // Whoever asked may have been cancelled.
-            Command::Cut(area, reply) => _ = reply.send(self.document.cut(area)),
+            Command::Cut(area, reply) => _ = reply.send(still_there.and_then(|()| self.document.cut(area))),
             Command::Read(area, reply) => _ = reply.send(self.document.read(area)),
-            Command::Capture(reply) => _ = reply.send(self.document.capture()),
-            Command::Recall(reply) => _ = reply.send(Ok(self.document.recall())),
+            Command::Capture(reply) => _ = reply.send(still_there.and_then(|()| self.document.capture())),
+            Command::Recall(reply) => _ = reply.send(Ok(self.document.after_last_edit())),
             #[cfg(test)]
             Command::WaitFor(gate) => _ = gate.recv(),
         }
@@ -209,7 +210,7 @@ impl Worker {
         status.map_or(0, |status| self.runner.next(&status, self.document.destination()))
     }
 
-    fn turn(&mut self) -> anyhow::Result<Next> {
+    fn turn(&mut self) -> Next {
         self.document.tend();
         self.follow_epoch();
         let next = match self.work() {
@@ -218,12 +219,16 @@ impl Worker {
                 self.has_changed = true;
                 Next::AtOnce
             }
-            outcome => outcome?,
+            Err(error) => {
+                self.document.news.push(News::Failed(error.into()));
+                Next::WhenWoken
+            }
+            Ok(next) => next,
         };
         if self.has_changed && next == Next::WhenWoken || self.is_urgent || !self.document.news.is_empty() {
             self.publish(next == Next::WhenWoken);
         }
-        Ok(next)
+        next
     }
 
     fn publish(&mut self, is_at_rest: bool) {
@@ -239,8 +244,8 @@ impl Worker {
     fn work(&mut self) -> Result<Next, GpuError> {
         let watches_activity = self.request.is_some_and(|request| request.watches_activity);
         let Some(world) = self.document.world() else { return Ok(Next::WhenWoken) };
-        let compiles_in_background = world.gpu().has_window();
-        world.configure(Options { watches_activity, compiles_in_background, ..Options::default() });
+        let is_live = world.gpu().has_window();
+        world.configure(Options { watches_activity, is_live, ..Options::default() });
 
         let wanted = self.generations_wanted();
         if wanted == 0 || self.is_overdue {

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, StrokeKind, Ui, vec2};
 
 use super::marks::{cell_square, plated};
-use super::style::{colour, ink, plate, shade};
+use super::style::{colour, ink, plate, shade, unit};
 use crate::life::{Outcome, Rule, neighbours};
 use crate::view::Theme;
 use crate::viewer::Viewer;
@@ -50,7 +50,7 @@ fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Ou
 
 fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
     let (screen, painter) = (ui.ctx().content_rect(), ui.painter());
-    let size = if viewer.stage.is_some() { super::stage::unit(screen) * 2.7 } else { 15.0 };
+    let size = if viewer.stage.is_some() { unit(screen) * 2.7 } else { 15.0 };
     let is_counting = matches!(viewer.setup().rule, Rule::Local(_) | Rule::Larger(_));
     let listed =
         LEGEND.iter().enumerate().filter(|(index, (outcome, _))| *index < 4 && is_counting || seen.contains(outcome));

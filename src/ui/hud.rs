@@ -5,7 +5,7 @@ use egui::{Align2, RichText};
 use super::Actions;
 use super::style::{MARGIN, card, colour, warning};
 use super::widgets::{abbreviated, figure, hint};
-use crate::life::{Topology, presets};
+use crate::life::Topology;
 use crate::viewer::{FileAction, TaskKind, Viewer, WorldAction};
 use crate::words::grouped;
 
@@ -22,7 +22,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         ui.add(
             egui::Label::new(RichText::new(recipe.title()).size(16.0).color(colour(viewer.theme.accent))).truncate(),
         );
-        let rule = presets::of(&setup.rule).map_or(setup.rule.to_string(), |preset| preset.name.into());
+        let rule = setup.rule.preset().map_or(setup.rule.to_string(), |preset| preset.name.into());
         let grid = match setup.topology {
             Topology::Torus(grid) => format!("{}×{} torus", grid.width, grid.height),
             Topology::Walls(grid) => format!("{}×{} with walls", grid.width, grid.height),

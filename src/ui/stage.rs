@@ -3,18 +3,13 @@
 use egui::{Align2, Color32, FontId, Rect, Stroke, Ui, vec2};
 
 use super::marks::{place, plated};
-use super::style::{colour, ink};
+use super::style::{colour, ink, unit};
 use crate::deck::Scene;
 use crate::viewer::{Viewer, Workspace};
 use crate::words::grouped;
 
 /// The cursor disappears after resting this many seconds.
 const CURSOR_SECONDS: f32 = 2.0;
-
-/// A hundredth of the screen's height, or less on a narrow screen. Everything on stage is sized in these.
-pub fn unit(screen: Rect) -> f32 {
-    (screen.height().min(screen.width() * 0.66) / 100.0).max(1.0)
-}
 
 fn paint_labels(ui: &Ui, viewer: &Viewer, scene: &Scene, unit: f32) {
     let (font, mut taken) = (FontId::proportional(3.2 * unit), Vec::<Rect>::new());

@@ -101,3 +101,8 @@ pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
         ]);
     });
 }
+
+/// A hundredth of the screen's height, or less on a narrow screen. Everything on stage is sized in these.
+pub fn unit(screen: egui::Rect) -> f32 {
+    (screen.height().min(screen.width() * 0.66) / 100.0).max(1.0)
+}

@@ -111,6 +111,11 @@ impl Editor {
         self.selection.take().is_some() || had_tool
     }
 
+    pub fn forget_world(&mut self) {
+        self.selection = None;
+        self.gesture = None;
+    }
+
     pub fn forget_shown(&mut self, commands_shown: u64) {
         self.pending.retain(|pending| pending.command > commands_shown);
     }

@@ -121,7 +121,7 @@ impl Insight {
         let capture = simulation.ask(Command::Recall);
         let is_contended = self.is_contended.clone();
         self.fate_job = Some(Job::spawn(move |progress| {
-            capture.wait()?.after_last_edit().with_world(progress, |world| {
+            capture.wait()?.with_world(progress, |world| {
                 let from = world.generation();
                 let mut since = Instant::now();
                 Ok(find_fate(world, FATE_HORIZON, &mut |generation| {

@@ -10,6 +10,7 @@ mod insight;
 mod navigator;
 mod notices;
 mod pace;
+mod rescue;
 mod stage;
 mod state;
 mod table;

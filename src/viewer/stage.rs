@@ -81,11 +81,13 @@ fn modified(path: &Path) -> Option<SystemTime> {
 
 fn prepare(scene: &Scene, devices: &Devices) -> Job<Prepared> {
     let (scene, devices) = (scene.clone(), devices.clone());
-    Job::spawn(move |progress| match devices.retrying(progress, |gpu| prepare_scene(gpu, &scene, progress)) {
-        Ok(live) => Ok(Prepared { live, failure: None }),
-        Err(error) => {
-            let live = devices.retrying(progress, |gpu| Ok(Live::blank(gpu)?))?;
-            Ok(Prepared { live, failure: Some(error.context(format!("scene \"{}\"", scene.title))) })
+    Job::spawn(move |progress| {
+        match devices.retrying(progress, |gpu| prepare_scene(&gpu.giving_way(), &scene, progress)) {
+            Ok(live) => Ok(Prepared { live, failure: None }),
+            Err(error) => {
+                let live = devices.retrying(progress, |gpu| Ok(Live::blank(gpu)?))?;
+                Ok(Prepared { live, failure: Some(error.context(format!("scene \"{}\"", scene.title))) })
+            }
         }
     })
 }

@@ -101,7 +101,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(host: Host) -> anyhow::Result<Self> {
-        let devices = Devices::new(&host.gpu);
+        let devices = Devices::new(&host.gpu, host.wake.clone());
         let recovery = host.config_folder.map(|config| RecoveryFolder { config });
         Ok(Self {
             simulation: Simulation::start(devices.clone(), recovery.clone(), host.wake)?,

@@ -3,10 +3,10 @@
 use super::action::{Action, Panel, Request, Tool, Workspace};
 use super::explainer::MOST_RATE;
 use super::state::Viewer;
-use super::tasks::{Outcome, TaskKind};
+use super::tasks::Outcome;
 use super::{stage, talk, worlds};
 use crate::document::{Arrival, News};
-use crate::gpu::{Fault, Gpu, GpuError};
+use crate::gpu::GpuError;
 use crate::life::Point;
 use crate::simulation::{self, Allowance, Command};
 
@@ -176,24 +176,5 @@ impl Viewer {
             }
             std::thread::yield_now();
         }
-    }
-
-    /// Moves to a new device. The world is replayed there, and work that was under way starts again.
-    pub fn recover(&mut self, gpu: &Gpu, fault: &Fault) {
-        self.devices.replace(gpu);
-        self.viewport = Default::default();
-        let cause = fault.to_string();
-        self.notices.warn(format!("{}{}; the world is being restored.", cause[..1].to_uppercase(), &cause[1..]));
-    }
-
-    /// Finishes any saves, and keeps every unsaved drawing as it was at its last stroke, to be offered next time.
-    pub fn shut_down(&mut self) -> anyhow::Result<()> {
-        self.devices.stop_replacing();
-        self.halt();
-        self.simulation.send(Command::Cancel);
-        self.tasks.running.retain(|task| task.kind == TaskKind::Write);
-        let saves = self.tasks.wait_for_all();
-        self.simulation.drawing_keeper()()?;
-        saves.into_iter().try_for_each(|outcome| outcome.map(drop))
     }
 }

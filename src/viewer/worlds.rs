@@ -27,7 +27,7 @@ impl Viewer {
     /// The size and density of this soup, or those that suit the window and the rule.
     pub fn soup_like_this(&self) -> (Size, Density) {
         let rule = self.setup().rule;
-        let suited = presets::of(&rule).map_or(Density::HALF, presets::Preset::density);
+        let suited = rule.preset().map_or(Density::HALF, presets::Preset::density);
         match self.recipe().soup {
             Some((soup, _)) => {
                 let is_apt = soup.density != Density::EMPTY && self.recipe().setup.rule == rule;
@@ -66,9 +66,9 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
             let preset = presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?;
             // A preset's textures show best with a few pixels to a cell.
             let filling = Camera::filling(size.centred(), viewer.navigator.screen).zoom;
-            let zoom = filling.max(if preset.rule().is_hexagonal() { 5.0 } else { 2.0 });
+            let zoom = filling.max(if Rule::of_preset(preset).is_hexagonal() { 5.0 } else { 2.0 });
             let view = Viewpoint { zoom: Some(Zoom::Exact(zoom)), ..Viewpoint::default() };
-            viewer.open(soup(preset.rule(), Edges::Wrap, size, preset.density()), view);
+            viewer.open(soup(Rule::of_preset(preset), Edges::Wrap, size, preset.density()), view);
         }
         WorldAction::SetEdges(edges) => {
             viewer.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));
@@ -118,7 +118,7 @@ fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
 pub fn forget_world(viewer: &mut Viewer) {
     viewer.tasks.cancel(TaskKind::Census);
     viewer.insight = Default::default();
-    viewer.editor.selection = None;
+    viewer.editor.forget_world();
     viewer.pace.stop = None;
     viewer.explainer.is_marked = false;
     viewer.resize(viewer.navigator.screen.size);

@@ -42,7 +42,7 @@ fn variant(store: &Store, pass: Pass) -> Variant {
 }
 
 fn is_ready(store: &Store, pass: Pass) -> bool {
-    if store.options.compiles_in_background {
+    if store.options.is_live {
         return variant(store, pass).warm_up_in_background(&store.gpu);
     }
     if store.gpu.has_window() {
@@ -52,13 +52,13 @@ fn is_ready(store: &Store, pass: Pass) -> bool {
 }
 
 pub fn is_compiling(store: &Store) -> bool {
-    store.options.compiles_in_background && !is_ready(store, pass_of(store, 1))
+    store.options.is_live && !is_ready(store, pass_of(store, 1))
 }
 
 fn is_worth_striding(store: &Store, generations: u64) -> bool {
     let work = generations.saturating_mul(store.extent.area() + PASS_OVERHEAD);
     generations >= stride(store)
-        && (store.options.compiles_in_background
+        && (store.options.is_live
             || store.gpu.tuned_shape.is_some()
             || work >= WORTH_COMPILING
             || variant(store, pass_of(store, stride(store))).is_warm(&store.gpu))

@@ -6,6 +6,9 @@ use std::time::Instant;
 /// Drawing only ever adds to a measured time, so the estimate is the least of the last few.
 const SAMPLES: usize = 6;
 
+/// No one sample lowers the estimate further than this.
+const LEAST_SHARE_OF_KNOWN: f64 = 0.6;
+
 /// Tiles of one kind cost the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TileKind {
@@ -41,19 +44,20 @@ impl Costs {
 
     /// Call in the order of submission.
     pub fn record(&mut self, work: Work, timing: &Timing) {
-        let started = self.last_finished.map_or(timing.submitted, |finished| finished.max(timing.submitted));
+        let mut started = timing.submitted;
         if timing.was_awaited {
-            self.last_finished = Some(timing.seen_finished);
+            started = started.max(self.last_finished.replace(timing.seen_finished).unwrap_or(started));
         }
         if work.tiles == 0 {
             return;
         }
 
-        let cost = (timing.seen_finished - started).as_secs_f64() / work.tiles as f64;
-        let is_lower = self.seconds_a_tile(work.kind).is_none_or(|known| cost < known);
-        if timing.was_awaited || is_lower {
+        let known = self.seconds_a_tile(work.kind);
+        let measured = (timing.seen_finished - started).as_secs_f64() / work.tiles as f64;
+        if timing.was_awaited || known.is_none_or(|known| measured < known) {
             let samples = self.samples.entry(work.kind).or_default();
-            samples.push_front(cost);
+            // A thread that woke late for the one before finds this one too short.
+            samples.push_front(measured.max(known.unwrap_or(0.0) * LEAST_SHARE_OF_KNOWN));
             samples.truncate(SAMPLES);
         }
     }

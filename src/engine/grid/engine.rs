@@ -62,6 +62,7 @@ impl Engine for GridEngine {
             extent: store.extent,
             bytes: store.grid.layout.bytes(),
             revision: store.revision,
+            stepping_time: store.stepper.stepping_time,
             stride: advance::stride(store),
             shape: Some(store.stepper.shape),
             is_mid_step: advance::is_mid_step(store),

@@ -21,6 +21,9 @@ struct Card {
     drawing: f64,
 }
 
+/// Now and then the system wakes the thread up to this late.
+const LATEST_WAKING: f64 = 4e-3;
+
 const CARDS: [Card; 4] = [
     Card { profile: Profile::DISCRETE, updates_a_second: 1e13, gap: 20e-6, turnaround: 300e-6, drawing: 0.4e-3 },
     Card { profile: Profile::DISCRETE, updates_a_second: 1.5e12, gap: 40e-6, turnaround: 400e-6, drawing: 1.5e-3 },
@@ -32,6 +35,8 @@ struct Outcome {
     /// Of the time that drawing leaves.
     stepping_share: f64,
     late_frames: usize,
+    /// In slices.
+    longest: f64,
 }
 
 /// Two seconds of stepping at full speed, on one queue with a window that submits a frame at each refresh.
@@ -49,11 +54,14 @@ fn model(card: Card, hertz: f64, side: f64, in_flight: Option<usize>) -> Outcome
     let mut random = fastrand::Rng::with_seed(1);
     let mut flights: VecDeque<(Work, f64, f64)> = VecDeque::new();
     let (mut now, mut queue_free, mut next_frame, mut stepping, mut late_frames) = (0.0, 0.0_f64, 0.0, 0.0, 0);
+    let mut longest = 0.0_f64;
     while now < seconds {
         while flights.len() >= in_flight.unwrap_or(pacing.in_flight) {
             let (work, submitted, finished) = flights.pop_front().unwrap();
             let was_awaited = finished > now;
-            now = now.max(finished) + 50e-6 * random.f64();
+            now = now.max(finished)
+                + random.f64()
+                    * if random.u8(..100) == 0 { LATEST_WAKING } else { pacing.slice.as_secs_f64() / 12.0 + 50e-6 };
             scheduler.costs.record(work, &Timing { submitted: at(submitted), seen_finished: at(now), was_awaited });
         }
         now += card.turnaround;
@@ -66,19 +74,23 @@ fn model(card: Card, hertz: f64, side: f64, in_flight: Option<usize>) -> Outcome
         let length = work.tiles as f64 * tile_seconds * (0.95 + 0.1 * random.f64());
         queue_free = queue_free.max(now) + card.gap + length;
         stepping += length;
+        longest = longest.max(length / pacing.slice.as_secs_f64());
         flights.push_back((work, now, queue_free));
     }
-    Outcome { stepping_share: stepping / (queue_free - card.drawing * next_frame * hertz), late_frames }
+    Outcome { stepping_share: stepping / (queue_free - card.drawing * next_frame * hertz), late_frames, longest }
 }
 
 #[test]
-fn stepping_gets_what_drawing_leaves_and_no_frame_is_late() {
+fn stepping_gets_what_drawing_leaves_and_frames_keep_time() {
     for card in CARDS {
         for hertz in [60.0, 144.0] {
             for side in [4096.0, 16_384.0, 65_536.0] {
-                let Outcome { stepping_share, late_frames } = model(card, hertz, side, None);
+                let Outcome { stepping_share, late_frames, longest } = model(card, hertz, side, None);
                 assert!((0.85..=1.0).contains(&stepping_share), "{stepping_share} of {card:?} at {hertz} Hz, {side}");
-                assert_eq!(late_frames, 0, "{card:?} at {hertz} Hz, {side}");
+                assert!(
+                    late_frames as f64 <= 0.02 * 2.0 * hertz && longest < 3.0,
+                    "{late_frames}, {longest} of {card:?} at {hertz} Hz, {side}"
+                );
             }
         }
     }

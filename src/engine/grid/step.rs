@@ -1,7 +1,7 @@
 //! Keeps the device supplied with passes over a pair of grids, a few submissions ahead.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::costs::{Timing, Work};
 use super::encode::{Encoder, Stepping};
@@ -33,6 +33,8 @@ pub struct Stepper {
     pub shape: Shape,
     /// Made at the first pass, so that a world that only waits takes half the memory.
     pub back: Option<Grid>,
+    /// An estimate, since the waits do not tell.
+    pub stepping_time: Duration,
     scheduler: Scheduler,
     encoder: Encoder,
     flights: VecDeque<Flight>,
@@ -49,8 +51,15 @@ impl Stepper {
             may_skip: false,
         };
         let scheduler = Scheduler::new(tiles);
-        let mut stepper =
-            Self { shape, back: None, scheduler, encoder, flights: VecDeque::new(), list_is_stale: false };
+        let mut stepper = Self {
+            shape,
+            back: None,
+            stepping_time: Duration::ZERO,
+            scheduler,
+            encoder,
+            flights: VecDeque::new(),
+            list_is_stale: false,
+        };
         stepper.set_skipping(gpu, skipping);
         stepper
     }
@@ -140,6 +149,8 @@ impl Stepper {
 
         let batch = self.scheduler.next_batch(pass, most, pacing.slice);
         let is_listed = batch.work.kind.is_listed;
+        let cost = self.scheduler.costs.seconds_a_tile(batch.work.kind).unwrap_or(0.0);
+        self.stepping_time += Duration::from_secs_f64(cost * batch.work.tiles as f64);
         let submitted = Instant::now();
         let stepping = Stepping { kernel: pass.kernel, source: front, target: back };
         if let Some(ticket) = self.encoder.submit(gpu, &batch, stepping) {

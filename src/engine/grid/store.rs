@@ -71,6 +71,7 @@ impl Store {
         if options.watches_activity != self.options.watches_activity {
             self.survey.invalidate(self.grid.layout.cells(), false);
         }
+        self.gpu.gives_way &= !options.is_live;
         self.stepper.set_skipping(&self.gpu, options.skipping);
         self.options = options;
     }

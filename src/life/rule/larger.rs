@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Refusal, parse_states};
+use super::refusal::{Refusal, parse_states};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reach {

@@ -5,7 +5,8 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::{Refusal, Table, hensel, parse_states};
+use super::refusal::{Refusal, parse_states};
+use super::{Table, hensel};
 use crate::life::Orientation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

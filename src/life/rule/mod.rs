@@ -3,16 +3,21 @@
 mod hensel;
 mod larger;
 mod local;
+mod refusal;
 mod table;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 pub use larger::{LargerRule, Reach};
 pub use local::{LocalRule, Neighbourhood};
 pub use table::Table;
 
-use super::{Edges, Size, presets};
+use refusal::Refusal;
+
+use super::presets::{self, Preset};
+use super::{Edges, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
@@ -31,20 +36,19 @@ pub enum RuleError {
     Invalid { rule: String, cause: String },
 }
 
-/// Why a family's reader gave up: `None` if the text is not of that family at all.
-type Refusal = Option<String>;
-
-fn parse_states(text: &str) -> Result<u16, Refusal> {
-    match text.parse::<u64>() {
-        Ok(states @ 2..=256) => Ok(states as u16),
-        Ok(states) => Err(Some(format!("{states} states is outside the range of 2 to 256"))),
-        Err(_) => Err(None),
-    }
-}
-
 impl Rule {
     pub fn life() -> Self {
         Self::Local(LocalRule::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3, 2))
+    }
+
+    pub fn of_preset(preset: &Preset) -> Self {
+        preset.spelling.parse().expect("a test parses every preset")
+    }
+
+    pub fn preset(&self) -> Option<&'static Preset> {
+        static RULES: LazyLock<Vec<(Rule, &Preset)>> =
+            LazyLock::new(|| presets::all().map(|preset| (Rule::of_preset(preset), preset)).collect());
+        RULES.iter().find(|(known, _)| known == self).map(|(_, preset)| *preset)
     }
 
     pub fn states(&self) -> u16 {

@@ -1,7 +1,7 @@
 //! An apgcode, alone or in a sentence or address.
 
-use super::Reader;
 use super::draft::Draft;
+use super::format::Reader;
 use super::lines::Line;
 use crate::pattern::apgcode;
 

@@ -1,8 +1,9 @@
 //! Life 1.06: one cell a line.
 
 use super::draft::{Draft, parse_point};
+use super::format::{Reader, tagged};
 use super::lines::Line;
-use super::{Reader, picture, tagged};
+use super::picture;
 use crate::life::Point;
 
 #[derive(Default)]

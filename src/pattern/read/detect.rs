@@ -3,12 +3,12 @@
 use super::apgcode::{Apgcode, apgcode_in};
 use super::coordinates::Coordinates;
 use super::draft::parse_point;
+use super::format::{Reader, tagged};
 use super::lines::Line;
 use super::macrocell::Macrocell;
 use super::mcell::MCell;
 use super::picture::{self, Picture};
 use super::rle::{self, Rle};
-use super::{Reader, tagged};
 
 pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
     let mut texts = lines.iter().map(|line| line.text.as_str()).filter(|text| !text.is_empty()).peekable();

@@ -1,9 +1,9 @@
 //! Golly's quadtree format. The tree is measured as it is read, and expanded only if it is within the limits.
 
 use super::draft::{Draft, FARTHEST, check_chunks, check_extent, excerpt};
+use super::format::{Reader, tagged};
 use super::lines::Line;
 use super::rle::parse_generation;
-use super::{Reader, tagged};
 use crate::life::{Cells, Point, Rect};
 
 const LEAF_LEVEL: u32 = 3;

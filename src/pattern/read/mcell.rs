@@ -1,9 +1,9 @@
 //! Mirek's Cellebration files.
 
 use super::draft::Draft;
+use super::format::{Reader, tagged};
 use super::lines::Line;
 use super::runs::Runs;
-use super::{Reader, tagged};
 use crate::life::{Bounds, Edges, Rule, RuleSpec, Size};
 
 #[derive(Default)]

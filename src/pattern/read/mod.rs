@@ -4,6 +4,7 @@ mod apgcode;
 mod coordinates;
 mod detect;
 mod draft;
+mod format;
 mod lines;
 mod macrocell;
 mod mcell;
@@ -15,7 +16,7 @@ use std::io::Read;
 use std::path::Path;
 
 use draft::Draft;
-use lines::{Line, Lines};
+use lines::Lines;
 
 use super::{Pattern, PatternError};
 use crate::job::Progress;
@@ -32,22 +33,6 @@ pub struct ReadOptions {
     /// Takes the place of the file's rule.
     pub rule: Option<Rule>,
     pub progress: Progress,
-}
-
-/// One format. Its errors are causes, to which the caller adds the file and line.
-trait Reader {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String>;
-
-    fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
-        Ok(())
-    }
-}
-
-/// Splits `#N name` into its tag, `N`, and the rest.
-fn tagged(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix('#')?;
-    let (tag, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    Some((tag, rest.trim()))
 }
 
 pub fn read(source_name: &str, input: impl Read, options: &ReadOptions) -> Result<Pattern, PatternError> {

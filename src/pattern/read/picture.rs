@@ -1,8 +1,8 @@
 //! Formats that draw the cells: plaintext, and Life 1.05 with its blocks.
 
 use super::draft::{Draft, excerpt, parse_point};
+use super::format::{Reader, tagged};
 use super::lines::Line;
-use super::{Reader, tagged};
 use crate::life::Point;
 
 const ALIVE: [char; 4] = ['O', 'o', '*', 'X'];

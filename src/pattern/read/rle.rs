@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::draft::{Draft, FARTHEST, excerpt, parse_coordinate, parse_point};
+use super::format::{Reader, tagged};
 use super::lines::Line;
 use super::runs::Runs;
-use super::{Reader, tagged};
 use crate::life::Rect;
 
 static HEADER: LazyLock<Regex> = LazyLock::new(|| {

@@ -69,7 +69,7 @@ impl RulePanel {
         if !self.keeps_cells {
             hint(ui, "A preset starts a soup of the density that suits it.");
         }
-        let chosen = presets::of(&setup.rule).map(|preset| preset.name);
+        let chosen = setup.rule.preset().map(|preset| preset.name);
         for (group, members) in presets::GROUPS {
             section(ui, group);
             for preset in *members {

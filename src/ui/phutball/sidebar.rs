@@ -115,7 +115,7 @@ fn moves(ui: &mut Ui, viewer: &Viewer) {
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actions) {
     if let Some(scene) = viewer.stage.as_ref().and_then(|stage| stage.shown.as_ref()) {
-        let unit = crate::ui::stage::unit(ui.ctx().content_rect());
+        let unit = crate::ui::style::unit(ui.ctx().content_rect());
         ui.add_space(12.0 * unit);
         ui.label(RichText::new(&scene.title).size(5.6 * unit));
         ui.label(RichText::new(&scene.caption).size(3.4 * unit));

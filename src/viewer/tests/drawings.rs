@@ -58,6 +58,18 @@ fn an_autosave_follows_the_drawing_and_goes_when_that_is_saved_or_undone() {
 }
 
 #[test]
+fn a_drawing_that_was_rubbed_out_before_the_save_and_brought_back_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = viewer_in(folder.path(), &gpu(), Some("block"));
+    let drawn = draw_row(&mut viewer, 4);
+    draw_row(&mut viewer, 4);
+    act(&mut viewer, save_as(&folder.path().join("without.rle")));
+    act(&mut viewer, WorldAction::Undo);
+    viewer.shut_down().unwrap();
+    assert!(recovered(folder.path()) == [drawn]);
+}
+
+#[test]
 fn the_strokes_are_kept_even_with_no_device_left() {
     let folder = tempfile::tempdir().unwrap();
     let doomed = own_gpu();

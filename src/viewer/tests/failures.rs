@@ -137,6 +137,7 @@ fn each_failure_is_called_by_its_own_name() {
     let Live { world, timeline, .. } = Live::blank(&gpu()).unwrap();
     let world = slow::Hooked::around(world, || panic!("a slip"));
     viewer.simulation.send(Command::Stage { live: Box::new(Live::new(world, timeline)), can_be_undone: false });
+    viewer.settle();
     viewer.simulation.send(Command::Change(Change::Fill(
         Rect::new(0, 0, 2, 2),
         Soup { density: Density::from_share(1.0), seed: 0 },
@@ -144,4 +145,48 @@ fn each_failure_is_called_by_its_own_name() {
     act(&mut viewer, TimeAction::StepForward);
     assert!(last_notice(&viewer).contains("a bug of its own: a slip"));
     assert_eq!((generation(&viewer), cells(&mut viewer).population()), (1, 4));
+}
+
+#[test]
+fn work_that_keeps_failing_its_device_is_given_up() {
+    let devices = crate::gpu::Devices::new(&own_gpu(), std::sync::Arc::new(|| ()));
+    let outcome = devices.retrying(&Progress::default(), |gpu| -> anyhow::Result<()> {
+        devices.replace(&own_gpu());
+        Err(gpu.report(Fault::OutOfMemory).into())
+    });
+    assert_eq!(outcome.unwrap_err().to_string(), "gave up after 3 tries: the GPU ran out of memory");
+}
+
+#[test]
+fn what_was_meant_for_one_world_is_not_done_to_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("never.rle");
+    let mut viewer = Viewer::new(Host::without_window(&gpu(), [640.0, 400.0])).unwrap();
+    viewer.pace.is_running = false;
+    let gate = slow::hold_up(&mut viewer);
+    viewer.apply(WorldAction::Open(Source::Catalogue("block".into())));
+    viewer.apply(save_as(&path));
+    drop(gate);
+    viewer.settle();
+    assert!(!path.exists() && last_notice(&viewer).contains("wait until the world has opened"));
+
+    act(&mut viewer, EditAction::SelectAll);
+    viewer.apply(WorldAction::Open(Source::Catalogue("glider".into())));
+    let seen = viewer.simulation.frame.clone();
+    viewer.simulation.wait_until_settled();
+    let latest = std::mem::replace(&mut viewer.simulation.frame, seen);
+    viewer.apply(EditAction::Clear);
+    viewer.simulation.frame = latest;
+    viewer.settle();
+    assert_eq!(cells(&mut viewer).population(), 5);
+}
+
+#[test]
+fn a_stroke_is_not_undone_on_the_cells_of_a_scene() {
+    let mut viewer = viewer_on(&gpu(), Some("block"));
+    let block = cells(&mut viewer);
+    draw(&mut viewer, Point::new(4, 4), Point::new(6, 4));
+    viewer.simulation.send(Command::Stage { live: Box::new(Live::blank(&gpu()).unwrap()), can_be_undone: false });
+    act(&mut viewer, WorldAction::Undo);
+    assert!(cells(&mut viewer) == block);
 }

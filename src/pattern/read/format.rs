@@ -1,0 +1,20 @@
+//! What the readers of all text formats share.
+
+use super::draft::Draft;
+use super::lines::Line;
+
+/// One format. Its errors are causes, to which the caller adds the file and line.
+pub trait Reader {
+    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String>;
+
+    fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Splits `#N name` into its tag, `N`, and the rest.
+pub fn tagged(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('#')?;
+    let (tag, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    Some((tag, rest.trim()))
+}
