@@ -3,11 +3,12 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Instant;
 
-/// Drawing only ever adds to a measured time, so the estimate is the least of the last few.
+/// Drawing adds to many measured times, and a late waking takes from a rare one. So the estimate is the second least
+/// of the last few.
 const SAMPLES: usize = 6;
 
 /// No one sample lowers the estimate further than this.
-const LEAST_SHARE_OF_KNOWN: f64 = 0.6;
+const LEAST_SHARE_OF_KNOWN: f64 = 0.25;
 
 /// Tiles of one kind cost the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +40,9 @@ pub struct Costs {
 
 impl Costs {
     pub fn seconds_a_tile(&self, kind: TileKind) -> Option<f64> {
-        self.samples.get(&kind)?.iter().copied().reduce(f64::min)
+        let mut samples = Vec::from(self.samples.get(&kind)?.clone());
+        samples.sort_by(f64::total_cmp);
+        samples.get(usize::from(samples.len() > 2)).copied()
     }
 
     /// Call in the order of submission.
