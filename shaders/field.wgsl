@@ -1,134 +1,241 @@
-// Gathers what is on screen into the field: one texel for each bin of 2^level × 2^level cells.
+// Gathers what is in sight into the field: one texel for each bin of 2^level × 2^level cells. A texel is the bin's
+// colour; at level 0 its alpha says what kind of cell that is (`screen.wgsl`).
 //
-// Bins keep their place in the world as the camera moves, which is what prevents shimmer. The field is about the
-// size of the screen, and so are the ages and trails that it carries from frame to frame.
+// Bins keep their place in the world as the camera moves, which is what prevents shimmer. The ages and trails of
+// single cells are carried from one field to the next, and where they are not known the heat stands in.
 
 struct Field {
     first_bin: vec2i,
-    // Where texel (0, 0) was in the last frame's history.
+    // Where texel (0, 0) was in the last field's history.
     history_shift: vec2i,
     // The part of that history that holds anything.
     history_size: vec2i,
+    // The cell at the top left of the texture of spots in sight.
+    first_spot_cell: vec2i,
+    // From a texel to its place in that texture.
+    spot_scale: vec2f,
+    spot_offset: vec2f,
+    // What has happened to the heat since its last sample.
+    cooling: vec2f,
     level: u32,
     // Generations since that history was made, up to a few.
     elapsed: f32,
     states: f32,
     torus: u32,
-    unused: vec2u,
+    // In spots.
+    softness: f32,
+    // For the history of a one-dimensional rule: its newest row, and how much heat each row before that has lost.
+    newest_row: i32,
+    row_cooling: f32,
+    // The share of a trail that is left after `elapsed`.
+    trail_kept: f32,
+    unused_pair: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<uniform> field: Field;
 @group(0) @binding(2) var<uniform> palette: Palette;
-@group(0) @binding(3) var cells: texture_2d<u32>;
-@group(0) @binding(4) var other_time: texture_2d<u32>;
-@group(0) @binding(5) var history: texture_2d<f32>;
-@group(0) @binding(6) var<storage> patches: array<vec2u>;
+@group(0) @binding(3) var<uniform> look: Look;
+@group(0) @binding(4) var cells: texture_2d<u32>;
+@group(0) @binding(5) var spots: texture_2d<u32>;
+@group(0) @binding(6) var history: texture_2d<f32>;
+@group(0) @binding(7) var spots_in_sight: texture_2d<f32>;
+@group(0) @binding(8) var smoothly: sampler;
+@group(0) @binding(9) var<storage> patches: array<vec2u>;
+@group(0) @binding(10) var<storage> warmth: array<u32>;
 
 const AGEING = 0.06;
-const TRAIL_DECAY = 0.86;
 
-fn bin_at(texel: vec2i) -> vec2i {
-    let bins = ((grid.size - 1) >> vec2u(field.level)) + 1;
-    let bin = field.first_bin + texel;
-    // The view holds one copy of a torus, so a bin is at most a lap out.
-    let wrapped = select(select(bin, bin - bins, bin >= bins), bin + bins, bin < vec2i());
-    return select(bin, wrapped, field.torus != 0u);
+// A view holds one copy of a torus, so a place is at most a lap out.
+fn wrapped(at: vec2i, lap: vec2i) -> vec2i {
+    return select(at, select(select(at, at - lap, at >= lap), at + lap, at < vec2i()), field.torus != 0u);
+}
+
+fn bin_at(position: vec4f) -> vec2i {
+    return wrapped(field.first_bin + vec2i(position.xy), ((grid.size - 1) >> vec2u(field.level)) + 1);
+}
+
+fn exposed(heat: vec3f, burning: f32) -> Heat {
+    let now = cooled(heat, field.cooling);
+    let fire = look.exposure * now.y;
+    return Heat(burning, saturate(1.25 * fire * inverseSqrt(1.0 + fire * fire)), now.z);
+}
+
+fn spot_heat(spot: vec2i) -> vec3f {
+    let is_inside = all((spot >= vec2i()) & (8 * spot < grid.size));
+    return heat_of(textureLoad(spots, select(vec2i(), spot, is_inside), 0).x) * f32(is_inside);
+}
+
+// The places of the spots in sight, for bins smaller than a spot.
+@fragment
+fn near_spots(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let heat = spot_heat(wrapped(field.first_spot_cell + 8 * vec2i(position.xy) + 4, grid.size) >> vec2u(3u));
+    let place = place_of(exposed(heat, f32(heat.x > 0.0)));
+    return vec4f(sqrt(place.light), place.burning);
+}
+
+// Rounds off the corners of spots.
+@fragment
+fn softened_spots(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let size = vec2f(textureDimensions(spots_in_sight));
+    var sum = vec4f();
+    for (var i = 0u; i < 4; i++) { // unroll
+        let offset = field.softness * (vec2f(vec2u(i & 1u, i >> 1u)) - 0.5);
+        sum += textureSampleLevel(spots_in_sight, smoothly, (position.xy + offset) / size, 0.0);
+    }
+    return sum / 4.0;
+}
+
+// With no heat kept, all cells are alike, save that the rows of a history cool as they age.
+fn plain_place(bin: vec2i) -> Place {
+    let age = wrapped(vec2i(0, field.newest_row - (bin.y << field.level)), grid.size).y;
+    return Place(light_of(palette.background.rgb), exp(-f32(max(age, 0)) * field.row_cooling));
+}
+
+fn near_place(position: vec4f, bin: vec2i) -> Place {
+    if STYLE == PLAIN {
+        return plain_place(bin);
+    }
+    let place = textureSampleLevel(spots_in_sight, smoothly, position.xy * field.spot_scale + field.spot_offset, 0.0);
+    return Place(light_of(place.rgb), saturate(1.5 * place.a));
+}
+
+fn far_place(bin: vec2i, heat: vec3f, burning: f32) -> Place {
+    if STYLE == PLAIN {
+        return plain_place(bin);
+    }
+    return place_of(exposed(heat, burning));
 }
 
 struct Block {
     occupied: vec4u,
-    changed: vec4u,
     state: u32,
 }
 
 // `state` is that of the given cell.
 fn block_of(cell: vec2i) -> Block {
     var block: Block;
-    let at = cell >> vec2u(5u, 2u);
     for (var p = 0u; p < PLANES; p++) { // unroll
-        let plane = load_block(cells, grid, at, i32(p));
+        let plane = load_block(cells, grid, cell >> vec2u(5u, 2u), i32(p));
         block.occupied |= plane;
         block.state |= ((row_of(plane, cell.y) >> u32(cell.x & 31)) & 1u) << p;
-        if ACTIVITY == 1u {
-            block.changed |= plane ^ load_block(other_time, grid, at, i32(p));
-        }
     }
     return block;
 }
 
 struct Cell {
-    // Alpha is 1 for a cell that is there, and 0 for a trail or nothing.
     @location(0) colour: vec4f,
-    // Age (0 when dead) and trail.
+    // Age (0 when dead), trail, and whether the last generation changed it.
     @location(1) history: vec4f,
+}
+
+fn carried_on(past: vec3f, is_alive: bool) -> vec3f {
+    let was_alive = past.x > 0.0;
+    let age = select(AGEING, min(past.x + AGEING * field.elapsed, 1.0), was_alive);
+    let faded = max(past.y * field.trail_kept - 0.004 * field.elapsed, 0.0);
+    let trail = select(faded, 1.0, was_alive & (field.elapsed > 0.0));
+    let has_changed = select(past.z * f32(field.elapsed == 0.0), f32(field.elapsed == 1.0), was_alive != is_alive);
+    return vec3f(select(vec2f(0.0, trail), vec2f(age, 0.0), is_alive), has_changed);
 }
 
 @fragment
 fn single_cells(@builtin(position) position: vec4f) -> Cell {
-    let texel = vec2i(position.xy);
-    let cell = bin_at(texel);
-    let block = block_of(cell);
-    let alive = block.state != 0u;
+    let bin = bin_at(position);
+    let state = block_of(bin).state;
+    let is_alive = state != 0u;
+    let place = near_place(position, bin);
 
-    let earlier = texel + field.history_shift;
+    let earlier = vec2i(position.xy) + field.history_shift;
     let is_known = all((earlier >= vec2i()) & (earlier < field.history_size));
-    let past = select(vec2f(select(0.0, 0.5, alive), 0.0), textureLoad(history, max(earlier, vec2i()), 0).xy, is_known);
-    let age = select(0.0, select(AGEING, min(past.x + AGEING * field.elapsed, 1.0), past.x > 0.0), alive);
-    let faded = past.y * pow(TRAIL_DECAY, field.elapsed) - 0.004 * field.elapsed;
-    let trail = select(max(select(faded, 1.0, past.x > 0.0 && field.elapsed > 0.0), 0.0), 0.0, alive);
+    let guessed_age = mix(1.0, 0.3, place.burning);
+    let past = textureLoad(history, select(vec2i(), earlier, is_known), 0).xyz;
+    let now = select(vec3f(guessed_age * f32(is_alive), 0.0, 0.0), carried_on(past, is_alive), is_known);
 
-    var colour = three_stops(palette.born, palette.young, palette.old, sqrt(saturate((age - AGEING) / (1.0 - AGEING))));
-    var ground = mix(palette.background.rgb, palette.trail.rgb, trail);
+    // Until the view is very close, ash is dim and its blinkers do not sparkle.
+    let liveliness = select(1.0, max(place.burning, look.ash), STYLE == GLOWING);
+    var close = aged_colour(mix(1.0, saturate((now.x - AGEING) / (1.0 - AGEING)), liveliness)) * sqrt(liveliness);
+    var trail = now.y * look.trails * liveliness;
     if PLANES > 1u {
-        let decay = (f32(block.state) - 2.0) / max(field.states - 3.0, 1.0);
-        let dying = three_stops(palette.dying[0], palette.dying[1], palette.dying[2], 0.1 + 0.8 * decay);
-        colour = select(dying, palette.born.rgb, block.state == 1u);
-        ground = palette.background.rgb;
+        let decay = (f32(state) - 2.0) / max(field.states - 3.0, 1.0);
+        close = select(dying_colour(decay), palette.born.rgb, state == 1u);
+        trail = 0.0;
     }
-    if ACTIVITY == 1u {
-        // In a fire some cells are alive at both times by chance, so a change close by counts too.
-        let rows = block.changed.x | block.changed.y | block.changed.z | block.changed.w;
-        let is_active = (rows & (((7u << u32(cell.x & 31)) >> 1u) | (1u << u32(cell.x & 31)))) != 0u;
-        colour = select(palette.quiet.rgb, palette.glow.rgb, is_active);
-        ground = palette.background.rgb;
+    if STYLE == ACTIVITY {
+        close = select(palette.quiet.rgb, palette.glow.rgb, (place.burning > 0.1) & (now.x < 0.6));
+        trail = 0.0;
     }
-    return Cell(vec4f(select(ground, colour, alive), f32(alive)), vec4f(age, trail, 0.0, 0.0));
+    let trailing = add_lights(place.light, light_of(palette.trail.rgb * trail) * look.closeness);
+    let living = mix(light_at(1.0, place), max(light_of(close) * look.brightness, place.light), look.closeness);
+
+    let has_changed = (now.z > 0.5) & (PLANES == 1u);
+    let dead = select(select(NOTHING, TRAIL, trail > 0.0), JUST_DIED, has_changed);
+    let kind = select(dead, select(ALIVE, JUST_BORN, has_changed), is_alive);
+    return Cell(vec4f(sqrt(select(trailing, living, is_alive)), kind), vec4f(now, 0.0));
 }
 
-// Red is the root of the density, and green how brightly the bin glows. Neither is 0 if the bin holds any such cell.
-fn shade_bin(bin: vec2i, counts: vec2u) -> vec4f {
+fn bin_colour(bin: vec2i, count: u32, place: Place) -> vec4f {
     let side = 1 << field.level;
     let extent = vec2f(clamp(grid.size - bin * side, vec2i(1), vec2i(side)));
-    let shares = vec2f(counts) / (extent.x * extent.y);
-    let shades = vec2f(max(sqrt(shares.x), 0.006), 0.45 + 0.55 * saturate(sqrt(6.0 * shares.y)));
-    return vec4f(select(vec2f(), shades, counts != vec2u()), 0.0, 0.0);
+    let density = max(f32(count) / (extent.x * extent.y), look.least_density * f32(count != 0u));
+    return vec4f(sqrt(light_at(density, place)), NOTHING);
 }
 
-@fragment
-fn small_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let bin = bin_at(vec2i(position.xy));
+fn count_in(bin: vec2i) -> u32 {
     let start = bin << vec2u(field.level);
     let end = start + (1 << field.level);
-    var counts = vec2u();
+    var count = 0u;
     for (var y = start.y; y < end.y; y += 4) {
-        let block = block_of(vec2i(start.x, y));
-        let inside = block.occupied & rect_mask(vec2i(start.x, y) >> vec2u(5u, 2u), start, end);
-        counts += vec2u(count_cells(inside), count_cells(inside & block.changed));
+        let inside = rect_mask(vec2i(start.x, y) >> vec2u(5u, 2u), start, end);
+        count += count_cells(block_of(vec2i(start.x, y)).occupied & inside);
     }
-    return shade_bin(bin, counts);
+    return count;
 }
 
+// Levels 1 and 2, and 0 where ages do not show.
 @fragment
-fn large_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let bin = bin_at(vec2i(position.xy));
+fn small_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    return bin_colour(bin, count_in(bin), near_place(position, bin));
+}
+
+// Level 3.
+@fragment
+fn spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    let heat = spot_heat(bin);
+    return bin_colour(bin, count_in(bin), far_place(bin, heat, f32(heat.x > 0.0)));
+}
+
+// Level 4. Heat is averaged as its square, which is about the light that it gives.
+@fragment
+fn four_spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    var squares = vec3f();
+    var burning = 0.0;
+    for (var i = 0u; i < 4; i++) { // unroll
+        let heat = spot_heat(2 * bin + vec2i(vec2u(i & 1u, i >> 1u)));
+        squares += heat * heat;
+        burning += f32(heat.x > 0.0);
+    }
+    return bin_colour(bin, count_in(bin), far_place(bin, sqrt(squares / 4.0), sqrt(burning / 4.0)));
+}
+
+// From level 5 up.
+@fragment
+fn patch_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
     let all_patches = (grid.size + 31) >> vec2u(5u);
     let start = max(bin << vec2u(field.level - 5u), vec2i());
     let end = min((bin + 1) << vec2u(field.level - 5u), all_patches);
-    var counts = vec2u();
+    var count = 0u;
+    var squares = vec3f();
     for (var at = start; all(at < end); at = select(at + vec2i(1, 0), vec2i(start.x, at.y + 1), at.x + 1 == end.x)) {
-        let measured = patches[at.y * all_patches.x + at.x].x;
-        counts += vec2u(measured & 0xffffu, measured >> 16u);
+        count += patches[at.y * all_patches.x + at.x].x;
+        if STYLE != PLAIN {
+            let heat = unpack4x8unorm(warmth[at.y * all_patches.x + at.x]).xyz;
+            squares += heat * heat;
+        }
     }
-    return shade_bin(bin, counts);
+    let heat = sqrt(squares / f32(1u << (2u * field.level - 10u)));
+    return bin_colour(bin, count, far_place(bin, heat, select(0.0, saturate(0.6 + 2.0 * heat.x), heat.x > 0.0)));
 }

@@ -1,18 +1,15 @@
-// Shows as much of the new frame as flash_meter.wgsl allows, and remembers what was shown.
+// Shows the new frame or, while the guard is engaged, a fade from one key frame to the next. There are three of those a
+// second, so no pixel can then turn more often than that, whatever the picture.
 
-@group(0) @binding(0) var fresh: texture_2d<f32>;
-@group(0) @binding(1) var shown: texture_2d<f32>;
-@group(0) @binding(2) var<uniform> blend: vec4f;
-
-struct Outputs {
-    @location(0) screen: vec4f,
-    @location(1) memory: vec4f,
-}
+@group(0) @binding(0) var<uniform> clock: FlashClock;
+@group(0) @binding(1) var<uniform> release: vec4u;
+@group(0) @binding(2) var fresh: texture_2d<f32>;
+@group(0) @binding(3) var older: texture_2d<f32>;
+@group(0) @binding(4) var newer: texture_2d<f32>;
 
 @fragment
-fn blended(@builtin(position) pixel: vec4f) -> Outputs {
-    let before = textureLoad(shown, vec2i(pixel.xy), 0);
-    let after = textureLoad(fresh, vec2i(pixel.xy), 0);
-    let colour = sqrt(mix(before * before, after * after, blend.x));
-    return Outputs(colour, colour);
+fn guarded(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let at = vec2i(pixel.xy);
+    let faded = mix(textureLoad(older, at, 0), textureLoad(newer, at, 0), clock.between_keys);
+    return select(textureLoad(fresh, at, 0), faded, clock.milliseconds < release.x);
 }

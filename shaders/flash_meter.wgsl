@@ -1,95 +1,50 @@
-// Decides how much of a new frame may be shown, so that no part of the screen swings in brightness three times a second.
+// Finds the places in a finished picture that flash, by WCAG's two rules: luminance, and saturated red.
 //
-// A swing in the direction of the last one is free. A swing back is held small until HOLD has passed since the last turn.
+// The picture is looked at in 192×144 places. Each turn of a place from rising to falling, or back, adds 1 to a count
+// that leaks away at a safe rate. flash_area.wgsl judges how large the places with a high count are together.
 
-struct Zone {
-    // The brightest or darkest that the zone has been since it last turned, and which of the two.
-    extreme: f32,
-    direction: f32,
-    since_turn: f32,
-    unused: f32,
-}
-
-struct Guard {
-    // The share of the new frame to show.
-    blend: f32,
-    zones: array<Zone, ZONES>,
-}
-
-@group(0) @binding(0) var<storage> seconds: vec4f;
+@group(0) @binding(0) var<storage> clock: FlashClock;
 @group(0) @binding(1) var fresh: texture_2d<f32>;
-@group(0) @binding(2) var shown: texture_2d<f32>;
-@group(0) @binding(3) var<storage, read_write> guard: Guard;
+@group(0) @binding(2) var smoothly: sampler;
+@group(0) @binding(3) var<storage, read_write> places: array<vec2u>;
+@group(0) @binding(4) var<storage, read_write> tiles: array<atomic<u32>>;
 
-// Nine parts of the screen, and the whole of it.
-const ZONES = 10u;
-const HOLD = 0.52;
-// In relative luminance: half of the 10% that WCAG counts as a flash.
-const SMALL_SWING = 0.05;
-const SAMPLES = 512u;
+// A little under WCAG's 10% of luminance, and its 20 in 320 of red.
+const SWINGS = vec2f(0.09, 0.055);
+// Turns a second. Six are allowed.
+const LEAK = 4.2;
+const FLASHING = 1.7;
+const MOST_COUNT = 3.0;
 
-var<workgroup> sums: array<vec2f, 64>;
-
-fn luminance(colour: vec4f) -> f32 {
-    return dot(colour.rgb * colour.rgb, vec3f(0.2126, 0.7152, 0.0722));
-}
-
-// Seven invocations share each of the nine parts, sampling on a sequence that falls in step with no pattern.
-fn sample_part(invocation: u32) -> vec2f {
-    let part = min(invocation / 7u, 8u);
-    let size = vec2f(textureDimensions(fresh)) / 3.0;
-    var sum = vec2f();
-    for (var i = 0u; i < SAMPLES; i++) {
-        let place = fract(f32(i * 7u + invocation % 7u) * vec2f(0.7548777, 0.5698403));
-        let pixel = vec2i((vec2f(vec2u(part % 3u, part / 3u)) + place) * size);
-        sum += vec2f(luminance(textureLoad(shown, pixel, 0)), luminance(textureLoad(fresh, pixel, 0)));
+// A state is the extreme since the last turn, plus 1 and negative if falling; and the count.
+fn followed(state: u32, value: f32, swing: f32) -> vec2f {
+    let before = unpack2x16float(state);
+    let extreme = abs(before.x) - 1.0;
+    let count = max(before.y - LEAK * clock.seconds, 0.0);
+    let retreat = (extreme - value) * sign(before.x);
+    if state == 0u {
+        return vec2f(select(-1.0, 1.0, value > 0.3) * (value + 1.0), 0.0);
     }
-    return sum / f32(SAMPLES);
-}
-
-// The luminance shown, and that of the new frame.
-fn zone_mean(zone: u32) -> vec2f {
-    let first = select(7u * zone, 0u, zone == 9u);
-    let count = select(7u, 63u, zone == 9u);
-    var sum = vec2f();
-    for (var i = first; i < first + count; i++) {
-        sum += sums[i];
+    if retreat >= swing {
+        return vec2f(-sign(before.x) * (value + 1.0), min(count + 1.0, MOST_COUNT));
     }
-    return sum / f32(count);
+    return vec2f(select(before.x, sign(before.x) * (value + 1.0), retreat < 0.0), count);
 }
 
 @compute @workgroup_size(64)
-fn main(@builtin(local_invocation_index) invocation: u32) {
-    sums[invocation] = sample_part(invocation);
-    workgroupBarrier();
-    if invocation != 0u {
-        return;
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = TILES * TILE_SIDE;
+    let place = vec2u(id.x % size.x, id.x / size.x);
+    var light = vec3f();
+    for (var i = 0u; i < 4; i++) { // unroll
+        let at = (vec2f(place) + 0.25 + 0.5 * vec2f(vec2u(i & 1u, i >> 1u))) / vec2f(size);
+        light += 0.25 * pow(textureSampleLevel(fresh, smoothly, at, 0.0).rgb, vec3f(2.2));
     }
-    // The second number is 1 when the picture starts afresh.
-    let restarts = seconds.y > 0.0;
-    var blend = 1.0;
-    for (var i = 0u; i < ZONES; i++) {
-        let mean = zone_mean(i);
-        let zone = guard.zones[i];
-        let retreat = (zone.extreme - mean) * zone.direction;
-        if !restarts && zone.since_turn + seconds.x < HOLD && retreat.y > SMALL_SWING && retreat.y > retreat.x {
-            blend = min(blend, max(SMALL_SWING - retreat.x, 0.0) / (retreat.y - retreat.x));
-        }
+    let state = places[id.x];
+    let luminance = followed(state.x, dot(light, vec3f(0.2126, 0.7152, 0.0722)), SWINGS.x);
+    let red = followed(state.y, max(light.r - light.g - light.b, 0.0), SWINGS.y);
+    places[id.x] = vec2u(pack2x16float(luminance), pack2x16float(red));
+    if max(luminance.y, red.y) > FLASHING {
+        atomicAdd(&tiles[place.y / TILE_SIDE * TILES.x + place.x / TILE_SIDE], 1u);
     }
-    for (var i = 0u; i < ZONES; i++) {
-        let mean = zone_mean(i);
-        let now = mix(mean.x, mean.y, blend);
-        var zone = guard.zones[i];
-        zone.since_turn += seconds.x;
-        let retreat = (zone.extreme - now) * zone.direction;
-        if restarts {
-            zone = Zone(now, select(-1.0, 1.0, now > mean.x), 0.0, 0.0);
-        } else if retreat > SMALL_SWING && zone.since_turn >= HOLD {
-            zone = Zone(now, -zone.direction, 0.0, 0.0);
-        } else if retreat < 0.0 {
-            zone.extreme = now;
-        }
-        guard.zones[i] = zone;
-    }
-    guard.blend = blend;
 }

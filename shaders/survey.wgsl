@@ -1,6 +1,6 @@
 // Measures each patch of 32×32 cells. Far-out drawing and summary.wgsl work from these and never from the cells.
 //
-// x: the population, and from bit 16 how many of those cells are active.
+// x: the population.
 // y: the first and last live column and row, a byte each.
 
 struct Survey {
@@ -15,9 +15,8 @@ struct Survey {
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<uniform> survey: Survey;
 @group(0) @binding(2) var cells: texture_2d<u32>;
-@group(0) @binding(3) var other_time: texture_2d<u32>;
-@group(0) @binding(4) var<storage> unsurveyed: array<u32>;
-@group(0) @binding(5) var<storage, read_write> patches: array<vec2u>;
+@group(0) @binding(3) var<storage> unsurveyed: array<u32>;
+@group(0) @binding(4) var<storage, read_write> patches: array<vec2u>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -35,15 +34,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var i = 0; i < 8; i++) {
         let block = vec2i(at.x, 8 * at.y + i);
         var occupied = vec4u();
-        var changed = vec4u();
         for (var p = 0u; p < PLANES; p++) { // unroll
-            let plane = load_block(cells, grid, block, i32(p));
-            occupied |= plane;
-            if ACTIVITY == 1u {
-                changed |= plane ^ load_block(other_time, grid, block, i32(p));
-            }
+            occupied |= load_block(cells, grid, block, i32(p));
         }
-        counts += count_cells(occupied) + (count_cells(occupied & changed) << 16u);
+        counts += count_cells(occupied);
         columns |= occupied.x | occupied.y | occupied.z | occupied.w;
         rows |= dot(min(occupied, vec4u(1u)), vec4u(1u, 2u, 4u, 8u)) << u32(4 * i);
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::gpu::Shape;
 use crate::storage;
-use crate::view::Theme;
+use crate::view::{Style, Theme};
 
 const FILE_NAME: &str = "settings.toml";
 const LOCK_NAME: &str = "settings.lock";
@@ -26,6 +26,8 @@ pub struct Settings {
     /// Off stage. A talk always starts with it on.
     pub flash_safety: bool,
     pub minimap: bool,
+    pub glow: bool,
+    pub trails: bool,
     pub folders: Vec<PathBuf>,
     pub recovered_drawing: Option<PathBuf>,
     /// The winner of `bench --tune`, by adapter.
@@ -42,6 +44,8 @@ impl Default for Settings {
             overlay_scale: 1.0,
             flash_safety: false,
             minimap: true,
+            glow: true,
+            trails: true,
             folders: Vec::new(),
             recovered_drawing: None,
             tuned: BTreeMap::new(),
@@ -109,6 +113,8 @@ impl Settings {
             overlay_scale,
             flash_safety,
             minimap,
+            glow,
+            trails,
             folders,
             recovered_drawing,
             tuned: _,
@@ -118,6 +124,8 @@ impl Settings {
         take(maximised, &before.maximised, &after.maximised);
         take(overlay_scale, &before.overlay_scale, &after.overlay_scale);
         take(flash_safety, &before.flash_safety, &after.flash_safety);
+        take(glow, &before.glow, &after.glow);
+        take(trails, &before.trails, &after.trails);
         take(minimap, &before.minimap, &after.minimap);
         // A newer drawing is still on offer after an older one has been answered.
         if *recovered_drawing == before.recovered_drawing {
@@ -129,6 +137,10 @@ impl Settings {
                 folders.push(added.clone());
             }
         }
+    }
+
+    pub fn style(&self) -> Style {
+        Style { shows_activity: false, has_glow: self.glow, has_trails: self.trails }
     }
 
     pub fn theme(&self) -> &'static Theme {

@@ -3,15 +3,16 @@
 use naga::back::{hlsl, msl};
 
 use crate::engine::*;
-use crate::gpu::{Kernel, Module, ShaderStruct};
-use crate::life::Rule;
-use crate::render::{GUARD_BYTES, ViewUniform};
+use crate::gpu::{Kernel, Module, ShaderStruct, Shading};
+use crate::life::{Rule, SoupShape, Symmetry};
+use crate::render::{FlashClock, ViewUniform};
 use crate::view::Palette;
 
 fn modules() -> Vec<naga::Module> {
-    let mut kernels =
-        vec![Kernel::Elementary, Kernel::Seam, Kernel::Merge, Kernel::Scatter, Kernel::Fill, Kernel::Recast];
-    kernels.extend([Kernel::Wake, Kernel::Summary, Kernel::FlashMeter, Kernel::Survey { planes: 2, activity: true }]);
+    let mut kernels = vec![Kernel::Elementary, Kernel::Seam, Kernel::Merge, Kernel::Scatter, Kernel::Recast];
+    kernels.extend([Kernel::Wake, Kernel::Summary { has_heat: true }, Kernel::FlashMeter, Kernel::FlashArea]);
+    kernels.extend([Kernel::Survey { planes: 2 }, Kernel::Heat { planes: 2 }, Kernel::Mirror(Symmetry::C4)]);
+    kernels.extend(SoupShape::ALL.map(Kernel::Fill));
     kernels.extend([Kernel::Compare { planes: 2, workgroup: 64 }, Kernel::Tally { clears: true, workgroup: 64 }]);
     for (rule, walls) in
         [("Life", false), ("B2-a/S12", true), ("Star Wars", false), ("Bosco", false), ("Stripes", true)]
@@ -22,7 +23,14 @@ fn modules() -> Vec<naga::Module> {
             Rule::Elementary(_) => unreachable!(),
         });
     }
-    let drawing = [Module::Field { planes: 2, activity: true }, Module::Draw { activity: false }, Module::FlashBlend];
+    let field = Module::Field { planes: 2, shading: Shading::Glowing };
+    let drawing = [
+        field,
+        Module::Glare { texel_pixels: 4 },
+        Module::Bloom,
+        Module::Draw { has_bloom: true, has_extras: true },
+        Module::FlashBlend,
+    ];
     let sources = kernels.iter().map(Kernel::source).chain(drawing.map(Module::source));
     sources
         .map(|source| {
@@ -75,5 +83,7 @@ fn structs_have_the_same_fields_at_the_same_offsets_in_rust_and_wgsl() {
     assert_mirrors::<FieldUniform>(&modules);
     assert_mirrors::<ViewUniform>(&modules);
     assert_eq!(layout(&modules, "Palette").0, size_of::<Palette>());
-    assert_eq!(layout(&modules, "Guard").0, GUARD_BYTES as usize);
+    assert_mirrors::<SampleUniform>(&modules);
+    assert_mirrors::<Look>(&modules);
+    assert_mirrors::<FlashClock>(&modules);
 }

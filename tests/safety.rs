@@ -31,6 +31,8 @@ fn no_output_takes_the_place_of_the_input_or_of_another_output() {
     ] {
         assert!(refusal(&scratch, arguments).contains(": it is the "), "{arguments}");
     }
+    let mut piped = scratch.command("run - -g 4 --graph in.rle");
+    assert!(!piped.stdin(fs::File::open(scratch.path("in.rle")).unwrap()).output().unwrap().status.success());
     assert!(["in.rle", "in.png"].iter().all(|name| fs::read_to_string(scratch.path(name)).unwrap() == "3o!"));
     assert_eq!(scratch.json("run in.rle -g 1 --output in.rle")["generation"], 1);
 }

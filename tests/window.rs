@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use common::Scratch;
 
 /// Where things are in the default window of 1280×800.
-const RULE_BUTTON: (u32, u32) = (640, 769);
-const FILE_BUTTON: (u32, u32) = (841, 769);
+const RULE_BUTTON: (u32, u32) = (604, 769);
+const FILE_BUTTON: (u32, u32) = (805, 769);
 const FIRST_FIELD: (u32, u32) = (1050, 60);
 const OPEN_FIELD: (u32, u32) = (1050, 88);
 const SAVE_FIELD: (u32, u32) = (1050, 200);
@@ -152,7 +152,7 @@ impl Drop for Desktop {
 fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
     let _turn = ONE_AT_A_TIME.lock();
     let mut desktop = Desktop::open("");
-    desktop.expect_title("Soup, seed");
+    desktop.expect_title("Islands, seed");
     desktop.expect_motion();
     desktop.send("key space");
     desktop.expect_title("(paused)");

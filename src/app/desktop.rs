@@ -132,6 +132,7 @@ impl Desktop {
 
     /// Moves the windows to a new device.
     pub fn reconnect(&mut self, settings: &Settings) -> anyhow::Result<()> {
+        let memory = self.main.as_ref().map(|pane| pane.painter.context.memory(Clone::clone));
         let speaker = self.drop_panes();
         self.gpu.device.destroy();
         let attempt = || connect(&self.instance, &self.window, self.adapter.as_deref(), settings);
@@ -144,6 +145,8 @@ impl Desktop {
             outcome = attempt();
         }
         let (gpu, pane) = outcome?;
+        // The focus is in there, so typing can go on.
+        pane.painter.context.memory_mut(|fresh| *fresh = memory.unwrap_or_default());
         self.gpu = gpu;
         self.main = Some(pane);
         self.speaker = speaker.and_then(|window| self.pane_in(window).ok());

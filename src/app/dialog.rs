@@ -21,11 +21,12 @@ impl Dialog {
     pub fn open(purpose: Purpose) -> Self {
         let dialog = rfd::AsyncFileDialog::new();
         let named = |name: &str| dialog.clone().set_file_name(name).save_file();
-        let patterns = ["rle", "cells", "lif", "life", "mc", "mcl", "gz", "txt"];
+        let patterns = ["rle", "cells", "lif", "life", "mc", "mcl", "gz", "txt", "png", "jpg", "jpeg"];
         let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
             Purpose::OpenPattern => {
                 Box::pin(dialog.add_filter("Patterns", &patterns).add_filter("All files", &["*"]).pick_file())
             }
+            Purpose::OpenPicture => Box::pin(dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]).pick_file()),
             Purpose::PresentDeck => Box::pin(dialog.add_filter("Decks", &["toml"]).pick_file()),
             Purpose::OpenGame => Box::pin(dialog.pick_file()),
             Purpose::AddFolder => Box::pin(dialog.pick_folder()),
@@ -51,7 +52,7 @@ impl Dialog {
                     "There is no file dialog here (it needs xdg-desktop-portal or zenity). Type the path instead."
                         .into(),
                 );
-                if matches!(self.purpose, Purpose::OpenPattern | Purpose::SavePattern)
+                if matches!(self.purpose, Purpose::OpenPattern | Purpose::OpenPicture | Purpose::SavePattern)
                     && viewer.panel != Some(Panel::File)
                 {
                     viewer.apply(Panel::File);

@@ -7,7 +7,8 @@ use anyhow::Context;
 use winit::window::Window;
 
 use super::painter::Painter;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, size_of_view};
+use crate::render::FlashGuard;
 
 pub struct Pane {
     pub painter: Painter,
@@ -16,6 +17,7 @@ pub struct Pane {
     /// `None` from when it is lost until it is made again.
     surface: Option<wgpu::Surface<'static>>,
     is_configured: bool,
+    guard: Option<FlashGuard>,
     pub window: Arc<Window>,
 }
 
@@ -33,7 +35,7 @@ impl Pane {
         let (scale, most_side) = (Some(window.scale_factor() as f32), Some(gpu.max_texture_side() as usize));
         let input =
             egui_winit::State::new(painter.context.clone(), egui::ViewportId::ROOT, &window, scale, None, most_side);
-        Ok(Self { painter, input, configuration, surface: Some(surface), is_configured: false, window })
+        Ok(Self { painter, input, configuration, surface: Some(surface), is_configured: false, guard: None, window })
     }
 
     /// `None` while the window is minimised or has no area.
@@ -83,17 +85,25 @@ impl Pane {
     }
 
     /// Shows whatever `draw` draws with the overlay on top. Returns false if the frame had to be skipped.
+    /// `flash_guard` is the seconds since the last frame, if flashes are to be limited.
     pub fn present(
         &mut self,
         instance: &wgpu::Instance,
         gpu: &Gpu,
         size: [u32; 2],
+        flash_guard: Option<f64>,
         draw: impl FnOnce(&wgpu::TextureView),
     ) -> bool {
         let Some(frame) = self.acquire(instance, gpu, size) else { return false };
         let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
-        draw(&target);
-        self.painter.paint(gpu, &target);
+        let kept = self.guard.take().filter(|guard| size_of_view(&guard.fresh) == size);
+        self.guard = flash_guard.map(|_| kept.unwrap_or_else(|| FlashGuard::new(gpu, &target)));
+        let unguarded = self.guard.as_ref().map_or(&target, |guard| &guard.fresh);
+        draw(unguarded);
+        self.painter.paint(gpu, unguarded);
+        if let (Some(guard), Some(seconds)) = (&mut self.guard, flash_guard) {
+            guard.show(&target, seconds);
+        }
         self.window.pre_present_notify();
         gpu.queue.present(frame);
         true

@@ -13,7 +13,8 @@ use super::monitors;
 use super::preferences::Preferences;
 use crate::gpu::Fault;
 use crate::job::{Waker, catching};
-use crate::render::{Image, Picture, Renderer};
+use crate::life::Point;
+use crate::render::{Image, Renderer};
 use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::ui::{Actions, Overlay, show_speaker_view};
@@ -50,11 +51,10 @@ pub struct Session {
     lose_device_at: Option<Instant>,
 }
 
-fn draw_world(renderer: &mut Renderer, viewer: &Viewer, seconds: f64, target: &wgpu::TextureView) {
+fn draw_world(renderer: &mut Renderer, viewer: &Viewer, target: &wgpu::TextureView) {
     if viewer.workspace == Workspace::Plane {
         let picture = viewer.viewport.picture.unwrap_or_else(|| viewer.picture());
-        let picture = Picture { flash_guard: viewer.flash_safety.then_some(seconds), ..picture };
-        renderer.draw(&viewer.viewport.fields, &picture, target, [0, 0]);
+        renderer.draw(&viewer.viewport.fields, &picture, target, Point::default());
     }
 }
 
@@ -173,10 +173,11 @@ impl Session {
         let mut actions = Actions::default();
         pane.painter.context.set_zoom_factor(viewer.settings.overlay_scale);
         let overlay_wait = pane.lay_out(gpu, |ui| overlay.show(ui, viewer, &mut actions));
-        let is_shown = pane.present(instance, gpu, size, |target| draw_world(renderer, viewer, seconds, target));
+        let flash_guard = viewer.flash_safety.then_some(seconds);
+        let is_shown = pane.present(instance, gpu, size, flash_guard, |target| draw_world(renderer, viewer, target));
         if std::mem::take(&mut desktop.wants_screenshot) {
             let target = gpu.target("screenshot", size, pane.configuration.format);
-            draw_world(renderer, viewer, 0.0, &target);
+            draw_world(renderer, viewer, &target);
             if !viewer.shows_overlay() || viewer.workspace != Workspace::Plane || viewer.explainer.is_on {
                 pane.painter.paint(gpu, &target);
             }
@@ -219,7 +220,7 @@ impl Session {
         let Some(size) = pane.size(gpu) else { return };
         let mut actions = Actions::default();
         pane.lay_out(gpu, |ui| show_speaker_view(ui, &self.viewer, &mut actions));
-        pane.present(instance, gpu, size, |_| ());
+        pane.present(instance, gpu, size, None, |_| ());
         self.last_speaker_frame = Instant::now();
         if actions.apply_to(&mut self.viewer) {
             pane.window.request_redraw();
@@ -232,7 +233,6 @@ impl Session {
         self.failures = if self.last_failure.elapsed() < FAILURE_MEMORY { self.failures + 1 } else { 1 };
         self.last_failure = Instant::now();
         self.next_frame = Some(Instant::now());
-        self.overlay = Overlay::default();
         self.failures <= MOST_FAILURES
     }
 
@@ -241,6 +241,7 @@ impl Session {
             return Err(panic);
         }
         self.viewer.notices.complain(&panic);
+        self.overlay = Overlay::default();
         self.desktop.renew_panes()
     }
 
@@ -250,6 +251,7 @@ impl Session {
             "{fault}, again and again; try a smaller world, or another adapter with --adapter"
         );
         self.desktop.reconnect(&self.viewer.settings).with_context(|| fault.to_string())?;
+        self.overlay.forget_textures();
         self.renderer = Renderer::new(&self.desktop.gpu);
         self.viewer.recover(&self.desktop.gpu, fault);
         Ok(())

@@ -16,7 +16,7 @@ use crate::life::Size;
 use crate::render::{Canvas, Picture};
 use crate::settings::Settings;
 use crate::storage::config_folder;
-use crate::view::{Camera, Screen, Theme};
+use crate::view::{Camera, Screen, Style, Theme};
 
 /// How long `--tune` runs each shape.
 const TRIAL: Duration = Duration::from_millis(300);
@@ -113,7 +113,7 @@ fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
     let screen = Screen { size: [1920.0, 1080.0], hexagonal: false };
     let mut canvas = Canvas::new(world.gpu(), Size::new(1920, 1080));
     let whole = Camera::fitting(world.status().extent, screen, 0.0);
-    let picture = |camera| Picture::plain(camera, screen, Theme::house());
+    let picture = |camera| Picture::new(camera, screen, Theme::house(), Style::default());
     let [mut step, mut reduce, mut draw] = [(); 3].map(|()| Vec::new());
     for _ in 0..TIMED_FRAMES {
         step.push(milliseconds(|| world.run(1))?);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use clap::Args;
 
 use crate::app::{Launch, Opening};
@@ -15,11 +15,12 @@ use crate::life::{Edges, Size};
 use crate::pattern::{Source, WorldOptions};
 use crate::settings::Settings;
 use crate::storage::config_folder;
-use crate::view::{Theme, Viewpoint};
+use crate::view::{Style, Theme, Viewpoint};
 
 pub const HEADLESS_SIZE: Size = Size::square(4096);
 
-pub const PATTERN_HELP: &str = "A file, - for standard input, a catalogue id or an apgcode [default: a random soup]";
+pub const PATTERN_HELP: &str =
+    "A pattern file or a picture, - for standard input, a catalogue id or an apgcode [default: a random soup]";
 
 /// A wrong value is bad input rather than bad usage, so it is parsed here and not by clap.
 pub fn parsed<T: FromStr<Err: Display>>(text: Option<&String>) -> anyhow::Result<Option<T>> {
@@ -44,6 +45,15 @@ pub struct WorldArguments {
     /// The soup's seed [default: random]
     #[arg(long)]
     seed: Option<u64>,
+    /// How the density varies over a soup [default: even]
+    #[arg(long, value_name = "even|islands|disc|gradient")]
+    soup: Option<String>,
+    /// Of a soup, about its middle: C for turns, and D for mirrors [default: C1, none]
+    #[arg(long, value_name = "C1|C2|C4|D2|D4|D8")]
+    symmetry: Option<String>,
+    /// Words as live cells, in place of PATTERN; \n starts a new line
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    text: Option<String>,
 }
 
 pub fn read_recipe(options: &WorldOptions) -> anyhow::Result<Recipe> {
@@ -52,16 +62,23 @@ pub fn read_recipe(options: &WorldOptions) -> anyhow::Result<Recipe> {
 
 impl WorldArguments {
     pub fn options(&self, pattern: Option<&Path>) -> anyhow::Result<WorldOptions> {
-        if pattern.is_some() && (self.density.is_some() || self.seed.is_some()) {
-            log::warn!("--density and --seed are for soups, and do nothing to a pattern");
+        ensure!(pattern.is_none() || self.text.is_none(), "--text takes the place of PATTERN; give only one of them");
+        let source =
+            pattern.map(|pattern| Source::named(pattern, Path::new(""))).or(self.text.clone().map(Source::Words));
+        let describes_soup =
+            self.density.is_some() || self.seed.is_some() || self.soup.is_some() || self.symmetry.is_some();
+        if source.is_some() && describes_soup {
+            log::warn!("--density, --seed, --soup and --symmetry are for soups, and do nothing to a pattern");
         }
         Ok(WorldOptions {
-            source: pattern.map(|pattern| Source::named(pattern, Path::new(""))),
+            source,
             rule: parsed(self.rule.as_ref())?,
             size: parsed(self.size.as_ref())?,
             edges: self.edges,
             density: parsed(self.density.as_ref())?,
             seed: self.seed,
+            shape: parsed(self.soup.as_ref())?,
+            symmetry: parsed(self.symmetry.as_ref())?,
         })
     }
 
@@ -86,7 +103,13 @@ pub struct ViewArguments {
     theme: Option<String>,
     /// Dim what has settled, and light up what moves
     #[arg(long)]
-    pub activity: bool,
+    activity: bool,
+    /// No fire, afterglow or bloom
+    #[arg(long)]
+    no_glow: bool,
+    /// No trails where cells have died
+    #[arg(long)]
+    no_trails: bool,
 }
 
 fn parse_centre(text: &str) -> Result<[f64; 2], String> {
@@ -99,6 +122,15 @@ fn parse_centre(text: &str) -> Result<[f64; 2], String> {
 impl ViewArguments {
     pub fn viewpoint(&self) -> anyhow::Result<Viewpoint> {
         Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, span: None, centre: self.centre })
+    }
+
+    /// `usual` with what these options change.
+    pub fn style(&self, usual: Style) -> Style {
+        Style {
+            shows_activity: self.activity,
+            has_glow: usual.has_glow && !self.no_glow,
+            has_trails: usual.has_trails && !self.no_trails,
+        }
     }
 
     pub fn theme(&self) -> anyhow::Result<Option<&'static Theme>> {

@@ -12,6 +12,7 @@ use super::terminal::{print, remark};
 use crate::app::Painter;
 use crate::deck::{self, Deck, Fault, Scene};
 use crate::document::{Live, prepare_scene};
+use crate::engine::run_towards_picture;
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
@@ -107,7 +108,7 @@ fn export_scene(gpu: &Gpu, scene: &Scene, size: Size, path: &Path) -> anyhow::Re
     let Live { mut world, timeline, .. } = prepare_scene(gpu, scene, &progress)?;
     let generations = scene.still.or(scene.stop).unwrap_or(0).saturating_sub(world.generation());
     let last_few = generations.min(HISTORY);
-    world.run(generations - last_few)?;
+    run_towards_picture(&mut world, generations - last_few, last_few, |_| true)?;
 
     // The camera and the words go by the world at the end, and the picture needs the generations before it too.
     let mut ended = world.duplicate()?;

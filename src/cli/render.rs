@@ -12,7 +12,7 @@ use crate::document::Recipe;
 use crate::engine::World;
 use crate::life::{Rect, Size};
 use crate::render::{Canvas, Picture};
-use crate::view::{Screen, Theme};
+use crate::view::{Screen, Style, Theme};
 use crate::viewer::Subject;
 use crate::{export, storage};
 
@@ -94,7 +94,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let screen = Screen { size: [size.width.into(), size.height.into()], hexagonal: recipe.setup.rule.is_hexagonal() };
     let camera = subject(&recipe, &world, &[first, first.midpoint(skip + generations), skip + generations])?
         .camera(viewpoint, screen);
-    let picture = Picture { shows_activity: arguments.view.activity, ..Picture::plain(camera, screen, theme) };
+    let picture = Picture::new(camera, screen, theme, arguments.view.style(Style::default()));
     let mut canvas = Canvas::new(&gpu, size);
     with_bar("Running", |progress| run_to_picture(&mut world, first, &mut canvas, &picture, progress))?;
     let Some(save_animation) = save_animation else {

@@ -16,7 +16,7 @@ use crate::document::{Recipe, save_world, write_world};
 use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::pattern::{About, Format};
+use crate::pattern::{About, Format, Source};
 use crate::storage;
 use crate::words::printable;
 
@@ -154,7 +154,8 @@ fn save(world: &mut World, about: &About, path: &Path) -> anyhow::Result<()> {
 fn check_files(arguments: &Arguments, recipe: &Recipe) -> anyhow::Result<()> {
     let output = arguments.output.as_deref().filter(|path| *path != "-");
     if let Some(graph) = &arguments.graph {
-        storage::check_distinct(graph, recipe.file(), "the pattern that is being read")?;
+        let standard_input = (recipe.source == Some(Source::StandardInput)).then_some(Path::new("/dev/stdin"));
+        storage::check_distinct(graph, recipe.file().or(standard_input), "the pattern that is being read")?;
         storage::check_distinct(graph, output, "the file for --output too")?;
     }
     output.into_iter().chain(arguments.graph.as_deref()).try_for_each(storage::check_writable)

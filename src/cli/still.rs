@@ -1,6 +1,6 @@
-//! Brings a world to the moment of a picture, with the ages and trails that it would have on screen.
+//! Brings a world to the moment of a picture, with the glow, ages and trails that it would have on screen.
 
-use crate::engine::World;
+use crate::engine::{World, run_towards_picture};
 use crate::gpu::GpuError;
 use crate::job::Progress;
 use crate::render::{Canvas, Picture};
@@ -16,9 +16,9 @@ pub fn run_to_picture(
     picture: &Picture,
     progress: &Progress,
 ) -> Result<(), GpuError> {
-    let has_history = picture.camera.zoom > 0.7 && !picture.shows_activity && picture.theme.shows_history();
-    let drawn = if has_history { generations.min(HISTORY) } else { 0 };
-    world.run_with(generations - drawn, |done| progress.report(done, generations))?;
+    let shows_ages = picture.camera.zoom > 0.7 && (picture.theme.shows_history() || picture.style.shows_activity);
+    let drawn = if shows_ages { generations.min(HISTORY) } else { 0 };
+    run_towards_picture(world, generations - drawn, drawn, |done| progress.report(done, generations))?;
     for _ in 0..drawn {
         canvas.draw(world, picture)?;
         world.run(1)?;

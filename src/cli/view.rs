@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::options::{PATTERN_HELP, ViewArguments, WindowArguments, WorldArguments, parsed, read_recipe};
-use crate::pattern::Source;
+use crate::pattern::{Source, WorldOptions};
+use crate::view::Viewpoint;
 use crate::viewer::Switch;
 
 /// A larger file is read behind the window, with a progress bar, and a fault in it becomes a notice.
@@ -19,7 +20,7 @@ pub struct Arguments {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// No overlay, a slow tour of the action, and a new soup when this one has settled
+    /// No overlay, and one world after another, with camera moves and fades
     #[arg(long)]
     ambient: bool,
     #[command(flatten)]
@@ -36,6 +37,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     let viewpoint = view.viewpoint()?;
     let theme = view.theme()?;
     let speed = parsed(speed.as_ref())?;
+    let is_showcase = options == WorldOptions::default() && viewpoint == Viewpoint::default() && !paused;
     let is_read_later = match &options.source {
         Some(Source::File(path)) => path.metadata().is_ok_and(|file| file.len() > READ_AT_ONCE),
         // A soup takes its size from the window.
@@ -46,7 +48,11 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
         recipe.as_ref().map(|recipe| recipe.check_fits(&viewer.gpu())).transpose()?;
         viewer.theme = theme.unwrap_or(viewer.theme);
         viewer.opening_speed = speed;
-        viewer.shows_activity = view.activity;
+        viewer.style = view.style(viewer.style);
+        if is_showcase {
+            viewer.open_showcase(ambient);
+            return Ok(());
+        }
         if ambient {
             viewer.apply(Switch::Ambient);
         }

@@ -8,7 +8,7 @@ use crate::life::Size;
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};
 use crate::storage::line_at;
-use crate::view::{Theme, Viewpoint};
+use crate::view::{Style, Theme, Viewpoint};
 
 /// A scene with no seed still shows the same soup each time.
 const DEFAULT_SEED: u64 = 1;
@@ -37,10 +37,14 @@ fn source(fields: &mut Fields<'_>, folder: &Path) -> Option<Source> {
         source => Ok(source),
     });
     let inline = fields.spelt("cells", |text| Ok(Source::Text { origin: "cells", text: text.into() }));
-    if named.is_some() && inline.is_some() {
-        fields.fault("cells", "a scene takes either pattern or cells".into());
+    let words = fields.spelt("text", |words| Ok(Source::Words(words.into())));
+    if [&named, &inline, &words].into_iter().flatten().count() > 1 {
+        fields.fault(
+            if words.is_some() { "text" } else { "cells" },
+            "a scene takes only one of pattern, cells and text".into(),
+        );
     }
-    named.or(inline)
+    named.or(inline).or(words)
 }
 
 fn game(fields: &mut Fields<'_>, folder: &Path) -> Option<GameScene> {
@@ -71,6 +75,8 @@ fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static The
             edges: fields.parsed("edges"),
             density: fields.parsed("density"),
             seed: fields.count("seed").or(Some(DEFAULT_SEED)),
+            shape: fields.parsed("soup"),
+            symmetry: fields.parsed("symmetry"),
         },
         is_largest: size == Some(None),
         clearing: fields.parsed("clearing"),
@@ -82,7 +88,11 @@ fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static The
         is_paused: fields.flag("paused").unwrap_or(false),
         follows: fields.flag("follow").unwrap_or(false),
         explains: fields.flag("explain").unwrap_or(false),
-        shows_activity: fields.flag("activity").unwrap_or(false),
+        style: Style {
+            shows_activity: fields.flag("activity").unwrap_or(false),
+            has_glow: fields.flag("glow").unwrap_or(true),
+            has_trails: fields.flag("trails").unwrap_or(true),
+        },
         hides_counter: !fields.flag("counter").unwrap_or(true),
         labels: fields.list("labels", |label| {
             let (at, text) = (label.pair("at", -1e12), label.text("text"));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::pattern::WorldOptions;
 use crate::phutball::Game;
-use crate::view::{Speed, Theme, Viewpoint};
+use crate::view::{Speed, Style, Theme, Viewpoint};
 
 pub const VERSION: i64 = 1;
 
@@ -35,7 +35,7 @@ pub struct Scene {
     pub is_paused: bool,
     pub follows: bool,
     pub explains: bool,
-    pub shows_activity: bool,
+    pub style: Style,
     pub hides_counter: bool,
     pub labels: Vec<Label>,
     pub moves: Vec<CameraMove>,

@@ -20,19 +20,23 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
         Some(Source::File(path)) => (Some(path.strip_prefix(folder).unwrap_or(path).display().to_string()), None),
         Some(Source::Catalogue(id)) => (Some(id.clone()), None),
         Some(Source::Text { text, .. }) => (None, Some(text)),
-        Some(Source::StandardInput) | None => (None, None),
+        Some(Source::StandardInput | Source::Words(_)) | None => (None, None),
     };
+    let words = if let Some(Source::Words(words)) = &world.source { Some(words) } else { None };
     let items = [
         ("title", Some(value(&scene.title))),
         ("caption", Some(value(&scene.caption))),
         ("notes", Some(value(&scene.notes))),
         ("pattern", pattern.map(value)),
         ("cells", cells.map(value)),
+        ("text", words.map(value)),
         ("rule", world.rule.map(|rule| value(rule.to_string()))),
         ("size", world.size.map(|size| value(size.to_string()))),
         ("edges", world.edges.map(|edges| value(edges.name()))),
         ("density", world.density.map(|density| value(density.to_string()))),
         ("seed", world.seed.map(count)),
+        ("soup", world.shape.map(|shape| value(shape.name()))),
+        ("symmetry", world.symmetry.map(|symmetry| value(symmetry.name()))),
         ("start", scene.start.map(count)),
         ("theme", scene.theme.map(|theme| value(theme.name))),
         ("centre", scene.view.centre.map(pair)),
@@ -41,7 +45,9 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
         ("paused", flag(scene.is_paused)),
         ("follow", flag(scene.follows)),
         ("explain", flag(scene.explains)),
-        ("activity", flag(scene.shows_activity)),
+        ("activity", flag(scene.style.shows_activity)),
+        ("glow", (!scene.style.has_glow).then(|| value(false))),
+        ("trails", (!scene.style.has_trails).then(|| value(false))),
     ];
     items.into_iter().filter_map(|(key, item)| Some((key, item?))).collect()
 }

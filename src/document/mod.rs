@@ -8,6 +8,7 @@ mod recipe;
 mod recovery;
 mod saving;
 mod scene;
+mod smooth;
 mod timeline;
 mod transition;
 mod undo;

@@ -12,6 +12,7 @@ use super::editing::{Change, Pen};
 use super::live::Live;
 use super::recipe::Recipe;
 use super::recovery::RecoveryFolder;
+use super::smooth::largest_smooth_size;
 use super::timeline::{Moment, Timeline};
 use super::transition::{Arrival, Busy, Goal, Move, Opening, Replacement, Transition};
 use super::undo::{Cause, Direction, Patch, Step, Undo};
@@ -255,13 +256,18 @@ impl Document {
 
     pub fn open(&mut self, opening: Opening, view: Viewpoint) {
         let source = match &opening {
-            Opening::Options(options, _) => &options.source,
+            Opening::Options(options, _) | Opening::Largest(options, _) => &options.source,
             Opening::Recipe(recipe) => &recipe.source,
         };
         let label = source.as_ref().map_or("Making a soup".into(), |source| format!("Opening {}", source.label()));
-        self.replace(Goal::Load(Arrival::Opened(view)), label, |progress| {
+        let devices = self.devices.clone();
+        self.replace(Goal::Load(Arrival::Opened(view)), label, move |progress| {
             let timeline = Timeline::new(match opening {
                 Opening::Options(options, size) => Recipe::resolve(&options, size, progress)?,
+                Opening::Largest(options, shape) => {
+                    let size = devices.retrying(progress, |gpu| Ok(largest_smooth_size(gpu, shape)?))?;
+                    Recipe::resolve(&options, size, progress)?
+                }
                 Opening::Recipe(recipe) => *recipe,
             });
             Ok(timeline.moment(timeline.start()))

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use crate::engine::{self, Edit, Setup, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
-use crate::life::{Cells, Density, Edges, Point, Rect, Rule, Size, Soup, Topology};
+use crate::life::{Cells, Density, Edges, Form, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology};
 use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::{About, Pattern, ReadOptions, Source, WorldOptions};
 
@@ -43,7 +43,11 @@ fn fitted(pattern: Pattern, area: Rect) -> anyhow::Result<Pattern> {
 impl Recipe {
     /// `default_size` is for a soup, or a finite grid, whose size is not given.
     pub fn resolve(options: &WorldOptions, default_size: Size, progress: &Progress) -> anyhow::Result<Self> {
-        let read_options = ReadOptions { rule: options.rule.map(|spec| spec.rule), progress: progress.clone() };
+        let read_options = ReadOptions {
+            rule: options.rule.map(|spec| spec.rule),
+            room: options.size.or(options.rule.and_then(|spec| spec.bounds).map(|bounds| bounds.size)),
+            progress: progress.clone(),
+        };
         let pattern = options.source.as_ref().map(|source| source.read(&read_options)).transpose()?;
         let in_file = pattern.as_ref().and_then(|pattern| pattern.rule);
         let rule = options.rule.or(in_file).map_or_else(Rule::life, |spec| spec.rule);
@@ -55,7 +59,14 @@ impl Recipe {
             let soup = Soup {
                 density: options.density.unwrap_or(Density::HALF),
                 seed: options.seed.unwrap_or_else(Soup::random_seed),
+                form: Form { shape: options.shape.unwrap_or_default(), symmetry: options.symmetry.unwrap_or_default() },
             };
+            let needs_two_dimensions =
+                soup.form.shape == SoupShape::Disc || matches!(soup.form.symmetry, Symmetry::C4 | Symmetry::D8);
+            ensure!(
+                !needs_two_dimensions || !rule.is_elementary(),
+                "a disc, C4 and D8 need two dimensions, and {rule} has one"
+            );
             return Ok(Self::of_soup(rule, edges, size.unwrap_or(default_size), soup));
         };
         let recipe = Self::of_pattern(pattern, rule, edges, size, default_size).with_context(|| source.label())?;
@@ -164,12 +175,14 @@ impl Recipe {
 
     pub fn title(&self) -> String {
         let file_name = self.file().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        let of_soup =
-            self.soup.map(
-                |(soup, _)| {
-                    if soup == Soup::EMPTY { "Empty world".into() } else { format!("Soup, seed {}", soup.seed) }
-                },
-            );
+        let of_soup = self.soup.map(|(soup, _)| {
+            let kind = ["Soup", "Islands", "Disc", "Gradient"][soup.form.shape as usize];
+            match soup.form.symmetry {
+                _ if soup == Soup::EMPTY => "Empty world".into(),
+                Symmetry::C1 => format!("{kind}, seed {}", soup.seed),
+                symmetry => format!("{kind} {}, seed {}", symmetry.name(), soup.seed),
+            }
+        });
         self.about.name.clone().or(file_name).or(of_soup).unwrap_or_else(|| "Pattern".into())
     }
 

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::ensure;
 
 use super::recipe::Recipe;
-use crate::engine::{Edit, Setup, Snapshot, World};
-use crate::gpu::Gpu;
+use crate::engine::{Edit, Options, Setup, Snapshot, World, run_towards_picture};
+use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
 
 const CHECKPOINT_BUDGET: usize = 256 << 20;
@@ -18,6 +18,32 @@ pub const LARGEST_CHECKPOINT: u64 = 128 << 20;
 
 /// A replay leaves checkpoints this far before its end, so that stepping back again is quick.
 const TRAILING_CHECKPOINTS: [u64; 2] = [512, 32];
+
+/// What a replayed world is wanted for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Cells,
+    /// It gets its glow too.
+    Picture,
+}
+
+impl Purpose {
+    fn run(
+        self,
+        world: &mut World,
+        generations: u64,
+        afterwards: u64,
+        progress: impl FnMut(u64) -> bool,
+    ) -> Result<(), GpuError> {
+        match self {
+            Self::Picture => run_towards_picture(world, generations, afterwards, progress),
+            Self::Cells => {
+                world.configure(Options::default());
+                world.run_with(generations, progress)
+            }
+        }
+    }
+}
 
 pub struct Event {
     pub generation: u64,
@@ -187,12 +213,20 @@ impl Timeline {
     }
 
     /// Makes the world as it was at `generation`.
-    pub fn replay(&mut self, gpu: &Gpu, generation: u64, progress: &Progress) -> anyhow::Result<World> {
+    pub fn replay(
+        &mut self,
+        gpu: &Gpu,
+        generation: u64,
+        purpose: Purpose,
+        progress: &Progress,
+    ) -> anyhow::Result<World> {
         let (mut world, mut applied) = match self.checkpoint_for(generation) {
             Some(checkpoint) => (checkpoint.snapshot.restore(gpu)?, checkpoint.applied),
             None => (self.recipe.build_named(gpu)?, 0),
         };
         let from = world.generation();
+        // What is edited in at the start is alight from the start, like the rest.
+        purpose.run(&mut world, 0, generation - from, |_| true)?;
         let stops = TRAILING_CHECKPOINTS.map(|before| generation.saturating_sub(before));
         loop {
             let now = world.generation();
@@ -212,7 +246,9 @@ impl Timeline {
             }
             let next_event = self.events.get(applied).map(|event| event.generation);
             let next = stops.into_iter().chain(next_event).filter(|stop| *stop > now).fold(generation, u64::min);
-            world.run_with(next - now, |done| progress.report(now + done - from, generation - from))?;
+            purpose.run(&mut world, next - now, generation - next, |done| {
+                progress.report(now + done - from, generation - from)
+            })?;
             ensure!(!progress.is_cancelled(), "cancelled");
         }
     }

@@ -17,6 +17,8 @@ const LAST_GENERATION: u64 = 1 << 62;
 pub enum Opening {
     /// With the size of a soup that gives none.
     Options(Box<WorldOptions>, Size),
+    /// With the proportions of a soup that is to be as large as runs smoothly.
+    Largest(Box<WorldOptions>, Size),
     Recipe(Box<Recipe>),
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::framing::{Framing, Sight};
+use super::look::Look;
 use crate::gpu::{Gpu, size_of_view};
 use crate::life::{Rect, Topology};
 
@@ -19,11 +20,17 @@ const MOST_AGEING: u64 = 3;
 pub struct Contents {
     pub framing: Framing,
     pub sight: Sight,
+    pub look: Look,
     pub topology: Topology,
-    pub extent: Rect,
     pub generation: u64,
     pub revision: u64,
-    pub usual_density: f64,
+}
+
+impl Contents {
+    /// Whether the ages and trails of its cells are kept.
+    pub fn has_history(&self) -> bool {
+        self.framing.level == 0 && self.look.shows_ages()
+    }
 }
 
 /// It never changes while anything holds it, so one thread can draw it while another gathers the next.
@@ -41,6 +48,14 @@ pub struct Targets<'a> {
     pub earlier_history: &'a wgpu::TextureView,
     /// The cells that `earlier_history` knows, and the generations since.
     pub past: Option<(Rect, u64)>,
+    scratch: &'a mut Pool,
+}
+
+impl Targets<'_> {
+    /// A texture for a step on the way.
+    pub fn scratch(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<wgpu::TextureView> {
+        self.scratch.take(gpu, size)
+    }
 }
 
 /// Textures to use again once nothing else holds them.
@@ -52,12 +67,13 @@ struct Pool {
 impl Pool {
     fn take(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<wgpu::TextureView> {
         let is_free = |texture: &Arc<wgpu::TextureView>| Arc::strong_count(texture) == 1;
-        let fits = |texture: &wgpu::TextureView| (0..2).all(|axis| size_of_view(texture)[axis] >= size[axis]);
+        // Two that are asked for alike must be alike, since one pass draws in both.
+        let roomy = size.map(|side| side.next_multiple_of(SIZE_STEP).min(gpu.max_texture_side()));
+        let fits = |texture: &wgpu::TextureView| size_of_view(texture) == roomy;
         self.textures.retain(|texture| fits(texture) || !is_free(texture));
         if let Some(free) = self.textures.iter().find(|texture| is_free(texture) && fits(texture)) {
             return free.clone();
         }
-        let roomy = size.map(|side| side.next_multiple_of(SIZE_STEP).min(gpu.max_texture_side()));
         let texture = Arc::new(gpu.target("field", roomy, FORMAT));
         self.textures.push(texture.clone());
         texture
@@ -68,18 +84,19 @@ impl Pool {
 #[derive(Default)]
 pub struct Gatherer {
     pool: Pool,
+    scratch: Pool,
     latest: Option<Arc<Field>>,
     history: Option<Arc<wgpu::TextureView>>,
 }
 
 impl Gatherer {
     /// Has `fill` write the field, unless the last one already shows this.
-    pub fn gather(&mut self, gpu: &Gpu, contents: Contents, fill: impl FnOnce(&Targets<'_>)) -> Arc<Field> {
+    pub fn gather(&mut self, gpu: &Gpu, contents: Contents, fill: impl FnOnce(&mut Targets<'_>)) -> Arc<Field> {
         if let Some(latest) = self.latest.as_ref().filter(|latest| latest.contents == contents) {
             return latest.clone();
         }
         let earlier = self.latest.take().map(|field| field.contents);
-        let earlier = earlier.filter(|earlier| earlier.framing.level == 0 && earlier.generation <= contents.generation);
+        let earlier = earlier.filter(|earlier| earlier.has_history() && earlier.generation <= contents.generation);
         let past = earlier
             .map(|earlier| (earlier.framing.cells(), (contents.generation - earlier.generation).min(MOST_AGEING)));
 
@@ -87,7 +104,13 @@ impl Gatherer {
         let bins = self.pool.take(gpu, size);
         let history = self.pool.take(gpu, size);
         let earlier_history = self.history.replace(history.clone()).unwrap_or_else(|| self.pool.take(gpu, size));
-        fill(&Targets { bins: &bins, history: &history, earlier_history: &earlier_history, past });
+        fill(&mut Targets {
+            scratch: &mut self.scratch,
+            bins: &bins,
+            history: &history,
+            earlier_history: &earlier_history,
+            past,
+        });
         self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins })).clone()
     }
 }

@@ -1,7 +1,7 @@
 //! Works out which bins of a world are in sight. World positions stay on the CPU, and shaders get only small numbers.
 
 use crate::life::{Point, Rect, Topology};
-use crate::view::{Camera, Screen, Theme};
+use crate::view::{Camera, Screen, Style, Theme};
 
 /// What a field is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,10 +11,16 @@ pub struct Sight {
     /// The pixels to cover, which may reach beyond the screen.
     pub pixels: Rect,
     pub theme: &'static Theme,
-    pub shows_activity: bool,
+    pub style: Style,
+    /// The zoom that its colours are for. A field that only stands in for another has that one's.
+    pub seen_at: f64,
 }
 
 impl Sight {
+    pub fn glows(&self) -> bool {
+        self.style.has_glow && self.theme.shows_history()
+    }
+
     /// Four times as far each way, with a sixteenth of the pixels.
     pub fn surroundings(&self) -> Self {
         let size = self.screen.size.map(|side| (side / 4.0).ceil());

@@ -80,10 +80,22 @@ pub enum Skipping {
     Always,
 }
 
+/// Whether a world keeps its heat: where it burns, and where it has. The glow and the activity view come from that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Watching {
+    #[default]
+    Off,
+    /// As often as the passes allow.
+    Closely,
+    /// Seldom enough to take little from the stepping.
+    Thrifty,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// Has summaries tell active cells from settled ones.
-    pub watches_activity: bool,
+    pub watching: Watching,
+    /// Has summaries look ahead where they could not yet tell active cells from settled ones.
+    pub needs_activity: bool,
     /// For the world in a window. It gives way to no other work, and `advance` never waits for a kernel to compile:
     /// it steps slowly or not at all until then.
     pub is_live: bool,

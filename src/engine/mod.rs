@@ -6,6 +6,8 @@ mod field;
 mod framing;
 mod grid;
 mod interface;
+mod look;
+mod picturing;
 mod rows;
 mod setup;
 #[cfg(test)]
@@ -17,7 +19,8 @@ pub use field::{Field, Gatherer};
 pub use framing::Sight;
 #[cfg(test)]
 pub use interface::{Engine, PendingSnapshot};
-pub use interface::{Options, Patience, Skipping, Snapshot, Status, World};
+pub use interface::{Options, Patience, Skipping, Snapshot, Status, Watching, World};
+pub use picturing::run_towards_picture;
 pub use setup::Setup;
 #[cfg(test)]
-pub use {grid::uniforms::*, rows::LineUniform};
+pub use {grid::uniforms::*, look::Look, rows::LineUniform};

@@ -1,13 +1,13 @@
 //! The engine for a one-dimensional rule, which adds a row to its history in each generation.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::edit::Edit;
 use super::field::{Field, Gatherer};
 use super::framing::Sight;
 use super::grid::{BlockWrite, GridEngine, GridSnapshot, blocks_of};
-use super::interface::{Engine, Options, Patience, PendingSnapshot, Snapshot, Status, World};
-use super::setup::Setup;
+use super::interface::{Engine, Options, Patience, PendingSnapshot, Snapshot, Status, Watching, World};
 use crate::gpu::{Gpu, GpuError, Kernel, Ticket, Uniform, shader_struct};
 use crate::life::{Cells, Rect, Topology};
 
@@ -33,6 +33,7 @@ pub struct RowEngine {
     newest_row: i64,
     line: Uniform<LineUniform>,
     in_flight: Option<Ticket>,
+    stepping_time: Duration,
 }
 
 /// Whether the cells far from any pattern are alive, having started dead.
@@ -43,7 +44,7 @@ fn background_is_alive(number: u8, generation: u64) -> bool {
 impl RowEngine {
     pub fn new(grid: GridEngine, number: u8, newest_row: i64) -> Self {
         let line = Uniform::new(grid.gpu());
-        Self { grid, number, newest_row, line, in_flight: None }
+        Self { grid, number, newest_row, line, in_flight: None, stepping_time: Duration::ZERO }
     }
 
     /// Has the open plane's grid keep the newest row, in column `x`, even if that row is empty.
@@ -83,13 +84,12 @@ impl Engine for RowEngine {
     }
 
     fn status(&self) -> Status {
-        let status = self.grid.status();
-        Status { setup: Setup { newest_row: Some(self.newest_row), ..status.setup }, stride: 1, ..status }
+        Status { stride: 1, stepping_time: self.stepping_time, ..self.grid.status() }
     }
 
     fn configure(&mut self, options: Options) {
-        // No step kernel runs, so there is none to compile, and no later generation to compare with.
-        self.grid.configure(Options { watches_activity: false, is_live: false, ..options });
+        // No step kernel runs, so there is none to compile, and old rows are not ash.
+        self.grid.configure(Options { watching: Watching::Off, is_live: false, ..options });
     }
 
     fn warm_up(&self, _generations: u64) {}
@@ -109,10 +109,13 @@ impl Engine for RowEngine {
 
         let y = next % extent.height;
         let rows = Rect::new(0, y, extent.width, (extent.height - y).min(allowed.min(MOST_ROWS) as i64));
+        let started = Instant::now();
         let ticket = self.add_rows(rows);
         self.finish()?;
+        self.stepping_time += started.elapsed();
         self.in_flight = Some(ticket);
         self.newest_row = extent.y + rows.bottom() - 1;
+        self.grid.store.setup.newest_row = Some(self.newest_row);
         self.grid.store.touch(rows);
         self.grid.store.count_generations(rows.height as u64);
         Ok(rows.height as u64)

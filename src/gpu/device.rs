@@ -30,6 +30,8 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Blends the four nearest texels.
+    pub sampler: wgpu::Sampler,
     pub profile: Profile,
     /// Overrides the profile's shape of the step kernel.
     pub tuned_shape: Option<Shape>,
@@ -122,7 +124,14 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.into());
         }));
+        let smooth = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: smooth,
+            min_filter: smooth,
+            ..Default::default()
+        });
         Ok(Self {
+            sampler,
             adapter,
             device,
             queue,

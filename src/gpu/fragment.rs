@@ -6,21 +6,40 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::launch::{Resource, bind};
 use super::shader::{assemble, wgsl};
 
+/// The order is that of `colour.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shading {
+    Plain,
+    Glowing,
+    Activity,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Module {
-    Field { planes: u32, activity: bool },
-    Draw { activity: bool },
+    Field { planes: u32, shading: Shading },
+    Glare { texel_pixels: u32 },
+    Bloom,
+    Draw { has_bloom: bool, has_extras: bool },
     FlashBlend,
 }
 
 impl Module {
     pub fn source(self) -> String {
+        let screen = wgsl!("screen");
         match self {
-            Self::Field { planes, activity } => {
-                assemble(&[("PLANES", planes), ("ACTIVITY", activity.into())], &[wgsl!("screen"), wgsl!("field")])
+            Self::Field { planes, shading } => assemble(
+                &[("PLANES", planes), ("STYLE", shading as u32)],
+                &[screen, wgsl!("spot"), wgsl!("colour"), wgsl!("field")],
+            ),
+            Self::Glare { texel_pixels } => {
+                assemble(&[("TEXEL_PIXELS", texel_pixels)], &[screen, wgsl!("place"), wgsl!("glare")])
             }
-            Self::Draw { activity } => assemble(&[("ACTIVITY", activity.into())], &[wgsl!("screen"), wgsl!("draw")]),
-            Self::FlashBlend => assemble(&[], &[wgsl!("screen"), wgsl!("flash_blend")]),
+            Self::Bloom => assemble(&[], &[screen, wgsl!("bloom")]),
+            Self::Draw { has_bloom, has_extras } => assemble(
+                &[("BLOOM", has_bloom.into()), ("EXTRAS", has_extras.into())],
+                &[screen, wgsl!("place"), wgsl!("draw")],
+            ),
+            Self::FlashBlend => assemble(&[], &[screen, wgsl!("flash"), wgsl!("flash_blend")]),
         }
     }
 
@@ -34,12 +53,17 @@ impl Module {
         };
         let uniform = buffer(wgpu::BufferBindingType::Uniform);
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let (cells, colours) =
-            (texture(wgpu::TextureSampleType::Uint), texture(wgpu::TextureSampleType::Float { filterable: false }));
+        let words = texture(wgpu::TextureSampleType::Uint);
+        let colours = texture(wgpu::TextureSampleType::Float { filterable: true });
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         match self {
-            Self::Field { .. } => vec![uniform, uniform, uniform, cells, cells, colours, storage],
-            Self::Draw { .. } => vec![uniform, uniform, colours],
-            Self::FlashBlend => vec![colours, colours, uniform],
+            Self::Field { .. } => {
+                vec![uniform, uniform, uniform, uniform, words, words, colours, colours, sampler, storage, storage]
+            }
+            Self::Glare { .. } => vec![uniform, uniform, colours],
+            Self::Bloom => vec![colours, colours, sampler, uniform],
+            Self::Draw { .. } => vec![uniform, uniform, colours, colours, sampler],
+            Self::FlashBlend => vec![uniform, uniform, colours, colours, colours],
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::circuit;
 use super::shader::{assemble, wgsl};
-use crate::life::{LargerRule, LocalRule, Reach};
+use crate::life::{LargerRule, LocalRule, Reach, SoupShape, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
@@ -12,14 +12,17 @@ pub enum Kernel {
     Seam,
     Merge,
     Scatter,
-    Fill,
+    Fill(SoupShape),
+    Mirror(Symmetry),
     Recast,
     Compare { planes: u32, workgroup: u32 },
     Wake,
     Tally { clears: bool, workgroup: u32 },
-    Survey { planes: u32, activity: bool },
-    Summary,
+    Survey { planes: u32 },
+    Heat { planes: u32 },
+    Summary { has_heat: bool },
     FlashMeter,
+    FlashArea,
 }
 
 fn state_constants(states: u16) -> [(&'static str, u32); 2] {
@@ -64,7 +67,8 @@ impl Kernel {
             Self::Seam => assemble(&[], &[wgsl!("periodic"), wgsl!("seam")]),
             Self::Merge => assemble(&[], &[wgsl!("merge")]),
             Self::Scatter => assemble(&[], &[wgsl!("scatter")]),
-            Self::Fill => assemble(&[], &[wgsl!("fill")]),
+            Self::Fill(shape) => assemble(&[("SHAPE", shape as u32)], &[wgsl!("fill"), wgsl!("soup"), wgsl!("random")]),
+            Self::Mirror(symmetry) => assemble(&[("SYMMETRY", symmetry as u32)], &[wgsl!("fill"), wgsl!("mirror")]),
             Self::Recast => assemble(&[], &[wgsl!("recast")]),
             Self::Compare { planes, workgroup } => {
                 assemble(&[("PLANES", planes), ("WORKGROUP", workgroup)], &[wgsl!("tiles"), wgsl!("compare")])
@@ -73,11 +77,11 @@ impl Kernel {
             Self::Tally { clears, workgroup } => {
                 assemble(&[("CLEARS", clears.into()), ("WORKGROUP", workgroup)], &[wgsl!("tiles"), wgsl!("tally")])
             }
-            Self::Survey { planes, activity } => {
-                assemble(&[("PLANES", planes), ("ACTIVITY", activity.into())], &[wgsl!("survey")])
-            }
-            Self::Summary => assemble(&[], &[wgsl!("summary")]),
-            Self::FlashMeter => assemble(&[], &[wgsl!("flash_meter")]),
+            Self::Survey { planes } => assemble(&[("PLANES", planes)], &[wgsl!("survey")]),
+            Self::Heat { planes } => assemble(&[("PLANES", planes)], &[wgsl!("spot"), wgsl!("heat")]),
+            Self::Summary { has_heat } => assemble(&[("HEAT", has_heat.into())], &[wgsl!("summary")]),
+            Self::FlashMeter => assemble(&[], &[wgsl!("flash"), wgsl!("flash_meter")]),
+            Self::FlashArea => assemble(&[], &[wgsl!("flash"), wgsl!("flash_area")]),
         }
     }
 

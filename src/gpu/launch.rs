@@ -105,6 +105,12 @@ impl Resource for wgpu::TextureView {
     }
 }
 
+impl Resource for wgpu::Sampler {
+    fn binding(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::Sampler(self)
+    }
+}
+
 /// Binds `resources` in the order of their binding numbers.
 pub fn bind(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, resources: &[&dyn Resource]) -> wgpu::BindGroup {
     let entries: Vec<_> =

@@ -19,13 +19,13 @@ mod uniform;
 pub use device::{Gpu, Ticket, new_instance};
 pub use devices::Devices;
 pub use error::{Fault, GpuError};
-pub use fragment::{FragmentPass, Module, begin_pass, size_of_view};
+pub use fragment::{FragmentPass, Module, Shading, begin_pass, size_of_view};
 pub use kernels::Kernel;
-pub use launch::Launch;
+pub use launch::{Launch, Resource};
 #[cfg(test)]
 pub use pacing::Pacing;
 pub use profile::Profile;
-pub use readback::{Readback, extent, texels_at};
+pub use readback::{Readback, extent, texels_at, upload};
 pub use shape::Shape;
 #[cfg(test)]
 pub use uniform::ShaderStruct;

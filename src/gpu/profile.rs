@@ -28,6 +28,14 @@ pub struct Profile {
     pub soup_scale: f64,
     /// The width of a soup that takes long enough to be timed.
     pub timing_width: u32,
+    /// The most that one generation of such a soup may take, which at 30 a second leaves time for the picture.
+    pub smooth_generation: Duration,
+    /// How many times wider than usual a texel of bloom is.
+    pub bloom_coarseness: f64,
+    /// The zoom from which there is no bloom. Close up it is faint, and costs as much as the rest of the picture.
+    pub bloom_until: f64,
+    /// At full speed, the least stepping between two pictures. On a card the display sees to that.
+    pub stepping_between_frames: Duration,
 }
 
 impl Profile {
@@ -44,6 +52,10 @@ impl Profile {
         blinking_budget: 2e11,
         soup_scale: 4.0,
         timing_width: 16_384,
+        smooth_generation: Duration::from_millis(6),
+        bloom_coarseness: 1.0,
+        bloom_until: 200.0,
+        stepping_between_frames: Duration::ZERO,
     };
 
     pub const INTEGRATED: Self = Self {
@@ -67,6 +79,11 @@ impl Profile {
         blinking_budget: 2e8,
         soup_scale: 1.0,
         timing_width: 2048,
+        smooth_generation: Duration::from_millis(4),
+        bloom_coarseness: 1.5,
+        bloom_until: 5.0,
+        // About as long as a picture takes.
+        stepping_between_frames: Duration::from_millis(70),
     };
 
     pub fn of(kind: wgpu::DeviceType) -> Self {

@@ -59,6 +59,12 @@ impl Readback {
     }
 }
 
+/// Fills a texture with what [`Readback::of_texture`] gave for the whole of one like it.
+pub fn upload(gpu: &Gpu, texture: &wgpu::Texture, texels: &[u8], stride: usize) {
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
+    gpu.queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
+}
+
 pub fn texels_at(texture: &wgpu::Texture, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {
     wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() }
 }

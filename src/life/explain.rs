@@ -79,13 +79,8 @@ mod tests {
         let area = Rect::new(0, 0, 20, 20);
         for spelling in ["Life", "B2-a/S12", "B2/S34H", "B03/S23", "Star Wars", "R2,C0,M1,S5..9,B6..7,NC"] {
             let rule: Rule = spelling.parse().unwrap();
-            let cells = reference::run(
-                &reference::soup(Soup { density: Density::HALF, seed: 1 }, area),
-                &rule,
-                Edges::Dead,
-                area,
-                1,
-            );
+            let cells =
+                reference::run(&reference::soup(Soup::even(Density::HALF, 1), area), &rule, Edges::Dead, area, 1);
             let next = reference::step(&cells, &rule, Edges::Dead, area, 1);
             let judge = verdict(&rule, 1);
             for at in area.points() {

@@ -15,6 +15,6 @@ pub use cells::{CHUNK, Cells, Chunk, Run};
 pub use explain::{Outcome, Verdict, neighbours, verdict};
 pub use geometry::{Edges, Orientation, Point, Rect, Size};
 pub use rule::{Bounds, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
-pub use soup::{Density, Soup};
-pub use summary::{Region, Summary};
+pub use soup::{Density, Form, Soup, SoupShape, Symmetry};
+pub use summary::{Fire, Region, Summary};
 pub use topology::{Piece, Topology};

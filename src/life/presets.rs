@@ -7,10 +7,12 @@ pub struct Preset {
     pub spelling: &'static str,
     share: f64,
     pub description: &'static str,
+    /// As RLE, for a rule that shows best when it grows from a few cells.
+    pub seed: Option<&'static str>,
 }
 
 const fn preset(name: &'static str, spelling: &'static str, share: f64, description: &'static str) -> Preset {
-    Preset { name, spelling, share, description }
+    Preset { name, spelling, share, description, seed: None }
 }
 
 #[rustfmt::skip]
@@ -19,7 +21,7 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Life", "B3/S23", 0.5, "Conway's rule: a long boil that leaves ash and gliders."),
         preset("HighLife", "B36/S23", 0.4, "Close to Life, with a small pattern that copies itself."),
         preset("Day & Night", "B3678/S34678", 0.5, "Live and dead regions obey the same law."),
-        preset("Seeds", "B2/S", 0.01, "Nothing survives, yet almost everything explodes."),
+        preset("Seeds", "B2/S", 0.01, "Nothing survives, yet almost everything explodes.").grown_from("bo2bo$o4bo$2b2o$2b2o$o4bo$bo2bo!"),
         preset("Life without Death", "B3/S012345678", 0.03, "Ink blots that send out ladders."),
         preset("Maze", "B3/S12345", 0.04, "Crystals of corridors grow until they meet."),
         preset("Coral", "B3/S45678", 0.33, "Slow growth with a ragged shore."),
@@ -27,14 +29,14 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Diamoeba", "B35678/S5678", 0.48, "Huge diamonds with flickering coasts."),
         preset("2x2", "B36/S125", 0.3, "Blocks of four stay blocks of four."),
         preset("Morley", "B368/S245", 0.4, "Settles fast, and is rich in slow spaceships."),
-        preset("Replicator", "B1357/S1357", 0.0002, "Every pattern becomes copies of itself."),
+        preset("Replicator", "B1357/S1357", 0.0002, "Every pattern becomes copies of itself.").grown_from("bo$2bo$3o!"),
         preset("AntiLife", "B0123478/S01234678", 0.5, "Life in negative, drawn against its background."),
         preset("Invertamaze", "B028/S0124", 0.05, "A B0 rule whose background flips each generation."),
     ]),
     ("Other neighbourhoods", &[
         preset("Hex Life", "B2/S34H", 0.3, "Six neighbours, and a zoo of small oscillators."),
-        preset("Snowflake", "B1/S0123456H", 0.0002, "Six-sided crystals grow until they meet."),
-        preset("Diamonds", "B13/S012V", 0.001, "Four neighbours weave diamond carpets."),
+        preset("Snowflake", "B1/S0123456H", 0.0002, "Six-sided crystals grow until they meet.").grown_from("o!"),
+        preset("Diamonds", "B13/S012V", 0.001, "Four neighbours weave diamond carpets.").grown_from("o!"),
     ]),
     ("Isotropic", &[
         preset("Just Friends", "B2-a/S12", 0.2, "Birth needs two parents that do not touch."),
@@ -58,8 +60,8 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Labyrinth", "R6,C0,M1,S35..80,B52..58,NC", 0.3, "Winding walls, as on a brain coral."),
     ]),
     ("One-dimensional", &[
-        preset("Rule 30", "W30", 0.5, "Chaos, even from a single cell."),
-        preset("Rule 90", "W90", 0.01, "Each lone cell draws Sierpinski's triangle."),
+        preset("Rule 30", "W30", 0.5, "Chaos, even from a single cell.").grown_from("o!"),
+        preset("Rule 90", "W90", 0.01, "Each lone cell draws Sierpinski's triangle.").grown_from("o!"),
         preset("Rule 110", "W110", 0.5, "Particles on a lattice, able to compute anything."),
         preset("Rule 184", "W184", 0.5, "Cars on a road, and their jams."),
     ]),
@@ -75,6 +77,10 @@ const ALIASES: [(&str, &str); 6] = [
 ];
 
 impl Preset {
+    const fn grown_from(self, seed: &'static str) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
     /// A soup density that shows the rule well.
     pub fn density(&self) -> Density {
         Density::from_share(self.share)

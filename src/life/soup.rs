@@ -1,7 +1,9 @@
-//! What defines a random soup. `shaders/fill.wgsl` makes the cells.
+//! What defines a random soup. `shaders/random.wgsl` makes the cells.
 
 use std::fmt;
 use std::str::FromStr;
+
+use super::{Point, Rect, Size};
 
 /// The share of live cells, in 65,536ths so that every adapter agrees on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,14 +47,97 @@ impl FromStr for Density {
     }
 }
 
+/// How the density varies. The order is that of `soup.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum SoupShape {
+    #[default]
+    Even,
+    /// From nothing at sea to the soup's density on the highest ground.
+    Islands,
+    Disc,
+    /// From nothing on the left to twice the soup's density on the right.
+    Gradient,
+}
+
+/// The order is that of `mirror.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Symmetry {
+    #[default]
+    C1,
+    C2,
+    C4,
+    D2,
+    D4,
+    D8,
+}
+
+fn choose<T: Copy>(what: &str, text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
+    all.iter().copied().find(|it| name(*it).eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+        let names: Vec<&str> = all.iter().copied().map(name).collect();
+        format!("unknown {what} \"{text}\"; choose from {}", names.join(", "))
+    })
+}
+
+impl SoupShape {
+    pub const ALL: [Self; 4] = [Self::Even, Self::Islands, Self::Disc, Self::Gradient];
+
+    pub fn name(self) -> &'static str {
+        ["even", "islands", "disc", "gradient"][self as usize]
+    }
+}
+
+impl FromStr for SoupShape {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        choose("soup", text, &Self::ALL, Self::name)
+    }
+}
+
+impl Symmetry {
+    pub const ALL: [Self; 6] = [Self::C1, Self::C2, Self::C4, Self::D2, Self::D4, Self::D8];
+
+    pub fn name(self) -> &'static str {
+        ["C1", "C2", "C4", "D2", "D4", "D8"][self as usize]
+    }
+
+    /// The part of `area` that a soup fills: with a quarter turn, only the square in its middle.
+    pub fn part_of(self, area: Rect) -> Rect {
+        if !matches!(self, Self::C4 | Self::D8) {
+            return area;
+        }
+        let side = area.width.min(area.height);
+        Size::square(side as u32).at(area.corner() + Point::new((area.width - side) / 2, (area.height - side) / 2))
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        choose("symmetry", text, &Self::ALL, Self::name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Form {
+    pub shape: SoupShape,
+    pub symmetry: Symmetry,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Soup {
     pub density: Density,
     pub seed: u64,
+    pub form: Form,
 }
 
 impl Soup {
-    pub const EMPTY: Self = Self { density: Density::EMPTY, seed: 0 };
+    pub const EMPTY: Self = Self::even(Density::EMPTY, 0);
+
+    pub const fn even(density: Density, seed: u64) -> Self {
+        Self { density, seed, form: Form { shape: SoupShape::Even, symmetry: Symmetry::C1 } }
+    }
 
     /// Short enough to read off a screen, and exact in JSON readers that use doubles.
     pub fn random_seed() -> u64 {

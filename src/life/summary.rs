@@ -7,8 +7,17 @@ pub struct Region {
     /// The box around its live cells.
     pub bounds: Option<Rect>,
     pub population: u32,
-    /// Live cells that have not settled; 0 unless the world watches activity.
+    /// About how many live cells have not settled; 0 unless the world is being watched.
     pub activity: u32,
+}
+
+/// How a world burns, as a whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Fire {
+    /// That of a usual burning place, from 0 to 1.
+    pub strength: f64,
+    /// About the share of the world that burns.
+    pub coverage: f64,
 }
 
 #[derive(Debug)]
@@ -16,7 +25,9 @@ pub struct Summary {
     pub generation: u64,
     pub population: u64,
     pub activity: u64,
+    /// Whether `activity` is known, and no guess.
     pub has_activity: bool,
+    pub fire: Fire,
     /// The box around the live cells.
     pub bounds: Option<Rect>,
     /// What `regions` covers, row by row.

@@ -1,8 +1,10 @@
 //! Patterns: reading and writing their files, and the built-in catalogue.
 
 pub mod apgcode;
+mod bitmap;
 pub mod catalogue;
 pub mod folders;
+mod lettering;
 mod model;
 mod read;
 mod source;

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Pattern, PatternError, ReadOptions, apgcode, catalogue, read, read_file};
-use crate::life::{Density, Edges, RuleSpec, Size};
+use super::{About, Pattern, PatternError, ReadOptions, apgcode, catalogue, lettering, read, read_file};
+use crate::life::{Density, Edges, RuleSpec, Size, SoupShape, Symmetry};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     File(PathBuf),
     StandardInput,
     Catalogue(String),
+    /// To be spelt in cells.
+    Words(String),
     /// Pattern text, and a word for where it came from.
     Text {
         origin: &'static str,
@@ -39,6 +41,7 @@ impl Source {
             Self::File(path) => path.display().to_string(),
             Self::StandardInput => "standard input".into(),
             Self::Catalogue(id) => id.clone(),
+            Self::Words(_) => "the text".into(),
             Self::Text { origin, .. } => (*origin).into(),
         }
     }
@@ -48,6 +51,16 @@ impl Source {
             Self::File(path) => read_file(path, options),
             Self::StandardInput => read(&self.label(), std::io::stdin().lock(), options),
             Self::Text { origin, text } => read(origin, text.as_bytes(), options),
+            Self::Words(words) => {
+                let refusal = |cause| PatternError { source_name: self.label(), line: None, cause };
+                let name = words.replace("\\n", " ").split_whitespace().collect::<Vec<_>>().join(" ");
+                let about = About { name: Some(name), ..About::default() };
+                Ok(Pattern {
+                    cells: lettering::spell(words, options.room).map_err(refusal)?,
+                    about,
+                    ..Pattern::default()
+                })
+            }
             Self::Catalogue(id) => catalogue::find(id).map(catalogue::Entry::pattern).ok_or_else(|| {
                 let advice = match &catalogue::near(id)[..] {
                     [] => "`lifescope patterns` lists the catalogue".to_owned(),
@@ -72,4 +85,6 @@ pub struct WorldOptions {
     pub edges: Option<Edges>,
     pub density: Option<Density>,
     pub seed: Option<u64>,
+    pub shape: Option<SoupShape>,
+    pub symmetry: Option<Symmetry>,
 }

@@ -1,11 +1,11 @@
 //! Drawing without a window, at any resolution.
 
+use super::bloom;
 use super::picture::Picture;
-use super::placing::STRETCHED_FROM;
 use super::renderer::Renderer;
-use crate::engine::{Gatherer, Options, World};
-use crate::gpu::{Gpu, GpuError, Readback, size_of_view};
-use crate::life::{Point, Size};
+use crate::engine::{Gatherer, Options, Watching, World};
+use crate::gpu::{Gpu, GpuError, Readback};
+use crate::life::{Point, Rect, Size};
 
 pub const CANVAS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -37,46 +37,50 @@ impl Image {
 }
 
 struct Tile {
-    offset: [u32; 2],
+    /// Its own part of the picture.
+    part: Rect,
+    /// That and as much around it as bloom can come from.
+    drawn: Rect,
     target: wgpu::TextureView,
     gatherer: Gatherer,
     renderer: Renderer,
 }
 
 pub struct Canvas {
+    pub size: Size,
     gpu: Gpu,
-    size: Size,
     tiles: Vec<Tile>,
 }
 
 impl Canvas {
     pub fn new(gpu: &Gpu, size: Size) -> Self {
-        let starts = |length: u32| (0..length).step_by(TILE_SIDE as usize);
-        let tile = |x: u32, y: u32| Tile {
-            offset: [x, y],
-            target: gpu.target(
-                "canvas",
-                [size.width - x, size.height - y].map(|side| side.min(TILE_SIDE)),
-                CANVAS_FORMAT,
-            ),
-            gatherer: Gatherer::default(),
-            renderer: Renderer::new(gpu),
+        let whole = size.at(Point::default());
+        let side = if size.width.max(size.height) <= TILE_SIDE { TILE_SIDE } else { TILE_SIDE - 2 * bloom::REACH };
+        let tile = |corner: Point| {
+            let part = Size::square(side).at(corner).intersection(whole)?;
+            let drawn = part.grown(bloom::REACH.into()).intersection(whole)?;
+            let target = gpu.target("canvas", [drawn.width as u32, drawn.height as u32], CANVAS_FORMAT);
+            Some(Tile { part, drawn, target, gatherer: Gatherer::default(), renderer: Renderer::new(gpu) })
         };
-        let tiles = starts(size.height).flat_map(|y| starts(size.width).map(move |x| tile(x, y))).collect();
-        Self { gpu: gpu.clone(), size, tiles }
+        let starts = |length: i64| (0..length).step_by(side as usize);
+        let corners = starts(whole.height).flat_map(|y| starts(whole.width).map(move |x| Point::new(x, y)));
+        Self { gpu: gpu.clone(), size, tiles: corners.filter_map(tile).collect() }
     }
 
-    pub fn draw(&mut self, world: &mut World, picture: &Picture) -> Result<(), GpuError> {
-        world.configure(Options { watches_activity: picture.shows_activity, ..world.status().options });
-        if picture.shows_activity || picture.camera.zoom.recip() > STRETCHED_FROM {
-            world.summary()?;
-        }
+    /// Submits the picture, from the world's last summary.
+    pub fn start_drawing(&mut self, world: &mut World, picture: &Picture) {
         for tile in &mut self.tiles {
-            let [width, height] = size_of_view(&tile.target);
-            let pixels = Size::new(width, height).at(Point::new(tile.offset[0].into(), tile.offset[1].into()));
-            let field = world.gather(&picture.sight(pixels), &mut tile.gatherer);
-            tile.renderer.draw(&[field], picture, &tile.target, tile.offset);
+            let field = world.gather(&picture.sight(tile.drawn), &mut tile.gatherer);
+            tile.renderer.draw(&[field], picture, &tile.target, tile.drawn.corner());
         }
+    }
+
+    /// Has the world watched from now on, for the glow of later pictures.
+    pub fn draw(&mut self, world: &mut World, picture: &Picture) -> Result<(), GpuError> {
+        let needs_activity = picture.style.shows_activity;
+        world.configure(Options { watching: Watching::Closely, needs_activity, ..world.status().options });
+        world.summary()?;
+        self.start_drawing(world, picture);
         Ok(self.gpu.wait()?)
     }
 
@@ -87,11 +91,13 @@ impl Canvas {
 
     pub fn image(&self) -> Result<Image, GpuError> {
         let mut rgb = vec![0; self.size.area() as usize * 3];
-        for Tile { offset: [x, y], target, .. } in &self.tiles {
-            let part = Image::of_texture(&self.gpu, target.texture())?;
-            for (row, pixels) in part.rgb.chunks(3 * part.size.width as usize).enumerate() {
-                let start = ((*y as usize + row) * self.size.width as usize + *x as usize) * 3;
-                rgb[start..start + pixels.len()].copy_from_slice(pixels);
+        for Tile { part, drawn, target, .. } in &self.tiles {
+            let image = Image::of_texture(&self.gpu, target.texture())?;
+            let length = 3 * part.width as usize;
+            for y in part.y..part.bottom() {
+                let from = 3 * ((y - drawn.y) * drawn.width + part.x - drawn.x) as usize;
+                let to = 3 * (y * i64::from(self.size.width) + part.x) as usize;
+                rgb[to..to + length].copy_from_slice(&image.rgb[from..from + length]);
             }
         }
         Ok(Image { size: self.size, rgb })

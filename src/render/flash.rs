@@ -1,52 +1,100 @@
-//! Flash safety: keeps large swings of brightness under three a second. `flash_meter.wgsl` has the rule.
+//! Flash safety: keeps a finished picture, words and all, within WCAG's limits. `flash_meter.wgsl` finds the flashes.
 
-use crate::gpu::{FragmentPass, Gpu, Kernel, Module, Uniform, size_of_view};
+use crate::gpu::{FragmentPass, Gpu, Kernel, Module, Uniform, shader_struct, size_of_view};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// `TILES` and `TILE_SIDE` in `flash.wgsl`.
+const TILES: u32 = 24 * 18;
+const PLACES: u32 = TILES * 8 * 8;
 
-/// The size of `Guard` in `flash_meter.wgsl`.
-pub const GUARD_BYTES: u64 = 4 + 10 * 16;
+const KEY_SECONDS: f64 = 1.0 / 3.0;
+
+/// The guard holds on this long after the last flash.
+const HOLD_SECONDS: f64 = 0.8;
+
+/// How long frames must go on after the picture has stopped changing, for the last one to be shown as it is.
+pub const FLASH_SETTLING: f64 = HOLD_SECONDS + 0.5;
+
+shader_struct! {
+    pub struct FlashClock = "FlashClock" {
+        seconds: f32,
+        milliseconds: u32,
+        between_keys: f32,
+        release: u32,
+    }
+}
 
 pub struct FlashGuard {
+    gpu: Gpu,
     /// Where the unguarded frame is drawn.
     pub fresh: wgpu::TextureView,
-    shown: [wgpu::TextureView; 2],
-    state: wgpu::Buffer,
-    timing: Uniform<[f32; 4]>,
-    blend: wgpu::Buffer,
-    restarts: bool,
+    /// The older, and the newer.
+    keys: [wgpu::TextureView; 2],
+    places: wgpu::Buffer,
+    tiles: wgpu::Buffer,
+    release: wgpu::Buffer,
+    clock: Uniform<FlashClock>,
+    now: f64,
+    last_key: Option<f64>,
 }
 
 impl FlashGuard {
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    /// For targets like this one.
+    pub fn new(gpu: &Gpu, target: &wgpu::TextureView) -> Self {
+        let (size, format) = (size_of_view(target), target.texture().format());
+        let key_usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         Self {
-            fresh: gpu.target("unguarded frame", size, FORMAT),
-            shown: [(); 2].map(|()| gpu.target("guarded frame", size, FORMAT)),
-            state: gpu.storage("flash guard", GUARD_BYTES),
-            timing: Uniform::new(gpu),
-            blend: Uniform::constant(gpu, &[0_f32; 4]),
-            restarts: true,
+            gpu: gpu.clone(),
+            fresh: gpu.target("unguarded frame", size, format),
+            keys: [(); 2].map(|()| gpu.texture("key frame", size, format, key_usage)),
+            places: gpu.storage("flashing places", 8 * u64::from(PLACES)),
+            tiles: gpu.storage("flashing tiles", 4 * u64::from(TILES)),
+            release: Uniform::constant(gpu, &[0_u32; 4]),
+            clock: Uniform::new(gpu),
+            now: 0.0,
+            last_key: None,
         }
     }
 
-    /// Lets the next frame through whole.
-    pub fn restart(&mut self) {
-        self.restarts = true;
-    }
-
-    pub fn show(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, seconds: f64) {
-        let timing = self.timing.set(gpu, &[seconds as f32, f32::from(std::mem::take(&mut self.restarts)), 0.0, 0.0]);
-        gpu.launch(Kernel::FlashMeter, &[timing, &self.fresh, &self.shown[0], &self.state]).run(encoder, 1);
-        encoder.copy_buffer_to_buffer(&self.state, 0, &self.blend, 0, 4);
-        let [width, height] = size_of_view(target);
-        let pass = FragmentPass {
-            module: Module::FlashBlend,
-            entry: "blended",
-            resources: &[&self.fresh, &self.shown[0], &self.blend],
-            targets: &[target, &self.shown[1]],
-            part: [0, 0, width, height],
+    /// Passes the frame in `fresh` on to `target`, `seconds` after the last.
+    pub fn show(&mut self, target: &wgpu::TextureView, seconds: f64) {
+        // A long rest would only wear out the clock.
+        self.now += seconds.min(FLASH_SETTLING);
+        let new_keys = match self.last_key {
+            Some(last) if self.now - last < KEY_SECONDS => 0,
+            Some(last) if self.now - last < 2.0 * KEY_SECONDS => 1,
+            _ => 2,
         };
-        gpu.draw(encoder, &pass);
-        self.shown.swap(0, 1);
+        if new_keys > 0 {
+            self.keys.swap(0, 1);
+            self.last_key = Some(self.now);
+        }
+        let milliseconds = |seconds: f64| (1000.0 * seconds) as u32;
+        let clock = FlashClock {
+            seconds: seconds as f32,
+            milliseconds: milliseconds(self.now),
+            between_keys: self.last_key.map_or(1.0, |last| (self.now - last) / KEY_SECONDS) as f32,
+            release: milliseconds(self.now + HOLD_SECONDS),
+        };
+
+        let Self { gpu, fresh, keys, places, tiles, release, .. } = &*self;
+        let clock = self.clock.set(gpu, &clock);
+        let [width, height] = size_of_view(target);
+        gpu.submit("flash guard", |encoder| {
+            for key in keys.iter().rev().take(new_keys) {
+                let frame = fresh.texture();
+                encoder.copy_texture_to_texture(frame.as_image_copy(), key.texture().as_image_copy(), frame.size());
+            }
+            encoder.clear_buffer(tiles, 0, None);
+            gpu.launch(Kernel::FlashMeter, &[clock, fresh, &gpu.sampler, places, tiles]).run(encoder, PLACES);
+            gpu.launch(Kernel::FlashArea, &[clock, tiles, release]).run(encoder, TILES);
+            let pass = FragmentPass {
+                module: Module::FlashBlend,
+                entry: "guarded",
+                resources: &[clock, release, fresh, &keys[0], &keys[1]],
+                targets: &[target],
+                part: [0, 0, width, height],
+            };
+            gpu.draw(encoder, &pass);
+        });
     }
 }

@@ -1,5 +1,6 @@
 //! Draws a field. The window, `render` and `present --export` all come through here.
 
+mod bloom;
 mod canvas;
 mod flash;
 mod picture;
@@ -9,7 +10,9 @@ mod renderer;
 mod tests;
 
 pub use canvas::{CANVAS_FORMAT, Canvas, Image};
+pub use flash::{FLASH_SETTLING, FlashGuard};
 pub use picture::Picture;
+pub use placing::SHAPED_FROM;
 pub use renderer::Renderer;
 #[cfg(test)]
-pub use {flash::GUARD_BYTES, placing::ViewUniform};
+pub use {flash::FlashClock, placing::ViewUniform};

@@ -2,28 +2,27 @@
 
 use crate::engine::Sight;
 use crate::life::Rect;
-use crate::view::{Camera, Screen, Theme};
+use crate::view::{Camera, Screen, Style, Theme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Picture {
     pub camera: Camera,
     pub screen: Screen,
     pub theme: &'static Theme,
-    pub shows_activity: bool,
-    /// Changes when the picture cuts to another world.
-    pub epoch: u64,
-    /// The seconds since the last frame, if flashes are to be limited.
-    pub flash_guard: Option<f64>,
+    pub style: Style,
+    /// How far the last generation's births and deaths have come, from 0 to 1.
+    pub turn: f32,
+    /// 1 for the whole picture, and 0 when it has faded to its background.
+    pub presence: f32,
 }
 
 impl Picture {
-    /// With no activity view and no flash guard.
-    pub fn plain(camera: Camera, screen: Screen, theme: &'static Theme) -> Self {
-        Self { camera, screen, theme, shows_activity: false, epoch: 0, flash_guard: None }
+    pub fn new(camera: Camera, screen: Screen, theme: &'static Theme, style: Style) -> Self {
+        Self { camera, screen, theme, style, turn: 1.0, presence: 1.0 }
     }
 
     pub fn sight(&self, pixels: Rect) -> Sight {
-        let Self { camera, screen, theme, shows_activity, .. } = *self;
-        Sight { camera, screen, pixels, theme, shows_activity }
+        let Self { camera, screen, theme, style, .. } = *self;
+        Sight { camera, screen, pixels, theme, style, seen_at: camera.zoom }
     }
 }

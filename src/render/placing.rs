@@ -5,36 +5,63 @@ use crate::engine::Field;
 use crate::gpu::shader_struct;
 use crate::life::Rect;
 
-/// From this many cells a pixel up, contrast is stretched about the density of the whole pattern.
-pub const STRETCHED_FROM: f64 = 3.0;
+/// `CELLS_BETWEEN_MAJOR_LINES` in `draw.wgsl`.
+const MAJOR_SPACING: i64 = 10;
 
 /// Cells smaller than this many pixels have no room for a shape.
-const SHAPED_FROM: f64 = 5.0;
+pub const SHAPED_FROM: f64 = 5.0;
 
 shader_struct! {
     pub struct ViewUniform = "View" {
+        mark_scales: [f32; 4],
+        border_light: [f32; 4],
         corner: [f32; 2],
         step: [f32; 2],
+        pixels: [f32; 2],
         first: [f32; 2],
         end: [f32; 2],
-        shear: f32,
-        boosts_loners: f32,
         last_bin: [f32; 2],
-        usual_density: f32,
-        gain: f32,
-        stretch: f32,
+        from_major: [f32; 2],
+        bloom_scale: [f32; 2],
+        size: [f32; 2],
+        shear: f32,
+        lingering: f32,
+        presence: f32,
+        is_negative: f32,
+        bloom: f32,
+        half_side: f32,
+        minor_reach: f32,
+        major_reach: f32,
+        rounding: f32,
+        minor_strength: f32,
+        major_strength: f32,
         unused: f32,
+        unused_pair: [f32; 2],
     }
+}
+
+fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
+    let along = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    along * along * (3.0 - 2.0 * along)
+}
+
+/// A birth swells and a death shrinks. A trail is a dot, so that it is never taken for a cell.
+fn mark_scales(side: f32, turn: f32) -> [f32; 4] {
+    let dot = 1.0 - 0.68 * smoothstep(side, 3.0, 11.0);
+    let left = (1.0 - turn).powi(2);
+    [dot, dot + (1.0 - dot) * left, 1.0 - 0.75 * left, 1.0]
 }
 
 pub struct Placing {
     pub view: ViewUniform,
     pub entry: &'static str,
+    /// See `draw.wgsl`.
+    pub has_extras: bool,
 }
 
 impl Placing {
-    /// For a target that has its top left at the picture's pixel `offset`.
-    pub fn new(field: &Field, picture: &Picture, offset: [u32; 2]) -> Self {
+    /// For a target that shows these pixels of the picture.
+    pub fn new(field: &Field, picture: &Picture, target: Rect, bloom_scale: [f32; 2]) -> Self {
         let Picture { camera, screen, .. } = *picture;
         let framing = field.contents.framing;
         let side = f64::from(1 << framing.level);
@@ -44,43 +71,61 @@ impl Placing {
 
         let origin = [framing.origin.x as f64, framing.origin.y as f64];
         let in_field = |world: [f64; 2]| [0, 1].map(|axis| (world[axis] - origin[axis]) / side);
-        let mut corner = in_field(camera.world_at(offset.map(f64::from), screen));
+        let mut corner = in_field(camera.world_at([target.x as f64, target.y as f64], screen));
         if is_aligned {
             corner = corner.map(|bins| (bins * pixels).round() / pixels);
         }
-        let [first, end] = match camera.shown_part(field.contents.topology, screen) {
+        let shown = camera.shown_part(field.contents.topology, screen);
+        let [first, end] = match shown {
             Some(shown) => {
                 [[shown.x, shown.y], [shown.right(), shown.bottom()]].map(|at| in_field(at.map(|it| it as f64)))
             }
             None => [[f64::MIN; 2], [f64::MAX; 2]],
         };
 
-        let boosts_loners = framing.level >= 4;
         let entry = match framing.level {
             0 if pixels >= SHAPED_FROM && screen.hexagonal => "hexagonal_cells",
             0 if pixels >= SHAPED_FROM => "square_cells",
-            0 if is_aligned => "exact_cells",
-            0 if pixels > std::f64::consts::SQRT_2 => "small_cells",
-            0 => "smooth_cells",
-            _ if pixels == 1.0 && !boosts_loners && !field.contents.sight.shows_activity => "exact_density",
-            _ => "smooth_density",
+            0 if is_aligned => "exact_bins",
+            _ if pixels == 1.0 => "exact_bins",
+            0 if pixels > std::f64::consts::SQRT_2 => "averaged_bins",
+            0 | 1 => "smooth_bins",
+            _ if pixels > 2.0 => "smooth_bins",
+            _ => "averaged_bins",
         };
         let single = |position: [f64; 2]| position.map(|bins| bins.clamp(-1e9, 1e9) as f32);
-        let cells_a_pixel = camera.zoom.recip();
+        let side = pixels as f32;
         let view = ViewUniform {
             corner: single(corner),
             step: single([1.0 / pixels, 1.0 / pixels / row_height]),
             first: single(first),
             end: single(end),
             shear: shear as f32,
-            boosts_loners: boosts_loners.into(),
             last_bin: framing.size().map(|side| side as f32 - 1.0),
-            usual_density: field.contents.usual_density as f32,
-            gain: (cells_a_pixel / 5.0).min(16.0) as f32,
-            stretch: ((cells_a_pixel - STRETCHED_FROM) / 8.0).clamp(0.0, 1.0) as f32,
+            from_major: [framing.origin.x, framing.origin.y].map(|cell| cell.rem_euclid(MAJOR_SPACING) as f32),
+            bloom_scale,
+            size: [target.width as f32, target.height as f32],
+            pixels: single([pixels, pixels * row_height]),
+            mark_scales: mark_scales(side, picture.turn),
+            lingering: (1.0 - picture.turn).powi(2),
+            border_light: picture.theme.light_of(picture.theme.old, 0.25),
+            half_side: 0.5 * side - (0.06 * side).max(0.5) * smoothstep(side, 4.0, 8.0),
+            rounding: 0.4 * smoothstep(side, 3.0, 8.0),
+            minor_reach: 0.5 + (side / 100.0).max(0.5),
+            major_reach: 0.5 + (side / 60.0).max(0.5),
+            minor_strength: 0.9 * smoothstep(side, 5.0, 8.0) + 0.1 * smoothstep(side, 8.0, 20.0),
+            major_strength: 1.9 * smoothstep(side, 5.0, 8.0),
+            presence: picture.presence,
+            is_negative: (!picture.theme.is_dark).into(),
+            bloom: field.contents.look.bloom,
             unused: 0.0,
+            unused_pair: [0.0; 2],
         };
-        Self { view, entry }
+        let middle_of = |x: i64, y: i64| camera.cell_at([x as f64 + 0.5, y as f64 + 0.5], screen);
+        let cells = Rect::spanning(middle_of(target.x, target.y), middle_of(target.right() - 1, target.bottom() - 1));
+        let shows_border = shown.is_some_and(|shown| !shown.encloses(cells));
+        let has_extras = shows_border || picture.turn < 1.0 || picture.presence < 1.0 || !picture.theme.is_dark;
+        Self { view, entry, has_extras }
     }
 }
 

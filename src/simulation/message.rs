@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::Context;
 
+use super::minimap::Map;
 use crate::document::{Capture, Change, Live, Move, News, Opening, Overview, Reading};
 use crate::engine::{Field, Setup, Sight};
 use crate::life::{Cells, Rect};
@@ -66,7 +67,9 @@ pub struct Request {
     /// The world that it is meant for.
     pub epoch: u64,
     pub sight: Sight,
-    pub watches_activity: bool,
+    pub needs_activity: bool,
+    pub wants_map: bool,
+    pub is_running: bool,
     /// Cells to read back with each field.
     pub patch: Option<Rect>,
 }
@@ -95,6 +98,7 @@ pub struct Frame {
     /// What was asked for and then a coarser, wider one. Empty until the window has asked about this epoch.
     pub fields: Vec<Arc<Field>>,
     pub patch: Option<Patch>,
+    pub map: Option<Arc<Map>>,
     /// The commands that have been carried out, and how many of those the fields show.
     pub commands_done: u64,
     pub commands_shown: u64,

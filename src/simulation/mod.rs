@@ -2,9 +2,11 @@
 
 mod handle;
 mod message;
+mod minimap;
 mod runner;
 mod worker;
 
 pub use handle::Simulation;
 pub use message::{Allowance, Answer, Command, Frame, Request};
+pub use minimap::Map;
 pub use runner::MOST_IN_A_FRAME;

@@ -5,9 +5,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::message::{Allowance, Command, Frame, Message, Patch, Request, Update};
+use super::minimap::Minimap;
 use super::runner::Runner;
 use crate::document::{Document, News};
-use crate::engine::{Field, Gatherer, Options, Patience, Status};
+use crate::engine::{Field, Gatherer, Options, Patience, Status, Watching};
 use crate::gpu::GpuError;
 use crate::job::{Waker, catching};
 
@@ -39,6 +40,10 @@ struct Shown {
     wide: Gatherer,
     fields: Vec<Arc<Field>>,
     patch: Option<Patch>,
+    minimap: Minimap,
+    is_mapping: bool,
+    was_summarised: bool,
+    stepping_time: Duration,
     /// What they were gathered for, and the world's revision then.
     answers: Option<(Request, u64)>,
     wide_gathered: Option<Instant>,
@@ -61,6 +66,8 @@ pub struct Worker {
     has_changed: bool,
     /// Whether that cannot wait for the next field, which the window may not know to ask for.
     is_urgent: bool,
+    /// Since the last fields.
+    is_edited: bool,
     last_panic: Option<Instant>,
 }
 
@@ -80,6 +87,7 @@ impl Worker {
             is_overdue: false,
             has_changed: false,
             is_urgent: false,
+            is_edited: false,
             last_panic: None,
         }
     }
@@ -90,6 +98,7 @@ impl Worker {
         Frame {
             fields: if is_current { self.shown.fields.clone() } else { Vec::new() },
             patch: self.shown.patch.clone().filter(|_| is_current),
+            map: self.shown.minimap.latest.clone(),
             commands_done: self.commands_done,
             commands_shown: self.commands_shown,
             stepped: self.stepped,
@@ -153,6 +162,7 @@ impl Worker {
             command,
             Command::Travel(_) | Command::Halt | Command::Restart | Command::Open(..) | Command::Cancel
         );
+        self.is_edited |= matches!(command, Command::Change(_) | Command::Cut(..));
         let still_there = self.document.check_is(world);
         match command {
             Command::Show(request, allowance) => self.take_request(request, allowance),
@@ -195,7 +205,8 @@ impl Worker {
     /// Forgets what was meant for an earlier world.
     fn follow_epoch(&mut self) {
         if self.shown.epoch != self.document.epoch() {
-            self.shown = Shown { epoch: self.document.epoch(), ..Shown::default() };
+            let minimap = Minimap::after(&self.shown.minimap);
+            self.shown = Shown { epoch: self.document.epoch(), minimap, ..Shown::default() };
             self.request = None;
             self.runner.halt();
         }
@@ -241,14 +252,33 @@ impl Worker {
         }
     }
 
+    /// Whether stepping has had enough time since the last fields, or the user is waiting for the next.
+    fn has_had_its_share(&mut self) -> bool {
+        let is_awaited = self.shown.answers.map(|(answered, _)| answered) != self.request || self.is_edited;
+        let stepping_then = self.shown.stepping_time;
+        self.document.world().is_none_or(|world| {
+            let since = world.status().stepping_time.checked_sub(stepping_then);
+            is_awaited || since.is_none_or(|since| since >= world.gpu().profile.stepping_between_frames)
+        })
+    }
+
     fn work(&mut self) -> Result<Next, GpuError> {
-        let watches_activity = self.request.is_some_and(|request| request.watches_activity);
+        let is_hurried = self.is_saturated || self.document.destination().is_some();
+        let needs_activity = self.request.is_some_and(|request| request.needs_activity);
+        let needs_heat = needs_activity || self.request.is_none_or(|request| request.sight.style.has_glow);
+        let watching = match (needs_heat, is_hurried) {
+            (false, _) => Watching::Off,
+            (true, false) => Watching::Closely,
+            (true, true) => Watching::Thrifty,
+        };
+        // A running world tells what is active soon enough by itself.
+        let needs_activity = needs_activity && self.generations_wanted() == 0 && !is_hurried;
         let Some(world) = self.document.world() else { return Ok(Next::WhenWoken) };
         let is_live = world.gpu().has_window();
-        world.configure(Options { watches_activity, is_live, ..Options::default() });
+        world.configure(Options { watching, needs_activity, is_live, ..Options::default() });
 
         let wanted = self.generations_wanted();
-        if wanted == 0 || self.is_overdue {
+        if wanted == 0 || self.is_overdue && self.has_had_its_share() {
             let status = self.show()?;
             // A huge world's survey takes several turns, and stepping on would keep it from ever finishing.
             if status.as_ref().is_some_and(|status| !status.is_surveyed) {
@@ -257,7 +287,7 @@ impl Worker {
             self.is_overdue = false;
             if wanted == 0 {
                 let is_waiting = status.is_none_or(|status| status.is_compiling || !status.is_summarised);
-                return Ok(if is_waiting { Next::Soon } else { Next::WhenWoken });
+                return Ok(if is_waiting || self.shown.is_mapping { Next::Soon } else { Next::WhenWoken });
             }
         }
 
@@ -282,8 +312,11 @@ impl Worker {
         let status = world.status();
         let Some(request) = self.request else { return Ok(Some(status)) };
         let shown = &mut self.shown;
+        shown.is_mapping = request.wants_map && status.is_surveyed && shown.minimap.keep_up(world, &request.sight);
+        // Exposure goes by the summary, so a world that has come to rest is gathered once more with its last one.
+        let is_exposed = shown.was_summarised || !status.is_summarised || request.is_running;
         let is_answered = |(answered, revision): (Request, u64)| {
-            answered == request && (revision == status.revision || !status.is_surveyed)
+            answered == request && (revision == status.revision && is_exposed || !status.is_surveyed)
         };
         if shown.answers.is_some_and(is_answered) {
             if status.is_surveyed {
@@ -308,6 +341,9 @@ impl Worker {
             Some(area) => Some(Patch { area, cells: Arc::new(world.read(area)?), setup: status.setup }),
             None => None,
         };
+        shown.stepping_time = status.stepping_time;
+        self.is_edited = false;
+        shown.was_summarised = status.is_summarised;
         shown.answers = Some((request, status.revision));
 
         if self.is_saturated && request.sight.camera.zoom > SHOWS_CELLS {

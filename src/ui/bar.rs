@@ -5,7 +5,7 @@ use egui::{Align2, Response, Shape, Stroke, Ui, vec2};
 use super::Actions;
 use super::style::{MARGIN, card};
 use crate::view::Speed;
-use crate::viewer::{LookAction, Panel, TimeAction, Viewer, Workspace};
+use crate::viewer::{LookAction, Panel, Switch, TimeAction, Viewer, Workspace};
 
 const PANELS: [(Panel, &str); 9] = [
     (Panel::Rule, "Rule"),
@@ -20,7 +20,7 @@ const PANELS: [(Panel, &str); 9] = [
 ];
 
 /// A window narrower than this gets the panels on a row of their own.
-const ONE_ROW_WIDTH: f32 = 1130.0;
+const ONE_ROW_WIDTH: f32 = 1200.0;
 
 /// An icon is triangles, each from one x to a tip at another, and upright bars.
 fn icon_button(ui: &mut Ui, name: &str, key: &str, triangles: &[(f32, f32)], bars: &[f32], is_main: bool) -> Response {
@@ -84,6 +84,8 @@ fn panel_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.x = 1.0;
     for (panel, name) in PANELS {
         if panel == Panel::Help {
+            let ambient = ui.selectable_label(false, "Ambient").on_hover_text("Sit back: one world after another (W)");
+            actions.on(ambient, Switch::Ambient);
             actions.on(ui.selectable_label(false, "Phutball"), Workspace::Phutball);
         }
         actions.on(ui.selectable_label(viewer.panel == Some(panel), name), panel);
@@ -99,7 +101,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.set_max_width(if width < ONE_ROW_WIDTH {
-            (width - 4.0 * MARGIN).clamp(120.0, 580.0)
+            (width - 4.0 * MARGIN).clamp(120.0, 660.0)
         } else {
             ONE_ROW_WIDTH
         });

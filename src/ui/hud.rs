@@ -3,6 +3,7 @@
 use egui::{Align2, RichText};
 
 use super::Actions;
+use super::marks::plated;
 use super::style::{MARGIN, card, colour, warning};
 use super::widgets::{abbreviated, figure, hint};
 use crate::life::Topology;
@@ -10,6 +11,8 @@ use crate::viewer::{FileAction, TaskKind, Viewer, WorldAction};
 use crate::words::grouped;
 
 pub const WIDTH: f32 = 216.0;
+
+const KEY_HINT_FADE: f64 = 2.0;
 
 /// A task that is over sooner than this is never shown.
 const NOTICEABLE_SECONDS: f64 = 0.3;
@@ -56,6 +59,30 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
     area.show(context, |ui| card(viewer.theme).show(ui, contents)).response.rect
 }
 
+/// One line that fades away. It keeps clear of the bar, which comes at about that time.
+pub fn show_key_hint(ui: &egui::Ui, viewer: &Viewer, bar_height: f32) {
+    let text = if viewer.is_ambient() {
+        "Ambient mode  ·  Esc to leave"
+    } else {
+        "Space  pause   ·   Wheel  zoom   ·   S  new soup   ·   W  ambient   ·   H  help"
+    };
+    if viewer.key_hint > 0.0 {
+        let screen = ui.ctx().content_rect();
+        let foot = screen.center_bottom() - egui::vec2(0.0, bar_height.max(40.0) + 3.0 * MARGIN);
+        let mut painter = ui.painter().clone();
+        painter.set_opacity((viewer.key_hint / KEY_HINT_FADE).min(1.0) as f32);
+        plated(
+            &painter,
+            viewer.theme,
+            foot,
+            Align2::CENTER_BOTTOM,
+            text,
+            egui::FontId::proportional(17.0),
+            screen.width(),
+        );
+    }
+}
+
 /// Something slow that is under way.
 struct Bar<'a> {
     label: &'a str,
@@ -65,7 +92,7 @@ struct Bar<'a> {
 }
 
 fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
-    let transition = viewer.document().busy.iter().map(|busy| Bar {
+    let transition = viewer.document().busy.iter().filter(|_| viewer.director.is_none()).map(|busy| Bar {
         label: &busy.label,
         share: busy.progress.share(),
         seconds: busy.since.elapsed().as_secs_f64(),
@@ -82,7 +109,7 @@ fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
 
 pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, actions: &mut Actions) {
     let bars = bars(viewer);
-    if viewer.ambient.is_some() || bars.is_empty() && viewer.notices.shown.is_empty() {
+    if viewer.is_ambient() || bars.is_empty() && viewer.notices.shown.is_empty() {
         return;
     }
     let area =

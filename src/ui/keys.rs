@@ -84,6 +84,8 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(WATCHING, SHIFT, &[Key::F], Switch::Follow, "Follow"),
         bind(LIFE, PLAIN, &[Key::L], LookAction::FlyToLiveliest, "Fly to the liveliest place"),
         bind(LIFE, PLAIN, &[Key::A], Switch::Activity, "Activity view"),
+        bind(LIFE, PLAIN, &[Key::G], Switch::Glow, "Glow"),
+        bind(LIFE, PLAIN, &[Key::W], Switch::Ambient, "Ambient mode"),
         bind(LIFE, PLAIN, &[Key::X], Switch::Explainer, "Explain the rule"),
         bind(OFF_STAGE, PLAIN, &[Key::C], Action::NextTheme, "Next theme"),
         bind(LIFE, PLAIN, &[Key::P], Panel::Patterns, "Patterns"),

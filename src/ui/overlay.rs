@@ -14,6 +14,11 @@ pub struct Overlay {
 }
 
 impl Overlay {
+    /// Keeps what has been typed.
+    pub fn forget_textures(&mut self) {
+        self.minimap = minimap::Minimap::default();
+    }
+
     pub fn show(&mut self, ui: &mut egui::Ui, viewer: &Viewer, actions: &mut Actions) {
         apply_style(ui.ctx(), viewer.theme);
         keys::handle(ui.ctx(), viewer, actions);
@@ -50,9 +55,10 @@ impl Overlay {
         if viewer.stage.is_some() {
             return stage::show(ui, viewer);
         }
-        if viewer.ambient.is_some() {
+        if viewer.director.is_some() {
             stage::hide_resting_cursor(ui);
         }
+        hud::show_key_hint(ui, viewer, self.bar_height);
         questions::show(ui.ctx(), viewer, actions);
         hud::show_notices(ui.ctx(), viewer, self.bar_height, actions);
     }

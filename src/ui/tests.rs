@@ -95,13 +95,22 @@ fn the_rule_changes_by_toggle_text_and_preset() {
 }
 
 #[test]
-fn a_new_soup_takes_its_size_and_seed() {
+fn a_new_soup_takes_its_size_seed_and_form_or_is_spelt() {
     let mut app = app(None);
     click(&mut app, "Soup");
     type_into(&mut app, "Soup size", "70x30");
     type_into(&mut app, "Soup seed", "42");
     click(&mut app, "New soup");
     assert!(app.query_by_label("Soup, seed 42").is_some() && app.query_by_label_contains("70×30").is_some());
+    for (button, title) in
+        [("Islands", "Islands, seed 42"), ("D4", "Islands D4, seed 42"), ("Disc", "Disc D4, seed 42")]
+    {
+        click(&mut app, button);
+        assert_eq!(viewer(&app).recipe().title(), title);
+    }
+    type_into(&mut app, "Words to spell", "Hello");
+    click(&mut app, "Spell it");
+    assert!(viewer(&app).recipe().title() == "Hello" && population(&mut app) > 10_000);
 }
 
 #[test]

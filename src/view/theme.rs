@@ -12,7 +12,7 @@ impl Colour {
 }
 
 /// `Palette` in `screen.wgsl`.
-pub type Palette = [[f32; 4]; 16];
+pub type Palette = [[f32; 4]; 19];
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Theme {
@@ -33,8 +33,12 @@ pub struct Theme {
     pub glow: Colour,
     /// For the overlay.
     pub accent: Colour,
-    /// From sparse to full, when zoomed out.
-    pub density: [Colour; 4],
+    /// A burning cell from afar.
+    pub spark: Colour,
+    /// From the faintest to the fiercest.
+    pub fire: [Colour; 4],
+    /// From the oldest to the freshest.
+    pub afterglow: [Colour; 3],
     /// From the first dying state to the last.
     pub dying: [Colour; 3],
 }
@@ -54,7 +58,9 @@ pub static THEMES: [Theme; 6] = [
         quiet: Colour(0x27376b),
         glow: Colour(0xffb347),
         accent: Colour(0x4df0b4),
-        density: [Colour(0x1f3d8f), Colour(0x1fb5b0), Colour(0x9cf5a8), Colour(0xfffbe0)],
+        spark: Colour(0x7dffb4),
+        fire: [Colour(0x1448b0), Colour(0x08c4a4), Colour(0xc8f46a), Colour(0xfff4d0)],
+        afterglow: [Colour(0x0b1146), Colour(0x361678), Colour(0x941e8c)],
         dying: [Colour(0x37a6ff), Colour(0x7a3cf0), Colour(0x3a0f52)],
     },
     Theme {
@@ -71,7 +77,9 @@ pub static THEMES: [Theme; 6] = [
         quiet: Colour(0x52291f),
         glow: Colour(0xffd95c),
         accent: Colour(0xffb347),
-        density: [Colour(0x7a1e24), Colour(0xe8602a), Colour(0xffc857), Colour(0xfffbe8)],
+        spark: Colour(0xffc457),
+        fire: [Colour(0x7a1410), Colour(0xe0520f), Colour(0xffb83a), Colour(0xfffbe8)],
+        afterglow: [Colour(0x140a18), Colour(0x34102c), Colour(0x5c1226)],
         dying: [Colour(0xff8a2b), Colour(0xc2253a), Colour(0x3d0c22)],
     },
     Theme {
@@ -88,7 +96,9 @@ pub static THEMES: [Theme; 6] = [
         quiet: Colour(0x404040),
         glow: Colour(0xffffff),
         accent: Colour(0xffffff),
-        density: [Colour(0x404040), Colour(0x808080), Colour(0xbfbfbf), Colour(0xffffff)],
+        spark: Colour(0xffffff),
+        fire: [Colour(0xffffff); 4],
+        afterglow: [Colour(0x000000); 3],
         dying: [Colour(0xb0b0b0), Colour(0x707070), Colour(0x303030)],
     },
     Theme {
@@ -105,7 +115,9 @@ pub static THEMES: [Theme; 6] = [
         quiet: Colour(0x3d4a66),
         glow: Colour(0xffe600),
         accent: Colour(0xffd400),
-        density: [Colour(0x6e5f14), Colour(0xd1b00f), Colour(0xffe866), Colour(0xffffff)],
+        spark: Colour(0xffe866),
+        fire: [Colour(0x8a3c08), Colour(0xe89a0a), Colour(0xffe04d), Colour(0xffffff)],
+        afterglow: [Colour(0x081238), Colour(0x14286e), Colour(0x1f45a8)],
         dying: [Colour(0x4dc3ff), Colour(0x2b6be0), Colour(0x1a2466)],
     },
     Theme {
@@ -122,7 +134,9 @@ pub static THEMES: [Theme; 6] = [
         quiet: Colour(0xbcc2d1),
         glow: Colour(0xd41f0f),
         accent: Colour(0x0b57c2),
-        density: [Colour(0x9db8e0), Colour(0x3f6cc0), Colour(0x162f73), Colour(0x07091a)],
+        spark: Colour(0x14208a),
+        fire: [Colour(0x8fc4f0), Colour(0x3a6fdb), Colour(0x2a1c99), Colour(0x12052e)],
+        afterglow: [Colour(0xf0f2f7), Colour(0xd9e6f7), Colour(0xbcd4f5)],
         dying: [Colour(0xd9480f), Colour(0xf59f3c), Colour(0xffe8c2)],
     },
     Theme {
@@ -139,7 +153,9 @@ pub static THEMES: [Theme; 6] = [
         quiet: Colour(0x2c455c),
         glow: Colour(0xffc233),
         accent: Colour(0xf0b030),
-        density: [Colour(0x14507f), Colour(0x5c9fd1), Colour(0xf0c060), Colour(0xffffff)],
+        spark: Colour(0xffd98a),
+        fire: [Colour(0x7a4a14), Colour(0xd98c10), Colour(0xffd26b), Colour(0xffffff)],
+        afterglow: [Colour(0x081628), Colour(0x0e3054), Colour(0x165487)],
         dying: [Colour(0xe69f00), Colour(0x2f86c4), Colour(0x0e2c47)],
     },
 ];
@@ -156,13 +172,23 @@ impl Theme {
         })
     }
 
+    /// In negative, for a theme on white: there ink adds up as light does on black.
+    fn channels(&self, colour: Colour) -> [f32; 4] {
+        let channel = |byte: u8| f32::from(if self.is_dark { byte } else { 255 - byte }) / 255.0;
+        let [red, green, blue] = colour.bytes().map(channel);
+        [red, green, blue, 1.0]
+    }
+
+    /// A share of the light that a colour gives.
+    pub fn light_of(&self, colour: Colour, share: f64) -> [f32; 4] {
+        self.channels(colour).map(|channel| channel * channel * share as f32)
+    }
+
     pub fn palette(&self) -> Palette {
         let Self { background, beyond, grid, born, young, old, trail, quiet, glow, .. } = *self;
-        let ([a, b, c, d], [e, f, g]) = (self.density, self.dying);
-        [background, beyond, grid, born, young, old, trail, quiet, glow, a, b, c, d, e, f, g].map(|colour| {
-            let [red, green, blue] = colour.bytes().map(|byte| f32::from(byte) / 255.0);
-            [red, green, blue, 1.0]
-        })
+        let singles = [background, beyond, grid, born, young, old, trail, quiet, glow];
+        let colours = [&singles[..], &self.dying, &self.fire, &self.afterglow].concat();
+        std::array::from_fn(|index| self.channels(colours[index]))
     }
 
     pub fn shows_history(&self) -> bool {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::stage::StageAction;
 use super::table::GameAction;
-use crate::life::{Density, Edges, Orientation, Rect, Size};
+use crate::life::{Density, Edges, Form, Orientation, Rect, Size};
 use crate::pattern::Source;
 use crate::view::{Speed, Theme};
 
@@ -66,15 +66,18 @@ pub enum LookAction {
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorldAction {
     SetRule(String),
-    /// A rule and a fresh soup that shows it well.
+    /// A rule and a start that shows it well.
     ShowPreset(&'static str),
     SetEdges(Edges),
     /// With no seed, a random one.
     NewSoup {
         size: Size,
         density: Density,
+        form: Form,
         seed: Option<u64>,
     },
+    /// For the next soup, and for filling a selection.
+    SetDensity(Density),
     /// Another soup like the last.
     Reseed,
     Open(Source),
@@ -134,6 +137,7 @@ pub enum Workspace {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     OpenPattern,
+    OpenPicture,
     SavePattern,
     AddFolder,
     ExportGraph,
@@ -162,6 +166,8 @@ pub enum Switch {
     FlashSafety,
     Ambient,
     Minimap,
+    Glow,
+    Trails,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Hands each action to the part of the viewer that it concerns.
 
 use super::action::{Action, EditAction, LookAction, Request, Switch, TimeAction, Workspace, WorldAction};
-use super::ambient::Ambient;
+use super::director::Director;
 use super::editor::Bench;
 use super::state::Viewer;
 use super::table::{GameAction, Turn};
@@ -15,7 +15,13 @@ use crate::simulation::Command;
 impl Viewer {
     /// A failure becomes a notice, and leaves the world as it was.
     pub fn apply(&mut self, action: impl Into<Action>) {
-        if let Err(error) = self.try_apply(action.into()) {
+        let action = action.into();
+        self.viewport.since_action = 0.0;
+        let is_input = !matches!(action, Action::Look(LookAction::Point(_) | LookAction::Cover(_)));
+        if self.director.take_if(|director| is_input && !director.is_ambient).is_some() {
+            self.navigator.jump(self.navigator.camera);
+        }
+        if let Err(error) = self.try_apply(action) {
             self.notices.complain(&error);
         }
     }
@@ -34,7 +40,7 @@ impl Viewer {
                 worlds::apply(self, WorldAction::Open(Source::Text { origin: "the clipboard", text }))?;
             }
             Action::Edit(action) => {
-                let density = self.soup_like_this().1;
+                let density = self.soup_like_this().density;
                 let Self { simulation, navigator, tasks, .. } = self;
                 self.editor.apply(action, &mut Bench { simulation, navigator, tasks, density })?;
             }
@@ -96,10 +102,18 @@ impl Viewer {
 
     fn toggle(&mut self, switch: Switch) {
         match switch {
-            Switch::Overlay if self.ambient.take().is_some() => self.hides_overlay = false,
+            Switch::Overlay if self.director.take().is_some() => self.hides_overlay = false,
             Switch::Overlay => self.hides_overlay ^= true,
             Switch::Follow => self.navigator.follows ^= true,
-            Switch::Activity => self.shows_activity ^= true,
+            Switch::Activity => self.style.shows_activity ^= true,
+            Switch::Glow => {
+                self.style.has_glow ^= true;
+                self.settings.glow = self.style.has_glow;
+            }
+            Switch::Trails => {
+                self.style.has_trails ^= true;
+                self.settings.trails = self.style.has_trails;
+            }
             Switch::Explainer => self.explainer.toggle(&mut self.navigator),
             Switch::Minimap => self.settings.minimap ^= true,
             Switch::FlashSafety => {
@@ -109,14 +123,22 @@ impl Viewer {
                 }
             }
             Switch::Ambient => {
-                self.ambient = self.ambient.is_none().then(Ambient::default);
-                self.pace.is_running |= self.ambient.is_some();
+                self.director = self.director.is_none().then(Director::touring);
+                self.key_hint = if self.director.is_some() { worlds::KEY_HINT_SECONDS / 3.0 } else { 0.0 };
+                self.pace.is_running |= self.director.is_some();
             }
         }
     }
 
     fn escape(&mut self) {
         self.notices.shown.clear();
+        if self.stage.is_none()
+            && self.director.is_none()
+            && self.document().busy.as_ref().is_some_and(|busy| busy.can_cancel)
+        {
+            self.simulation.send(Command::Cancel);
+            return;
+        }
         let was_asked = self.files.to_replace.take().is_some();
         let was_editing = self.editor.put_tools_away();
         let was_in_turn =
@@ -125,7 +147,7 @@ impl Viewer {
         if let Some(stage) = &mut self.stage {
             stage.confirming = 0.0;
         } else if !was_asked && !was_editing && !was_in_turn {
-            self.ambient = None;
+            self.director = None;
             self.panel = None;
             self.tasks.cancel(TaskKind::Census);
             self.simulation.send(Command::Cancel);

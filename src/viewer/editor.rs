@@ -49,7 +49,7 @@ impl Bench<'_> {
     fn load_stamp(&mut self, source: Source) {
         let rule = Some(self.simulation.frame.document.status.setup.rule);
         self.tasks.start(TaskKind::Other, format!("Reading {}", source.label()), move |progress| {
-            Ok(Outcome::Stamp(source.read(&ReadOptions { rule, progress: progress.clone() })?.cells))
+            Ok(Outcome::Stamp(source.read(&ReadOptions { rule, room: None, progress: progress.clone() })?.cells))
         });
     }
 
@@ -154,7 +154,7 @@ impl Editor {
             }
             EditAction::Clear => _ = bench.change(Change::Fill(self.selection()?, Soup::EMPTY)),
             EditAction::FillWithSoup => {
-                let soup = Soup { density: bench.density, seed: Soup::random_seed() };
+                let soup = Soup::even(bench.density, Soup::random_seed());
                 bench.change(Change::Fill(self.selection()?, soup));
             }
         }

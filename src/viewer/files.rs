@@ -45,9 +45,12 @@ fn would_replace_another(viewer: &Viewer, purpose: Purpose, path: &Path) -> bool
     let replaces = match purpose {
         Purpose::SavePattern => !is_own,
         Purpose::ExportGraph | Purpose::SaveGame => true,
-        Purpose::OpenPattern | Purpose::AddFolder | Purpose::PresentDeck | Purpose::AddScene | Purpose::OpenGame => {
-            false
-        }
+        Purpose::OpenPattern
+        | Purpose::OpenPicture
+        | Purpose::AddFolder
+        | Purpose::PresentDeck
+        | Purpose::AddScene
+        | Purpose::OpenGame => false,
     };
     replaces && path.is_file()
 }
@@ -74,7 +77,9 @@ fn use_path(viewer: &mut Viewer, purpose: Purpose, path: PathBuf) -> anyhow::Res
         }
         Purpose::AddFolder => anyhow::bail!("{} is not a folder", path.display()),
         Purpose::OpenPattern if storage::extension(&path) == "toml" => talk::present_file(viewer, Some(path))?,
-        Purpose::OpenPattern => worlds::apply(viewer, WorldAction::Open(Source::named(path, Path::new(""))))?,
+        Purpose::OpenPattern | Purpose::OpenPicture => {
+            worlds::apply(viewer, WorldAction::Open(Source::named(path, Path::new(""))))?
+        }
         Purpose::SavePattern => {
             let capture = viewer.simulation.ask(Command::Capture);
             viewer.files.saved_to = Some(path.clone());

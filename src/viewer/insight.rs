@@ -91,7 +91,7 @@ impl Insight {
 
     /// If that was asked for, as soon as activity is known. Fails if there is none.
     pub fn fly_to_liveliest(&mut self, status: &Status, navigator: &mut Navigator) -> Result<(), &'static str> {
-        let is_final = status.is_summarised && (status.options.watches_activity || status.setup.newest_row.is_some());
+        let is_final = status.is_summarised && (status.options.needs_activity || status.setup.newest_row.is_some());
         let known = status.summary.as_ref().filter(|summary| summary.has_activity || is_final);
         let Some(summary) = known.filter(|_| self.wants_liveliest) else { return Ok(()) };
         self.wants_liveliest = false;

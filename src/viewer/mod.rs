@@ -1,7 +1,7 @@
 //! The window's state, and the actions that change it. Time is a parameter, so all of it runs without a window.
 
 mod action;
-mod ambient;
+mod director;
 mod dispatch;
 mod editor;
 mod explainer;
@@ -11,6 +11,7 @@ mod navigator;
 mod notices;
 mod pace;
 mod rescue;
+mod shots;
 mod stage;
 mod state;
 mod table;

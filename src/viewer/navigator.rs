@@ -52,6 +52,7 @@ fn is_spread(live: Rect, setup: &Setup) -> bool {
     setup.topology.grid().is_some_and(|grid| 2 * live.area() > grid.area())
 }
 
+#[derive(Clone)]
 pub struct Navigator {
     pub camera: Camera,
     pub screen: Screen,
@@ -197,6 +198,13 @@ impl Navigator {
             self.camera.centre =
                 [0, 1].map(|axis| self.camera.centre[axis].clamp(limits[axis][0] as f64, limits[axis][1] as f64));
         }
+    }
+
+    /// Where the present flight or zoom will have taken the camera in `seconds`.
+    pub fn foreseen(&self, seconds: f64) -> Camera {
+        let mut ahead = self.clone();
+        ahead.glide(seconds);
+        ahead.camera
     }
 
     /// Carries on any flight or zoom.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Panel, Pixel, Purpose, Request, Workspace};
-use super::ambient::Ambient;
+use super::director::Director;
 use super::editor::Editor;
 use super::explainer::Explainer;
 use super::insight::Insight;
@@ -19,12 +19,12 @@ use crate::document::{Overview, Recipe, RecoveryFolder};
 use crate::engine::{Setup, Status};
 use crate::gpu::{Devices, Gpu};
 use crate::job::Waker;
-use crate::life::Point;
+use crate::life::{Density, Point};
 use crate::pattern::folders::FolderFile;
 use crate::render::Picture;
 use crate::settings::Settings;
 use crate::simulation::{Command, Simulation};
-use crate::view::{Screen, Speed, Theme};
+use crate::view::{Screen, Speed, Style, Theme};
 
 /// What a viewer is given by whatever shows it.
 pub struct Host {
@@ -55,6 +55,7 @@ pub struct Backstage {
     pub workspace: Workspace,
     pub table: Table,
     pub theme: &'static Theme,
+    pub style: Style,
     pub flash_safety: bool,
 }
 
@@ -80,11 +81,11 @@ pub struct Viewer {
     pub explainer: Explainer,
     pub stage: Option<Stage>,
     pub table: Table,
-    pub ambient: Option<Ambient>,
+    pub director: Option<Director>,
     pub settings: Settings,
     pub theme: &'static Theme,
     pub panel: Option<Panel>,
-    pub shows_activity: bool,
+    pub style: Style,
     pub flash_safety: bool,
     pub pointer: Option<Pixel>,
     pub files: Files,
@@ -94,6 +95,10 @@ pub struct Viewer {
     pub requests: Vec<Request>,
     /// Overrides the speed that suits the next world to open.
     pub opening_speed: Option<Speed>,
+    /// What the slider has been moved to since this world opened.
+    pub(super) chosen_density: Option<Density>,
+    /// Seconds left of the line that names the main keys.
+    pub key_hint: f64,
     pub(super) devices: Devices,
     pub(super) backstage: Option<Backstage>,
     pub(super) hides_overlay: bool,
@@ -114,18 +119,20 @@ impl Viewer {
             explainer: Explainer::default(),
             stage: None,
             table: Table::default(),
-            ambient: None,
+            director: None,
             theme: host.settings.theme(),
+            style: host.settings.style(),
             flash_safety: host.settings.flash_safety,
             settings: host.settings,
             panel: None,
-            shows_activity: false,
             pointer: None,
             files: Files { recovery, ..Files::default() },
             notices: Notices::default(),
             tasks: Tasks::default(),
             requests: Vec::new(),
             opening_speed: None,
+            chosen_density: None,
+            key_hint: 0.0,
             devices,
             backstage: None,
             hides_overlay: false,
@@ -157,7 +164,7 @@ impl Viewer {
     }
 
     pub fn shows_overlay(&self) -> bool {
-        !self.hides_overlay && self.stage.is_none() && self.ambient.is_none()
+        !self.hides_overlay && self.stage.is_none() && self.director.is_none()
     }
 
     pub fn shows_world(&self) -> bool {
@@ -177,13 +184,22 @@ impl Viewer {
         self.navigator.set_screen(Screen { size, hexagonal: self.setup().rule.is_hexagonal() });
     }
 
-    /// With no flash guard, which is the window's to add.
+    pub fn is_ambient(&self) -> bool {
+        self.director.as_ref().is_some_and(|director| director.is_ambient)
+    }
+
     pub fn picture(&self) -> Picture {
-        Picture {
-            shows_activity: self.shows_activity,
-            epoch: self.document().epoch,
-            ..Picture::plain(self.navigator.camera, self.navigator.screen, self.theme)
-        }
+        let presence = self.director.as_ref().map_or(1.0, Director::presence);
+        Picture { presence, ..Picture::new(self.navigator.camera, self.navigator.screen, self.theme, self.style) }
+    }
+
+    /// Whether the minimap would show anything that the view does not.
+    pub fn wants_minimap(&self) -> bool {
+        let visible = self.navigator.camera.visible(self.navigator.screen);
+        let live = self.status().summary.as_ref().and_then(|summary| summary.bounds);
+        let shows_all = visible.grown(2).area() as f64 >= 0.7 * self.status().extent.area() as f64
+            || live.is_none_or(|live| visible.encloses(live));
+        self.settings.minimap && self.shows_overlay() && !shows_all && !self.explainer.is_on
     }
 
     /// For the title bar.

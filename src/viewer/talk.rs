@@ -13,7 +13,7 @@ use super::tasks::{Outcome, TaskKind};
 use super::worlds;
 use crate::deck::{self, CameraMove, Deck, Scene};
 use crate::document::Live;
-use crate::life::RuleSpec;
+use crate::life::{RuleSpec, SoupShape, Symmetry};
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::storage;
@@ -32,11 +32,12 @@ impl Viewer {
                 workspace: std::mem::take(&mut self.workspace),
                 table: std::mem::take(&mut self.table),
                 theme: self.theme,
+                style: self.style,
                 flash_safety: std::mem::replace(&mut self.flash_safety, true),
             });
         }
         self.stage = Some(Stage::new(deck, path, is_standalone, is_first_talk));
-        self.ambient = None;
+        self.director = None;
         self.navigator.covered = 0.0;
         self.requests.push(Request::SetFullscreen(true));
     }
@@ -77,6 +78,7 @@ fn end(viewer: &mut Viewer) {
     viewer.workspace = backstage.workspace;
     viewer.table = backstage.table;
     viewer.theme = backstage.theme;
+    viewer.style = backstage.style;
     viewer.flash_safety = backstage.flash_safety;
     viewer.requests.push(if stage.is_standalone { Request::Quit } else { Request::SetFullscreen(false) });
 }
@@ -113,7 +115,7 @@ pub fn begin_scene(viewer: &mut Viewer) {
     viewer.pace = Pace::new(scene.speed.unwrap_or(suited), !scene.is_paused && !starts_at_stop);
     viewer.pace.stop = scene.stop;
     viewer.theme = scene.theme.unwrap_or(Theme::house());
-    viewer.shows_activity = scene.shows_activity;
+    viewer.style = scene.style;
     viewer.explainer.is_on = scene.explains;
     viewer.editor = Editor::default();
     viewer.navigator.frame(Subject::of(viewer.recipe()), scene.view, 0.0);
@@ -136,7 +138,7 @@ fn scene_of_view(viewer: &Viewer) -> Scene {
         is_paused: !viewer.pace.is_running,
         follows: viewer.navigator.follows,
         explains: viewer.explainer.is_on,
-        shows_activity: viewer.shows_activity,
+        style: viewer.style,
         ..Scene::default()
     }
 }
@@ -156,6 +158,8 @@ fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
         edges: Some(setup.topology.edges()),
         density: soup.map(|soup| soup.density),
         seed: soup.map(|soup| soup.seed),
+        shape: soup.map(|soup| soup.form.shape).filter(|shape| *shape != SoupShape::Even),
+        symmetry: soup.map(|soup| soup.form.symmetry).filter(|symmetry| *symmetry != Symmetry::C1),
     })
 }
 

@@ -1,6 +1,7 @@
 //! One frame: take in what has happened, move on, and ask for the next.
 
-use super::action::{Action, Panel, Request, Tool, Workspace};
+use super::action::{Panel, Request, Tool, Workspace};
+use super::director::Direction;
 use super::explainer::MOST_RATE;
 use super::state::Viewer;
 use super::tasks::Outcome;
@@ -8,14 +9,16 @@ use super::{stage, talk, worlds};
 use crate::document::{Arrival, News};
 use crate::gpu::GpuError;
 use crate::life::Point;
+use crate::render::FLASH_SETTLING;
 use crate::simulation::{self, Allowance, Command};
-
-/// How long the flash guard may take to let a held-back frame through.
-const FLASH_SETTLING: f64 = 0.7;
 
 /// Seconds between looks at work that does not say when it is over.
 const TASK_POLLING: f64 = 0.01;
 const PROGRESS_POLLING: f64 = 0.1;
+const LONGEST_WAIT_FOR_FRAME: f64 = 0.25;
+
+/// A field is drawn about this many frames after it is asked for, at worst.
+const FRAMES_AHEAD: f64 = 3.0;
 
 /// From this zoom up, the object under the pointer is named.
 const NAMES_FROM: f64 = 3.0;
@@ -24,6 +27,7 @@ impl Viewer {
     /// Moves everything on by `seconds`. It never waits.
     pub fn tick(&mut self, seconds: f64) {
         self.notices.tick(seconds);
+        self.viewport.grow_older(seconds);
         self.receive(seconds);
         for outcome in self.tasks.poll(seconds) {
             self.conclude(outcome);
@@ -89,20 +93,23 @@ impl Viewer {
         self.navigator.glide(seconds);
         self.navigator.follow(&status, seconds);
 
-        let is_ready = self.document().busy.is_none();
-        let cue = self.ambient.as_mut().filter(|_| is_ready);
-        if let Some(action) =
-            cue.and_then(|tour| tour.tick(seconds, self.pace.is_running, &status, &mut self.navigator))
-        {
-            self.apply(Action::World(action));
+        let is_busy = self.document().busy.is_some();
+        match self.director.as_mut().map(|director| director.tick(seconds, is_busy, &status, &mut self.navigator)) {
+            Some(Direction::Take(shot)) => worlds::open_shot(self, &shot),
+            Some(Direction::Leave) => self.director = None,
+            Some(Direction::CarryOn) | None => {}
+        }
+        if !is_busy {
+            self.key_hint = (self.key_hint - seconds).max(0.0);
         }
         self.tick_insight(seconds);
 
         let most_rate = if self.explainer.verdicts.is_some() { MOST_RATE } else { f64::INFINITY };
         let allowance = self.shows_world().then(|| self.pace.allow(status.setup.generation, seconds, most_rate));
         self.explainer.judge(&self.pace, &self.navigator, &self.simulation.frame);
-        self.ask_for_frame(allowance.unwrap_or_default());
-        self.viewport.update(&self.simulation.frame, self.picture(), seconds);
+        self.ask_for_frame(allowance.unwrap_or_default(), seconds);
+        let rate = self.pace.is_running.then(|| self.pace.speed.rate().min(most_rate));
+        self.viewport.update(&self.simulation.frame, self.picture(), seconds, rate);
     }
 
     fn tick_insight(&mut self, seconds: f64) {
@@ -123,11 +130,13 @@ impl Viewer {
         self.pointed_cell().filter(|_| is_close && is_browsing)
     }
 
-    fn ask_for_frame(&mut self, allowance: Allowance) {
+    fn ask_for_frame(&mut self, allowance: Allowance, seconds: f64) {
         let request = simulation::Request {
             epoch: self.document().epoch,
-            sight: self.viewport.sight(&self.picture()),
-            watches_activity: self.shows_activity || self.ambient.is_some() || self.insight.wants_liveliest,
+            sight: self.viewport.sight(&self.picture(), self.navigator.foreseen(FRAMES_AHEAD * seconds)),
+            needs_activity: self.style.shows_activity || self.is_ambient() || self.insight.wants_liveliest,
+            wants_map: self.wants_minimap(),
+            is_running: self.is_moving(),
             patch: self.explainer.cells_needed(&self.navigator, self.setup()),
         };
         let is_new = self.viewport.last_request.replace(request) != Some(request);
@@ -141,19 +150,27 @@ impl Viewer {
     /// Seconds until another tick is needed, if one is without any input or new frame.
     pub fn next_tick(&self) -> Option<f64> {
         let still_for = self.viewport.still_for;
-        let is_settling = self.flash_safety && still_for < FLASH_SETTLING || self.navigator.follows && still_for == 0.0;
-        let is_touring = self.navigator.is_moving() || self.ambient.is_some();
+        let is_settling = self.navigator.follows && still_for == 0.0;
+        let is_touring =
+            self.navigator.is_moving() || self.director.is_some() || self.key_hint > 0.0 || self.viewport.is_turning();
         let is_animated = match self.workspace {
-            Workspace::Plane => {
-                self.shows_world() && (is_touring || is_settling || self.document().destination.is_some())
-            }
+            Workspace::Plane => self.shows_world() && (is_touring || is_settling),
             Workspace::Phutball => self.table.is_animated(),
         };
-        let is_stepping = self.shows_world() && self.pace.is_running;
+        // In software a frame is dear, so at full speed one is drawn only when the simulation has a new one.
+        let awaits_frames = self.gpu().profile.is_software && self.simulation.frame.is_saturated;
+        let until_step = match self.document().destination {
+            _ if awaits_frames => Some(LONGEST_WAIT_FOR_FRAME),
+            Some(_) => Some(0.0),
+            None if self.explainer.is_on => Some(0.05),
+            None => Some(self.pace.wait()),
+        };
         let is_looking = self.shows_world() && self.insight.is_working(self.nameable_cell(), self.status());
         let waits = [
             is_animated.then_some(0.0),
-            is_stepping.then(|| if self.explainer.is_on { 0.05 } else { self.pace.wait() }),
+            (self.flash_safety && self.viewport.still_for.min(self.viewport.since_action) < FLASH_SETTLING)
+                .then_some(0.0),
+            until_step.filter(|_| self.shows_world() && self.is_moving()),
             (!self.tasks.running.is_empty()).then_some(TASK_POLLING),
             (is_looking || self.document().busy.is_some()).then_some(PROGRESS_POLLING),
             self.stage.as_ref().map(|stage| if stage.is_animated() { 0.0 } else { stage::RELOAD_INTERVAL }),

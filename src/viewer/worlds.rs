@@ -3,17 +3,37 @@
 use anyhow::{anyhow, ensure};
 
 use super::action::WorldAction;
+use super::director::Director;
 use super::navigator::Subject;
 use super::pace::DEFAULT_SPEED;
+use super::shots::{OPENING, Shot};
 use super::state::Viewer;
 use super::tasks::TaskKind;
 use crate::document::{Arrival, Change, Direction, Move, Opening, Recipe};
-use crate::life::{Density, Edges, Rule, RuleSpec, Size, presets};
+use crate::life::{Density, Edges, Form, Rule, RuleSpec, Size, presets};
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::view::{Camera, Speed, Viewpoint, Zoom};
 
+/// How long the line that names the main keys stays.
+pub const KEY_HINT_SECONDS: f64 = 15.0;
+
+/// What another soup would be like.
+#[derive(Clone, Copy)]
+pub struct SoupLike {
+    pub size: Size,
+    pub density: Density,
+    pub form: Form,
+}
+
 impl Viewer {
+    /// Starts close, and pulls back to the largest soup that runs smoothly. With `is_ambient`, more shots follow.
+    pub fn open_showcase(&mut self, is_ambient: bool) {
+        self.director = Some(Director::awaiting(OPENING, is_ambient));
+        self.key_hint = if is_ambient { 0.0 } else { KEY_HINT_SECONDS };
+        open_shot(self, &OPENING);
+    }
+
     /// Reads and builds a world in the background. The present one stays unless that succeeds.
     pub fn open(&mut self, options: WorldOptions, view: Viewpoint) {
         let opening = Opening::Options(Box::new(options), self.window_soup_size());
@@ -24,16 +44,16 @@ impl Viewer {
         self.simulation.send(Command::Open(Opening::Recipe(Box::new(recipe)), view));
     }
 
-    /// The size and density of this soup, or those that suit the window and the rule.
-    pub fn soup_like_this(&self) -> (Size, Density) {
-        let rule = self.setup().rule;
+    /// Like this one or, if this is no soup, as suits the window and the rule.
+    pub fn soup_like_this(&self) -> SoupLike {
+        let (rule, recipe) = (self.setup().rule, self.recipe());
+        let soup = recipe.soup.map(|(soup, _)| soup);
+        let apt = soup.filter(|soup| soup.density != Density::EMPTY && recipe.setup.rule == rule);
         let suited = rule.preset().map_or(Density::HALF, presets::Preset::density);
-        match self.recipe().soup {
-            Some((soup, _)) => {
-                let is_apt = soup.density != Density::EMPTY && self.recipe().setup.rule == rule;
-                (self.recipe().subject().size(), if is_apt { soup.density } else { suited })
-            }
-            None => (self.window_soup_size(), suited),
+        SoupLike {
+            size: soup.map_or_else(|| self.window_soup_size(), |_| recipe.subject().size()),
+            density: self.chosen_density.or(apt.map(|soup| soup.density)).unwrap_or(suited),
+            form: soup.map(|soup| soup.form).unwrap_or_default(),
         }
     }
 
@@ -46,39 +66,70 @@ impl Viewer {
     }
 }
 
-fn soup(rule: Rule, edges: Edges, size: Size, density: Density) -> WorldOptions {
+fn soup(rule: Rule, edges: Edges, SoupLike { size, density, form }: SoupLike) -> WorldOptions {
     WorldOptions {
         rule: Some(RuleSpec { rule, bounds: None }),
         size: Some(size),
         edges: Some(edges),
         density: Some(density),
+        shape: Some(form.shape),
+        symmetry: Some(form.symmetry),
         ..WorldOptions::default()
     }
+}
+
+pub fn open_shot(viewer: &mut Viewer, shot: &Shot) {
+    let window = viewer.window_soup_size();
+    let scaled = |side: u32| (f64::from(side) * shot.scale.unwrap_or(1.0)) as u32;
+    let size = Size::new(scaled(window.width), scaled(window.height));
+    let options = soup(shot.rule(), Edges::Wrap, SoupLike { size, density: shot.density(), form: shot.form });
+    let opening = match shot.scale {
+        Some(_) => Opening::Options(Box::new(options), size),
+        None => Opening::Largest(Box::new(WorldOptions { size: None, ..options }), window),
+    };
+    viewer.simulation.send(Command::Open(opening, Viewpoint::default()));
+}
+
+fn show_preset(viewer: &mut Viewer, preset: &presets::Preset) {
+    let rule = Rule::of_preset(preset);
+    // A large soup of a rule that fills it is slow, and a preset's textures show best with a few pixels to a cell.
+    let (like, window) = (viewer.soup_like_this().size, viewer.window_soup_size());
+    let size = if like.area() < window.area() { like } else { window };
+    let filling = Camera::filling(size.centred(), viewer.navigator.screen).zoom;
+    let least_zoom = if rule.is_hexagonal() || preset.seed.is_some() { 5.0 } else { 2.0 };
+    let mut view = Viewpoint { zoom: Some(Zoom::Exact(filling.max(least_zoom))), ..Viewpoint::default() };
+    let mut options = soup(rule, Edges::Wrap, SoupLike { size, density: preset.density(), form: Form::default() });
+    if let Some(seed) = preset.seed {
+        options.source = Some(Source::Text { origin: "the preset", text: format!("#N {}\n{seed}", preset.name) });
+        if rule.is_elementary() {
+            options = WorldOptions { size: None, edges: None, ..options };
+            view = Viewpoint::default();
+        }
+    }
+    viewer.open(options, view);
 }
 
 pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
     let rule = viewer.setup().rule;
     let edges = viewer.setup().topology.edges();
-    let (size, density) = viewer.soup_like_this();
     match action {
         WorldAction::SetRule(text) => set_rule(viewer, text.parse()?)?,
         WorldAction::ShowPreset(name) => {
-            let preset = presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?;
-            // A preset's textures show best with a few pixels to a cell.
-            let filling = Camera::filling(size.centred(), viewer.navigator.screen).zoom;
-            let zoom = filling.max(if Rule::of_preset(preset).is_hexagonal() { 5.0 } else { 2.0 });
-            let view = Viewpoint { zoom: Some(Zoom::Exact(zoom)), ..Viewpoint::default() };
-            viewer.open(soup(Rule::of_preset(preset), Edges::Wrap, size, preset.density()), view);
+            show_preset(viewer, presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?);
         }
+        WorldAction::SetDensity(density) => viewer.chosen_density = Some(density),
         WorldAction::SetEdges(edges) => {
             viewer.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));
         }
-        WorldAction::NewSoup { size, density, seed } => {
-            viewer.open(WorldOptions { seed, ..soup(rule, edges, size, density) }, Viewpoint::default());
+        WorldAction::NewSoup { size, density, form, seed } => {
+            viewer.open(
+                WorldOptions { seed, ..soup(rule, edges, SoupLike { size, density, form }) },
+                Viewpoint::default(),
+            );
         }
         WorldAction::Reseed => {
             let edges = if viewer.recipe().soup.is_some() { edges } else { Edges::Wrap };
-            viewer.open(soup(rule, edges, size, density), Viewpoint::default());
+            viewer.open(soup(rule, edges, viewer.soup_like_this()), Viewpoint::default());
         }
         WorldAction::Open(source) => {
             viewer.open(WorldOptions { source: Some(source), ..WorldOptions::default() }, Viewpoint::default());
@@ -93,7 +144,7 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
 
 fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
     let RuleSpec { rule, bounds } = spec;
-    let (size, density) = viewer.soup_like_this();
+    let like = viewer.soup_like_this();
     let grid = viewer.status().extent.size();
     let is_soup = viewer.recipe().soup.is_some();
     let resizes = bounds.is_some_and(|bounds| bounds.size != grid);
@@ -105,8 +156,9 @@ fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
         viewer.open(WorldOptions { source, rule: Some(spec), ..WorldOptions::default() }, Viewpoint::default());
     } else if rule.is_elementary() || viewer.setup().rule.is_elementary() || resizes {
         let edges = bounds.map_or(viewer.setup().topology.edges(), |bounds| bounds.edges);
-        let size = bounds.map_or(size, |bounds| bounds.size);
-        viewer.open(soup(rule, edges, size, density), Viewpoint::default());
+        let size = bounds.map_or(like.size, |bounds| bounds.size);
+        let form = if rule.is_elementary() { Form::default() } else { like.form };
+        viewer.open(soup(rule, edges, SoupLike { size, form, ..like }), Viewpoint::default());
     } else {
         let edges = bounds.map(|bounds| bounds.edges);
         viewer.simulation.send(Command::Change(Change::Laws { rule: Some(rule), edges }));
@@ -119,6 +171,7 @@ pub fn forget_world(viewer: &mut Viewer) {
     viewer.tasks.cancel(TaskKind::Census);
     viewer.insight = Default::default();
     viewer.editor.forget_world();
+    viewer.chosen_density = None;
     viewer.pace.stop = None;
     viewer.explainer.is_marked = false;
     viewer.resize(viewer.navigator.screen.size);
@@ -133,7 +186,9 @@ pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
             viewer.files.saved_to = None;
             viewer.navigator.frame(Subject::of(&recipe), view, 0.0);
             viewer.navigator.follows = recipe.travels();
-            let own_speed = recipe.entry().map(|entry| Speed::Rate(entry.pace()));
+            let status = &viewer.simulation.frame.document.status;
+            let directed = viewer.director.as_mut().and_then(|director| director.begin(status, &mut viewer.navigator));
+            let own_speed = directed.or(recipe.entry().map(|entry| entry.pace())).map(Speed::Rate);
             let suited = own_speed.or(previous.entry().map(|_| DEFAULT_SPEED));
             viewer.pace.speed = viewer.opening_speed.take().or(suited).unwrap_or(viewer.pace.speed);
             recipe.warnings.iter().for_each(|warning| viewer.notices.warn(warning.clone()));

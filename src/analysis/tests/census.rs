@@ -56,7 +56,7 @@ fn objects_that_only_stand_close_count_apart() {
 fn old_soup_has_the_published_ash_density_and_census() {
     let size = Size::square(2048);
     let mut world = empty_world(&gpu(), Rule::life(), Edges::Wrap, size);
-    world.edit(&Edit::Fill(size.centred(), Soup { density: Density::HALF, seed: 1 })).unwrap();
+    world.edit(&Edit::Fill(size.centred(), Soup::even(Density::HALF, 1))).unwrap();
     world.run(30_000).unwrap();
     let cells = world.read_all().unwrap();
     assert!((cells.population() as f64 / size.area() as f64 - 0.0287).abs() <= 0.0008);

@@ -3,6 +3,7 @@
 use super::schedule::Pass;
 use super::store::Store;
 use super::warm::Variant;
+use super::watch;
 use crate::engine::interface::next_revision;
 use crate::gpu::{GpuError, Kernel, Shape};
 use crate::life::{LocalRule, Neighbourhood, Rule, Table};
@@ -24,7 +25,7 @@ fn pass_of(store: &Store, generations: u64) -> Pass {
     let rule = match store.setup.rule {
         Rule::Larger(rule) => {
             let kernel = Kernel::Larger { rule, workgroup, walls };
-            return Pass { kernel, generations: 1, flips: true, repeatable: false };
+            return Pass { kernel, generations: 1, repeatable: false };
         }
         Rule::Local(rule) => rule,
         Rule::Elementary(number) => {
@@ -34,7 +35,7 @@ fn pass_of(store: &Store, generations: u64) -> Pass {
     let alternates = store.setup.rule.alternates();
     let parity = u32::from(alternates && store.setup.generation % 2 == 1);
     let kernel = Kernel::Step { rule, generations: generations as u32, parity, words, workgroup, walls };
-    Pass { kernel, generations, flips: true, repeatable: !alternates || generations.is_multiple_of(2) }
+    Pass { kernel, generations, repeatable: !alternates || generations.is_multiple_of(2) }
 }
 
 fn variant(store: &Store, pass: Pass) -> Variant {
@@ -73,7 +74,7 @@ pub fn warm_up(store: &Store, generations: u64) {
 }
 
 fn choose_pass(store: &Store, most: u64, allowed: u64) -> Option<Pass> {
-    if let Some(begun) = store.stepper.unfinished().filter(|pass| pass.flips && pass.generations <= allowed) {
+    if let Some(begun) = store.stepper.unfinished().filter(|pass| pass.generations <= allowed) {
         return Some(begun);
     }
     let long = pass_of(store, stride(store));
@@ -84,44 +85,28 @@ fn choose_pass(store: &Store, most: u64, allowed: u64) -> Option<Pass> {
 }
 
 pub fn advance(store: &mut Store, most: u64) -> Result<u64, GpuError> {
-    if most == 0 {
+    // The sample must be of one generation throughout.
+    if most == 0 || watch::is_sampling(store) {
+        watch::sample_some(store, None)?;
         return Ok(0);
     }
     let allowed = store.room_to_run(stride(store), most)?;
-    let Some(pass) = choose_pass(store, most, allowed) else { return Ok(0) };
-    let alternates = store.setup.rule.alternates() && pass.generations % 2 == 1;
-    let passes = if alternates { 1 } else { allowed / pass.generations };
-    let done = submit(store, pass, passes)? * pass.generations;
-    store.count_generations(done);
-    Ok(done)
-}
+    watch::finish_sample(store, None)?;
+    let Some(mut pass) = choose_pass(store, most, allowed) else { return Ok(0) };
+    let mut passes = watch::passes_until_sample(store, pass.generations).min(allowed / pass.generations);
+    if passes == 0 && is_ready(store, pass_of(store, 1)) {
+        pass = pass_of(store, 1);
+    }
+    if passes == 0 || store.setup.rule.alternates() && pass.generations % 2 == 1 {
+        passes = 1;
+    }
 
-fn submit(store: &mut Store, pass: Pass, most: u64) -> Result<u64, GpuError> {
-    let shows_activity = pass.generations.is_multiple_of(2) || matches!(pass.kernel, Kernel::Larger { .. });
-    let done = store.stepper.submit(&store.gpu, &mut store.grid, pass, most)?;
-    store.back_shows_activity = shows_activity && (store.back_shows_activity || done.passes > 0);
+    let done = store.stepper.submit(&store.gpu, &mut store.grid, pass, passes)?;
     if done.passes > 0 {
         store.survey.invalidate(store.grid.layout.cells(), done.skipped_tiles);
         store.revision = next_revision();
+        store.count_generations(done.passes * pass.generations);
+        watch::sample_if_due(store, pass.generations)?;
     }
-    Ok(done.passes)
-}
-
-pub fn is_mid_step(store: &Store) -> bool {
-    store.stepper.unfinished().is_some_and(|pass| pass.flips)
-}
-
-/// Telling active cells from settled ones takes a look ahead after any odd pass.
-pub fn needs_look_ahead(store: &Store) -> bool {
-    store.options.watches_activity && !store.back_shows_activity && !is_mid_step(store)
-}
-
-/// Submits some of the look ahead, and returns false if there is none to be done now.
-pub fn look_ahead(store: &mut Store) -> Result<bool, GpuError> {
-    let pass = Pass { flips: false, ..pass_of(store, 2) };
-    let can_look = needs_look_ahead(store) && is_ready(store, pass);
-    if can_look {
-        submit(store, pass, 1)?;
-    }
-    Ok(can_look)
+    Ok(done.passes * pass.generations)
 }

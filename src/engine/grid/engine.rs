@@ -2,25 +2,46 @@
 
 use std::sync::Arc;
 
+use super::heat::{Clock, Heat, PERIOD, Sampling};
 use super::store::{self, Store};
-use super::{advance, gather, plane};
+use super::{advance, gather, plane, watch};
 use crate::engine::edit::Edit;
 use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
-use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Snapshot, Status, World};
+use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Snapshot, Status, Watching, World};
 use crate::engine::setup::Setup;
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::{Gpu, GpuError, Readback, upload};
 use crate::life::{Cells, Rect};
 
 pub struct GridEngine {
     pub store: Store,
 }
 
+/// Looking ahead takes two more grids, so a larger world waits for its next generations instead.
+const LARGEST_FORESEEN: u64 = 64 << 20;
+
+/// A texture in main memory.
+struct Texels {
+    bytes: Vec<u8>,
+    stride: usize,
+}
+
+impl Texels {
+    fn arrived(gpu: &Gpu, (readback, stride): (Readback, usize)) -> Result<Self, GpuError> {
+        Ok(Self { bytes: readback.read(gpu, <[u8]>::to_vec)?, stride })
+    }
+
+    fn upload(&self, gpu: &Gpu, texture: &wgpu::TextureView) {
+        upload(gpu, texture.texture(), &self.bytes, self.stride);
+    }
+}
+
 pub struct GridSnapshot {
     setup: Setup,
     extent: Rect,
-    texels: Vec<u8>,
-    stride: usize,
+    first_generation: u64,
+    cells: Texels,
+    heat: Option<(Texels, Clock)>,
 }
 
 impl GridEngine {
@@ -39,13 +60,38 @@ impl GridEngine {
 
     /// `None` if the grid takes more than `most_bytes`, or more than one buffer can hold.
     pub fn download(&self, most_bytes: u64) -> Option<impl FnOnce() -> Result<GridSnapshot, GpuError> + Send + use<>> {
-        let Store { setup, extent, .. } = self.store;
+        let Store { setup, extent, first_generation, .. } = self.store;
         let gpu = self.store.gpu.clone();
         if self.store.grid.layout.bytes() > most_bytes.min(gpu.device.limits().max_buffer_size / 2) {
             return None;
         }
-        let (readback, stride) = self.store.grid.download(&gpu);
-        Some(move || Ok(GridSnapshot { setup, extent, texels: readback.read(&gpu, <[u8]>::to_vec)?, stride }))
+        let cells = self.store.grid.download(&gpu);
+        let heat = self.store.heat.as_ref().map(|heat| (heat.download(&gpu), heat.clock));
+        Some(move || {
+            let heat =
+                heat.map(|(spots, clock)| Texels::arrived(&gpu, spots).map(|spots| (spots, clock))).transpose()?;
+            Ok(GridSnapshot { setup, extent, first_generation, cells: Texels::arrived(&gpu, cells)?, heat })
+        })
+    }
+
+    /// The generations to run a copy for, to find out which new cells are active.
+    fn foresight_needed(&self) -> Option<u64> {
+        let store = &self.store;
+        let is_wanted = store.options.needs_activity && store.grid.layout.bytes() <= LARGEST_FORESEEN;
+        let clock = store.heat.as_ref().filter(|heat| is_wanted && !heat.clock.is_proven)?.clock;
+        let since = store.setup.generation - clock.last_sample;
+        Some((since + 1).next_multiple_of(PERIOD) - since)
+    }
+
+    fn look_ahead(&mut self, generations: u64) -> Result<(), GpuError> {
+        let mut ahead = self.copy()?;
+        // On the open plane the copy must not move, and a few generations cannot cross its margin.
+        ahead.store.safe_generations = u64::MAX;
+        (&mut ahead as &mut dyn Engine).run(generations)?;
+        let everywhere = self.store.grid.layout.cells();
+        watch::finish_sample(&mut self.store, None)?;
+        watch::begin(&mut self.store, Sampling::Foreseen, everywhere);
+        Ok(watch::finish_sample(&mut self.store, Some(&ahead.store.grid))?)
     }
 }
 
@@ -65,17 +111,21 @@ impl Engine for GridEngine {
             stepping_time: store.stepper.stepping_time,
             stride: advance::stride(store),
             shape: Some(store.stepper.shape),
-            is_mid_step: advance::is_mid_step(store),
+            is_mid_step: store.stepper.unfinished().is_some(),
             is_skipping: store.stepper.is_skipping(),
             is_compiling: advance::is_compiling(store),
             summary: store.survey.latest.clone(),
-            is_surveyed: store.survey.is_measured(),
-            is_summarised: store.survey.is_current() && !advance::needs_look_ahead(store),
+            is_surveyed: store.survey.is_measured() && !watch::is_sampling(store),
+            is_summarised: store.survey.is_current() && self.foresight_needed().is_none(),
         }
     }
 
     fn configure(&mut self, options: Options) {
+        let was_watching = self.store.options.watching != Watching::Off;
         self.store.configure(options);
+        if was_watching != (options.watching != Watching::Off) {
+            watch::follow_options(&mut self.store);
+        }
     }
 
     fn warm_up(&self, generations: u64) {
@@ -91,7 +141,13 @@ impl Engine for GridEngine {
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<(), GpuError> {
-        self.store.edit(edit)
+        watch::finish_sample(&mut self.store, None)?;
+        self.store.edit(edit)?;
+        for piece in edit.area().map_or(Vec::new(), |area| self.store.pieces(area)) {
+            watch::finish_sample(&mut self.store, None)?;
+            watch::begin(&mut self.store, Sampling::Kindling, piece.area);
+        }
+        Ok(())
     }
 
     fn read(&self, area: Rect) -> Result<Cells, GpuError> {
@@ -99,12 +155,19 @@ impl Engine for GridEngine {
     }
 
     fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
+        if let Some(generations) = self.foresight_needed() {
+            self.look_ahead(generations)?;
+        }
         let store = &mut self.store;
-        while advance::look_ahead(store)? {}
         if patience == Patience::UntilDone {
+            watch::finish_sample(store, None)?;
             return store.survey_all();
         }
 
+        watch::sample_some(store, None)?;
+        if watch::is_sampling(store) {
+            return Ok(());
+        }
         store.gpu.poll()?;
         store.survey.collect(&store.gpu, false)?;
         match store.survey_some() {
@@ -135,8 +198,15 @@ impl Engine for GridEngine {
 
 impl GridSnapshot {
     pub fn upload(&self, gpu: &Gpu) -> Result<GridEngine, GpuError> {
-        let store = Store::empty(gpu, self.setup, self.extent)?;
-        store.grid.upload(gpu, &self.texels, self.stride);
+        let mut store = Store::empty(gpu, self.setup, self.extent)?;
+        store.first_generation = self.first_generation;
+        self.cells.upload(gpu, &store.grid.cells);
+        if let Some((spots, clock)) = &self.heat {
+            store.options.watching = Watching::Closely;
+            store.heat = Heat::new(gpu, &store.grid.layout, *clock).inspect(|heat| spots.upload(gpu, &heat.spots));
+            let everywhere = store.grid.layout.cells();
+            watch::begin(&mut store, Sampling::Totals, everywhere);
+        }
         Ok(GridEngine { store })
     }
 }
@@ -147,7 +217,7 @@ impl Snapshot for GridSnapshot {
     }
 
     fn bytes(&self) -> usize {
-        self.texels.len()
+        self.cells.bytes.len() + self.heat.as_ref().map_or(0, |(spots, _)| spots.bytes.len())
     }
 
     fn restore(&self, gpu: &Gpu) -> Result<World, GpuError> {

@@ -7,6 +7,9 @@ use crate::life::{Edges, Rect, Size};
 pub const BLOCK: Size = Size::new(32, 4);
 pub const BLOCK_BYTES: u64 = 16;
 
+/// The cells that the survey and the heat add up together.
+pub const PATCH: Size = Size::square(32);
+
 /// Blocks of padding for a torus that is no whole number of blocks: a pass's reach on both sides of the seam.
 const PADDING: [u32; 2] = [2, 8];
 

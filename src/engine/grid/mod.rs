@@ -5,6 +5,7 @@ mod costs;
 mod encode;
 mod engine;
 mod gather;
+mod heat;
 mod layout;
 mod plane;
 mod schedule;
@@ -16,6 +17,7 @@ mod store;
 mod survey;
 mod texture;
 mod warm;
+mod watch;
 
 pub use engine::{GridEngine, GridSnapshot};
 pub use layout::blocks_of;
@@ -24,6 +26,7 @@ pub use texture::BlockWrite;
 #[cfg(test)]
 pub mod uniforms {
     pub use super::gather::FieldUniform;
+    pub use super::heat::SampleUniform;
     pub use super::layout::GridUniform;
     pub use super::sleep::Tiling;
     pub use super::survey::{RegionTotals, RegionsUniform, SurveyUniform};

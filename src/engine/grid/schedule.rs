@@ -26,8 +26,6 @@ const COMPARISONS_A_STEP: u32 = 8;
 pub struct Pass {
     pub kernel: Kernel,
     pub generations: u64,
-    /// False to leave the result in the back grid as a look ahead.
-    pub flips: bool,
     /// Whether repeating the pass on unchanged cells gives the same result, which skipping relies on.
     pub repeatable: bool,
 }
@@ -102,6 +100,11 @@ impl Scheduler {
         self.list.is_some()
     }
 
+    /// The share of the grid that a pass steps.
+    pub fn awake_share(&self) -> f64 {
+        self.list.map_or(1.0, |list| f64::from(list.awake) / f64::from(self.tiles.sleeping))
+    }
+
     /// For when the back grid is gone.
     pub fn start_over(&mut self) {
         self.list = None;
@@ -153,7 +156,7 @@ impl Scheduler {
     }
 
     fn wants_probes(&self, pass: Pass) -> bool {
-        self.tiles.may_skip && pass.repeatable && pass.flips && !self.is_listed()
+        self.tiles.may_skip && pass.repeatable && !self.is_listed()
     }
 
     /// Plans up to `most` passes, or a part of one, to take about `slice`. The batch counts as submitted.

@@ -7,7 +7,7 @@ use super::costs::{Timing, Work};
 use super::schedule::{Pass, Scheduler, Task, Tiles};
 use crate::gpu::{Kernel, Pacing, Profile};
 
-const PASS: Pass = Pass { kernel: Kernel::Wake, generations: 4, flips: true, repeatable: true };
+const PASS: Pass = Pass { kernel: Kernel::Wake, generations: 4, repeatable: true };
 
 /// Times are in seconds.
 #[derive(Clone, Copy, Debug)]

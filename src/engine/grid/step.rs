@@ -32,7 +32,7 @@ pub struct Done {
 pub struct Stepper {
     pub shape: Shape,
     /// Made at the first pass, so that a world that only waits takes half the memory.
-    pub back: Option<Grid>,
+    back: Option<Grid>,
     /// An estimate, since the waits do not tell.
     pub stepping_time: Duration,
     scheduler: Scheduler,
@@ -83,6 +83,10 @@ impl Stepper {
 
     pub fn is_skipping(&self) -> bool {
         self.scheduler.is_listed()
+    }
+
+    pub fn awake_share(&self) -> f64 {
+        self.scheduler.awake_share()
     }
 
     pub fn release_back(&mut self) {
@@ -157,7 +161,7 @@ impl Stepper {
             let relists = is_listed && matches!(batch.task, Task::Passes { .. });
             let awake = relists.then(|| self.encoder.sleep.count(gpu));
             self.flights.push_back(Flight { ticket, work: batch.work, submitted, awake });
-            if pass.flips && batch.passes % 2 == 1 {
+            if batch.passes % 2 == 1 {
                 std::mem::swap(front, back);
             }
         }

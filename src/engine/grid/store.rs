@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::heat::Heat;
 use super::layout::Layout;
 use super::plane;
 use super::step::Stepper;
@@ -27,8 +28,9 @@ pub struct Store {
     pub safe_generations: u64,
     /// Cells that the open plane's grid must hold even if they are dead.
     pub anchor: Option<Rect>,
-    /// Whether the back grid holds this world an even number of generations away, which shows what is active.
-    pub back_shows_activity: bool,
+    pub heat: Option<Heat>,
+    /// The one at which the world began.
+    pub first_generation: u64,
 }
 
 fn layout_of(setup: &Setup, extent: Rect) -> Layout {
@@ -63,14 +65,12 @@ impl Store {
             revision: next_revision(),
             safe_generations: 0,
             anchor: None,
-            back_shows_activity: false,
+            heat: None,
+            first_generation: setup.generation,
         }
     }
 
     pub fn configure(&mut self, options: Options) {
-        if options.watches_activity != self.options.watches_activity {
-            self.survey.invalidate(self.grid.layout.cells(), false);
-        }
         self.gpu.gives_way &= !options.is_live;
         self.stepper.set_skipping(&self.gpu, options.skipping);
         self.options = options;
@@ -82,13 +82,16 @@ impl Store {
         let keeps_dying = setup.rule.states() >= self.setup.rule.states();
         let offset = self.extent.corner() - extent.corner();
         let grid = self.grid.recast(&self.gpu, layout_of(&setup, extent), offset, keeps_dying)?;
-        Ok(Self { anchor: self.anchor, ..Self::with_grid(&self.gpu, setup, extent, grid) })
+        Ok(Self {
+            anchor: self.anchor,
+            first_generation: self.first_generation,
+            ..Self::with_grid(&self.gpu, setup, extent, grid)
+        })
     }
 
     /// Halves the memory until the next step.
     pub fn release_back(&mut self) {
         self.stepper.release_back();
-        self.back_shows_activity = false;
     }
 
     /// On failure nothing has changed.
@@ -101,6 +104,8 @@ impl Store {
         if !keeps_grid {
             let mut rebuilt = self.recast(setup, extent)?;
             rebuilt.configure(self.options);
+            let offset = self.extent.corner() - extent.corner();
+            rebuilt.heat = self.heat.as_ref().and_then(|heat| heat.moved(&self.gpu, &rebuilt.grid.layout, offset));
             rebuilt.survey.latest = self.survey.latest.take();
             *self = rebuilt;
             return Ok(());
@@ -120,21 +125,14 @@ impl Store {
         self.revision = next_revision();
     }
 
-    /// The grid against which live cells count as active.
-    pub fn other_time(&self) -> Option<&Grid> {
-        self.stepper.back.as_ref().filter(|_| self.options.watches_activity && self.back_shows_activity)
-    }
-
     /// Submits one band of the survey or, when that is whole, the request for its summary.
     pub fn survey_some(&mut self) -> Option<Ticket> {
-        let has_activity = self.other_time().is_some();
         if self.survey.is_measured() {
-            self.survey.request_summary(&self.gpu, self.setup.generation, self.extent, has_activity);
+            self.survey.request_summary(&self.gpu, self.setup.generation, self.extent, self.heat.as_ref());
             return None;
         }
         self.revision = next_revision();
-        let other_time = self.stepper.back.as_ref().filter(|_| has_activity);
-        self.survey.measure_band(&self.gpu, &self.grid, other_time, self.stepper.sleep())
+        self.survey.measure_band(&self.gpu, &self.grid, self.stepper.sleep())
     }
 
     pub fn survey_all(&mut self) -> Result<(), GpuError> {
@@ -194,7 +192,7 @@ impl Store {
     }
 
     /// The parts of the grid that `area` covers, in the grid's own coordinates.
-    fn pieces(&self, area: Rect) -> Vec<Piece> {
+    pub fn pieces(&self, area: Rect) -> Vec<Piece> {
         let corner = self.extent.corner();
         let on_grid = |piece: Piece| {
             Some(Piece { area: piece.area.intersection(self.extent)?.moved(-corner), shift: piece.shift + corner })
@@ -231,13 +229,14 @@ impl Store {
     }
 
     fn fill(&mut self, area: Rect, soup: Soup) -> Result<(), GpuError> {
+        let area = soup.form.symmetry.part_of(area);
         let inside = match self.setup.topology {
             Topology::Torus(_) => Some(area),
             Topology::Plane if soup != Soup::EMPTY => Some(area),
             Topology::Plane | Topology::Walls(_) => area.intersection(self.extent),
         };
         let Some(area) = inside else { return Ok(()) };
-        self.write(area, |store, piece| store.grid.fill(&store.gpu, piece.area, area.corner() - piece.shift, soup))
+        self.write(area, |store, piece| store.grid.fill(&store.gpu, piece.area, area.moved(-piece.shift), soup))
     }
 
     fn set_edges(&mut self, edges: Edges) -> Result<(), GpuError> {

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::layout::{Layout, bands, covering};
+use super::heat::Heat;
+use super::layout::{Layout, PATCH, bands, covering};
 use super::sleep::Sleep;
 use super::texture::{Grid, corner_of, sides_of};
 use crate::gpu::{Fault, Gpu, Kernel, Readback, Ticket, Uniform, shader_struct};
-use crate::life::{Point, Rect, Region, Size, Summary};
-
-const PATCH: Size = Size::square(32);
+use crate::life::{Fire, Point, Rect, Region, Summary};
 
 /// The most regions along a side of a summary.
 const REGIONS: u32 = 96;
@@ -39,6 +38,10 @@ shader_struct! {
         last: [i32; 2],
         population: u32,
         activity: u32,
+        occupied: f32,
+        fire: f32,
+        fire_squared: f32,
+        unused: f32,
     }
 }
 
@@ -49,6 +52,15 @@ impl RegionTotals {
         let bounds = (self.population > 0).then(|| Rect::spanning(point(self.first), point(self.last)));
         Region { bounds, population: self.population, activity: self.activity }
     }
+}
+
+fn fire_of(regions: &[RegionTotals], patches: f64) -> Fire {
+    let sum = |part: fn(&RegionTotals) -> f32| regions.iter().map(|region| f64::from(part(region))).sum::<f64>();
+    let fire = sum(|region| region.fire);
+    let strength = sum(|region| region.fire_squared) / fire.max(1e-9);
+    // A crowded island is neither as much of a glare as a crowded world, nor as little as its size alone says.
+    let room = (patches * sum(|region| region.occupied)).sqrt();
+    Fire { strength, coverage: fire / (strength * room).max(1e-9) }
 }
 
 struct Pending {
@@ -107,6 +119,10 @@ impl Survey {
         self.summary_is_stale = true;
     }
 
+    pub fn outdate_summary(&mut self) {
+        self.summary_is_stale = true;
+    }
+
     pub fn is_measured(&self) -> bool {
         self.stale.is_none()
     }
@@ -116,8 +132,8 @@ impl Survey {
         !self.summary_is_stale && self.pending.is_none()
     }
 
-    /// Submits one band of the stale patches. `other_time` is the grid to find activity against.
-    pub fn measure_band(&mut self, gpu: &Gpu, grid: &Grid, other_time: Option<&Grid>, sleep: &Sleep) -> Option<Ticket> {
+    /// Submits one band of the stale patches.
+    pub fn measure_band(&mut self, gpu: &Gpu, grid: &Grid, sleep: &Sleep) -> Option<Ticket> {
         let stale = self.stale?;
         let band = bands(stale, gpu.profile.survey_band).next().unwrap_or(stale);
         self.stale = stale.intersection(Rect { y: band.bottom(), ..stale });
@@ -133,8 +149,8 @@ impl Survey {
             },
         );
         let launch = gpu.launch(
-            Kernel::Survey { planes: grid.layout.planes, activity: other_time.is_some() },
-            &[&grid.uniform, uniform, &grid.cells, &other_time.unwrap_or(grid).cells, &sleep.unsurveyed, &self.patches],
+            Kernel::Survey { planes: grid.layout.planes },
+            &[&grid.uniform, uniform, &grid.cells, &sleep.unsurveyed, &self.patches],
         );
         Some(gpu.submit("survey", |encoder| {
             launch.run(encoder, band.area() as u32);
@@ -145,9 +161,14 @@ impl Survey {
     }
 
     /// Starts reading a summary back, unless one is current or on its way.
-    pub fn request_summary(&mut self, gpu: &Gpu, generation: u64, area: Rect, has_activity: bool) {
+    pub fn request_summary(&mut self, gpu: &Gpu, generation: u64, area: Rect, heat: Option<&Heat>) {
         if self.is_measured() && self.pending.is_none() && std::mem::take(&mut self.summary_is_stale) {
-            let launch = gpu.launch(Kernel::Summary, &[&self.uniform, &self.patches, &self.totals]);
+            let warmth = heat.map_or(&self.patches, |heat| &heat.warmth);
+            let has_activity = heat.is_some_and(|heat| heat.clock.is_proven);
+            let launch = gpu.launch(
+                Kernel::Summary { has_heat: heat.is_some() },
+                &[&self.uniform, &self.patches, &self.totals, warmth],
+            );
             gpu.submit("summary", |encoder| launch.run(encoder, self.shape.count[0] * self.shape.count[1]));
             self.pending = Some(Pending {
                 readback: Readback::of_buffer(gpu, &self.totals, self.totals.size()),
@@ -172,6 +193,7 @@ impl Survey {
             population: regions.iter().map(|region| u64::from(region.population)).sum(),
             activity: regions.iter().map(|region| u64::from(region.activity)).sum(),
             has_activity,
+            fire: fire_of(&totals, f64::from(self.shape.patches[0]) * f64::from(self.shape.patches[1])),
             bounds: regions.iter().filter_map(|region| region.bounds).reduce(Rect::union),
             area,
             regions,

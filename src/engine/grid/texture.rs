@@ -2,7 +2,7 @@
 
 use super::layout::{BLOCK, BLOCK_BYTES, Layout, bands, blocks_of};
 use crate::gpu::{Gpu, GpuError, Kernel, Readback, Uniform, extent, shader_struct, texels_at};
-use crate::life::{CHUNK, Cells, Chunk, Density, Point, Rect, Soup};
+use crate::life::{CHUNK, Cells, Chunk, Density, Point, Rect, Soup, SoupShape, Symmetry};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
@@ -23,7 +23,7 @@ shader_struct! {
         start: [i32; 2],
         end: [i32; 2],
         origin: [i32; 2],
-        unused: [u32; 2],
+        size: [i32; 2],
         first_block: [i32; 2],
         blocks: [i32; 2],
         seed: [u32; 2],
@@ -56,13 +56,14 @@ pub struct Grid {
     pub cells: wgpu::TextureView,
 }
 
-fn try_texture(gpu: &Gpu, texels: [u32; 2]) -> Option<wgpu::TextureView> {
+/// `None` if there is no memory for it.
+pub fn try_texture(gpu: &Gpu, texels: [u32; 2], format: wgpu::TextureFormat) -> Option<wgpu::TextureView> {
     use wgpu::TextureUsages as Usage;
     let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
     // The view of a texture that failed is a validation error in turn.
     let scopes =
         [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|it| gpu.device.push_error_scope(it));
-    let texture = gpu.texture("grid", texels, FORMAT, usage);
+    let texture = gpu.texture("grid", texels, format, usage);
     let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
     (errors == 0).then_some(texture)
 }
@@ -71,10 +72,11 @@ impl Grid {
     /// An empty grid.
     pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self, GpuError> {
         layout.check_fits(gpu)?;
-        let Some(cells) = try_texture(gpu, layout.texels()) else {
+        let Some(cells) = try_texture(gpu, layout.texels(), FORMAT) else {
             gpu.check()?;
-            let allocates =
-                |layout: &Layout| [(); 2].map(|()| try_texture(gpu, layout.texels())).iter().all(Option::is_some);
+            let allocates = |layout: &Layout| {
+                [(); 2].map(|()| try_texture(gpu, layout.texels(), FORMAT)).iter().all(Option::is_some)
+            };
             let largest = layout.largest_square(|smaller| smaller.bytes() < layout.bytes() && allocates(smaller));
             return Err(GpuError::TooLarge { size: layout.size, adapter: gpu.name().to_owned(), largest });
         };
@@ -85,10 +87,20 @@ impl Grid {
         [block.x as u32 + plane * self.layout.stored()[0], block.y as u32]
     }
 
-    /// Replaces the cells of `area` with soup, whose own top left is at `origin`.
-    pub fn fill(&self, gpu: &Gpu, area: Rect, origin: Point, soup: Soup) -> Result<(), GpuError> {
+    /// Replaces the cells of `area` with their part of a soup that covers `whole`.
+    pub fn fill(&self, gpu: &Gpu, area: Rect, whole: Rect, soup: Soup) -> Result<(), GpuError> {
+        self.fill_with(gpu, Kernel::Fill(soup.form.shape), area, whole, soup)?;
+        match soup.form.symmetry {
+            Symmetry::C1 => Ok(()),
+            symmetry => self.fill_with(gpu, Kernel::Mirror(symmetry), area, whole, soup),
+        }
+    }
+
+    fn fill_with(&self, gpu: &Gpu, kernel: Kernel, area: Rect, whole: Rect, soup: Soup) -> Result<(), GpuError> {
+        // The other kernels take many times as long as an even soup.
+        let band_blocks = if kernel == Kernel::Fill(SoupShape::Even) { BAND_BLOCKS } else { BAND_BLOCKS / 8 };
         let uniform = Uniform::new(gpu);
-        for band in bands(blocks_of(area), BAND_BLOCKS) {
+        for band in bands(blocks_of(area), band_blocks) {
             let size = [band.width as u32, band.height as u32];
             let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
             let filled = gpu.texture("filled band", size, FORMAT, usage);
@@ -98,8 +110,8 @@ impl Grid {
                     &FillUniform {
                         start: [area.x as i32, area.y as i32],
                         end: [area.right() as i32, area.bottom() as i32],
-                        origin: [origin.x as i32, origin.y as i32],
-                        unused: [0; 2],
+                        origin: corner_of(whole),
+                        size: sides_of(whole),
                         first_block: corner_of(band),
                         blocks: sides_of(band),
                         seed: [soup.seed as u32, (soup.seed >> 32) as u32],
@@ -108,7 +120,7 @@ impl Grid {
                     },
                 );
                 gpu.submit("fill", |encoder| {
-                    gpu.launch(Kernel::Fill, &[&self.uniform, uniform, &self.cells, &filled])
+                    gpu.launch(kernel, &[&self.uniform, uniform, &self.cells, &filled])
                         .run(encoder, band.area() as u32);
                     let target = texels_at(self.cells.texture(), self.texel(band.corner(), plane));
                     encoder.copy_texture_to_texture(filled.texture().as_image_copy(), target, extent(size));
@@ -209,15 +221,9 @@ impl Grid {
         Ok(())
     }
 
-    /// Starts copying the raw texels, for [`Self::upload`].
+    /// Starts copying the raw texels.
     pub fn download(&self, gpu: &Gpu) -> (Readback, usize) {
         Readback::of_texture(gpu, self.cells.texture(), [0, 0], self.layout.texels())
-    }
-
-    pub fn upload(&self, gpu: &Gpu, texels: &[u8], stride: usize) {
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
-        gpu.queue.write_texture(self.cells.texture().as_image_copy(), texels, layout, extent(self.layout.texels()));
     }
 }
 

@@ -36,7 +36,7 @@ impl Variant {
         let size = Size::new(if across { 33 } else { 65 }, if down { 29 } else { 33 });
         let layout = Layout { size, planes, edges: Edges::Wrap };
         let shape = Shape { generations: 2, words: 1, rows: 32, workgroup };
-        let pass = Pass { kernel: self.kernel, generations: 1, flips: true, repeatable: true };
+        let pass = Pass { kernel: self.kernel, generations: 1, repeatable: true };
 
         let mut stepper = Stepper::new(gpu, &layout, shape, Skipping::Always);
         stepper.submit(gpu, &mut Grid::new(gpu, layout)?, pass, 1)?;

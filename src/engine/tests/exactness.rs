@@ -1,5 +1,5 @@
 use super::*;
-use crate::life::{Cells, LocalRule, Neighbourhood, Point, Rect, Table, reference};
+use crate::life::{Cells, Form, LocalRule, Neighbourhood, Point, Rect, SoupShape, Symmetry, Table, reference};
 
 fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations: u64) {
     let mut world = soup_world(gpu, rule, edges, size, size.area());
@@ -111,9 +111,7 @@ fn all_elementary_rules() {
             newest_row: Some(0),
         };
         let mut world = new_world(&gpu(), setup, area).unwrap();
-        world
-            .edit(&Edit::Fill(Rect { height: 1, ..area }, Soup { density: Density::HALF, seed: number.into() }))
-            .unwrap();
+        world.edit(&Edit::Fill(Rect { height: 1, ..area }, Soup::even(Density::HALF, number.into()))).unwrap();
         let start = world.read_all().unwrap();
         world.run(3).unwrap();
         world.run(42).unwrap();
@@ -132,7 +130,7 @@ fn all_elementary_rules() {
 fn a_seed_gives_the_same_soup_for_ever() {
     let area = Size::new(100, 37).centred();
     for (share, seed) in [(0.5, 7), (0.375, u64::MAX), (0.013, 1 << 40), (1.0, 1), (0.0, 1)] {
-        let soup = Soup { density: Density::from_share(share), seed };
+        let soup = Soup::even(Density::from_share(share), seed);
         for edges in Edges::ALL {
             let mut world = empty_world(&gpu(), Rule::life(), edges, area.size());
             world.edit(&Edit::Fill(area, soup)).unwrap();
@@ -140,7 +138,7 @@ fn a_seed_gives_the_same_soup_for_ever() {
         }
     }
     let first_row = |share: f64| {
-        let cells = reference::soup(Soup { density: Density::from_share(share), seed: 7 }, Rect::new(0, 0, 64, 1));
+        let cells = reference::soup(Soup::even(Density::from_share(share), 7), Rect::new(0, 0, 64, 1));
         cells.iter().map(|(at, _)| 1_u64 << at.x).sum::<u64>()
     };
     assert_eq!(
@@ -148,6 +146,27 @@ fn a_seed_gives_the_same_soup_for_ever() {
         [15845174951363527853, 9242879617831846028],
         "released soups must not change"
     );
+}
+
+#[test]
+fn shaped_and_symmetric_soups_follow_their_formulas_for_ever() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut populations = Vec::new();
+    for shape in SoupShape::ALL {
+        for (index, symmetry) in Symmetry::ALL.into_iter().enumerate() {
+            let soup = Soup {
+                form: Form { shape, symmetry },
+                ..Soup::even(Density::from_share(random.f64()), random.u64(..))
+            };
+            let area = Size::new(random.u32(1..330), random.u32(1..200)).centred();
+            let mut world = empty_world(&gpu(), Rule::life(), Edges::ALL[index % 3], area.size());
+            world.edit(&Edit::Fill(area, soup)).unwrap();
+            assert!(world.read_all().unwrap() == reference::soup(soup, area), "{soup:?} {area:?}");
+        }
+        let soup = Soup { form: Form { shape, symmetry: Symmetry::C1 }, ..Soup::even(Density::HALF, 7) };
+        populations.push(reference::soup(soup, Rect::new(0, 0, 640, 360)).population());
+    }
+    assert_eq!(populations, [0, 0, 0, 0], "released soups must not change");
 }
 
 #[test]
@@ -179,7 +198,7 @@ fn skipping_settled_tiles_changes_nothing() {
             let patch = Size::square(14).at(area.corner() + corner);
             let generations = if round % 3 == 2 { random.u64(1..4) } else { 4 * random.u64(2..60) };
             for world in &mut worlds {
-                world.edit(&Edit::Fill(patch, Soup { density: Density::HALF, seed: round })).unwrap();
+                world.edit(&Edit::Fill(patch, Soup::even(Density::HALF, round))).unwrap();
                 if round == 9 {
                     world.edit(&Edit::Rule("HighLife".parse().unwrap())).unwrap();
                 }
@@ -203,7 +222,7 @@ fn a_pass_split_into_bands_is_exact() {
     let [mut split, mut whole] =
         [gpu, shaped("4,1,32,1")].map(|gpu| empty_world(&gpu, Rule::life(), Edges::Wrap, size));
     for world in [&mut split, &mut whole] {
-        world.edit(&Edit::Fill(Rect::new(300, 100, 150, 90), Soup { density: Density::HALF, seed: 1 })).unwrap();
+        world.edit(&Edit::Fill(Rect::new(300, 100, 150, 90), Soup::even(Density::HALF, 1))).unwrap();
     }
     let mut calls = 0;
     while split.generation() < 81 {

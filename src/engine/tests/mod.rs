@@ -20,6 +20,6 @@ pub fn empty_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size) -> World {
 
 pub fn soup_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, seed: u64) -> World {
     let mut world = empty_world(gpu, rule, edges, size);
-    world.edit(&Edit::Fill(size.centred(), Soup { density: Density::from_share(0.4), seed })).unwrap();
+    world.edit(&Edit::Fill(size.centred(), Soup::even(Density::from_share(0.4), seed))).unwrap();
     world
 }

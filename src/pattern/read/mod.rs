@@ -18,9 +18,9 @@ use std::path::Path;
 use draft::Draft;
 use lines::Lines;
 
-use super::{Pattern, PatternError};
+use super::{Pattern, PatternError, bitmap};
 use crate::job::Progress;
-use crate::life::Rule;
+use crate::life::{Rule, Size};
 
 /// A file may have this much text beyond what its cells account for, which stops a gzip bomb early.
 const SPARE_TEXT: u64 = 64 << 20;
@@ -32,12 +32,22 @@ const TEXT_FOR_A_CHUNK: u64 = 16 << 10;
 pub struct ReadOptions {
     /// Takes the place of the file's rule.
     pub rule: Option<Rule>,
+    /// What words and pictures are fitted to.
+    pub room: Option<Size>,
     pub progress: Progress,
 }
 
-pub fn read(source_name: &str, input: impl Read, options: &ReadOptions) -> Result<Pattern, PatternError> {
+pub fn read(source_name: &str, mut input: impl Read, options: &ReadOptions) -> Result<Pattern, PatternError> {
     let fail = |line: Option<u64>, cause: String| PatternError { source_name: source_name.into(), line, cause };
     let unreadable = |error: std::io::Error| fail(None, lines::describe(&error));
+    let mut start = Vec::new();
+    input.by_ref().take(bitmap::SIGNATURE_BYTES).read_to_end(&mut start).map_err(unreadable)?;
+    let input = start.as_slice().chain(input);
+    if let Some(format) = bitmap::format_of(&start) {
+        let cells = bitmap::read(input, format, options.room).map_err(|cause| fail(None, cause))?;
+        return Ok(Pattern { cells, ..Pattern::default() });
+    }
+
     let mut lines = Lines::open(input).map_err(unreadable)?;
     let mut reader = detect::reader_for(lines.ahead()).map_err(|cause| fail(None, cause.into()))?;
     let mut draft = Draft::default();

@@ -58,5 +58,6 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
             actions.on(ui.add_enabled(can_turn, Button::new(name)), EditAction::Turn(turn));
         }
     });
+    hint(ui, format!("A fill has the density of the Soup panel, {}.", viewer.soup_like_this().density));
     hint(ui, "Ctrl+V gives a stamp. With no tool in hand, text from elsewhere opens as a new world instead.");
 }

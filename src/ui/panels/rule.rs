@@ -67,7 +67,7 @@ impl RulePanel {
         section(ui, "Presets");
         self.keeps_cells ^= switch(ui, self.keeps_cells, "Keep the present cells").clicked();
         if !self.keeps_cells {
-            hint(ui, "A preset starts a soup of the density that suits it.");
+            hint(ui, "A preset starts with the soup or the seed that shows it best.");
         }
         let chosen = setup.rule.preset().map(|preset| preset.name);
         for (group, members) in presets::GROUPS {

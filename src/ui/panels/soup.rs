@@ -1,20 +1,62 @@
-//! A new soup, by size, density and seed.
+//! A new soup: by shape, symmetry, size, density and seed; or from words or a picture.
 
 use egui::Ui;
 
-use crate::life::{Density, Size};
+use crate::life::{Density, Form, Size, SoupShape, Symmetry};
+use crate::pattern::Source;
 use crate::ui::Actions;
 use crate::ui::style::warning;
 use crate::ui::widgets::{choice, field, hint, section};
-use crate::viewer::{Viewer, WorldAction};
+use crate::viewer::{Purpose, Request, Viewer, WorldAction};
+
+const SHAPE_NAMES: [&str; 4] = ["Even", "Islands", "Disc", "Gradient"];
+
+const SYMMETRY_HELP: [&str; 6] = [
+    "No symmetry",
+    "The same after a half turn",
+    "The same after a quarter turn",
+    "Mirrored left and right",
+    "Mirrored both ways",
+    "Mirrored both ways, and on the diagonals",
+];
 
 #[derive(Default)]
 pub struct SoupPanel {
     size: String,
-    percent: f64,
     seed: String,
-    /// The soup that the fields were last filled from.
-    shown: Option<(Size, Density)>,
+    words: String,
+    /// The size that its field was last filled from.
+    shown: Option<Size>,
+}
+
+/// Returns the form that was clicked.
+fn form_buttons(ui: &mut Ui, form: Form) -> Option<Form> {
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for (shape, name) in SoupShape::ALL.into_iter().zip(SHAPE_NAMES) {
+            if choice(ui, form.shape == shape, name).clicked() {
+                chosen = Some(Form { shape, ..form });
+            }
+        }
+    });
+    section(ui, "Symmetry");
+    ui.horizontal_wrapped(|ui| {
+        for (symmetry, help) in Symmetry::ALL.into_iter().zip(SYMMETRY_HELP) {
+            if choice(ui, form.symmetry == symmetry, symmetry.name()).on_hover_text(help).clicked() {
+                chosen = Some(Form { symmetry, ..form });
+            }
+        }
+    });
+    chosen
+}
+
+fn density_slider(ui: &mut Ui, density: Density, actions: &mut Actions) {
+    let mut percent = density.share() * 100.0;
+    ui.spacing_mut().slider_width = ui.available_width() - 80.0;
+    let slider = egui::Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(2);
+    if ui.add(slider.clamping(egui::SliderClamping::Edits)).changed() {
+        actions.push(WorldAction::SetDensity(Density::from_share(percent / 100.0)));
+    }
 }
 
 impl SoupPanel {
@@ -23,15 +65,9 @@ impl SoupPanel {
         Ok((self.size.parse()?, seed.map_err(|_| format!("seed \"{}\" is not a whole number below 2^64", self.seed))?))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-        let (size, density) = viewer.soup_like_this();
-        if self.shown.replace((size, density)) != Some((size, density)) {
-            self.size = size.to_string();
-            self.percent = density.share() * 100.0;
-        }
-        ui.heading("Soup");
-        section(ui, "Size");
-        let mut is_entered = field(ui, &mut self.size, "Soup size", "4096 or 1920x1080", f32::INFINITY).1;
+    /// Returns whether Enter was pressed.
+    fn size_field(&mut self, ui: &mut Ui) -> bool {
+        let (_, is_entered) = field(ui, &mut self.size, "Soup size", "4096 or 1920x1080", f32::INFINITY);
         ui.horizontal_wrapped(|ui| {
             for side in ["256", "1024", "4096", "16384", "65536"] {
                 if choice(ui, self.size.parse::<Size>() == side.parse(), side).clicked() {
@@ -39,34 +75,49 @@ impl SoupPanel {
                 }
             }
         });
+        is_entered
+    }
+
+    fn words_and_pictures(&mut self, ui: &mut Ui, actions: &mut Actions) {
+        section(ui, "Words or a picture");
+        let (_, is_entered) = field(ui, &mut self.words, "Words to spell", "Life", f32::INFINITY);
+        ui.horizontal(|ui| {
+            if ui.button("Spell it").clicked() || is_entered {
+                let words = if self.words.trim().is_empty() { "Life" } else { &self.words };
+                actions.push(WorldAction::Open(Source::Words(words.into())));
+            }
+            actions.on(ui.button("Open a picture"), Request::Dialog(Purpose::OpenPicture));
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+        let like = viewer.soup_like_this();
+        if self.shown.replace(like.size) != Some(like.size) {
+            self.size = like.size.to_string();
+        }
+        ui.heading("Soup");
+        let chosen = form_buttons(ui, like.form);
+        section(ui, "Size");
+        let mut is_entered = self.size_field(ui);
         section(ui, "Density");
-        ui.spacing_mut().slider_width = ui.available_width() - 80.0;
-        ui.add(
-            egui::Slider::new(&mut self.percent, 0.0..=100.0)
-                .suffix("%")
-                .max_decimals(2)
-                .clamping(egui::SliderClamping::Edits),
-        );
+        density_slider(ui, like.density, actions);
         section(ui, "Seed");
         is_entered |= field(ui, &mut self.seed, "Soup seed", "random", f32::INFINITY).1;
-        hint(ui, "The same size, density and seed give the same soup on any computer.");
+        hint(ui, "The same choices and seed give the same soup on any computer.");
         match self.read() {
             Ok((size, seed)) => {
                 ui.horizontal(|ui| {
-                    if choice(ui, true, "New soup").clicked() || is_entered {
-                        actions.push(WorldAction::NewSoup {
-                            size,
-                            density: Density::from_share(self.percent / 100.0),
-                            seed,
-                        });
+                    if choice(ui, true, "New soup").clicked() || is_entered || chosen.is_some() {
+                        let form = chosen.unwrap_or(like.form);
+                        actions.push(WorldAction::NewSoup { size, density: like.density, form, seed });
                     }
-                    actions.on(
-                        ui.button("Empty world"),
-                        WorldAction::NewSoup { size, density: Density::EMPTY, seed: Some(0) },
-                    );
+                    let empty =
+                        WorldAction::NewSoup { size, density: Density::EMPTY, form: Form::default(), seed: Some(0) };
+                    actions.on(ui.button("Empty world"), empty);
                 });
             }
             Err(cause) => _ = ui.colored_label(warning(viewer.theme), cause),
         }
+        self.words_and_pictures(ui, actions);
     }
 }

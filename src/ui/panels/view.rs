@@ -11,7 +11,9 @@ use crate::viewer::{Action, LookAction, Request, Switch, Viewer};
 pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     ui.heading("View");
     let switches = [
-        (viewer.shows_activity, "Activity view: dim what has settled (A)", Switch::Activity),
+        (viewer.style.has_glow, "Glow: fire, afterglow and bloom (G)", Switch::Glow),
+        (viewer.style.has_trails, "Trails", Switch::Trails),
+        (viewer.style.shows_activity, "Activity view: dim what has settled (A)", Switch::Activity),
         (viewer.explainer.is_on, "Explain the rule, cell by cell (X)", Switch::Explainer),
         (viewer.navigator.follows, "Follow the pattern (Shift+F)", Switch::Follow),
         (viewer.settings.minimap, "Minimap", Switch::Minimap),

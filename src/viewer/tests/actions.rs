@@ -107,7 +107,10 @@ fn undo_and_redo_cover_edits_loads_soups_and_rules() {
 #[test]
 fn undo_keeps_every_stroke_on_a_large_world() {
     let mut viewer = viewer_on(&gpu(), None);
-    act(&mut viewer, WorldAction::NewSoup { size: Size::square(8192), density: Density::HALF, seed: Some(1) });
+    act(
+        &mut viewer,
+        WorldAction::NewSoup { size: Size::square(8192), density: Density::HALF, form: Form::default(), seed: Some(1) },
+    );
     let area = Rect::new(0, 0, 20, 40);
     let before = cells_in(&mut viewer, Some(area));
     for y in 0..40 {
@@ -132,7 +135,7 @@ fn bad_input_gives_its_cause_and_leaves_the_world() {
         (WorldAction::Open(Source::File("no/such.rle".into())).into(), "no/such.rle"),
         (EditAction::Paste("x = 1, y = 1\n?".into()).into(), "the clipboard, line 2"),
         (
-            WorldAction::NewSoup { size: Size::square(4_000_000), density, seed: None }.into(),
+            WorldAction::NewSoup { size: Size::square(4_000_000), density, form: Form::default(), seed: None }.into(),
             "the largest square that does is",
         ),
     ] {
@@ -153,17 +156,12 @@ fn the_explainer_marks_and_then_applies() {
 }
 
 #[test]
-fn follow_keeps_a_fast_spaceship_in_view_and_ambient_reseeds() {
+fn follow_keeps_a_fast_spaceship_in_view() {
     let mut viewer = viewer_on(&gpu(), Some("lwss"));
     act(&mut viewer, TimeAction::GoTo(3000));
     frame(&mut viewer, 0.02);
     let ship = cells(&mut viewer).bounds().unwrap();
     assert!(viewer.navigator.camera.visible(viewer.navigator.screen).encloses(ship));
-
-    let mut viewer = viewer_on(&gpu(), Some("block"));
-    viewer.apply(Switch::Ambient);
-    (0..14).for_each(|_| frame(&mut viewer, 1.0));
-    assert!(viewer.recipe().soup.is_some() && !viewer.shows_overlay());
 }
 
 #[test]

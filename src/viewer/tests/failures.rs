@@ -7,7 +7,15 @@ use crate::life::Soup;
 #[test]
 fn a_turn_that_does_not_fit_changes_nothing() {
     let mut viewer = viewer_on(&gpu(), None);
-    act(&mut viewer, WorldAction::NewSoup { size: Size::new(200, 100), density: Density::HALF, seed: Some(1) });
+    act(
+        &mut viewer,
+        WorldAction::NewSoup {
+            size: Size::new(200, 100),
+            density: Density::HALF,
+            form: Form::default(),
+            seed: Some(1),
+        },
+    );
     act(&mut viewer, EditAction::SelectAll);
     let (before, selection) = (state(&mut viewer), viewer.editor.selection);
     act(&mut viewer, EditAction::Turn(Orientation::CLOCKWISE));
@@ -20,7 +28,7 @@ fn a_change_that_fails_half_way_is_taken_back() {
     // Two planes of this are too wide for one texture, which shows only after the edges have changed.
     let size = Size::new(20 * gpu().max_texture_side(), 8);
     let mut viewer = viewer_on(&gpu(), None);
-    act(&mut viewer, WorldAction::NewSoup { size, density: Density::HALF, seed: Some(1) });
+    act(&mut viewer, WorldAction::NewSoup { size, density: Density::HALF, form: Form::default(), seed: Some(1) });
     let before = state(&mut viewer);
     act(&mut viewer, WorldAction::SetRule(format!("/2/3:P{},{}", size.width, size.height)));
     assert!(last_notice(&viewer).contains("does not fit"), "{}", last_notice(&viewer));
@@ -138,10 +146,9 @@ fn each_failure_is_called_by_its_own_name() {
     let world = slow::Hooked::around(world, || panic!("a slip"));
     viewer.simulation.send(Command::Stage { live: Box::new(Live::new(world, timeline)), can_be_undone: false });
     viewer.settle();
-    viewer.simulation.send(Command::Change(Change::Fill(
-        Rect::new(0, 0, 2, 2),
-        Soup { density: Density::from_share(1.0), seed: 0 },
-    )));
+    viewer
+        .simulation
+        .send(Command::Change(Change::Fill(Rect::new(0, 0, 2, 2), Soup::even(Density::from_share(1.0), 0))));
     act(&mut viewer, TimeAction::StepForward);
     assert!(last_notice(&viewer).contains("a bug of its own: a slip"));
     assert_eq!((generation(&viewer), cells(&mut viewer).population()), (1, 4));

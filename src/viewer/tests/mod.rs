@@ -4,6 +4,7 @@ mod actions;
 mod drawings;
 mod failures;
 mod random;
+mod showing;
 mod slow;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use crate::engine::Setup;
 use crate::gpu::tests::{gpu, lose, own_gpu};
 use crate::gpu::{Fault, Gpu};
 use crate::job::Progress;
-use crate::life::{Cells, Density, Edges, Orientation, Point, Rect, Rule, Size, reference};
+use crate::life::{Cells, Density, Edges, Form, Orientation, Point, Rect, Rule, Size, reference};
 use crate::pattern::{ReadOptions, Source, WorldOptions};
 use crate::simulation::Command;
 use crate::view::{Speed, Viewpoint};

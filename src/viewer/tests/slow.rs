@@ -75,7 +75,7 @@ pub fn hold_up(viewer: &mut Viewer) -> mpsc::Sender<()> {
 fn frame(viewer: &mut Viewer, renderer: &mut Renderer) -> Image {
     viewer.tick(1.0 / 60.0);
     let target = viewer.gpu().target("frame", [1280, 800], CANVAS_FORMAT);
-    renderer.draw(&viewer.viewport.fields, &viewer.viewport.picture.unwrap(), &target, [0, 0]);
+    renderer.draw(&viewer.viewport.fields, &viewer.viewport.picture.unwrap(), &target, Point::default());
     Image::of_texture(&viewer.gpu(), target.texture()).unwrap()
 }
 
@@ -86,6 +86,8 @@ fn row(image: &Image, y: usize, first: usize) -> &[u8] {
 #[test]
 fn pan_zoom_pause_and_a_stroke_are_answered_in_the_next_frame_of_a_two_second_step() {
     let mut viewer = viewer_on(&gpu(), None);
+    // Bloom is laid out on the screen, so a pan would not move it exactly.
+    viewer.apply(Action::SetTheme(crate::view::Theme::named("mono").unwrap()));
     let mut renderer = Renderer::new(&gpu());
     let capture = viewer.simulation.ask(Command::Capture).wait().unwrap();
     let (began, stepping) = mpsc::channel();

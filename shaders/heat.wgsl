@@ -1,0 +1,102 @@
+// Takes a sample of where a world is burning. Samples are a multiple of six generations apart, so a spot that holds
+// only still lifes, blinkers and pulsars has the same signature each time. One invocation does a patch of 32×32 cells.
+
+struct Sample {
+    first: vec2i,
+    count: vec2i,
+    cooling: vec2f,
+    // Added before rounding down, and different in each sample, so that small changes are not lost.
+    dither: f32,
+    // How much of the time since the last sample is put down to the new flame, and not the old.
+    hindsight: f32,
+    // Each is 1 or 0.
+    compares: u32,
+    quenches: u32,
+    kindles: u32,
+    signs: u32,
+}
+
+@group(0) @binding(0) var<uniform> grid: Grid;
+@group(0) @binding(1) var<uniform> taken: Sample;
+@group(0) @binding(2) var cells: texture_2d<u32>;
+@group(0) @binding(3) var spots: texture_storage_2d<r32uint, read_write>;
+// Four bytes: the root mean squares of a patch's flame, fire and afterglow, and the sum of its flames.
+@group(0) @binding(4) var<storage, read_write> warmth: array<u32>;
+
+// The four quarters of a block, each with its four rows in one word.
+fn quarters(rows: vec4u) -> vec4u {
+    let shifts = vec4u(0u, 8u, 16u, 24u);
+    let bytes = vec4u(0xffu);
+    return ((vec4u(rows.x) >> shifts) & bytes) | (((vec4u(rows.y) >> shifts) & bytes) << vec4u(8u))
+        | (((vec4u(rows.z) >> shifts) & bytes) << vec4u(16u)) | ((vec4u(rows.w) >> shifts) << vec4u(24u));
+}
+
+// Four spots side by side.
+struct Glance {
+    signature: vec4u,
+    flame: vec4u,
+}
+
+fn glance_at(first_block: vec2i) -> Glance {
+    var hash = vec4u();
+    var live = vec4u();
+    var dying = vec4u();
+    for (var half = 0u; half < 2; half++) { // unroll
+        var odd = vec4u();
+        var higher = vec4u();
+        for (var p = 0u; p < PLANES; p++) { // unroll
+            let words = quarters(load_block(cells, grid, first_block + vec2i(0, i32(half)), i32(p)));
+            hash = (hash ^ (hash >> vec4u(15u)) ^ words) * 0x9e3779b1u;
+            if p == 0u {
+                odd = words;
+            } else {
+                higher |= words;
+            }
+        }
+        live += countOneBits(odd & ~higher);
+        dying += countOneBits(higher);
+    }
+    // Inside a solid region nothing happens, so it is the lesser of the live and the dead that counts.
+    let count = max(min(live, 64u - live), min(live, vec4u(1u))) + (dying + 3u) / 4u;
+    let signature = ((hash ^ (hash >> vec4u(15u))) * 0x85ebca6bu) >> vec4u(21u);
+    // Only an empty spot has the signature that all begin with.
+    return Glance(max(signature, min(count, vec4u(1u))), min((count + 3u) / 4u, vec4u(7u)));
+}
+
+fn sampled(word: u32, signature: u32, flame: u32) -> u32 {
+    let before = heat_of(word);
+    let has_changed = (taken.compares != 0u) & (signature != (word & SIGNATURE));
+    let now = select(before.x * f32(1u - taken.quenches), f32(flame) / 7.0, has_changed);
+    var heat = cooled(vec3f(mix(before.x, now, taken.hindsight), before.yz), taken.cooling);
+    heat.x = now;
+    heat = max(heat, vec3f(0.0, now, min(4.0 * now, 1.0)) * f32(taken.kindles & u32(has_changed)));
+    let stored = min(vec3u(heat * vec3f(SPOT_MOST) + vec3f(0.5, taken.dither, taken.dither)), SPOT_MOST) << SPOT_SHIFTS;
+    return stored.x | stored.y | stored.z | select(word & SIGNATURE, signature, taken.signs != 0u);
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = i32(invocation(id, 64u));
+    let place = vec2i(index % taken.count.x, index / taken.count.x);
+    if place.y >= taken.count.y {
+        return;
+    }
+    let at = taken.first + place;
+    var squares = vec3f();
+    var flames = 0.0;
+    for (var y = 0; y < 4; y++) {
+        let glance = glance_at(vec2i(at.x, 8 * at.y + 2 * y));
+        for (var x = 0u; x < 4; x++) { // unroll
+            let spot = 4 * at + vec2i(i32(x), y);
+            let before = textureLoad(spots, spot).x;
+            let after = sampled(before, glance.signature[x], glance.flame[x]);
+            if after != before {
+                textureStore(spots, spot, vec4u(after));
+            }
+            let heat = heat_of(after);
+            squares += heat * heat;
+            flames += heat.x;
+        }
+    }
+    warmth[at.y * used_blocks(grid).x + at.x] = pack4x8unorm(vec4f(sqrt(squares / 16.0), flames * 7.0 / 255.0));
+}

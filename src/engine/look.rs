@@ -1,0 +1,98 @@
+//! The weights with which cells and heat make a colour, from the zoom and the state of the whole world.
+//!
+//! Each one changes smoothly with both, so nothing snaps as the camera moves, and exposure needs no memory.
+
+use super::framing::Sight;
+use crate::gpu::{Profile, Shading, shader_struct};
+use crate::life::{Fire, Summary};
+
+shader_struct! {
+    pub struct Look = "Look" {
+        ash_light: [f32; 4],
+        spark_light: [f32; 4],
+        exposure: f32,
+        clouds: f32,
+        ash: f32,
+        closeness: f32,
+        brightness: f32,
+        trails: f32,
+        least_density: f32,
+        pub bloom: f32,
+        embers: f32,
+        unused: f32,
+        unused_pair: [f32; 2],
+    }
+}
+
+/// Goes from 0 at `from` to 1 at `to`, evenly in ratio and with no corners.
+fn rise(value: f64, from: f64, to: f64) -> f64 {
+    let along = ((value.max(1e-12) / from).ln() / (to / from).ln()).clamp(0.0, 1.0);
+    along * along * (3.0 - 2.0 * along)
+}
+
+fn between(first: f64, second: f64, along: f64) -> f64 {
+    first + (second - first) * along
+}
+
+/// A few fires in the dark burn white. A world that is all fire is held to the darker colours, where it has texture.
+fn exposure(fire: Fire) -> f64 {
+    let aim = between(0.42, 0.22, rise(fire.coverage, 0.12, 0.7)) * between(1.0, 0.8, rise(fire.coverage, 0.6, 1.0));
+    aim / fire.strength.max(0.06)
+}
+
+/// A halo needs some dark around it, and close up it would only blur the cells.
+fn bloom(zoom: f64, fire: Fire, profile: &Profile) -> f64 {
+    0.1_f64.powf(rise(zoom, 0.2, 10.0))
+        * (1.0 - rise(zoom, profile.bloom_until / 3.0, profile.bloom_until))
+        * between(1.0, 0.35, rise(fire.coverage, 0.45, 1.1))
+}
+
+impl Look {
+    /// Whether single cells have colours of their own.
+    pub fn shows_ages(&self) -> bool {
+        self.closeness > 0.0
+    }
+
+    pub fn new(sight: &Sight, summary: Option<&Summary>, level: u32, shading: Shading, profile: &Profile) -> Self {
+        let zoom = sight.seen_at;
+        let glows = shading != Shading::Plain;
+        let density = summary.map_or(0.05, Summary::usual_density);
+        let population = summary.map_or(0, |summary| summary.population) as f64;
+        let fire = summary.map_or(Fire { strength: 0.2, coverage: 0.0 }, |summary| summary.fire);
+        let is_plain = !sight.theme.shows_history();
+
+        // A crowd of bright cells is a glare, until they are large enough to be seen one by one.
+        let uncrowded = if is_plain { 1.0 } else { (0.1 / density).min(1.0) };
+        // The ash of a soup is noise, but the still parts of a small pattern are what there is to see.
+        let far_ash = between(0.9, 0.075, rise(population, 2e4, 3e5));
+        let (ash, sparks) = if glows {
+            // Far out the fire itself has the light, and sparks would only add grain.
+            (far_ash.powf(1.0 - rise(zoom, 0.12, 14.0)), uncrowded * between(0.4, 1.0, rise(zoom, 0.12, 0.7)))
+        } else {
+            (uncrowded.powf(0.7), uncrowded.powf(0.2))
+        };
+        let theme = sight.theme;
+        let (ash_light, spark_light) = match shading {
+            Shading::Activity => (theme.light_of(theme.quiet, 1.0), theme.light_of(theme.glow, 1.0)),
+            _ => (theme.light_of(theme.old, ash), theme.light_of(theme.spark, sparks)),
+        };
+        let cells_a_bin =
+            4_f64.powi(level as i32) * population / summary.map_or(1, |summary| summary.area.area()) as f64;
+        Self {
+            ash_light,
+            spark_light,
+            exposure: exposure(fire) as f32,
+            clouds: (1.0 - rise(zoom, 0.2, 5.0)).powf(1.2) as f32,
+            ash: ash as f32,
+            closeness: if glows { rise(zoom, 1.05, 2.6) } else { rise(zoom, 0.71, 1.3) } as f32,
+            brightness: between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32,
+            bloom: (bloom(zoom, fire, profile) * if glows { 1.0 } else { 0.3 }) as f32,
+            // Afterglow everywhere says nothing.
+            embers: between(1.0, 0.15, rise(fire.coverage, 0.4, 0.9)) as f32,
+            unused: 0.0,
+            unused_pair: [0.0; 2],
+            trails: f32::from(sight.style.has_trails),
+            least_density: (0.25 * (1.0 - rise(cells_a_bin, 0.02, 0.5))) as f32,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Runs a world with as much watching as its picture needs at the end, and no more.
+
+use super::interface::{Options, Watching, World};
+use crate::gpu::GpuError;
+
+/// No heat lasts longer than this many generations.
+const MEMORY: u64 = 9000;
+
+/// The last generations are sampled as closely as a window would: this many, or fewer if they take more cell updates.
+const CLOSE_GENERATIONS: u64 = 300;
+const CLOSE_WORK: u64 = 12_000_000_000;
+
+const CLOSE_SPACING: u64 = 6;
+
+/// Advances by `generations`, of a run that goes on for `afterwards` more until its picture is taken. The result
+/// depends on nothing but these numbers. Stops early if `progress`, which is told those done, returns false.
+pub fn run_towards_picture(
+    world: &mut World,
+    generations: u64,
+    afterwards: u64,
+    mut progress: impl FnMut(u64) -> bool,
+) -> Result<(), GpuError> {
+    let first = world.generation();
+    let close = CLOSE_GENERATIONS.min(CLOSE_WORK / world.status().extent.area());
+    loop {
+        let done = world.generation() - first;
+        let until_picture = generations - done + afterwards;
+        let (watching, stretch) = match until_picture {
+            left if left > MEMORY => (Watching::Off, left - MEMORY),
+            left if left > close => (Watching::Closely, left - close),
+            _ => (Watching::Closely, CLOSE_SPACING),
+        };
+        world.configure(Options { watching, ..world.status().options });
+        if done == generations || !progress(done) {
+            return Ok(());
+        }
+        world.run_with(stretch.min(generations - done), |more| progress(done + more))?;
+    }
+}

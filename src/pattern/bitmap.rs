@@ -1,0 +1,119 @@
+//! A PNG or JPEG as cells: one for each pixel, alive in proportion to its brightness.
+
+use std::io::{Cursor, Read};
+
+use image::imageops::{BiLevel, FilterType, dither};
+use image::{DynamicImage, GrayAlphaImage, GrayImage, ImageDecoder, ImageFormat, ImageReader};
+
+use crate::life::{Cells, Point, Size};
+
+/// A larger picture is refused from its header.
+const MOST_PIXELS: u64 = 64_000_000;
+const MOST_FILE_BYTES: u64 = 512 << 20;
+
+/// The bytes that it takes to tell a picture.
+pub const SIGNATURE_BYTES: u64 = 8;
+
+pub fn format_of(start: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(start).ok().filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
+}
+
+fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, String> {
+    let mut bytes = Vec::new();
+    input.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() as u64 > MOST_FILE_BYTES {
+        return Err("the picture is too large: its file is over 512 MiB".into());
+    }
+    let damaged = |error: image::ImageError| format!("the picture is damaged ({error})");
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.no_limits();
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    let size = Size::new(width, height);
+    if size.area() > MOST_PIXELS {
+        return Err(format!("the picture is too large: {size} is over {} million pixels", MOST_PIXELS / 1_000_000));
+    }
+    let orientation = decoder.orientation().map_err(damaged)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+/// What is transparent is dead. So that a dark logo on nothing does not vanish, it is then the dark that lives.
+fn brightness(picture: &GrayAlphaImage) -> GrayImage {
+    let weighted = |shade: fn(u8) -> u8| -> u64 {
+        picture.pixels().map(|pixel| u64::from(shade(pixel[0])) * u64::from(pixel[1])).sum()
+    };
+    let is_cut_out = picture.pixels().any(|pixel| pixel[1] == 0);
+    let is_negative = is_cut_out && 3 * weighted(|shade| shade) < weighted(|shade| 255 - shade);
+    GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let [shade, alpha] = picture.get_pixel(x, y).0.map(u32::from);
+        let shade = if is_negative { 255 - shade } else { shade };
+        // Cells give off light in proportion to their number, and a shade is about the root of its light.
+        [(shade * shade * alpha / (255 * 255)) as u8].into()
+    })
+}
+
+/// Centred on the origin, and made smaller if it would not fit in `room`.
+pub fn read(input: impl Read, format: ImageFormat, room: Option<Size>) -> Result<Cells, String> {
+    let mut picture = decode(input, format)?;
+    if let Some(room) = room.filter(|room| picture.width() > room.width || picture.height() > room.height) {
+        picture = picture.resize(room.width, room.height, FilterType::Triangle);
+    }
+    let mut shades = brightness(&picture.into_luma_alpha8());
+    let size = Size::new(shades.width(), shades.height());
+    // The library's dithering needs a second column to pass its errors to.
+    if size.width > 1 {
+        dither(&mut shades, &BiLevel);
+    }
+    let corner = size.centred().corner();
+    let bright = shades.enumerate_pixels().filter(|(_, _, shade)| shade[0] > 127);
+    Ok(bright.map(|(x, y, _)| corner + Point::new(x.into(), y.into())).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::life::{Cells, Point, Rect, Size};
+    use crate::pattern::{ReadOptions, read};
+
+    fn encoded(picture: impl Into<image::DynamicImage>, format: image::ImageFormat) -> Vec<u8> {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        picture.into().write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    }
+
+    fn cells(bytes: &[u8], room: Option<Size>) -> Result<Cells, String> {
+        let pattern = read("it", bytes, &ReadOptions { room, ..ReadOptions::default() });
+        pattern.map(|pattern| pattern.cells).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn black_and_white_is_exact_and_grey_is_as_bright_as_it_looks() {
+        let is_set = |x: u32, y: u32| (x * y) % 7 < 3;
+        let expected: Cells = Rect::new(0, 0, 40, 30).points().filter(|at| is_set(at.x as u32, at.y as u32)).collect();
+        let white = image::GrayImage::from_fn(40, 30, |x, y| [255 * u8::from(is_set(x, y))].into());
+        let cut_out = image::GrayAlphaImage::from_fn(40, 30, |x, y| [0, 255 * u8::from(is_set(x, y))].into());
+        for bytes in [encoded(white, image::ImageFormat::Png), encoded(cut_out, image::ImageFormat::Png)] {
+            assert!(cells(&bytes, None).unwrap() == expected.moved(Point::new(-20, -15)));
+        }
+        let grey = encoded(image::GrayImage::from_pixel(400, 200, [128].into()), image::ImageFormat::Jpeg);
+        let shrunk = cells(&grey, Some(Size::square(100))).unwrap();
+        assert!(
+            (1150..1350).contains(&shrunk.population())
+                && Size::new(100, 50).centred().encloses(shrunk.bounds().unwrap())
+        );
+    }
+
+    #[test]
+    fn a_huge_picture_is_refused_from_its_header_and_a_cut_one_as_damaged() {
+        let small = encoded(image::GrayImage::from_fn(64, 64, |x, y| [(x * y) as u8].into()), image::ImageFormat::Png);
+        assert!(cells(&small[..small.len() / 2], None).unwrap_err().starts_with("it: the picture is damaged"));
+
+        let mut huge = small;
+        huge[16..24].copy_from_slice(&[0, 0, 0xff, 0, 0, 0, 0xff, 0]);
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&huge[12..29]);
+        huge[29..33].copy_from_slice(&checksum.sum().to_be_bytes());
+        assert!(cells(&huge, None).unwrap_err().contains("65280x65280 is over 64 million pixels"));
+    }
+}

@@ -1,0 +1,137 @@
+//! Takes shots: the one that a first launch opens with, and in ambient mode one after another, with fades between.
+
+use super::insight::liveliest;
+use super::navigator::{Navigator, Subject};
+use super::shots::{Motion, PROGRAMME, Shot};
+use crate::engine::Status;
+use crate::life::{Region, Summary};
+use crate::view::{Camera, Viewpoint};
+
+const FADE_SECONDS: f64 = 1.4;
+
+/// How long ambient mode stays with a world that is not of its own making.
+const GUEST_SECONDS: f64 = 40.0;
+const GUEST_ROWS: f64 = 260.0;
+
+/// A push-in holds the whole world this long first.
+const ESTABLISHING_SECONDS: f64 = 7.0;
+
+/// A shot ends early when less than this share of the cells is active. A few gliders never stop.
+const SETTLED_SHARE: f64 = 0.01;
+const LEAST_SECONDS: f64 = 12.0;
+
+/// A world that has not come by then, with nothing under way, was refused.
+const PATIENCE_SECONDS: f64 = 3.0;
+
+/// A pull-back starts where the soup is about this dense: busy, and not crowded.
+const PLEASING_DENSITY: f64 = 0.16;
+
+#[derive(Clone, Copy)]
+enum Phase {
+    /// For the world of this shot.
+    Waiting(Shot),
+    Playing {
+        motion: Motion,
+        moving: f64,
+        seconds: f64,
+        has_moved: bool,
+    },
+}
+
+pub struct Director {
+    /// Whether it goes on for ever. If not, it is the opening, and any input ends it.
+    pub is_ambient: bool,
+    phase: Phase,
+    /// Seconds since the phase began.
+    clock: f64,
+    shots_taken: usize,
+}
+
+pub enum Direction {
+    CarryOn,
+    Take(Shot),
+    /// The opening is over.
+    Leave,
+}
+
+/// The middle of a region of about the pleasing density, and not far from the middle of the world.
+fn starting_place(summary: &Summary) -> Option<[f64; 2]> {
+    let middle = summary.area.centre();
+    let flaw = |region: &Region| {
+        let [x, y] = region.bounds.map_or([f64::MAX; 2], |bounds| bounds.centre());
+        let density = f64::from(region.population) / summary.region_side.pow(2) as f64;
+        (density - PLEASING_DENSITY).abs() + 0.1 * (x - middle[0]).hypot(y - middle[1]) / summary.area.width as f64
+    };
+    summary.regions.iter().min_by(|a, b| flaw(a).total_cmp(&flaw(b)))?.bounds.map(|bounds| bounds.centre())
+}
+
+impl Director {
+    /// The caller opens the world of `shot`.
+    pub fn awaiting(shot: Shot, is_ambient: bool) -> Self {
+        Self { is_ambient, phase: Phase::Waiting(shot), clock: 0.0, shots_taken: 1 }
+    }
+
+    /// Ambient mode, beginning with the world that is there.
+    pub fn touring() -> Self {
+        let phase = Phase::Playing {
+            motion: Motion::PushIn(GUEST_ROWS),
+            moving: 14.0,
+            seconds: GUEST_SECONDS,
+            has_moved: false,
+        };
+        Self { is_ambient: true, phase, clock: FADE_SECONDS, shots_taken: 0 }
+    }
+
+    /// Call when a world has opened. Returns its speed, if it is that of a shot.
+    pub fn begin(&mut self, status: &Status, navigator: &mut Navigator) -> Option<f64> {
+        self.clock = 0.0;
+        let Phase::Waiting(Shot { motion, moving, seconds, rate, .. }) = self.phase else { return None };
+        self.phase = Phase::Playing { motion, moving, seconds, has_moved: false };
+        if let Motion::PullBack(rows) = motion {
+            let place = status.summary.as_deref().and_then(starting_place).unwrap_or(status.extent.centre());
+            navigator.jump(Camera::new(place, navigator.screen.size[1] / rows));
+            navigator.frame(Subject { area: status.extent, is_soup: true }, Viewpoint::default(), moving);
+        }
+        Some(rate)
+    }
+
+    /// 0 between two shots.
+    pub fn presence(&self) -> f32 {
+        let Phase::Playing { seconds, .. } = self.phase else { return 0.0 };
+        let until_end = if self.is_ambient { seconds - self.clock } else { f64::MAX };
+        let along = (self.clock.min(until_end) / FADE_SECONDS).clamp(0.0, 1.0);
+        (along * along * (3.0 - 2.0 * along)) as f32
+    }
+
+    pub fn tick(&mut self, seconds: f64, is_busy: bool, status: &Status, navigator: &mut Navigator) -> Direction {
+        self.clock += seconds;
+        let is_over = match &mut self.phase {
+            Phase::Waiting(_) => self.clock > PATIENCE_SECONDS && !is_busy,
+            Phase::Playing { moving, .. } if !self.is_ambient => self.clock > *moving,
+            Phase::Playing { motion, moving, seconds, has_moved } => {
+                let summary = status.summary.as_ref().filter(|summary| summary.has_activity);
+                if summary.is_some_and(|summary| summary.activity as f64 <= SETTLED_SHARE * summary.population as f64) {
+                    *seconds = seconds.min(LEAST_SECONDS.max(self.clock + FADE_SECONDS));
+                }
+                if let (Motion::PushIn(rows), Some(summary)) = (*motion, summary)
+                    && self.clock > ESTABLISHING_SECONDS
+                    && !std::mem::replace(has_moved, true)
+                    && let Some(place) = liveliest(summary, f64::from)
+                {
+                    let zoom = (navigator.screen.size[1] / rows).round().max(navigator.camera.zoom);
+                    navigator.fly_to(place.centre(), zoom, *moving, &status.setup);
+                }
+                self.clock > *seconds
+            }
+        };
+        match (is_over, self.is_ambient) {
+            (false, _) => Direction::CarryOn,
+            (true, false) => Direction::Leave,
+            (true, true) => {
+                let shot = PROGRAMME[self.shots_taken % PROGRAMME.len()];
+                *self = Self { shots_taken: self.shots_taken + 1, ..Self::awaiting(shot, true) };
+                Direction::Take(shot)
+            }
+        }
+    }
+}

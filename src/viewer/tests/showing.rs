@@ -1,0 +1,96 @@
+//! The opening, ambient mode, presets and soups.
+
+use std::collections::HashSet;
+
+use super::*;
+use crate::life::{SoupShape, presets};
+use crate::viewer::shots::PROGRAMME;
+
+fn small_viewer() -> Viewer {
+    Viewer::new(Host::without_window(&gpu(), [320.0, 200.0])).unwrap()
+}
+
+/// With the world paused, which the director takes no notice of.
+fn pass(viewer: &mut Viewer, seconds: f64) {
+    viewer.pace.is_running = false;
+    viewer.tick(seconds);
+    viewer.settle();
+}
+
+#[test]
+fn a_first_launch_pulls_back_from_cells_to_islands_unless_the_user_takes_over() {
+    for takes_over in [false, true] {
+        let mut viewer = small_viewer();
+        viewer.open_showcase(false);
+        viewer.settle();
+        assert!(viewer.recipe().soup.unwrap().0.form.shape == SoupShape::Islands && !viewer.shows_overlay());
+        let in_view = viewer.navigator.camera.visible(viewer.navigator.screen);
+        assert!(in_view.height < 80 && cells_in(&mut viewer, Some(in_view)).population() > 100);
+
+        pass(&mut viewer, 5.0);
+        let half_way = viewer.navigator.camera;
+        if takes_over {
+            viewer.apply(Panel::Help);
+        }
+        pass(&mut viewer, 5.5);
+        let in_view = viewer.navigator.camera.visible(viewer.navigator.screen);
+        assert!(viewer.shows_overlay() && viewer.picture().presence == 1.0 && viewer.key_hint > 0.0);
+        assert_eq!(viewer.navigator.camera == half_way, takes_over);
+        assert_eq!(10 * in_view.area() > 9 * viewer.status().extent.area(), !takes_over);
+    }
+}
+
+#[test]
+fn ambient_mode_takes_every_shot_and_cuts_only_in_the_dark() {
+    let mut viewer = small_viewer();
+    act(&mut viewer, WorldAction::Open(Source::Catalogue("block".into())));
+    act(&mut viewer, Switch::Ambient);
+    let mut rules = HashSet::new();
+    let first = viewer.document().worlds;
+    while viewer.document().worlds < first + PROGRAMME.len() as u64 {
+        let world = viewer.document().worlds;
+        pass(&mut viewer, 8.0);
+        assert!(viewer.document().worlds == world || viewer.picture().presence == 0.0);
+        rules.insert(viewer.setup().rule);
+    }
+    assert!(rules.len() >= 7 && viewer.notices.shown.is_empty() && !viewer.shows_overlay());
+    act(&mut viewer, Action::Escape);
+    assert!(viewer.shows_overlay() && viewer.picture().presence == 1.0);
+}
+
+#[test]
+fn a_preset_that_grows_starts_from_its_seed() {
+    let mut viewer = viewer_on(&gpu(), None);
+    for preset in presets::all().filter(|preset| preset.seed.is_some()) {
+        act(&mut viewer, WorldAction::ShowPreset(preset.name));
+        let seed = cells(&mut viewer).population();
+        act(&mut viewer, TimeAction::GoTo(30));
+        assert!(seed < 20 && cells(&mut viewer).population() > 4 * seed, "{}", preset.name);
+    }
+}
+
+#[test]
+fn a_fill_obeys_the_density_slider() {
+    let mut viewer = viewer_on(&gpu(), None);
+    act(&mut viewer, EditAction::SelectAll);
+    act(&mut viewer, WorldAction::SetDensity(Density::from_share(0.1)));
+    act(&mut viewer, EditAction::FillWithSoup);
+    assert!((1300..1900).contains(&cells(&mut viewer).population()));
+}
+
+#[test]
+fn no_run_of_zooms_and_resizes_upsets_the_device() {
+    let gpu = own_gpu();
+    let mut viewer = viewer_on(&gpu, None);
+    act(
+        &mut viewer,
+        WorldAction::NewSoup { size: Size::square(1500), density: Density::HALF, form: Form::default(), seed: Some(1) },
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..60 {
+        viewer.resize([random.u32(1..900), random.u32(1..700)].map(f64::from));
+        viewer.navigator.jump(crate::view::Camera::new([random.f64() * 3000.0; 2], (12.0 * random.f64() - 7.0).exp2()));
+        act(&mut viewer, TimeAction::StepForward);
+        assert_eq!(gpu.check(), Ok(()));
+    }
+}
