@@ -147,7 +147,7 @@ fn single_cells(@builtin(position) position: vec4f) -> Cell {
 
     let earlier = vec2i(position.xy) + field.history_shift;
     let is_known = all((earlier >= vec2i()) & (earlier < field.history_size));
-    let guessed_age = mix(1.0, 0.3, place.burning);
+    let guessed_age = mix(1.0, 0.3, select(place.burning, step(0.1, place.burning), STYLE == ACTIVITY));
     let past = textureLoad(history, select(vec2i(), earlier, is_known), 0).xyz;
     let now = select(vec3f(guessed_age * f32(is_alive), 0.0, 0.0), carried_on(past, is_alive), is_known);
 

@@ -15,10 +15,11 @@ const SWINGS = vec2f(0.09, 0.055);
 const LEAK = 4.2;
 const FLASHING = 1.7;
 const MOST_COUNT = 3.0;
+const STATE_RANGE = 4.0;
 
 // A state is the extreme since the last turn, plus 1 and negative if falling; and the count.
 fn followed(state: u32, value: f32, swing: f32) -> vec2f {
-    let before = unpack2x16float(state);
+    let before = unpack2x16snorm(state) * STATE_RANGE;
     let extreme = abs(before.x) - 1.0;
     let count = max(before.y - LEAK * clock.seconds, 0.0);
     let retreat = (extreme - value) * sign(before.x);
@@ -43,7 +44,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let state = places[id.x];
     let luminance = followed(state.x, dot(light, vec3f(0.2126, 0.7152, 0.0722)), SWINGS.x);
     let red = followed(state.y, max(light.r - light.g - light.b, 0.0), SWINGS.y);
-    places[id.x] = vec2u(pack2x16float(luminance), pack2x16float(red));
+    places[id.x] = vec2u(pack2x16snorm(luminance / STATE_RANGE), pack2x16snorm(red / STATE_RANGE));
     if max(luminance.y, red.y) > FLASHING {
         atomicAdd(&tiles[place.y / TILE_SIDE * TILES.x + place.x / TILE_SIDE], 1u);
     }

@@ -145,7 +145,7 @@ fn phutball_analyse_finds_the_landings_and_the_win() {
 }
 
 #[test]
-fn files_stored_by_the_first_release_still_open() {
+fn files_stored_by_earlier_releases_still_open() {
     let scratch = Scratch::new();
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored")).unwrap().map(Result::unwrap)
     {
@@ -160,4 +160,14 @@ fn files_stored_by_the_first_release_still_open() {
     }
     scratch.command("present deck.toml --check").assert().success().stderr("");
     assert_eq!(scratch.json("phutball analyse game.phutball --side top --think-ms 10")["landings"], json!([[9, 7]]));
+
+    fs::copy(scratch.path("look-settings.toml"), scratch.path("config/settings.toml")).unwrap();
+    scratch.command("present soups-deck.toml --check").assert().success().stderr("");
+    for shape in ["islands", "disc", "gradient"] {
+        scratch.json(&format!("run --size 96x64 --seed 7 --soup {shape} --symmetry C2 -g 0 --output soup.rle"));
+        assert_eq!(
+            fs::read(scratch.path("soup.rle")).unwrap(),
+            fs::read(scratch.path(&format!("{shape}.rle"))).unwrap()
+        );
+    }
 }

@@ -21,7 +21,7 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Life", "B3/S23", 0.5, "Conway's rule: a long boil that leaves ash and gliders."),
         preset("HighLife", "B36/S23", 0.4, "Close to Life, with a small pattern that copies itself."),
         preset("Day & Night", "B3678/S34678", 0.5, "Live and dead regions obey the same law."),
-        preset("Seeds", "B2/S", 0.01, "Nothing survives, yet almost everything explodes.").grown_from("bo2bo$o4bo$2b2o$2b2o$o4bo$bo2bo!"),
+        preset("Seeds", "B2/S", 0.01, "Nothing survives, yet almost everything explodes.").grown_from("b2o$o2bo$o2bo$b2o!"),
         preset("Life without Death", "B3/S012345678", 0.03, "Ink blots that send out ladders."),
         preset("Maze", "B3/S12345", 0.04, "Crystals of corridors grow until they meet."),
         preset("Coral", "B3/S45678", 0.33, "Slow growth with a ragged shore."),

@@ -128,7 +128,7 @@ impl Store {
     /// Submits one band of the survey or, when that is whole, the request for its summary.
     pub fn survey_some(&mut self) -> Option<Ticket> {
         if self.survey.is_measured() {
-            self.survey.request_summary(&self.gpu, self.setup.generation, self.extent, self.heat.as_ref());
+            self.survey.request_summary(&self.gpu, &self.setup, self.extent, self.heat.as_ref());
             return None;
         }
         self.revision = next_revision();

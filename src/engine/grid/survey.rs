@@ -6,6 +6,7 @@ use super::heat::Heat;
 use super::layout::{Layout, PATCH, bands, covering};
 use super::sleep::Sleep;
 use super::texture::{Grid, corner_of, sides_of};
+use crate::engine::setup::Setup;
 use crate::gpu::{Fault, Gpu, Kernel, Readback, Ticket, Uniform, shader_struct};
 use crate::life::{Fire, Point, Rect, Region, Summary};
 
@@ -54,16 +55,21 @@ impl RegionTotals {
     }
 }
 
-fn fire_of(regions: &[RegionTotals], patches: f64) -> Fire {
+/// `patches` is the size of a finite world.
+fn fire_of(regions: &[RegionTotals], patches: Option<f64>) -> Fire {
     let sum = |part: fn(&RegionTotals) -> f32| regions.iter().map(|region| f64::from(part(region))).sum::<f64>();
     let fire = sum(|region| region.fire);
     let strength = sum(|region| region.fire_squared) / fire.max(1e-9);
+    let occupied = sum(|region| region.occupied);
+    // The open plane's grid grows in leaps, which must not show.
+    let patches = patches.unwrap_or(4.0 * occupied + 2048.0);
     // A crowded island is neither as much of a glare as a crowded world, nor as little as its size alone says.
-    let room = (patches * sum(|region| region.occupied)).sqrt();
+    let room = (patches * occupied).sqrt();
     Fire { strength, coverage: fire / (strength * room).max(1e-9) }
 }
 
 struct Pending {
+    is_finite: bool,
     has_activity: bool,
     readback: Readback,
     generation: u64,
@@ -161,7 +167,7 @@ impl Survey {
     }
 
     /// Starts reading a summary back, unless one is current or on its way.
-    pub fn request_summary(&mut self, gpu: &Gpu, generation: u64, area: Rect, heat: Option<&Heat>) {
+    pub fn request_summary(&mut self, gpu: &Gpu, setup: &Setup, area: Rect, heat: Option<&Heat>) {
         if self.is_measured() && self.pending.is_none() && std::mem::take(&mut self.summary_is_stale) {
             let warmth = heat.map_or(&self.patches, |heat| &heat.warmth);
             let has_activity = heat.is_some_and(|heat| heat.clock.is_proven);
@@ -172,7 +178,8 @@ impl Survey {
             gpu.submit("summary", |encoder| launch.run(encoder, self.shape.count[0] * self.shape.count[1]));
             self.pending = Some(Pending {
                 readback: Readback::of_buffer(gpu, &self.totals, self.totals.size()),
-                generation,
+                generation: setup.generation,
+                is_finite: setup.topology.grid().is_some(),
                 area,
                 has_activity,
             });
@@ -181,7 +188,7 @@ impl Survey {
 
     /// Takes in a summary that has arrived or, with `wait`, any that is on its way.
     pub fn collect(&mut self, gpu: &Gpu, wait: bool) -> Result<(), Fault> {
-        let Some(Pending { readback, generation, area, has_activity }) =
+        let Some(Pending { readback, generation, area, has_activity, is_finite }) =
             self.pending.take_if(|it| wait || it.readback.is_ready())
         else {
             return Ok(());
@@ -193,7 +200,7 @@ impl Survey {
             population: regions.iter().map(|region| u64::from(region.population)).sum(),
             activity: regions.iter().map(|region| u64::from(region.activity)).sum(),
             has_activity,
-            fire: fire_of(&totals, f64::from(self.shape.patches[0]) * f64::from(self.shape.patches[1])),
+            fire: fire_of(&totals, is_finite.then(|| self.shape.patches.map(f64::from).iter().product())),
             bounds: regions.iter().filter_map(|region| region.bounds).reduce(Rect::union),
             area,
             regions,

@@ -166,7 +166,7 @@ fn shaped_and_symmetric_soups_follow_their_formulas_for_ever() {
         let soup = Soup { form: Form { shape, symmetry: Symmetry::C1 }, ..Soup::even(Density::HALF, 7) };
         populations.push(reference::soup(soup, Rect::new(0, 0, 640, 360)).population());
     }
-    assert_eq!(populations, [0, 0, 0, 0], "released soups must not change");
+    assert_eq!(populations, [115054, 19692, 38916, 115349], "released soups must not change");
 }
 
 #[test]

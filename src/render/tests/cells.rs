@@ -62,7 +62,7 @@ fn a_lone_glider_stays_visible() {
 #[test]
 fn the_activity_view_dims_blinkers_and_lights_gliders_running_or_not() {
     let brightest = |points: &[(i64, i64)], zoom: f64, generations: u64| {
-        let mut world = world_of(points, 2048);
+        let mut world = world_of(points, 8192);
         run_towards_picture(&mut world, generations, 0, |_| true).unwrap();
         let style = Style { shows_activity: true, ..Style::default() };
         greys(&draw(&mut world, &Picture { style, ..mono([0.0; 2], zoom) })).max().unwrap()

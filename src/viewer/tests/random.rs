@@ -128,13 +128,13 @@ impl Trial {
                 self.edit(false, |viewer| viewer.apply(WorldAction::SetRule(rule.into())));
             }
             7..10 => assert!(self.attempt(|viewer| viewer.apply(TimeAction::GoTo(target)), true)),
-            10 => self.replace_world(soup(Size::new(48, 24 + 24 * u32::from(target % 2 == 0))), false),
+            10 => self.replace_world(soup(Size::new(48, 24 + 24 * u32::from(target.is_multiple_of(2)))), false),
             11 => self.replace_world(TimeAction::Restart, true),
             12 => self.replace_world(WorldAction::Open(Source::File("no/such.rle".into())), false),
             13 => self.replace_world(soup(Size::square(4_000_000)), false),
             14 | 15 => self.undo_or_redo(true),
             16 => self.undo_or_redo(false),
-            17 if target % 2 == 0 => self.cancel(soup(Size::square(48))),
+            17 if target.is_multiple_of(2) => self.cancel(soup(Size::square(48))),
             17 => self.cancel(TimeAction::GoTo(target)),
             18 => self.save(self.folder.path().join("missing/folder.rle")),
             _ => self.save(self.folder.path().join(format!("{number}.rle"))),
