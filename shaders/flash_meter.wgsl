@@ -5,9 +5,8 @@
 
 @group(0) @binding(0) var<storage> clock: FlashClock;
 @group(0) @binding(1) var fresh: texture_2d<f32>;
-@group(0) @binding(2) var smoothly: sampler;
-@group(0) @binding(3) var<storage, read_write> places: array<vec2u>;
-@group(0) @binding(4) var<storage, read_write> tiles: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read_write> places: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> tiles: array<atomic<u32>>;
 
 // A little under WCAG's 10% of luminance, and its 20 in 320 of red.
 const SWINGS = vec2f(0.09, 0.055);
@@ -36,11 +35,11 @@ fn followed(state: u32, value: f32, swing: f32) -> vec2f {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = TILES * TILE_SIDE;
     let place = vec2u(id.x % size.x, id.x / size.x);
-    var light = vec3f();
-    for (var i = 0u; i < 4; i++) { // unroll
-        let at = (vec2f(place) + 0.25 + 0.5 * vec2f(vec2u(i & 1u, i >> 1u))) / vec2f(size);
-        light += 0.25 * pow(textureSampleLevel(fresh, smoothly, at, 0.0).rgb, vec3f(2.2));
-    }
+    // One pixel, since in any average opposite changes could cancel. Each place has its own offset, so that no regular
+    // pattern falls between them.
+    let offset = vec2f((id.xx * vec2u(0x9e3779b1u, 0xc13fa9a9u)) >> vec2u(24u)) / 256.0;
+    let pixel = (vec2f(place) + offset) / vec2f(size) * vec2f(textureDimensions(fresh));
+    let light = pow(textureLoad(fresh, vec2i(pixel), 0).rgb, vec3f(2.2));
     let state = places[id.x];
     let luminance = followed(state.x, dot(light, vec3f(0.2126, 0.7152, 0.0722)), SWINGS.x);
     let red = followed(state.y, max(light.r - light.g - light.b, 0.0), SWINGS.y);

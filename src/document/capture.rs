@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::ensure;
 
 use super::saving::save_world;
-use super::timeline::{Moment, Purpose};
+use super::timeline::{Moment, WantedFor};
 use crate::engine::{Setup, World};
 use crate::gpu::Devices;
 use crate::job::Progress;
@@ -32,7 +32,7 @@ impl Capture {
         devices.retrying(progress, |gpu| {
             let mut world = match copy.take().filter(|copy| copy.gpu().is_same_device(gpu)) {
                 Some(copy) => copy,
-                None => moment.timeline.replay(&gpu.giving_way(), moment.generation, Purpose::Cells, progress)?,
+                None => moment.timeline.replay(&gpu.giving_way(), moment.generation, WantedFor::Cells, progress)?,
             };
             work(&mut world)
         })

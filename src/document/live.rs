@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::recipe::Recipe;
-use super::timeline::{LARGEST_CHECKPOINT, Moment, Purpose, Timeline};
+use super::timeline::{LARGEST_CHECKPOINT, Moment, Timeline, WantedFor};
 use crate::engine::{Edit, Snapshot, Status, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::{Job, Progress};
@@ -42,7 +42,7 @@ impl Live {
 
     /// Replays a timeline, and leaves its world ready to draw.
     pub fn at(gpu: &Gpu, Moment { mut timeline, generation }: Moment, progress: &Progress) -> anyhow::Result<Self> {
-        let mut world = timeline.replay(gpu, generation, Purpose::Picture, progress)?;
+        let mut world = timeline.replay(gpu, generation, WantedFor::Picture, progress)?;
         world.summary()?;
         Ok(Self::new(world, timeline))
     }

@@ -67,7 +67,11 @@ impl Recipe {
                 !needs_two_dimensions || !rule.is_elementary(),
                 "a disc, C4 and D8 need two dimensions, and {rule} has one"
             );
-            return Ok(Self::of_soup(rule, edges, size.unwrap_or(default_size), soup));
+            let mut recipe = Self::of_soup(rule, edges, size.unwrap_or(default_size), soup);
+            if rule.is_hexagonal() && !matches!(soup.form.symmetry, Symmetry::C1 | Symmetry::C2) {
+                recipe.warnings.push(format!("a hexagonal rule keeps no {} symmetry", soup.form.symmetry.name()));
+            }
+            return Ok(recipe);
         };
         let recipe = Self::of_pattern(pattern, rule, edges, size, default_size).with_context(|| source.label())?;
         Ok(Self { source: Some(source.clone()), ..recipe })
@@ -176,7 +180,7 @@ impl Recipe {
     pub fn title(&self) -> String {
         let file_name = self.file().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
         let of_soup = self.soup.map(|(soup, _)| {
-            let kind = ["Soup", "Islands", "Disc", "Gradient"][soup.form.shape as usize];
+            let kind = if soup.form.shape == SoupShape::Even { "Soup" } else { soup.form.shape.title() };
             match soup.form.symmetry {
                 _ if soup == Soup::EMPTY => "Empty world".into(),
                 Symmetry::C1 => format!("{kind}, seed {}", soup.seed),

@@ -19,15 +19,15 @@ pub const LARGEST_CHECKPOINT: u64 = 128 << 20;
 /// A replay leaves checkpoints this far before its end, so that stepping back again is quick.
 const TRAILING_CHECKPOINTS: [u64; 2] = [512, 32];
 
-/// What a replayed world is wanted for.
+/// What a replayed world is to give.
 #[derive(Clone, Copy)]
-pub enum Purpose {
+pub enum WantedFor {
     Cells,
     /// It gets its glow too.
     Picture,
 }
 
-impl Purpose {
+impl WantedFor {
     fn run(
         self,
         world: &mut World,
@@ -217,7 +217,7 @@ impl Timeline {
         &mut self,
         gpu: &Gpu,
         generation: u64,
-        purpose: Purpose,
+        wanted_for: WantedFor,
         progress: &Progress,
     ) -> anyhow::Result<World> {
         let (mut world, mut applied) = match self.checkpoint_for(generation) {
@@ -226,7 +226,7 @@ impl Timeline {
         };
         let from = world.generation();
         // What is edited in at the start is alight from the start, like the rest.
-        purpose.run(&mut world, 0, generation - from, |_| true)?;
+        wanted_for.run(&mut world, 0, generation - from, |_| true)?;
         let stops = TRAILING_CHECKPOINTS.map(|before| generation.saturating_sub(before));
         loop {
             let now = world.generation();
@@ -246,7 +246,7 @@ impl Timeline {
             }
             let next_event = self.events.get(applied).map(|event| event.generation);
             let next = stops.into_iter().chain(next_event).filter(|stop| *stop > now).fold(generation, u64::min);
-            purpose.run(&mut world, next - now, generation - next, |done| {
+            wanted_for.run(&mut world, next - now, generation - next, |done| {
                 progress.report(now + done - from, generation - from)
             })?;
             ensure!(!progress.is_cancelled(), "cancelled");

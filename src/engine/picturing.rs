@@ -1,19 +1,15 @@
 //! Runs a world with as much watching as its picture needs at the end, and no more.
 
+use super::grid::{MEMORY, PERIOD};
 use super::interface::{Options, Watching, World};
 use crate::gpu::GpuError;
-
-/// No heat lasts longer than this many generations.
-const MEMORY: u64 = 9000;
 
 /// The last generations are sampled as closely as a window would: this many, or fewer if they take more cell updates.
 const CLOSE_GENERATIONS: u64 = 300;
 const CLOSE_WORK: u64 = 12_000_000_000;
 
-const CLOSE_SPACING: u64 = 6;
-
 /// Advances by `generations`, of a run that goes on for `afterwards` more until its picture is taken. The result
-/// depends on nothing but these numbers. Stops early if `progress`, which is told those done, returns false.
+/// depends only on these numbers and the kernel's shape. Stops early if `progress`, which is told those done, returns false.
 pub fn run_towards_picture(
     world: &mut World,
     generations: u64,
@@ -28,7 +24,7 @@ pub fn run_towards_picture(
         let (watching, stretch) = match until_picture {
             left if left > MEMORY => (Watching::Off, left - MEMORY),
             left if left > close => (Watching::Closely, left - close),
-            _ => (Watching::Closely, CLOSE_SPACING),
+            _ => (Watching::Closely, PERIOD),
         };
         world.configure(Options { watching, ..world.status().options });
         if done == generations || !progress(done) {

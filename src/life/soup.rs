@@ -84,6 +84,10 @@ impl SoupShape {
     pub fn name(self) -> &'static str {
         ["even", "islands", "disc", "gradient"][self as usize]
     }
+
+    pub fn title(self) -> &'static str {
+        ["Even", "Islands", "Disc", "Gradient"][self as usize]
+    }
 }
 
 impl FromStr for SoupShape {

@@ -4,6 +4,8 @@ use std::io::{Cursor, Read};
 
 use image::imageops::{BiLevel, FilterType, dither};
 use image::{DynamicImage, GrayAlphaImage, GrayImage, ImageDecoder, ImageFormat, ImageReader};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
 
 use crate::life::{Cells, Point, Size};
 
@@ -11,11 +13,20 @@ use crate::life::{Cells, Point, Size};
 const MOST_PIXELS: u64 = 64_000_000;
 const MOST_FILE_BYTES: u64 = 512 << 20;
 
+const JPEG_END: &[u8] = &[0xff, 0xd9];
+
 /// The bytes that it takes to tell a picture.
 pub const SIGNATURE_BYTES: u64 = 8;
 
 pub fn format_of(start: &[u8]) -> Option<ImageFormat> {
     image::guess_format(start).ok().filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
+}
+
+/// `image` would make up the rest of a JPEG that is cut short.
+fn check_whole_jpeg(bytes: &[u8]) -> Result<(), String> {
+    let options = DecoderOptions::default().set_strict_mode(true).set_max_width(1 << 16).set_max_height(1 << 16);
+    let decoded = JpegDecoder::new_with_options(ZCursor::new(bytes), options).decode();
+    decoded.map(drop).map_err(|_| "the picture is damaged (it is cut short)".into())
 }
 
 fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, String> {
@@ -25,13 +36,15 @@ fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, String>
         return Err("the picture is too large: its file is over 512 MiB".into());
     }
     let damaged = |error: image::ImageError| format!("the picture is damaged ({error})");
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    reader.no_limits();
+    let reader = ImageReader::with_format(Cursor::new(&bytes), format);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     let size = Size::new(width, height);
     if size.area() > MOST_PIXELS {
         return Err(format!("the picture is too large: {size} is over {} million pixels", MOST_PIXELS / 1_000_000));
+    }
+    if format == ImageFormat::Jpeg && !bytes.ends_with(JPEG_END) {
+        check_whole_jpeg(&bytes)?;
     }
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
@@ -108,6 +121,9 @@ mod tests {
     fn a_huge_picture_is_refused_from_its_header_and_a_cut_one_as_damaged() {
         let small = encoded(image::GrayImage::from_fn(64, 64, |x, y| [(x * y) as u8].into()), image::ImageFormat::Png);
         assert!(cells(&small[..small.len() / 2], None).unwrap_err().starts_with("it: the picture is damaged"));
+        let photo = encoded(image::GrayImage::from_fn(64, 64, |x, y| [(x * y) as u8].into()), image::ImageFormat::Jpeg);
+        assert!(cells(&photo[..photo.len() * 3 / 4], None).unwrap_err().contains("cut short"));
+        assert!(cells(&[&photo[..], b"a phone's trailer"].concat(), None).unwrap() == cells(&photo, None).unwrap());
 
         let mut huge = small;
         huge[16..24].copy_from_slice(&[0, 0, 0xff, 0, 0, 0, 0xff, 0]);

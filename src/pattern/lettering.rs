@@ -14,6 +14,9 @@ const SHARE: f32 = 0.8;
 const LEAST_HEIGHT: f32 = 9.0;
 const MOST_HEIGHT: f32 = 2048.0;
 
+/// Many words stay smaller than their room, so that their box has no more cells than this.
+const MOST_AREA: f32 = 64e6;
+
 const MOST_CHARACTERS: usize = 2000;
 
 /// The face is light, so each letter is struck this much wider on every side, as a share of the line's height.
@@ -83,7 +86,8 @@ pub fn spell(words: &str, room: Option<Size>) -> Result<Cells, String> {
     if fitting < LEAST_HEIGHT && room.is_some() {
         return Err(format!("the words cannot be read on a {size} grid; use a larger one, or fewer words"));
     }
-    let height = fitting.clamp(LEAST_HEIGHT, MOST_HEIGHT);
+    let affordable = (MOST_AREA / (width_of_unit_height * lines.len() as f32)).sqrt();
+    let height = fitting.min(affordable).clamp(LEAST_HEIGHT, MOST_HEIGHT);
     let mut cells = emboldened(&strike(&font, lay_out(&font, &lines, height).0), WEIGHT * height);
     if height >= SOUP_FROM {
         let mut random = fastrand::Rng::with_seed(1);

@@ -85,7 +85,7 @@ impl FlashGuard {
                 encoder.copy_texture_to_texture(frame.as_image_copy(), key.texture().as_image_copy(), frame.size());
             }
             encoder.clear_buffer(tiles, 0, None);
-            gpu.launch(Kernel::FlashMeter, &[clock, fresh, &gpu.sampler, places, tiles]).run(encoder, PLACES);
+            gpu.launch(Kernel::FlashMeter, &[clock, fresh, places, tiles]).run(encoder, PLACES);
             gpu.launch(Kernel::FlashArea, &[clock, tiles, release]).run(encoder, TILES);
             let pass = FragmentPass {
                 module: Module::FlashBlend,

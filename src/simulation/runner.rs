@@ -36,13 +36,15 @@ impl Runner {
         self.is_flat_out
     }
 
-    /// Strides are even, and would freeze every blinker; so after a frame one single generation goes first. It wakes
-    /// every tile, so a large world that is mostly asleep gets one less often.
-    pub fn keep_blinking(&mut self, status: &Status, profile: &Profile) {
+    /// Strides are even, and would freeze every blinker; so a single generation may have to go before a frame, and this
+    /// says whether it does. It wakes every tile, so a large world that is mostly asleep gets one less often.
+    pub fn keep_blinking(&mut self, status: &Status, last_shown: u64, profile: &Profile) -> bool {
         let woken = if status.is_skipping { status.extent.area() as f64 } else { 0.0 };
         let has_waited =
             self.last_single.is_none_or(|last| last.elapsed().as_secs_f64() >= woken / profile.blinking_budget);
-        self.wants_single |= self.has_strode && has_waited && !status.is_mid_step;
+        let is_frozen = status.setup.generation % 2 == last_shown % 2;
+        self.wants_single |= self.has_strode && is_frozen && has_waited && !status.is_mid_step;
+        self.wants_single
     }
 
     /// 0 if there is nothing to do.

@@ -262,6 +262,14 @@ impl Worker {
         })
     }
 
+    fn must_blink_first(&mut self) -> bool {
+        let shows_cells = self.request.is_some_and(|request| request.sight.camera.zoom > SHOWS_CELLS);
+        let last_shown = self.shown.fields.first().map_or(0, |field| field.contents.generation);
+        let Some(world) = self.document.world().filter(|_| self.is_saturated && shows_cells) else { return false };
+        let status = world.status();
+        !status.is_compiling && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
+    }
+
     fn work(&mut self) -> Result<Next, GpuError> {
         let is_hurried = self.is_saturated || self.document.destination().is_some();
         let needs_activity = self.request.is_some_and(|request| request.needs_activity);
@@ -278,7 +286,7 @@ impl Worker {
         world.configure(Options { watching, needs_activity, is_live, ..Options::default() });
 
         let wanted = self.generations_wanted();
-        if wanted == 0 || self.is_overdue && self.has_had_its_share() {
+        if wanted == 0 || self.is_overdue && self.has_had_its_share() && !self.must_blink_first() {
             let status = self.show()?;
             // A huge world's survey takes several turns, and stepping on would keep it from ever finishing.
             if status.as_ref().is_some_and(|status| !status.is_surveyed) {
@@ -346,9 +354,6 @@ impl Worker {
         shown.was_summarised = status.is_summarised;
         shown.answers = Some((request, status.revision));
 
-        if self.is_saturated && request.sight.camera.zoom > SHOWS_CELLS {
-            self.runner.keep_blinking(&status, &world.gpu().profile);
-        }
         self.commands_shown = self.commands_done;
         self.publish(false);
         Ok(Some(status))

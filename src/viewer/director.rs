@@ -47,7 +47,12 @@ pub struct Director {
     shots_taken: usize,
 }
 
-pub enum Direction {
+pub struct Hold {
+    pub is_busy: bool,
+    pub is_paused: bool,
+}
+
+pub enum Cue {
     CarryOn,
     Take(Shot),
     /// The opening is over.
@@ -103,8 +108,15 @@ impl Director {
         (along * along * (3.0 - 2.0 * along)) as f32
     }
 
-    pub fn tick(&mut self, seconds: f64, is_busy: bool, status: &Status, navigator: &mut Navigator) -> Direction {
-        self.clock += seconds;
+    /// A world that is held, by a pause or by something that the user is waiting for, is never taken away.
+    pub fn tick(&mut self, seconds: f64, hold: Hold, status: &Status, navigator: &mut Navigator) -> Cue {
+        let Hold { is_busy, is_paused } = hold;
+        self.clock = match self.phase {
+            Phase::Playing { seconds: length, .. } if self.is_ambient && (is_busy || is_paused) => {
+                (self.clock + seconds).min(self.clock.max(FADE_SECONDS)).min(length - FADE_SECONDS)
+            }
+            _ => self.clock + seconds,
+        };
         let is_over = match &mut self.phase {
             Phase::Waiting(_) => self.clock > PATIENCE_SECONDS && !is_busy,
             Phase::Playing { moving, .. } if !self.is_ambient => self.clock > *moving,
@@ -125,12 +137,12 @@ impl Director {
             }
         };
         match (is_over, self.is_ambient) {
-            (false, _) => Direction::CarryOn,
-            (true, false) => Direction::Leave,
+            (false, _) => Cue::CarryOn,
+            (true, false) => Cue::Leave,
             (true, true) => {
                 let shot = PROGRAMME[self.shots_taken % PROGRAMME.len()];
                 *self = Self { shots_taken: self.shots_taken + 1, ..Self::awaiting(shot, true) };
-                Direction::Take(shot)
+                Cue::Take(shot)
             }
         }
     }

@@ -18,11 +18,18 @@ impl Viewer {
         let action = action.into();
         self.viewport.since_action = 0.0;
         let is_input = !matches!(action, Action::Look(LookAction::Point(_) | LookAction::Cover(_)));
-        if self.director.take_if(|director| is_input && !director.is_ambient).is_some() {
+        let was_directed = self.director.is_some();
+        let ends_opening = self.director.take_if(|director| is_input && !director.is_ambient).is_some();
+        // These two ask for nothing more than that.
+        let is_spent = ends_opening && matches!(action, Action::Escape | Action::Toggle(Switch::Overlay));
+        if ends_opening {
             self.navigator.jump(self.navigator.camera);
         }
-        if let Err(error) = self.try_apply(action) {
+        if !is_spent && let Err(error) = self.try_apply(action) {
             self.notices.complain(&error);
+        }
+        if was_directed && !ends_opening && self.director.is_none() {
+            self.navigator.jump(self.navigator.camera);
         }
     }
 

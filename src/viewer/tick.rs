@@ -1,7 +1,7 @@
 //! One frame: take in what has happened, move on, and ask for the next.
 
 use super::action::{Panel, Request, Tool, Workspace};
-use super::director::Direction;
+use super::director::{Cue, Hold};
 use super::explainer::MOST_RATE;
 use super::state::Viewer;
 use super::tasks::Outcome;
@@ -94,10 +94,11 @@ impl Viewer {
         self.navigator.follow(&status, seconds);
 
         let is_busy = self.document().busy.is_some();
-        match self.director.as_mut().map(|director| director.tick(seconds, is_busy, &status, &mut self.navigator)) {
-            Some(Direction::Take(shot)) => worlds::open_shot(self, &shot),
-            Some(Direction::Leave) => self.director = None,
-            Some(Direction::CarryOn) | None => {}
+        let hold = Hold { is_busy, is_paused: !self.pace.is_running };
+        match self.director.as_mut().map(|director| director.tick(seconds, hold, &status, &mut self.navigator)) {
+            Some(Cue::Take(shot)) => worlds::open_shot(self, &shot),
+            Some(Cue::Leave) => self.director = None,
+            Some(Cue::CarryOn) | None => {}
         }
         if !is_busy {
             self.key_hint = (self.key_hint - seconds).max(0.0);

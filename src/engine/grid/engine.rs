@@ -74,21 +74,21 @@ impl GridEngine {
         })
     }
 
-    /// The generations to run a copy for, to find out which new cells are active.
-    fn foresight_needed(&self) -> Option<u64> {
+    /// Whether a copy must be run, to find out which new cells are active.
+    fn needs_foresight(&self) -> bool {
         let store = &self.store;
         let is_wanted = store.options.needs_activity && store.grid.layout.bytes() <= LARGEST_FORESEEN;
-        let clock = store.heat.as_ref().filter(|heat| is_wanted && !heat.clock.is_proven)?.clock;
-        let since = store.setup.generation - clock.last_sample;
-        Some((since + 1).next_multiple_of(PERIOD) - since)
+        is_wanted && store.heat.as_ref().is_some_and(|heat| !heat.clock.is_proven)
     }
 
-    fn look_ahead(&mut self, generations: u64) -> Result<(), GpuError> {
+    fn look_ahead(&mut self) -> Result<(), GpuError> {
         let mut ahead = self.copy()?;
         // On the open plane the copy must not move, and a few generations cannot cross its margin.
         ahead.store.safe_generations = u64::MAX;
-        (&mut ahead as &mut dyn Engine).run(generations)?;
+        (&mut ahead as &mut dyn Engine).run(PERIOD)?;
         let everywhere = self.store.grid.layout.cells();
+        watch::finish_sample(&mut self.store, None)?;
+        watch::begin(&mut self.store, Sampling::Signing, everywhere);
         watch::finish_sample(&mut self.store, None)?;
         watch::begin(&mut self.store, Sampling::Foreseen, everywhere);
         Ok(watch::finish_sample(&mut self.store, Some(&ahead.store.grid))?)
@@ -116,7 +116,7 @@ impl Engine for GridEngine {
             is_compiling: advance::is_compiling(store),
             summary: store.survey.latest.clone(),
             is_surveyed: store.survey.is_measured() && !watch::is_sampling(store),
-            is_summarised: store.survey.is_current() && self.foresight_needed().is_none(),
+            is_summarised: store.survey.is_current() && !self.needs_foresight(),
         }
     }
 
@@ -143,6 +143,9 @@ impl Engine for GridEngine {
     fn edit(&mut self, edit: &Edit) -> Result<(), GpuError> {
         watch::finish_sample(&mut self.store, None)?;
         self.store.edit(edit)?;
+        if let Some(heat) = &mut self.store.heat {
+            heat.clock.is_proven = false;
+        }
         for piece in edit.area().map_or(Vec::new(), |area| self.store.pieces(area)) {
             watch::finish_sample(&mut self.store, None)?;
             watch::begin(&mut self.store, Sampling::Kindling, piece.area);
@@ -155,8 +158,8 @@ impl Engine for GridEngine {
     }
 
     fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
-        if let Some(generations) = self.foresight_needed() {
-            self.look_ahead(generations)?;
+        if self.needs_foresight() {
+            self.look_ahead()?;
         }
         let store = &mut self.store;
         if patience == Patience::UntilDone {

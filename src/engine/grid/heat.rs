@@ -20,6 +20,9 @@ const AFTERGLOW_SHARE: f64 = 0.9;
 const FIRE_TIME: [f64; 2] = [8.0, 220.0];
 const AFTERGLOW_TIME: [f64; 2] = [40.0, 4500.0];
 
+/// No heat lasts longer than this many generations.
+pub const MEMORY: u64 = 2 * AFTERGLOW_TIME[1] as u64;
+
 shader_struct! {
     pub struct SampleUniform = "Sample" {
         first: [i32; 2],
@@ -40,6 +43,8 @@ pub enum Sampling {
     Regular,
     /// Whatever has changed is alight at once, as after an edit.
     Kindling,
+    /// Only notes how the cells are, for the next sample to compare with.
+    Signing,
     /// Of another grid, which holds these cells a period on. It sets only the flames.
     Foreseen,
     /// Only adds the spots up into patches.
@@ -101,25 +106,26 @@ impl Heat {
     /// Begins a sample of `cells`, which [`Self::sample_band`] carries out. The one before must be over.
     pub fn begin(&mut self, sampling: Sampling, cells: Rect, generation: u64) {
         let is_regular = sampling == Sampling::Regular;
+        let moves_clock = is_regular || sampling == Sampling::Signing;
         let elapsed = generation - self.clock.last_sample;
         let sample = SampleUniform {
             first: [0; 2],
             count: [0; 2],
-            cooling: if is_regular { self.clock.cooling(generation) } else { [0.0; 2] },
+            cooling: if moves_clock { self.clock.cooling(generation) } else { [0.0; 2] },
             dither: if is_regular { 0.01 + 0.98 * (generation as f64 * 0.103_005_665).fract() as f32 } else { 0.5 },
             // Between close samples the picture has already shown the old flame's effect, and must not jump.
             hindsight: 1.0 - (PERIOD as f32 / elapsed as f32).min(1.0),
-            compares: (sampling != Sampling::Totals).into(),
+            compares: (!matches!(sampling, Sampling::Totals | Sampling::Signing)).into(),
             quenches: (is_regular || sampling == Sampling::Foreseen).into(),
             kindles: (sampling == Sampling::Kindling).into(),
-            signs: (is_regular || sampling == Sampling::Kindling).into(),
+            signs: (moves_clock || sampling == Sampling::Kindling).into(),
         };
         self.unfinished = Some((covering(cells, PATCH), sample));
-        if is_regular {
+        if moves_clock {
             self.clock.last_sample = generation;
         }
         if sampling != Sampling::Totals {
-            self.clock.is_proven = sampling != Sampling::Kindling;
+            self.clock.is_proven = is_regular || sampling == Sampling::Foreseen;
         }
     }
 

@@ -20,6 +20,7 @@ mod warm;
 mod watch;
 
 pub use engine::{GridEngine, GridSnapshot};
+pub use heat::{MEMORY, PERIOD};
 pub use layout::blocks_of;
 pub use texture::BlockWrite;
 

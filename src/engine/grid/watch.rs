@@ -21,7 +21,9 @@ pub fn follow_options(store: &mut Store) {
     } else if store.heat.is_none() {
         let clock = Clock { start: store.first_generation, last_sample: store.setup.generation, is_proven: false };
         store.heat = Heat::new(&store.gpu, &store.grid.layout, clock);
-        begin(store, Sampling::Kindling, store.grid.layout.cells());
+        // Later on, most cells are ash.
+        let sampling = if clock.start == clock.last_sample { Sampling::Kindling } else { Sampling::Signing };
+        begin(store, sampling, store.grid.layout.cells());
     }
 }
 

@@ -112,8 +112,10 @@ fn a_large_blinker_is_tamed_at_any_speed() {
 
 #[test]
 fn stripes_that_reverse_are_tamed() {
-    let stripes = inverting(256, |cell| cell.x.rem_euclid(8) < 4);
-    assert_tamed(film_world(stripes, picture(VIEW, "mono", [0.0; 2], 2.0), 1), "stripes");
+    for (width, zoom) in [(4, 2.0), (1, 2.0), (1, 4.0 / 3.0), (1, 1.0)] {
+        let stripes = inverting(512, |cell| cell.x.rem_euclid(2 * width) < width);
+        assert_tamed(film_world(stripes, picture(VIEW, "mono", [0.0; 2], zoom), 1), &format!("stripes at {zoom}"));
+    }
 }
 
 #[test]

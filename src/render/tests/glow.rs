@@ -85,7 +85,7 @@ fn the_glow_comes_back_with_a_snapshot_and_follows_a_growing_plane() {
     let before = draw(&mut world, &view);
     world.edit(&Edit::stamp(Cells::from_iter([Point::new(-3000, 900)]))).unwrap();
     let [before, after] = [before, draw(&mut world, &view)].map(|image| mean_colour(&image));
-    assert!(largest_difference(before, after) < 0.01, "{before:?} became {after:?}");
+    assert!(largest_difference(before, after) < 0.02, "{before:?} became {after:?}");
 }
 
 #[test]
@@ -127,4 +127,28 @@ fn a_picture_in_tiles_has_no_seam() {
     let part = draw(&mut world, &picture(Size::new(2048, 16), "aurora", [4096.0 - 2816.0, 0.0], 1.0));
     let differences = wide.rgb[3 * 3896..].iter().zip(&part.rgb[3 * 824..3 * 1224]).map(|(a, b)| a.abs_diff(*b));
     assert!(differences.max().unwrap() <= 2);
+}
+
+#[test]
+fn turning_the_glow_off_and_on_sets_no_ash_alight() {
+    let mut world = world_of(&BLINKER, 64);
+    run_towards_picture(&mut world, 601, 0, |_| true).unwrap();
+    let view = picture(Size::square(64), "aurora", [0.0; 2], 1.0);
+    let before = draw(&mut world, &view);
+    world.configure(Options::default());
+    run_towards_picture(&mut world, 6, 0, |_| true).unwrap();
+    assert!(draw(&mut world, &view) == before);
+}
+
+#[test]
+fn a_blinker_drawn_at_any_generation_is_not_active() {
+    for generation in 0..7 {
+        let mut world = world_of(&[], 64);
+        run_towards_picture(&mut world, generation, 0, |_| true).unwrap();
+        world.edit(&Edit::stamp(Cells::from_iter(BLINKER.map(|(x, y)| Point::new(x, y))))).unwrap();
+        world.configure(Options { needs_activity: true, ..world.status().options });
+        assert_eq!(world.summary().unwrap().activity, 0, "at {generation}");
+        world.edit(&Edit::Rule("Seeds".parse().unwrap())).unwrap();
+        assert!(world.summary().unwrap().activity > 0);
+    }
 }

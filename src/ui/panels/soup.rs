@@ -9,8 +9,6 @@ use crate::ui::style::warning;
 use crate::ui::widgets::{choice, field, hint, section};
 use crate::viewer::{Purpose, Request, Viewer, WorldAction};
 
-const SHAPE_NAMES: [&str; 4] = ["Even", "Islands", "Disc", "Gradient"];
-
 const SYMMETRY_HELP: [&str; 6] = [
     "No symmetry",
     "The same after a half turn",
@@ -33,7 +31,7 @@ pub struct SoupPanel {
 fn form_buttons(ui: &mut Ui, form: Form) -> Option<Form> {
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
-        for (shape, name) in SoupShape::ALL.into_iter().zip(SHAPE_NAMES) {
+        for (shape, name) in SoupShape::ALL.map(|shape| (shape, shape.title())) {
             if choice(ui, form.shape == shape, name).clicked() {
                 chosen = Some(Form { shape, ..form });
             }

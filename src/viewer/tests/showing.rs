@@ -59,6 +59,17 @@ fn ambient_mode_takes_every_shot_and_cuts_only_in_the_dark() {
 }
 
 #[test]
+fn ambient_mode_leaves_a_paused_world_alone() {
+    let mut viewer = viewer_on(&gpu(), Some("glider"));
+    viewer.apply(Action::Toggle(Switch::Ambient));
+    viewer.apply(TimeAction::ToggleRun);
+    for _ in 0..300 {
+        viewer.tick(0.2);
+    }
+    assert!(viewer.recipe().entry().is_some() && viewer.picture().presence == 1.0);
+}
+
+#[test]
 fn a_preset_that_grows_starts_from_its_seed() {
     let mut viewer = viewer_on(&gpu(), None);
     for preset in presets::all().filter(|preset| preset.seed.is_some()) {
