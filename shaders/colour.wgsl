@@ -20,8 +20,10 @@ struct Look {
     bloom: f32,
     // The weight of the afterglow beside the fire.
     embers: f32,
+    // From 0, while a pattern is new and its heat says nothing, to 1.
+    ignition: f32,
+    least_age: f32,
     unused: f32,
-    unused_pair: vec2f,
 }
 
 // The values of STYLE.
@@ -61,7 +63,7 @@ fn ground(heat: Heat) -> vec3f {
     let background = light_of(palette.background.rgb);
     if STYLE == GLOWING {
         // Thinner clouds are cooler as well as dimmer, since a dim yellow is only mud.
-        let fire = heat.fire * (0.62 + 0.38 * look.clouds);
+        let fire = min(heat.fire, mix(0.5 + 0.1 * heat.fire, 1.0, look.clouds * look.clouds));
         let embers = light_of(afterglow_colour(heat.afterglow * (0.72 + 0.28 * look.clouds))) * look.embers * saturate(1.0 - 2.8 * fire);
         return add_lights(background, look.clouds * add_lights(embers, light_of(fire_colour(fire))));
     }
@@ -88,7 +90,7 @@ fn light_at(density: f32, place: Place) -> vec3f {
 
 // `age` goes from 0 at birth to 1.
 fn aged_colour(age: f32) -> vec3f {
-    return three_stops(palette.born, palette.young, palette.old, sqrt(age));
+    return three_stops(palette.born, palette.young, palette.old, sqrt(max(age, look.least_age)));
 }
 
 // `decay` goes from 0 in the first dying state to 1 in the last.

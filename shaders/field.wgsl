@@ -97,14 +97,14 @@ fn near_place(position: vec4f, bin: vec2i) -> Place {
         return plain_place(bin);
     }
     let place = textureSampleLevel(spots_in_sight, smoothly, position.xy * field.spot_scale + field.spot_offset, 0.0);
-    return Place(light_of(place.rgb), saturate(1.5 * place.a));
+    return Place(light_of(place.rgb), mix(1.0, saturate(2.0 * place.a), look.ignition));
 }
 
 fn far_place(bin: vec2i, heat: vec3f, burning: f32) -> Place {
     if STYLE == PLAIN {
         return plain_place(bin);
     }
-    return place_of(exposed(heat, burning));
+    return place_of(exposed(heat, mix(1.0, burning, look.ignition)));
 }
 
 struct Block {

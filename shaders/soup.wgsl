@@ -61,7 +61,9 @@ fn spot_densities(density: u32, seed: vec2u, spots: vec2u, first: vec2i) -> vec4
     let y = (row * 65536u + 32768u) / spots.y;
     let most = min(density, 0xffffu);
     if SHAPE == GRADIENT {
-        return min((most * x) >> vec4u(15u), vec4u(0xffffu));
+        // It falls back at the very end, so that a torus has no straight seam.
+        let along = min(x * 16u / 15u, (65536u - x) * 16u);
+        return min((most * along) >> vec4u(15u), vec4u(0xffffu));
     }
     let height = vec4u(clamp(((terrain(seed, spots, x, y) + 1200) * 72) >> vec4u(10u), vec4i(), vec4i(256)));
     return (most * height * height) >> vec4u(16u);

@@ -63,7 +63,8 @@ impl Desktop {
     }
 
     fn launch(&mut self, arguments: &str) {
-        let mut program = self.scratch.command(arguments);
+        // A shell's background job ignores Ctrl-C, and would hand that on.
+        let mut program = self.scratch.command_through(&["env", "--default-signal"], arguments);
         program
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")

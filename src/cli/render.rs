@@ -69,7 +69,11 @@ fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Resul
         })?;
         covered.extend(scout.summary()?.bounds);
     }
-    Ok(Subject { area: covered.into_iter().reduce(Rect::union).unwrap_or(recipe.subject()), is_soup: false })
+    Ok(Subject {
+        area: covered.into_iter().reduce(Rect::union).unwrap_or(recipe.subject()),
+        is_soup: false,
+        is_round: false,
+    })
 }
 
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {

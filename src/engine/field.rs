@@ -15,6 +15,9 @@ const SIZE_STEP: u32 = 256;
 /// Ages and trails move on by at most this many generations a frame, so that they still show at high speed.
 const MOST_AGEING: u64 = 3;
 
+/// After a step back of no more than this, the ages and trails are still nearly right.
+const MOST_STEP_BACK: u64 = 8;
+
 /// What a field shows.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Contents {
@@ -92,13 +95,18 @@ pub struct Gatherer {
 impl Gatherer {
     /// Has `fill` write the field, unless the last one already shows this.
     pub fn gather(&mut self, gpu: &Gpu, contents: Contents, fill: impl FnOnce(&mut Targets<'_>)) -> Arc<Field> {
+        if self.latest.as_ref().is_some_and(|latest| !latest.gpu.is_same_device(gpu)) {
+            *self = Self::default();
+        }
         if let Some(latest) = self.latest.as_ref().filter(|latest| latest.contents == contents) {
             return latest.clone();
         }
         let earlier = self.latest.take().map(|field| field.contents);
-        let earlier = earlier.filter(|earlier| earlier.has_history() && earlier.generation <= contents.generation);
-        let past = earlier
-            .map(|earlier| (earlier.framing.cells(), (contents.generation - earlier.generation).min(MOST_AGEING)));
+        let earlier = earlier
+            .filter(|earlier| earlier.has_history() && earlier.generation <= contents.generation + MOST_STEP_BACK);
+        let past = earlier.map(|earlier| {
+            (earlier.framing.cells(), contents.generation.saturating_sub(earlier.generation).min(MOST_AGEING))
+        });
 
         let size = contents.framing.size();
         let bins = self.pool.take(gpu, size);

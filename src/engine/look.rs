@@ -19,10 +19,14 @@ shader_struct! {
         least_density: f32,
         pub bloom: f32,
         embers: f32,
+        ignition: f32,
+        least_age: f32,
         unused: f32,
-        unused_pair: [f32; 2],
     }
 }
+
+/// A pattern, words or a picture start as crisp cells, and catch fire over this long.
+const IGNITION_GENERATIONS: f64 = 40.0;
 
 /// Goes from 0 at `from` to 1 at `to`, evenly in ratio and with no corners.
 fn rise(value: f64, from: f64, to: f64) -> f64 {
@@ -53,7 +57,19 @@ impl Look {
         self.closeness > 0.0
     }
 
-    pub fn new(sight: &Sight, summary: Option<&Summary>, level: u32, shading: Shading, profile: &Profile) -> Self {
+    /// `pattern_age` is that of a world which did not begin as a soup.
+    pub fn new(
+        sight: &Sight,
+        summary: Option<&Summary>,
+        pattern_age: Option<u64>,
+        level: u32,
+        shading: Shading,
+        profile: &Profile,
+    ) -> Self {
+        let ignition = match pattern_age {
+            Some(age) if shading == Shading::Glowing => (age as f64 / IGNITION_GENERATIONS).min(1.0),
+            _ => 1.0,
+        };
         let zoom = sight.seen_at;
         let glows = shading != Shading::Plain;
         let density = summary.map_or(0.05, Summary::usual_density);
@@ -71,6 +87,7 @@ impl Look {
         } else {
             (uncrowded.powf(0.7), uncrowded.powf(0.2))
         };
+        let [ash, sparks] = [ash, sparks].map(|weight| between(uncrowded.powf(0.2), weight, ignition));
         let theme = sight.theme;
         let (ash_light, spark_light) = match shading {
             Shading::Activity => (theme.light_of(theme.quiet, 1.0), theme.light_of(theme.glow, 1.0)),
@@ -82,16 +99,19 @@ impl Look {
             ash_light,
             spark_light,
             exposure: exposure(fire) as f32,
-            clouds: (1.0 - rise(zoom, 0.2, 5.0)).powf(1.5) as f32,
+            clouds: (ignition * (1.0 - rise(zoom, 0.2, 5.0)).powf(1.5)) as f32,
             ash: ash as f32,
             closeness: if glows { rise(zoom, 1.05, 2.6) } else { rise(zoom, 0.71, 1.3) } as f32,
             brightness: between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32,
             bloom: (bloom(zoom, fire, profile) * if glows { 1.0 } else { 0.3 }) as f32,
             // Afterglow everywhere says nothing.
             embers: between(1.0, 0.15, rise(fire.coverage, 0.4, 0.9)) as f32,
+            ignition: ignition as f32,
+            // Small white cells would lose the colour that the fire has further out.
+            least_age: (0.16 * (1.0 - rise(zoom, 2.0, 9.0))) as f32,
             unused: 0.0,
-            unused_pair: [0.0; 2],
-            trails: f32::from(sight.style.has_trails),
+            // Until a trail has room to be a dot, it is only a shade.
+            trails: f32::from(sight.style.has_trails) * between(0.5, 1.0, rise(zoom, 4.0, 9.0)) as f32,
             least_density: (0.25 * (1.0 - rise(cells_a_bin, 0.02, 0.5))) as f32,
         }
     }

@@ -88,7 +88,10 @@ fn density_at(soup: Soup, area: Rect, x: i64, y: i64) -> i64 {
     let place = [0, 1].map(|axis| ([x, y][axis] / 8 * 65_536 + 32_768) / spots[axis]);
     match soup.form.shape {
         SoupShape::Even => density,
-        SoupShape::Gradient => (density.min(65_535) * place[0] / 32_768).min(65_535),
+        SoupShape::Gradient => {
+            let along = (place[0] * 16 / 15).min((65_536 - place[0]) * 16);
+            (density.min(65_535) * along / 32_768).min(65_535)
+        }
         SoupShape::Islands => {
             let height = (((terrain(soup.seed, spots, place) + 1200) * 72) >> 10).clamp(0, 256);
             density.min(65_535) * height * height / 65_536

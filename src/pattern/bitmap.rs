@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use image::imageops::{BiLevel, FilterType, dither};
+use image::imageops::FilterType;
 use image::{DynamicImage, GrayAlphaImage, GrayImage, ImageDecoder, ImageFormat, ImageReader};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, options::DecoderOptions};
@@ -62,8 +62,7 @@ fn brightness(picture: &GrayAlphaImage) -> GrayImage {
     GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
         let [shade, alpha] = picture.get_pixel(x, y).0.map(u32::from);
         let shade = if is_negative { 255 - shade } else { shade };
-        // Cells give off light in proportion to their number, and a shade is about the root of its light.
-        [(shade * shade * alpha / (255 * 255)) as u8].into()
+        [(shade * alpha / 255) as u8].into()
     })
 }
 
@@ -73,15 +72,20 @@ pub fn read(input: impl Read, format: ImageFormat, room: Option<Size>) -> Result
     if let Some(room) = room.filter(|room| picture.width() > room.width || picture.height() > room.height) {
         picture = picture.resize(room.width, room.height, FilterType::Triangle);
     }
-    let mut shades = brightness(&picture.into_luma_alpha8());
+    let shades = brightness(&picture.into_luma_alpha8());
     let size = Size::new(shades.width(), shades.height());
-    // The library's dithering needs a second column to pass its errors to.
-    if size.width > 1 {
-        dither(&mut shades, &BiLevel);
-    }
+    // Black and white is a drawing of cells. Anything else becomes soup, which burns for long where solid cells would
+    // be gone in a generation.
+    let is_drawing = shades.iter().all(|shade| matches!(shade, 0 | 255));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut lives = |shade: u8| if is_drawing { shade != 0 } else { random.u16(..510) < shade.into() };
     let corner = size.centred().corner();
-    let bright = shades.enumerate_pixels().filter(|(_, _, shade)| shade[0] > 127);
-    Ok(bright.map(|(x, y, _)| corner + Point::new(x.into(), y.into())).collect())
+    let alive = shades.enumerate_pixels().filter(|(_, _, shade)| lives(shade[0]));
+    let cells: Cells = alive.map(|(x, y, _)| corner + Point::new(x.into(), y.into())).collect();
+    if cells.population() == 0 {
+        return Err("the picture has nothing bright enough to live".into());
+    }
+    Ok(cells)
 }
 
 #[cfg(test)]
@@ -101,7 +105,7 @@ mod tests {
     }
 
     #[test]
-    fn black_and_white_is_exact_and_grey_is_as_bright_as_it_looks() {
+    fn black_and_white_is_exact_and_grey_is_soup_in_proportion() {
         let is_set = |x: u32, y: u32| (x * y) % 7 < 3;
         let expected: Cells = Rect::new(0, 0, 40, 30).points().filter(|at| is_set(at.x as u32, at.y as u32)).collect();
         let white = image::GrayImage::from_fn(40, 30, |x, y| [255 * u8::from(is_set(x, y))].into());

@@ -36,6 +36,7 @@ enum Next {
 #[derive(Default)]
 struct Shown {
     epoch: u64,
+    worlds: u64,
     near: Gatherer,
     wide: Gatherer,
     fields: Vec<Arc<Field>>,
@@ -206,7 +207,11 @@ impl Worker {
     fn follow_epoch(&mut self) {
         if self.shown.epoch != self.document.epoch() {
             let minimap = Minimap::after(&self.shown.minimap);
-            self.shown = Shown { epoch: self.document.epoch(), minimap, ..Shown::default() };
+            let worlds = self.document.overview().worlds;
+            // After a seek the cells keep their ages and trails.
+            let near =
+                if worlds == self.shown.worlds { std::mem::take(&mut self.shown.near) } else { Gatherer::default() };
+            self.shown = Shown { epoch: self.document.epoch(), worlds, near, minimap, ..Shown::default() };
             self.request = None;
             self.runner.halt();
         }

@@ -10,7 +10,7 @@ use crate::view::{Camera, Viewpoint};
 const FADE_SECONDS: f64 = 1.4;
 
 /// How long ambient mode stays with a world that is not of its own making.
-const GUEST_SECONDS: f64 = 40.0;
+const GUEST_SECONDS: f64 = 24.0;
 const GUEST_ROWS: f64 = 260.0;
 
 /// A push-in holds the whole world this long first.
@@ -84,7 +84,8 @@ impl Director {
             seconds: GUEST_SECONDS,
             has_moved: false,
         };
-        Self { is_ambient: true, phase, clock: FADE_SECONDS, shots_taken: 0 }
+        // The first of the programme is too like what a launch opens with.
+        Self { is_ambient: true, phase, clock: FADE_SECONDS, shots_taken: 1 }
     }
 
     /// Call when a world has opened. Returns its speed, if it is that of a shot.
@@ -95,7 +96,11 @@ impl Director {
         if let Motion::PullBack(rows) = motion {
             let place = status.summary.as_deref().and_then(starting_place).unwrap_or(status.extent.centre());
             navigator.jump(Camera::new(place, navigator.screen.size[1] / rows));
-            navigator.frame(Subject { area: status.extent, is_soup: true }, Viewpoint::default(), moving);
+            navigator.frame(
+                Subject { area: status.extent, is_soup: true, is_round: false },
+                Viewpoint::default(),
+                moving,
+            );
         }
         Some(rate)
     }

@@ -3,7 +3,7 @@
 use super::action::{LookAction, Pixel};
 use crate::document::Recipe;
 use crate::engine::{Setup, Status};
-use crate::life::{Point, Rect, Summary};
+use crate::life::{Point, Rect, SoupShape, Summary};
 use crate::view::{Camera, Flight, MAX_ZOOM, Screen, Viewpoint, Zoom};
 
 /// The time constants, in seconds, with which a zoom and the follow mode close in on their goal.
@@ -18,17 +18,21 @@ const LEAST_SPAN: i64 = 14;
 pub struct Subject {
     pub area: Rect,
     pub is_soup: bool,
+    /// A soup that must not be cropped to fill the screen.
+    pub is_round: bool,
 }
 
 impl Subject {
     pub fn of(recipe: &Recipe) -> Self {
-        Self { area: recipe.subject(), is_soup: recipe.soup.is_some() }
+        let is_round = recipe.soup.is_some_and(|(soup, _)| soup.form.shape == SoupShape::Disc);
+        Self { area: recipe.subject(), is_soup: recipe.soup.is_some(), is_round }
     }
 
     pub fn camera(self, view: Viewpoint, screen: Screen) -> Camera {
         let framed = match view.zoom {
             Some(Zoom::Fit) if self.is_soup => Camera::fitting(self.area, screen, 0.0),
             Some(Zoom::Fill) => Camera::filling(self.area, screen),
+            _ if self.is_round => Camera::fitting(self.area, screen, 0.0),
             _ if self.is_soup => Camera::filling(self.area, screen),
             _ => {
                 let zoom = Camera::fitting(self.area, screen, 0.4)
@@ -177,7 +181,7 @@ impl Navigator {
             LookAction::Fit => {
                 let live = status.summary.as_ref().and_then(|summary| self.live_area(summary, setup));
                 let area = live.filter(|live| !is_spread(*live, setup));
-                let subject = Subject { area: area.unwrap_or(status.extent), is_soup: area.is_none() };
+                let subject = Subject { area: area.unwrap_or(status.extent), is_soup: area.is_none(), is_round: false };
                 let view = Viewpoint {
                     zoom: Some(Zoom::Fit),
                     span: None,

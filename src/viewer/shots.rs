@@ -65,7 +65,7 @@ pub const OPENING: Shot = Shot {
 
 #[rustfmt::skip]
 pub const PROGRAMME: [Shot; 10] = [
-    Shot { moving: 18.0, ..OPENING },
+    Shot { moving: 18.0, seconds: 32.0, ..OPENING },
     shot("Star Wars",     SoupShape::Disc,     Symmetry::D8, 0.3,  1.0, 30.0,  Motion::PushIn(180.0)),
     shot("Day & Night",   SoupShape::Gradient, Symmetry::C1, 0.5,  1.0, 60.0,  Motion::PullBack(140.0)),
     shot("Life",          SoupShape::Disc,     Symmetry::D8, 0.35, 2.0, 120.0, Motion::PushIn(260.0)),

@@ -16,8 +16,14 @@ impl Scratch {
 
     /// `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
+        self.command_through(&[], arguments)
+    }
+
+    pub fn command_through(&self, launcher: &[&str], arguments: &str) -> Command {
+        let words = [launcher, &[env!("CARGO_BIN_EXE_lifescope")]].concat();
+        let mut command = Command::new(words[0]);
         command
+            .args(&words[1..])
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env("LIFESCOPE_CONFIG_DIR", self.path("config"));

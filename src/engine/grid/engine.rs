@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::heat::{Clock, Heat, PERIOD, Sampling};
-use super::store::{self, Store};
+use super::store::{self, Origin, Store};
 use super::{advance, gather, plane, watch};
 use crate::engine::edit::Edit;
 use crate::engine::field::{Field, Gatherer};
@@ -39,7 +39,7 @@ impl Texels {
 pub struct GridSnapshot {
     setup: Setup,
     extent: Rect,
-    first_generation: u64,
+    origin: Origin,
     cells: Texels,
     heat: Option<(Texels, Clock)>,
 }
@@ -60,7 +60,7 @@ impl GridEngine {
 
     /// `None` if the grid takes more than `most_bytes`, or more than one buffer can hold.
     pub fn download(&self, most_bytes: u64) -> Option<impl FnOnce() -> Result<GridSnapshot, GpuError> + Send + use<>> {
-        let Store { setup, extent, first_generation, .. } = self.store;
+        let Store { setup, extent, origin, .. } = self.store;
         let gpu = self.store.gpu.clone();
         if self.store.grid.layout.bytes() > most_bytes.min(gpu.device.limits().max_buffer_size / 2) {
             return None;
@@ -70,7 +70,7 @@ impl GridEngine {
         Some(move || {
             let heat =
                 heat.map(|(spots, clock)| Texels::arrived(&gpu, spots).map(|spots| (spots, clock))).transpose()?;
-            Ok(GridSnapshot { setup, extent, first_generation, cells: Texels::arrived(&gpu, cells)?, heat })
+            Ok(GridSnapshot { setup, extent, origin, cells: Texels::arrived(&gpu, cells)?, heat })
         })
     }
 
@@ -202,7 +202,7 @@ impl Engine for GridEngine {
 impl GridSnapshot {
     pub fn upload(&self, gpu: &Gpu) -> Result<GridEngine, GpuError> {
         let mut store = Store::empty(gpu, self.setup, self.extent)?;
-        store.first_generation = self.first_generation;
+        store.origin = self.origin;
         self.cells.upload(gpu, &store.grid.cells);
         if let Some((spots, clock)) = &self.heat {
             store.options.watching = Watching::Closely;

@@ -57,6 +57,7 @@ pub fn gather(store: &Store, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Fiel
         look: Look::new(
             sight,
             store.survey.latest.as_deref(),
+            (!store.origin.is_soup).then(|| store.setup.generation - store.origin.generation),
             framing.level,
             shading(store, sight),
             &store.gpu.profile,

@@ -29,8 +29,14 @@ pub struct Store {
     /// Cells that the open plane's grid must hold even if they are dead.
     pub anchor: Option<Rect>,
     pub heat: Option<Heat>,
-    /// The one at which the world began.
-    pub first_generation: u64,
+    pub origin: Origin,
+}
+
+/// How a world began.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub generation: u64,
+    pub is_soup: bool,
 }
 
 fn layout_of(setup: &Setup, extent: Rect) -> Layout {
@@ -66,7 +72,7 @@ impl Store {
             safe_generations: 0,
             anchor: None,
             heat: None,
-            first_generation: setup.generation,
+            origin: Origin { generation: setup.generation, is_soup: false },
         }
     }
 
@@ -82,11 +88,7 @@ impl Store {
         let keeps_dying = setup.rule.states() >= self.setup.rule.states();
         let offset = self.extent.corner() - extent.corner();
         let grid = self.grid.recast(&self.gpu, layout_of(&setup, extent), offset, keeps_dying)?;
-        Ok(Self {
-            anchor: self.anchor,
-            first_generation: self.first_generation,
-            ..Self::with_grid(&self.gpu, setup, extent, grid)
-        })
+        Ok(Self { anchor: self.anchor, origin: self.origin, ..Self::with_grid(&self.gpu, setup, extent, grid) })
     }
 
     /// Halves the memory until the next step.
@@ -236,6 +238,7 @@ impl Store {
             Topology::Plane | Topology::Walls(_) => area.intersection(self.extent),
         };
         let Some(area) = inside else { return Ok(()) };
+        self.origin.is_soup |= soup != Soup::EMPTY;
         self.write(area, |store, piece| store.grid.fill(&store.gpu, piece.area, area.moved(-piece.shift), soup))
     }
 

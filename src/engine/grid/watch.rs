@@ -19,7 +19,7 @@ pub fn follow_options(store: &mut Store) {
     if store.options.watching == Watching::Off {
         store.heat = None;
     } else if store.heat.is_none() {
-        let clock = Clock { start: store.first_generation, last_sample: store.setup.generation, is_proven: false };
+        let clock = Clock { start: store.origin.generation, last_sample: store.setup.generation, is_proven: false };
         store.heat = Heat::new(&store.gpu, &store.grid.layout, clock);
         // Later on, most cells are ash.
         let sampling = if clock.start == clock.last_sample { Sampling::Kindling } else { Sampling::Signing };
