@@ -1,6 +1,7 @@
 // Shared by every shader: how cells lie in a grid texture.
 //
 // A texel is a block of 32×4 cells, one word a row, the leftmost cell in bit 0. Bit planes lie side by side.
+// A tall grid is cut into slabs, a texture each, with ghosts of the rows above and below. A shader sees one slab.
 // A torus whose side is no multiple of the block has padding, which seam.wgsl fills with the cells from over the seam.
 //
 // No branch or loop may depend on uniforms alone: Mesa 22's software driver then compiles the shader anew at every
@@ -16,9 +17,14 @@ struct Grid {
     size: vec2i,
     // Blocks in one plane, padding included.
     stored: vec2i,
+    // The first row of blocks that this slab holds in its own right, and the one after its last.
+    own: vec2i,
     planes: i32,
     wraps: u32,
-    unused: vec2u,
+    // The row of blocks at the top of its texture.
+    top: i32,
+    unused: u32,
+    unused_pair: vec2u,
 }
 
 // A block on its way into the grid texture.
@@ -56,7 +62,13 @@ fn used_blocks(grid: Grid) -> vec2i {
 }
 
 fn texel_of(grid: Grid, block: vec2i, plane: i32) -> vec2i {
-    return vec2i(block.x + plane * grid.stored.x, block.y);
+    let row = block.y - grid.top;
+    let laps = i32(row < 0) - i32(row >= grid.stored.y);
+    return vec2i(block.x + plane * grid.stored.x, row + laps * grid.stored.y);
+}
+
+fn is_own(grid: Grid, block_row: i32) -> bool {
+    return (block_row >= grid.own.x) & (block_row < grid.own.y);
 }
 
 // A block without its padding; empty outside the grid.

@@ -8,7 +8,7 @@
 @group(0) @binding(5) var<storage, read_write> changes: array<u32>;
 @group(0) @binding(6) var<storage, read_write> unsurveyed: array<u32>;
 
-// No pass reaches farther than this many cells.
+// Only Larger than Life reaches farther than this many cells in a pass.
 const RIM = 16;
 
 fn differs(start: vec2i, end: vec2i) -> bool {
@@ -35,6 +35,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let tile = select(index, awake.tiles[index], tiling.listed != 0u);
     let start = tile_position(tiling, tile) * tiling.tile * BLOCK;
+    if !is_own(grid, start.y / BLOCK.y) {
+        return;
+    }
     let end = min(start + tiling.tile * BLOCK, grid.size);
     let inner_start = min(start + RIM, end);
     let inner_end = max(end - RIM, start);

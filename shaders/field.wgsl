@@ -29,7 +29,9 @@ struct Field {
     row_cooling: f32,
     // The share of a trail that is left after `elapsed`.
     trail_kept: f32,
-    unused_pair: vec2f,
+    // 1 if each word of heat stands for four spots.
+    coarse: u32,
+    unused: u32,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
@@ -41,7 +43,7 @@ struct Field {
 @group(0) @binding(6) var history: texture_2d<f32>;
 @group(0) @binding(7) var spots_in_sight: texture_2d<f32>;
 @group(0) @binding(8) var smoothly: sampler;
-@group(0) @binding(9) var<storage> patches: array<vec2u>;
+@group(0) @binding(9) var<storage> patches: array<u32>;
 @group(0) @binding(10) var<storage> warmth: array<u32>;
 
 const AGEING = 0.06;
@@ -63,7 +65,7 @@ fn exposed(heat: vec3f, burning: f32) -> Heat {
 
 fn spot_heat(spot: vec2i) -> vec3f {
     let is_inside = all((spot >= vec2i()) & (8 * spot < grid.size));
-    return heat_of(textureLoad(spots, select(vec2i(), spot, is_inside), 0).x) * f32(is_inside);
+    return heat_of(textureLoad(spots, select(vec2i(), spot >> vec2u(field.coarse), is_inside), 0).x) * f32(is_inside);
 }
 
 // The places of the spots in sight, for bins smaller than a spot.
@@ -230,7 +232,7 @@ fn patch_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var count = 0u;
     var squares = vec3f();
     for (var at = start; all(at < end); at = select(at + vec2i(1, 0), vec2i(start.x, at.y + 1), at.x + 1 == end.x)) {
-        count += patches[at.y * all_patches.x + at.x].x;
+        count += patches[at.y * all_patches.x + at.x] >> 20u;
         if STYLE != PLAIN {
             let heat = unpack4x8unorm(warmth[at.y * all_patches.x + at.x]).xyz;
             squares += heat * heat;

@@ -63,6 +63,14 @@ fn glance_at(first_block: vec2i) -> Glance {
     return Glance(max(signature, min(count, vec4u(1u))), min((count + 3u) / 4u, vec4u(7u)));
 }
 
+// Two spots of twice the side.
+fn joined(upper: Glance, lower: Glance) -> Glance {
+    let signatures = 3u * upper.signature + 29u * lower.signature;
+    let flames = upper.flame + lower.flame;
+    let flame = (flames.xz + flames.yw + 3u) / 4u;
+    return Glance(max((signatures.xz + 5u * signatures.yw) & vec2u(SIGNATURE), min(flame, vec2u(1u))).xyxy, flame.xyxy);
+}
+
 fn sampled(word: u32, signature: u32, flame: u32) -> u32 {
     let before = heat_of(word);
     let has_changed = (taken.compares != 0u) & (signature != (word & SIGNATURE));
@@ -84,10 +92,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let at = taken.first + place;
     var squares = vec3f();
     var flames = 0.0;
-    for (var y = 0; y < 4; y++) {
-        let glance = glance_at(vec2i(at.x, 8 * at.y + 2 * y));
-        for (var x = 0u; x < 4; x++) { // unroll
-            let spot = 4 * at + vec2i(i32(x), y);
+    for (var y = 0; y < i32(SIDE); y++) {
+        var glance = glance_at(vec2i(at.x, 8 * at.y + (2 << COARSE) * y));
+        if COARSE == 1u {
+            glance = joined(glance, glance_at(vec2i(at.x, 8 * at.y + 4 * y + 2)));
+        }
+        for (var x = 0u; x < SIDE; x++) { // unroll
+            let spot = i32(SIDE) * at + vec2i(i32(x), y);
             let before = textureLoad(spots, spot).x;
             let after = sampled(before, glance.signature[x], glance.flame[x]);
             if after != before {
@@ -98,5 +109,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             flames += heat.x;
         }
     }
-    warmth[at.y * used_blocks(grid).x + at.x] = pack4x8unorm(vec4f(sqrt(squares / 16.0), flames * 7.0 / 255.0));
+    warmth[at.y * used_blocks(grid).x + at.x] = pack4x8unorm(vec4f(sqrt(squares / f32(SIDE * SIDE)), flames * f32(7u << (2u * COARSE)) / 255.0));
 }

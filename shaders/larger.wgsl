@@ -89,10 +89,14 @@ fn thriving(alive: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = tiling.first + invocation(id, WORKGROUP);
-    if index >= select(tiling.end, awake.count, tiling.listed != 0u) {
+    let is_listed = tiling.listed != 0u;
+    if index >= select(tiling.end, min(awake.count, tiling.end), is_listed) {
         return;
     }
-    let corner = tile_position(tiling, index) * tiling.tile;
+    let corner = tile_position(tiling, select(index, awake.tiles[select(0u, index, is_listed)], is_listed)) * tiling.tile;
+    if !is_own(grid, corner.y) {
+        return;
+    }
     let first = 4 * corner.y;
     let end = 4 * min(corner.y + tiling.tile.y, used_blocks(grid).y);
     var rows: array<vec4u, PLANES>;

@@ -1,6 +1,10 @@
 // Makes a soup symmetric: each cell takes the state of one cell of those that the symmetry makes alike, which itself
 // stays as it is.
 
+// The slab to take cells from. Those whose originals lie in another are left as they are.
+@group(0) @binding(4) var<uniform> other_grid: Grid;
+@group(0) @binding(5) var other: texture_2d<u32>;
+
 // The values of SYMMETRY.
 const C2 = 1u;
 const C4 = 2u;
@@ -34,12 +38,13 @@ fn original(cell: vec2i, last: vec2i) -> vec2i {
 }
 
 fn new_rows(corner: vec2i) -> vec4u {
-    var rows = vec4u();
+    var rows = load_block(source, grid, (corner + fill.origin) / BLOCK, fill.plane);
     for (var bit = 0; bit < 32; bit++) {
         for (var y = 0u; y < 4; y++) { // unroll
             let cell = fill.origin + original(corner + vec2i(bit, i32(y)), fill.size - 1);
-            let word = row_of(load_block(source, grid, cell >> vec2u(5u, 2u), fill.plane), cell.y);
-            rows[y] |= ((word >> u32(cell.x & 31)) & 1u) << u32(bit);
+            let word = row_of(load_block(other, other_grid, cell >> vec2u(5u, 2u), fill.plane), cell.y);
+            let mirrored = insertBits(rows[y], word >> u32(cell.x & 31), u32(bit), 1u);
+            rows[y] = select(rows[y], mirrored, is_own(other_grid, cell.y >> 2u));
         }
     }
     return rows;

@@ -30,5 +30,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         rows[r] = periodic_word(source, grid, corner + vec2i(0, i32(r)), plane);
     }
     writes[index].rows = rows;
-    writes[index].texel = texel_of(grid, block, plane);
+    writes[index].texel = select(vec2i(-1), texel_of(grid, block, plane), is_own(grid, block.y));
 }

@@ -1,4 +1,4 @@
-// How a world's heat is stored: one word for each spot of 8×8 cells.
+// How a world's heat is stored: one word for each spot of 8×8 cells or, in a vast world, for four of them.
 //
 //   31       23 22       14 13    11 10          0
 //   | afterglow |   fire    | flame  |  signature  |

@@ -23,7 +23,7 @@ struct Region {
 }
 
 @group(0) @binding(0) var<uniform> regions: Regions;
-@group(0) @binding(1) var<storage> patches: array<vec2u>;
+@group(0) @binding(1) var<storage> patches: array<u32>;
 @group(0) @binding(2) var<storage, read_write> totals: array<Region>;
 @group(0) @binding(3) var<storage> warmth: array<u32>;
 
@@ -39,15 +39,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var y = start.y; y < end.y; y++) {
         for (var x = start.x; x < end.x; x++) {
             let measured = patches[y * regions.patches.x + x];
-            if measured.x != 0u {
-                let extent = vec4i((vec4u(measured.y) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(31u));
+            let population = measured >> 20u;
+            if population != 0u {
+                let extent = vec4i((vec4u(measured) >> vec4u(0u, 5u, 10u, 15u)) & vec4u(31u));
                 total.first = min(total.first, 32 * vec2i(x, y) + extent.xy);
                 total.last = max(total.last, 32 * vec2i(x, y) + extent.zw);
-                total.population += measured.x;
+                total.population += population;
                 let heat = warmth[(y * regions.patches.x + x) * i32(HEAT)] * HEAT;
                 let fire = unpack4x8unorm(heat).y;
                 // A step of flame is four cells.
-                total.activity += min(4u * (heat >> 24u), measured.x);
+                total.activity += min(4u * (heat >> 24u), population);
                 total.occupied += 1.0;
                 total.fire += fire;
                 total.fire_squared += fire * fire;

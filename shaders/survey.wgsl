@@ -1,7 +1,6 @@
 // Measures each patch of 32×32 cells. Far-out drawing and summary.wgsl work from these and never from the cells.
 //
-// x: the population.
-// y: the first and last live column and row, a byte each.
+// A patch is one word: five bits each for the first and last live column and row, and above them the population.
 
 struct Survey {
     first: vec2i,
@@ -16,7 +15,7 @@ struct Survey {
 @group(0) @binding(1) var<uniform> survey: Survey;
 @group(0) @binding(2) var cells: texture_2d<u32>;
 @group(0) @binding(3) var<storage> unsurveyed: array<u32>;
-@group(0) @binding(4) var<storage, read_write> patches: array<vec2u>;
+@group(0) @binding(4) var<storage, read_write> patches: array<u32>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -43,5 +42,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let used = vec2u(columns, rows);
     let extent = vec4u(firstTrailingBit(used), firstLeadingBit(used)) & vec4u(31u);
-    patches[at.y * used_blocks(grid).x + at.x] = vec2u(counts, dot(extent, vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u)));
+    patches[at.y * used_blocks(grid).x + at.x] = (counts << 20u) | dot(extent, vec4u(1u, 1u << 5u, 1u << 10u, 1u << 15u));
 }

@@ -1,15 +1,19 @@
-// A tile is the strip of the grid that one invocation steps.
+// A tile is the strip of the grid that is stepped, or left asleep, as one.
 
 struct Tiling {
     // In blocks.
     tile: vec2i,
     count: vec2i,
-    // The invocations of this dispatch that have work.
+    // The tiles of this dispatch.
     first: u32,
     end: u32,
     // Whether to take tiles from the list of those awake, or every tile in turn.
     listed: u32,
-    unused: u32,
+    // A tile is so many columns of a chain, of which a team of invocations takes `stride`.
+    slots: u32,
+    stride: u32,
+    team: u32,
+    unused: vec2u,
 }
 
 struct TileList {

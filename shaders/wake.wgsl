@@ -18,6 +18,18 @@ fn changed(tile: vec2i, sides: u32) -> bool {
     return (changes[wrapped.y * tiling.count.x + wrapped.x] & sides) == sides;
 }
 
+// For a pass that reaches beyond a rim. One more tile each way allows for a last one that is thin.
+fn changed_within_reach(tile: vec2i) -> bool {
+    let reach = i32(FAR_REACH) / (tiling.tile * BLOCK) + 2;
+    var flags = 0u;
+    for (var y = tile.y - reach.y; y <= tile.y + reach.y; y++) {
+        for (var x = tile.x - reach.x; x <= tile.x + reach.x; x++) {
+            flags |= changes[modulo(y, tiling.count.y) * tiling.count.x + modulo(x, tiling.count.x)];
+        }
+    }
+    return flags != 0u;
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let index = invocation(id, 64u);
@@ -33,6 +45,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let facing = array(CHANGED_EAST, CHANGED, CHANGED_WEST)[x] | array(CHANGED_SOUTH, CHANGED, CHANGED_NORTH)[y];
             wakes |= changed(tile + vec2i(i32(x), i32(y)) - 1, facing);
         }
+    }
+    if FAR_REACH != 0u {
+        wakes = changed_within_reach(tile);
     }
     if wakes {
         awake.tiles[atomicAdd(&awake.count, 1u)] = index;

@@ -10,6 +10,7 @@ mod deck;
 mod document;
 mod engine;
 mod export;
+mod first_use;
 mod gpu;
 mod job;
 mod life;

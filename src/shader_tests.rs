@@ -3,22 +3,33 @@
 use naga::back::{hlsl, msl};
 
 use crate::engine::*;
-use crate::gpu::{Kernel, Module, ShaderStruct, Shading};
+use crate::gpu::{Kernel, Module, ShaderStruct, Shading, Shape};
 use crate::life::{Rule, SoupShape, Symmetry};
 use crate::render::{FlashClock, ViewUniform};
 use crate::view::Palette;
 
 fn modules() -> Vec<naga::Module> {
     let mut kernels = vec![Kernel::Elementary, Kernel::Seam, Kernel::Merge, Kernel::Scatter, Kernel::Recast];
-    kernels.extend([Kernel::Wake, Kernel::Summary { has_heat: true }, Kernel::FlashMeter, Kernel::FlashArea]);
-    kernels.extend([Kernel::Survey { planes: 2 }, Kernel::Heat { planes: 2 }, Kernel::Mirror(Symmetry::C4)]);
+    kernels.extend([
+        Kernel::Wake { far_reach: Some(20) },
+        Kernel::Summary { has_heat: true },
+        Kernel::FlashMeter,
+        Kernel::FlashArea,
+    ]);
+    kernels.extend([
+        Kernel::Survey { planes: 2 },
+        Kernel::Heat { planes: 2, is_coarse: true },
+        Kernel::Mirror(Symmetry::C4),
+    ]);
     kernels.extend(SoupShape::ALL.map(Kernel::Fill));
     kernels.extend([Kernel::Compare { planes: 2, workgroup: 64 }, Kernel::Tally { clears: true, workgroup: 64 }]);
     for (rule, walls) in
         [("Life", false), ("B2-a/S12", true), ("Star Wars", false), ("Bosco", false), ("Stripes", true)]
     {
         kernels.push(match rule.parse().unwrap() {
-            Rule::Local(rule) => Kernel::Step { rule, generations: 2, parity: 0, words: 2, workgroup: 64, walls },
+            Rule::Local(rule) => {
+                Kernel::step(rule, Shape { team: if walls { 1 } else { 32 }, ..Shape::new(2, 2, 32, 64) }, 0, walls)
+            }
             Rule::Larger(rule) => Kernel::Larger { rule, workgroup: 64, walls },
             Rule::Elementary(_) => unreachable!(),
         });
@@ -42,15 +53,20 @@ fn modules() -> Vec<naga::Module> {
 #[test]
 fn shaders_translate_to_msl_and_hlsl() {
     for module in modules() {
-        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty())
-            .validate(&module)
-            .unwrap();
+        let info =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::SUBGROUP)
+                .validate(&module)
+                .unwrap();
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
         assert!(metal.entry_point_names.iter().all(Result::is_ok));
-        let directx = hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
-            .write(&module, &info, None)
-            .unwrap();
+        let directx = hlsl::Writer::new(
+            &mut String::new(),
+            &hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() },
+            &Default::default(),
+        )
+        .write(&module, &info, None)
+        .unwrap();
         assert!(directx.entry_point_names.iter().all(Result::is_ok));
     }
 }

@@ -14,6 +14,15 @@ pub fn config_folder() -> Option<PathBuf> {
     std::env::var_os("LIFESCOPE_CONFIG_DIR").map(PathBuf::from).or_else(platform)
 }
 
+/// A file with no name, on a disk: the temporary folder is often in memory.
+pub fn scratch_file() -> std::io::Result<File> {
+    let platform = || directories::ProjectDirs::from("", "", "lifescope").map(|folders| folders.cache_dir().to_owned());
+    let folder = std::env::var_os("LIFESCOPE_CONFIG_DIR").map(PathBuf::from).or_else(platform);
+    let folder = folder.unwrap_or_else(std::env::temp_dir);
+    fs::create_dir_all(&folder)?;
+    tempfile::tempfile_in(folder)
+}
+
 /// A path as a person types or pastes it: perhaps quoted, perhaps starting with `~` or `file://`.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);

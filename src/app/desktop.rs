@@ -11,6 +11,7 @@ use super::dialog::Dialog;
 use super::launch::Launch;
 use super::monitors::{choose_monitor, fitted, refresh_period};
 use super::pane::Pane;
+use crate::first_use;
 use crate::gpu::{Gpu, GpuError, new_instance};
 use crate::settings::Settings;
 use crate::viewer::{Request, Viewer};
@@ -78,6 +79,10 @@ impl Desktop {
 
         let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
         let (gpu, pane) = connect(&instance, &window, launch.adapter.as_deref(), settings)?;
+        if first_use::is_untuned_card(&gpu) {
+            let gpu = gpu.clone();
+            std::thread::spawn(move || first_use::tune_card(&gpu, crate::storage::config_folder().as_deref()));
+        }
         Ok(Self {
             main: Some(pane),
             speaker: None,

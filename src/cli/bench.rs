@@ -1,6 +1,6 @@
 //! `lifescope bench`.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Context;
 use serde::Serialize;
@@ -8,18 +8,14 @@ use serde::Serialize;
 use super::options::{AdapterArguments, WorldArguments};
 use super::progress::with_bar;
 use super::terminal::{print, remark};
-use crate::document::Recipe;
-use crate::engine::{Options, Skipping, World};
-use crate::gpu::{Gpu, Shape};
-use crate::job::Progress;
+use crate::document::{dense_world, tune_thoroughly};
+use crate::engine::World;
+use crate::first_use::remember_shape;
+use crate::gpu::Shape;
 use crate::life::Size;
 use crate::render::{Canvas, Picture};
-use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::view::{Camera, Screen, Style, Theme};
-
-/// How long `--tune` runs each shape.
-const TRIAL: Duration = Duration::from_millis(300);
 
 const TIMED_FRAMES: usize = 9;
 
@@ -35,7 +31,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "shape")]
     tune: bool,
     /// The shape of the step kernel to time
-    #[arg(long, value_name = "GENERATIONS,WORDS,ROWS,WORKGROUP")]
+    #[arg(long, value_name = "GENERATIONS,WORDS,ROWS,WORKGROUP[,TEAM]")]
     shape: Option<Shape>,
     /// Also time the parts of a 1920x1080 frame: step, reduce, draw, and panning while paused
     #[arg(long)]
@@ -71,34 +67,6 @@ struct Report {
     frame_ms: Option<FrameTimes>,
 }
 
-/// A fresh soup in which every cell is computed, with its kernels compiled and both grids in memory.
-fn dense_world(gpu: &Gpu, recipe: &Recipe, generations: u64) -> anyhow::Result<World> {
-    let mut world = recipe.build(gpu)?;
-    world.configure(Options { skipping: Skipping::Never, ..Options::default() });
-    world.warm_up(generations);
-    let stride = world.status().stride;
-    world.run(if generations >= stride { stride } else { 1 })?;
-    Ok(world)
-}
-
-fn tune(gpu: &mut Gpu, recipe: &Recipe, progress: &Progress) -> anyhow::Result<Shape> {
-    // If the result could not be kept, that is better known now.
-    Settings::update(config_folder().as_deref(), |_| ())?;
-    let candidates = gpu.profile.candidate_shapes();
-    let mut rates = Vec::new();
-    for (index, shape) in candidates.iter().enumerate() {
-        progress.report(index as u64, candidates.len() as u64);
-        gpu.tuned_shape = Some(*shape);
-        let mut world = dense_world(gpu, recipe, shape.generations.into())?;
-        let (started, first) = (Instant::now(), world.generation());
-        world.run_with(u64::MAX, |done| done == 0 || started.elapsed() < TRIAL)?;
-        rates.push(((world.generation() - first) as f64 / started.elapsed().as_secs_f64(), *shape));
-    }
-    let (_, best) = rates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("there are no shapes to try")?;
-    Settings::update(config_folder().as_deref(), |settings| _ = settings.tuned.insert(gpu.full_name(), best))?;
-    Ok(best)
-}
-
 fn milliseconds<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E> {
     let started = Instant::now();
     work().map(|_| 1000.0 * started.elapsed().as_secs_f64())
@@ -132,9 +100,12 @@ fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let (recipe, generations) = (arguments.world.recipe(None)?, arguments.generations);
     let mut gpu = arguments.gpu.headless()?;
+    let has_team = arguments.shape.is_none_or(|shape| shape.team <= gpu.profile.most_team);
+    anyhow::ensure!(has_team, "on {} a team is at most {}", gpu.full_name(), gpu.profile.most_team);
     gpu.tuned_shape = arguments.shape.or(gpu.tuned_shape);
     if arguments.tune {
-        let best = with_bar("Tuning", |progress| tune(&mut gpu, &recipe, progress))?;
+        let tune = || with_bar("Tuning", |progress| tune_thoroughly(&gpu, &recipe, progress));
+        let best = remember_shape(&gpu, config_folder().as_deref(), tune)?;
         remark(format!("Remembered the shape {best} for {}.", gpu.full_name()));
         gpu.tuned_shape = Some(best);
     }

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod kernel;
 mod options;
 mod patterns;
 mod phutball;
@@ -40,6 +41,8 @@ enum Command {
     Present(present::Arguments),
     /// Play Phutball, or analyse a position
     Phutball(phutball::Arguments),
+    #[command(hide = true)]
+    DescribeKernel(kernel::Arguments),
 }
 
 /// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
@@ -69,6 +72,7 @@ pub fn main() -> ExitCode {
         Some(Command::Patterns(arguments)) => patterns::execute(&arguments),
         Some(Command::Present(arguments)) => present::execute(arguments),
         Some(Command::Phutball(arguments)) => phutball::execute(arguments),
+        Some(Command::DescribeKernel(arguments)) => kernel::execute(&arguments),
     };
     let is_closed_pipe = |error: &anyhow::Error| {
         error.chain().count() == 1

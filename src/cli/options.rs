@@ -9,6 +9,7 @@ use clap::Args;
 
 use crate::app::{Launch, Opening};
 use crate::document::Recipe;
+use crate::first_use;
 use crate::gpu::{Gpu, new_instance};
 use crate::job::Progress;
 use crate::life::{Edges, Size};
@@ -154,7 +155,11 @@ pub fn settings() -> Settings {
 
 impl AdapterArguments {
     pub fn headless(&self) -> anyhow::Result<Gpu> {
-        Ok(Gpu::new(&new_instance(None), None, self.adapter.as_deref())?.tuned(&settings().tuned))
+        let mut gpu = Gpu::new(&new_instance(None), None, self.adapter.as_deref())?.tuned(&settings().tuned);
+        if first_use::is_untuned_card(&gpu) {
+            gpu.tuned_shape = first_use::tune_card(&gpu, crate::storage::config_folder().as_deref());
+        }
+        Ok(gpu)
     }
 }
 

@@ -82,12 +82,13 @@ impl Live {
             }
             self.pending = None;
         }
-        let copying = Duration::from_secs_f64(self.world.status().bytes as f64 / CHECKPOINT_BYTES_A_SECOND);
-        if self.work_since_checkpoint >= copying.max(LEAST_CHECKPOINT_WORK) {
+        let bytes = self.world.status().bytes;
+        let copying = Duration::from_secs_f64(bytes as f64 / CHECKPOINT_BYTES_A_SECOND);
+        if self.work_since_checkpoint >= copying.max(LEAST_CHECKPOINT_WORK) && bytes <= LARGEST_CHECKPOINT {
             self.work_since_checkpoint = Duration::ZERO;
             let applied = self.timeline.events_until(self.world.generation());
-            let copy = self.world.snapshot(LARGEST_CHECKPOINT);
-            self.pending = copy.map(|copy| PendingCheckpoint { applied, snapshot: Job::spawn(|_| Ok(copy()?)) });
+            let copy = self.world.snapshot();
+            self.pending = Some(PendingCheckpoint { applied, snapshot: Job::spawn(|_| copy()) });
         }
     }
 

@@ -11,6 +11,7 @@ mod scene;
 mod smooth;
 mod timeline;
 mod transition;
+mod tuning;
 mod undo;
 mod unsaved;
 
@@ -23,4 +24,5 @@ pub use recovery::RecoveryFolder;
 pub use saving::{save_world, write_world};
 pub use scene::prepare_scene;
 pub use transition::{Arrival, Move, Opening};
+pub use tuning::{dense_world, tune_quickly, tune_thoroughly};
 pub use undo::Direction;

@@ -30,7 +30,7 @@ const CROWDS_MEMORY: u64 = 128 << 20;
 /// A larger area is copied on the device, and read from the copy in the background.
 const READ_AT_ONCE: u64 = 1 << 22;
 
-/// A known future is reached from a checkpoint, unless it is this near.
+/// A known future is reached from a checkpoint only if that is further ahead than this.
 const JUST_AHEAD: u64 = 64;
 
 /// A new target waits for a seek, so that dragging through the history shows something. An older seek is dropped.
@@ -344,8 +344,8 @@ impl Document {
     fn go_to(&mut self, generation: u64) {
         let (timeline, now) = (&self.live.timeline, self.live.world.generation());
         let label = format!("Going to generation {}", grouped(generation));
-        let is_far_but_known = generation > now + JUST_AHEAD && generation <= timeline.end;
-        if generation < now || is_far_but_known || matches!(self.transition, Transition::Stranded) {
+        let has_short_cut = timeline.replay_start(generation) > now + JUST_AHEAD;
+        if generation < now || has_short_cut || matches!(self.transition, Transition::Stranded) {
             self.replay(Goal::Seek(generation), Moment { timeline: timeline.clone(), generation }, label);
         } else if generation > now {
             let busy = Busy::new(label, Progress::default(), true);
@@ -422,7 +422,7 @@ impl Document {
 
     pub fn capture(&self) -> anyhow::Result<Capture> {
         ensure!(!self.is_placeholder || self.transition.goal().is_none(), "wait until the world has opened");
-        match self.is_whole().then(|| self.live.world.duplicate()) {
+        match self.is_whole().then(|| self.live.world.lend()) {
             Some(Ok(copy)) => Ok(Capture { copy: Some(copy), ..self.recall() }),
             Some(Err(error)) if self.is_whole() => Err(error.into()),
             _ => Ok(self.recall()),

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::ensure;
 
 use super::recipe::Recipe;
-use crate::engine::{Edit, Options, Setup, Snapshot, World, run_towards_picture};
+use crate::engine::{Edit, Options, Room, Setup, Snapshot, World, run_towards_picture};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
 
-const CHECKPOINT_BUDGET: usize = 256 << 20;
+const CHECKPOINT_BUDGET: Room = Room { memory: 256 << 20, disk: 8 << 30 };
 const MOST_CHECKPOINTS: usize = 128;
 
 /// A larger grid is never copied, and replays from its start.
-pub const LARGEST_CHECKPOINT: u64 = 128 << 20;
+pub const LARGEST_CHECKPOINT: u64 = CHECKPOINT_BUDGET.disk / 2;
 
 /// A replay leaves checkpoints this far before its end, so that stepping back again is quick.
 const TRAILING_CHECKPOINTS: [u64; 2] = [512, 32];
@@ -163,9 +163,7 @@ impl Timeline {
         let now = snapshot.generation();
         let index = self.checkpoints.partition_point(|other| (other.generation(), other.applied) <= (now, applied));
         self.checkpoints.insert(index, Checkpoint { applied, snapshot });
-        while self.checkpoints.len() > MOST_CHECKPOINTS
-            || self.checkpoint_bytes() > CHECKPOINT_BUDGET && self.checkpoints.len() > 1
-        {
+        while self.checkpoints.len() > MOST_CHECKPOINTS || self.is_over_budget() && self.checkpoints.len() > 1 {
             // Gaps are allowed to grow with their distance from the present.
             let loss = |index: usize| {
                 let generation = |index: usize| self.checkpoints.get(index).map_or(self.end, Checkpoint::generation);
@@ -177,8 +175,19 @@ impl Timeline {
         }
     }
 
-    pub fn checkpoint_bytes(&self) -> usize {
-        self.checkpoints.iter().map(|checkpoint| checkpoint.snapshot.bytes()).sum()
+    #[cfg(test)]
+    pub fn has_checkpoints(&self) -> bool {
+        !self.checkpoints.is_empty()
+    }
+
+    fn is_over_budget(&self) -> bool {
+        let taken = |part: fn(Room) -> u64| self.checkpoints.iter().map(|it| part(it.snapshot.room())).sum::<u64>();
+        taken(|room| room.memory) > CHECKPOINT_BUDGET.memory || taken(|room| room.disk) > CHECKPOINT_BUDGET.disk
+    }
+
+    /// The generation that a replay to `generation` would start from.
+    pub fn replay_start(&self, generation: u64) -> u64 {
+        self.checkpoint_for(generation).map_or(self.start(), Checkpoint::generation)
     }
 
     pub fn retain_checkpoints(&mut self, mut keeps: impl FnMut(&Arc<dyn Snapshot>) -> bool) {
@@ -240,9 +249,11 @@ impl Timeline {
             }
             if now > from
                 && stops.contains(&now)
-                && let Some(copy) = world.snapshot(LARGEST_CHECKPOINT)
+                && world.status().bytes <= LARGEST_CHECKPOINT
+                // One that fails, as on a full disk, is only missed.
+                && let Ok(snapshot) = world.snapshot()()
             {
-                self.add_checkpoint(applied, copy()?);
+                self.add_checkpoint(applied, snapshot);
             }
             let next_event = self.events.get(applied).map(|event| event.generation);
             let next = stops.into_iter().chain(next_event).filter(|stop| *stop > now).fold(generation, u64::min);

@@ -133,9 +133,11 @@ impl Undo {
         for (_, step) in steps {
             step.moment.timeline.retain_checkpoints(|snapshot| {
                 let identity = Arc::as_ptr(snapshot).cast::<()>();
-                let fits = kept.len() < MOST_CHECKPOINTS && snapshot.bytes() <= room;
+                // The disk's budget is the live timeline's alone.
+                let bytes = (snapshot.room().memory + snapshot.room().disk) as usize;
+                let fits = kept.len() < MOST_CHECKPOINTS && bytes <= room;
                 if fits && kept.insert(identity) {
-                    room -= snapshot.bytes();
+                    room -= bytes;
                 }
                 kept.contains(&identity)
             });
@@ -154,7 +156,7 @@ mod tests {
         let mut undo = Undo::default();
         for index in 0..MOST_CHECKPOINTS + 3 {
             if index == 0 || !shares_one {
-                live.timeline.add_checkpoint(0, live.world.snapshot(u64::MAX).unwrap()().unwrap());
+                live.timeline.add_checkpoint(0, live.world.snapshot()().unwrap());
             }
             undo.push(Step {
                 moment: live.moment(),
@@ -163,7 +165,7 @@ mod tests {
                 patches: None,
             });
         }
-        undo.past.iter().map(|step| step.moment.timeline.checkpoint_bytes() > 0).collect()
+        undo.past.iter().map(|step| step.moment.timeline.has_checkpoints()).collect()
     }
 
     #[test]

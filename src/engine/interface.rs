@@ -47,22 +47,34 @@ pub trait Engine: Send {
     /// An independent copy, with the default options.
     fn duplicate(&self) -> Result<World, GpuError>;
 
-    /// Starts a copy in main memory, unless it would take more than `most_bytes`.
-    fn snapshot(&self, most_bytes: u64) -> Option<PendingSnapshot>;
+    /// The same world, for another thread to read. A huge one is not copied, and waits until that is dropped.
+    fn lend(&self) -> Result<World, GpuError> {
+        self.duplicate()
+    }
+
+    /// Starts a copy off the device.
+    fn snapshot(&self) -> PendingSnapshot;
 
     /// Frees whatever can be made again.
     fn release_memory(&mut self);
 }
 
-/// A world in main memory, where it outlives the device.
+/// What a snapshot takes, in bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Room {
+    pub memory: u64,
+    pub disk: u64,
+}
+
+/// A world in main memory or on disk, where it outlives the device.
 pub trait Snapshot: Send + Sync {
     fn generation(&self) -> u64;
-    fn bytes(&self) -> usize;
-    fn restore(&self, gpu: &Gpu) -> Result<World, GpuError>;
+    fn room(&self) -> Room;
+    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World>;
 }
 
 /// Waits for the copy, on any thread.
-pub type PendingSnapshot = Box<dyn FnOnce() -> Result<Arc<dyn Snapshot>, GpuError> + Send>;
+pub type PendingSnapshot = Box<dyn FnOnce() -> anyhow::Result<Arc<dyn Snapshot>> + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Patience {
@@ -122,6 +134,8 @@ pub struct Status {
     /// Whether a step has begun that needs more calls of `advance`.
     pub is_mid_step: bool,
     pub is_skipping: bool,
+    /// The cells that are computed in each generation.
+    pub cells_stepped: f64,
     /// Whether the next generation has to wait for a compile in the background.
     pub is_compiling: bool,
     /// The latest to arrive, which may be a frame old.

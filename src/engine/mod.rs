@@ -17,9 +17,10 @@ pub use build::{check_fits, new_world};
 pub use edit::Edit;
 pub use field::{Field, Gatherer};
 pub use framing::Sight;
+pub use grid::dense_invocations;
 #[cfg(test)]
 pub use interface::{Engine, PendingSnapshot};
-pub use interface::{Options, Patience, Skipping, Snapshot, Status, Watching, World};
+pub use interface::{Options, Patience, Room, Skipping, Snapshot, Status, Watching, World};
 pub use picturing::run_towards_picture;
 pub use setup::Setup;
 #[cfg(test)]

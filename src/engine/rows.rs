@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::edit::Edit;
 use super::field::{Field, Gatherer};
 use super::framing::Sight;
-use super::grid::{BlockWrite, GridEngine, GridSnapshot, blocks_of};
-use super::interface::{Engine, Options, Patience, PendingSnapshot, Snapshot, Status, Watching, World};
+use super::grid::{BLOCK, BlockWrite, GridEngine, GridSnapshot, blocks_of};
+use super::interface::{Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World};
 use crate::gpu::{Gpu, GpuError, Kernel, Ticket, Uniform, shader_struct};
 use crate::life::{Cells, Rect, Topology};
 
@@ -70,10 +70,12 @@ impl RowEngine {
         };
         let writes = gpu.storage("new rows", blocks.area() * size_of::<BlockWrite>() as u64);
         let line = self.line.set(gpu, &line);
-        let launch = gpu.launch(Kernel::Elementary, &[&store.grid.uniform, line, &store.grid.cells, &writes]);
+        let slab = store.grid.slab_at(blocks.y);
+        let launch = gpu.launch(Kernel::Elementary, &[&slab.uniform, line, &slab.cells, &writes]);
         gpu.submit("elementary", |encoder| {
+            store.grid.refresh_ghosts(encoder);
             launch.run(encoder, blocks.area() as u32);
-            store.grid.merge_writes(gpu, encoder, &writes);
+            slab.merge_writes(gpu, encoder, &writes);
         })
     }
 }
@@ -84,7 +86,8 @@ impl Engine for RowEngine {
     }
 
     fn status(&self) -> Status {
-        Status { stride: 1, stepping_time: self.stepping_time, ..self.grid.status() }
+        let cells_stepped = self.grid.store.extent.width as f64;
+        Status { stride: 1, stepping_time: self.stepping_time, cells_stepped, ..self.grid.status() }
     }
 
     fn configure(&mut self, options: Options) {
@@ -95,7 +98,7 @@ impl Engine for RowEngine {
     fn warm_up(&self, _generations: u64) {}
 
     fn advance(&mut self, most: u64) -> Result<u64, GpuError> {
-        if most == 0 {
+        if most == 0 || self.grid.store.waits_for_borrower()? {
             return Ok(0);
         }
         self.anchor_at(self.grid.store.extent.middle().x);
@@ -108,7 +111,9 @@ impl Engine for RowEngine {
         }
 
         let y = next % extent.height;
-        let rows = Rect::new(0, y, extent.width, (extent.height - y).min(allowed.min(MOST_ROWS) as i64));
+        let slab_end = self.grid.store.grid.slab_at(y / i64::from(BLOCK.height)).own.end * BLOCK.height;
+        let rows =
+            Rect::new(0, y, extent.width, (extent.height.min(slab_end.into()) - y).min(allowed.min(MOST_ROWS) as i64));
         let started = Instant::now();
         let ticket = self.add_rows(rows);
         self.finish()?;
@@ -151,10 +156,10 @@ impl Engine for RowEngine {
         Ok(Box::new(Self::new(self.grid.copy()?, self.number, self.newest_row)))
     }
 
-    fn snapshot(&self, most_bytes: u64) -> Option<PendingSnapshot> {
-        let download = self.grid.download(most_bytes)?;
+    fn snapshot(&self) -> PendingSnapshot {
+        let download = GridSnapshot::begin(&self.grid.store);
         let Self { number, newest_row, .. } = *self;
-        Some(Box::new(move || Ok(Arc::new(RowSnapshot { grid: download()?, number, newest_row }))))
+        Box::new(move || Ok(Arc::new(RowSnapshot { grid: download()?, number, newest_row })))
     }
 
     fn release_memory(&mut self) {}
@@ -171,11 +176,11 @@ impl Snapshot for RowSnapshot {
         self.grid.generation()
     }
 
-    fn bytes(&self) -> usize {
-        self.grid.bytes()
+    fn room(&self) -> Room {
+        self.grid.room
     }
 
-    fn restore(&self, gpu: &Gpu) -> Result<World, GpuError> {
-        Ok(Box::new(RowEngine::new(self.grid.upload(gpu)?, self.number, self.newest_row)))
+    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
+        Ok(Box::new(RowEngine::new(GridEngine { store: self.grid.upload(gpu)? }, self.number, self.newest_row)))
     }
 }

@@ -1,8 +1,10 @@
 //! Compiles a rule's truth table into a short run of bitwise operations.
 
-use std::fmt::Write;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use crate::life::{Neighbourhood, Table};
+use lru::LruCache;
+
+use crate::life::Table;
 
 /// A function of the 3×3 block, one bit for each of its 512 values.
 type Truth = [u64; 8];
@@ -41,13 +43,73 @@ struct Split {
     by_difference: bool,
 }
 
-/// Wire 0 is false, the inputs follow, and then a wire for each gate.
-struct Circuit {
+/// What a circuit is given. The nine cells number `Ones + 2 (CarriedTwos + Twos) + 4 Fours`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Input {
+    Centre,
+    Ones,
+    CarriedTwos,
+    Twos,
+    Fours,
+    Neighbour { row: usize, column: usize },
+}
+
+impl Input {
+    const COUNT: [Self; 5] = [Self::Centre, Self::Ones, Self::CarriedTwos, Self::Twos, Self::Fours];
+
+    fn neighbours() -> impl Iterator<Item = Self> {
+        (0..9).filter(|index| *index != 4).map(|index| Self::Neighbour { row: index / 3, column: index % 3 })
+    }
+
+    fn truth(self) -> Truth {
+        // One binary digit of each row's sum, added up.
+        let digits = |block: usize, digit: u32| -> u32 {
+            [0o700, 0o070, 0o007].iter().map(|row: &usize| (block & row).count_ones() >> digit & 1).sum()
+        };
+        truth(|block| match self {
+            Self::Centre => block & Table::CENTRE != 0,
+            Self::Ones => digits(block, 0) & 1 != 0,
+            Self::CarriedTwos => digits(block, 0) >= 2,
+            Self::Twos => digits(block, 1) & 1 != 0,
+            Self::Fours => digits(block, 1) >= 2,
+            Self::Neighbour { row, column } => block >> (8 - 3 * row - column) & 1 != 0,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Gate {
+    False,
+    Given(Input),
+    And([Signal; 2]),
+    Xor([Signal; 2]),
+    /// The second where the first is set, and elsewhere the third.
+    Select([Signal; 3]),
+}
+
+impl Gate {
+    fn operands(&self) -> &[Signal] {
+        match self {
+            Self::False | Self::Given(_) => &[],
+            Self::And(operands) | Self::Xor(operands) => operands,
+            Self::Select(operands) => operands,
+        }
+    }
+}
+
+/// Each gate drives the wire of its own index.
+#[derive(Clone)]
+pub struct Circuit {
     wires: Vec<Truth>,
-    gates: Vec<(Signal, char, Signal)>,
+    gates: Vec<Gate>,
+    output: Signal,
 }
 
 impl Circuit {
+    fn new() -> Self {
+        Self { wires: vec![[0; 8]], gates: vec![Gate::False], output: FALSE }
+    }
+
     fn truth_of(&self, signal: Signal) -> Truth {
         self.wires[signal.wire].map(|word| if signal.inverted { !word } else { word })
     }
@@ -62,13 +124,30 @@ impl Circuit {
         })
     }
 
-    fn gate(&mut self, a: Signal, operator: char, b: Signal) -> Signal {
-        let output = zip(self.truth_of(a), self.truth_of(b), |a, b| if operator == '&' { a & b } else { a ^ b });
+    fn gate(&mut self, gate: Gate) -> Signal {
+        let output = match gate {
+            Gate::False => [0; 8],
+            Gate::Given(input) => input.truth(),
+            Gate::And([a, b]) => zip(self.truth_of(a), self.truth_of(b), |a, b| a & b),
+            Gate::Xor([a, b]) => zip(self.truth_of(a), self.truth_of(b), |a, b| a ^ b),
+            Gate::Select(operands) => {
+                let [mask, set, clear] = operands.map(|signal| self.truth_of(signal));
+                std::array::from_fn(|word| mask[word] & set[word] | !mask[word] & clear[word])
+            }
+        };
         self.find(output, [!0; 8]).unwrap_or_else(|| {
             self.wires.push(output);
-            self.gates.push((a, operator, b));
+            self.gates.push(gate);
             Signal { wire: self.wires.len() - 1, inverted: false }
         })
+    }
+
+    fn and(&mut self, a: Signal, b: Signal) -> Signal {
+        self.gate(Gate::And([a, b]))
+    }
+
+    fn xor(&mut self, a: Signal, b: Signal) -> Signal {
+        self.gate(Gate::Xor([a, b]))
     }
 
     /// A signal equal to `target` wherever `care` is set.
@@ -85,105 +164,171 @@ impl Circuit {
             }
             if let Some(constant) = self.find(target, on).filter(|signal| signal.wire == FALSE.wire) {
                 let other = self.build(target, off, rest);
-                return if constant.inverted { !self.gate(!input, '&', !other) } else { self.gate(!input, '&', other) };
+                return if constant.inverted { !self.and(!input, !other) } else { self.and(!input, other) };
             }
         }
         let on = where_set(self, input);
         let first = self.build(target, where_set(self, !input), rest);
         let wanted_difference = zip(target, self.truth_of(first), |a, b| a ^ b);
-        let difference = if by_difference || self.find(wanted_difference, on).is_some() {
-            self.build(wanted_difference, on, rest)
+        if by_difference || self.find(wanted_difference, on).is_some() {
+            let difference = self.build(wanted_difference, on, rest);
+            let change = self.and(input, difference);
+            return self.xor(first, change);
+        }
+        let second = self.build(target, on, rest);
+        self.gate(Gate::Select([input, second, first]))
+    }
+
+    /// The gates that the output depends on, in order, with their wires.
+    fn used(&self) -> Vec<(usize, Gate)> {
+        let mut is_used = vec![false; self.gates.len()];
+        is_used[self.output.wire] = true;
+        for (wire, gate) in self.gates.iter().enumerate().rev() {
+            for operand in gate.operands() {
+                is_used[operand.wire] |= is_used[wire];
+            }
+        }
+        self.gates.iter().copied().enumerate().filter(|(wire, _)| is_used[*wire]).collect()
+    }
+
+    fn uses(&self, is_wanted: impl Fn(Input) -> bool) -> bool {
+        self.used().iter().any(|(_, gate)| matches!(gate, Gate::Given(input) if is_wanted(*input)))
+    }
+
+    pub fn uses_count(&self) -> bool {
+        self.uses(|input| Input::COUNT[1..].contains(&input))
+    }
+
+    pub fn uses_neighbours(&self) -> bool {
+        self.uses(|input| matches!(input, Input::Neighbour { .. }))
+    }
+
+    /// Its gates, and what it takes to count and to keep the neighbours.
+    fn cost(&self) -> usize {
+        let gates = self.used().iter().filter(|(_, gate)| !gate.operands().is_empty()).count();
+        gates + 9 * usize::from(self.uses_count()) + 3 * usize::from(self.uses_neighbours())
+    }
+
+    /// The best there is for Life, from a search of every circuit of three groups of three inputs.
+    fn life() -> Self {
+        let mut circuit = Self::new();
+        let [centre, ones, carried, twos, fours] = Input::COUNT.map(|input| circuit.gate(Gate::Given(input)));
+        let differs = circuit.xor(ones, centre);
+        let is_ruled_out = circuit.gate(Gate::Select([ones, fours, !differs]));
+        let [one_two, six] = [circuit.xor(carried, twos), circuit.and(carried, fours)];
+        let needs_ones = !circuit.and(!one_two, !six);
+        let mismatch = circuit.xor(ones, needs_ones);
+        circuit.output = circuit.and(!mismatch, !is_ruled_out);
+        circuit
+    }
+
+    /// The best of many random orders in which to split on the inputs. With the count first, a rule that nearly goes
+    /// by counting asks about single neighbours only where it must.
+    fn search(table: &Table) -> Self {
+        let target = truth(|block| table.get(block));
+        let mut best = Self::life();
+        if best.truth_of(best.output) == target {
+            return best;
+        }
+
+        let mut counting = Self::new();
+        let [centre, ones, carried, twos, fours] = Input::COUNT.map(|input| counting.gate(Gate::Given(input)));
+        let count = vec![centre, ones, counting.xor(carried, twos), counting.and(carried, twos), fours];
+        let with_neighbours = |mut circuit: Self| {
+            let cells: Vec<Signal> = Input::neighbours().map(|input| circuit.gate(Gate::Given(input))).collect();
+            (circuit, cells)
+        };
+        let (mixed, neighbours) = with_neighbours(counting.clone());
+        let (mut plain, mut cells) = with_neighbours(Self::new());
+        cells.push(plain.gate(Gate::Given(Input::Centre)));
+        let key = |block: usize| (block.count_ones(), block & Table::CENTRE);
+        let like = |block: usize| (0..block).find(|other| key(*other) == key(block)).unwrap_or(block);
+        let starts = if (0..=Table::FULL).all(|block| table.get(block) == table.get(like(block))) {
+            vec![(counting, vec![count])]
         } else {
-            let second = self.build(target, on, rest);
-            self.gate(first, '^', second)
+            vec![(mixed, vec![count, neighbours]), (plain, vec![cells])]
         };
-        let change = self.gate(input, '&', difference);
-        self.gate(first, '^', change)
+
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut least_cost = usize::MAX;
+        for (mut circuit, groups) in starts.into_iter().cycle().take(ATTEMPTS) {
+            let mut splits = Vec::new();
+            for mut group in groups {
+                random.shuffle(&mut group);
+                let split = |Signal { wire, .. }| Split {
+                    input: Signal { wire, inverted: random.bool() },
+                    by_difference: random.u8(..4) == 0,
+                };
+                splits.extend(group.into_iter().map(split));
+            }
+            circuit.output = circuit.build(target, [!0; 8], &splits);
+            if circuit.cost() < least_cost {
+                least_cost = circuit.cost();
+                best = circuit;
+            }
+        }
+        best
     }
-}
 
-/// The fields of `Count` in `step.wgsl`, if they are all that the rule depends on; otherwise the nine cells.
-fn inputs(table: &Table) -> Vec<(String, Truth)> {
-    let count = |block: usize| Neighbourhood::Moore.count(block);
-    let key = |block: usize| (count(block), block & Table::CENTRE);
-    let first_like = |block: usize| (0..=block).find(|other| key(*other) == key(block)).unwrap_or(block);
-    if (0..=Table::FULL).any(|block| table.get(block) != table.get(first_like(block))) {
-        let name =
-            |bit: usize| format!("{}.{}", ["below", "middle", "above"][bit / 3], ["east", "centre", "west"][bit % 3]);
-        return (0..9).map(|bit| (name(bit), truth(|block| block >> bit & 1 == 1))).collect();
+    /// Remembered, since every kernel of a rule asks for the same.
+    pub fn of(table: &Table) -> Arc<Self> {
+        static FOUND: LazyLock<Mutex<LruCache<Table, Arc<Circuit>>>> =
+            LazyLock::new(|| Mutex::new(LruCache::new(const { std::num::NonZeroUsize::new(16).unwrap() })));
+        let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        found.get_or_insert(*table, || Arc::new(Self::search(table))).clone()
     }
-    let add_digit = |block: usize, digit: u32| -> u32 {
-        [0o700, 0o050, 0o007].iter().map(|row: &usize| (block & row).count_ones() >> digit & 1).sum()
-    };
-    vec![
-        ("middle.centre".into(), truth(|block| block & Table::CENTRE != 0)),
-        ("count.ones".into(), truth(|block| count(block) & 1 != 0)),
-        ("count.twos".into(), truth(|block| count(block) & 2 != 0)),
-        ("count.carried_four".into(), truth(|block| add_digit(block, 0) / 2 + add_digit(block, 1) % 2 == 2)),
-        ("count.fours".into(), truth(|block| add_digit(block, 1) >= 2)),
-    ]
-}
 
-fn smallest_circuit(table: &Table, inputs: &[(String, Truth)]) -> (Circuit, Signal) {
-    let target = truth(|block| table.get(block));
-    let mut random = fastrand::Rng::with_seed(0);
-    let attempt = |_| {
-        let wires = std::iter::once([0; 8]).chain(inputs.iter().map(|(_, truth)| *truth)).collect();
-        let mut circuit = Circuit { wires, gates: Vec::new() };
-        let split = |wire| Split { input: Signal { wire, inverted: random.bool() }, by_difference: random.bool() };
-        let mut splits: Vec<Split> = (1..=inputs.len()).map(split).collect();
-        random.shuffle(&mut splits);
-        let output = circuit.build(target, [!0; 8], &splits);
-        (circuit, output)
-    };
-    (0..ATTEMPTS).map(attempt).min_by_key(|(circuit, _)| circuit.gates.len()).expect("there is at least one attempt")
-}
-
-/// A WGSL function that gives the next state of 32 cells.
-pub fn rule_function(name: &str, table: &Table) -> String {
-    let inputs = inputs(table);
-    let (circuit, output) = smallest_circuit(table, &inputs);
-    let spell = |signal: Signal| {
-        let wire = match signal.wire {
-            0 => "0u".to_owned(),
-            wire => inputs.get(wire - 1).map_or(format!("wire_{wire}"), |(name, _)| name.clone()),
+    /// Spells it in WGSL. `define` gives a name to an expression. Returns an expression for the next state.
+    pub fn write(&self, name: impl Fn(Input) -> String, mut define: impl FnMut(&str) -> String) -> String {
+        let mut names = vec![String::new(); self.gates.len()];
+        let spell = |names: &[String], signal: Signal| {
+            let sign = if signal.inverted { "~" } else { "" };
+            format!("{sign}{}", names[signal.wire])
         };
-        if signal.inverted { format!("~{wire}") } else { wire }
-    };
-    let mut source = format!("fn {name}(above: Row, middle: Row, below: Row) -> u32 {{\n");
-    source.push_str("    let count = count_neighbours(above, middle, below);\n");
-    for (index, (a, operator, b)) in circuit.gates.iter().enumerate() {
-        let _ = writeln!(source, "    let wire_{} = {} {operator} {};", index + inputs.len() + 1, spell(*a), spell(*b));
+        for (wire, gate) in self.used() {
+            let of = |signal| spell(&names, signal);
+            names[wire] = match gate {
+                Gate::False => "0u".into(),
+                Gate::Given(input) => name(input),
+                Gate::And([a, b]) => define(&format!("{} & {}", of(a), of(b))),
+                Gate::Xor([a, b]) => define(&format!("{} ^ {}", of(a), of(b))),
+                Gate::Select([mask, set, clear]) => {
+                    define(&format!("({} & {}) | ({} & {})", of(mask), of(set), of(!mask), of(clear)))
+                }
+            };
+        }
+        define(&spell(&names, self.output))
     }
-    source + &format!("    return {};\n}}\n", spell(output))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::LocalRule;
+    use crate::life::{LocalRule, Neighbourhood, Rule};
 
-    fn gates_for(table: &Table) -> usize {
-        let (circuit, output) = smallest_circuit(table, &inputs(table));
-        assert_eq!(circuit.truth_of(output), truth(|block| table.get(block)));
-        circuit.gates.len()
+    fn cost_of(table: &Table) -> usize {
+        let circuit = Circuit::search(table);
+        assert_eq!(circuit.truth_of(circuit.output), truth(|block| table.get(block)));
+        circuit.cost()
     }
 
     #[test]
     fn counting_rules_compile_to_few_gates() {
         let table = |birth, survival| LocalRule::totalistic(Neighbourhood::Moore, birth, survival, 2).table;
-        assert_eq!(gates_for(&table(0b1000, 0b1100)), 3);
+        assert_eq!(cost_of(&table(0b1000, 0b1100)), 16);
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..100 {
-            assert!(gates_for(&table(random.u16(..512), random.u16(..512))) <= 16);
+            assert!(cost_of(&table(random.u16(..512), random.u16(..512))) <= 25);
         }
     }
 
     #[test]
-    fn any_table_compiles() {
+    fn a_rule_near_life_is_small_and_any_table_compiles() {
+        let Ok(Rule::Local(near_life)) = "tlife".parse() else { panic!("tlife is a preset") };
+        assert!(cost_of(&near_life.table) < 50, "{}", cost_of(&near_life.table));
         for seed in 0..3 {
             let table = Table::from_fn(|block| fastrand::Rng::with_seed(seed * 512 + block as u64).bool());
-            assert!(gates_for(&table) < 300);
+            assert!(cost_of(&table) < 200);
         }
     }
 }

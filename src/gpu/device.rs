@@ -13,6 +13,7 @@ use super::launch::{KernelCache, Launch, Resource};
 use super::pacing::Pacing;
 use super::profile::Profile;
 use super::shape::Shape;
+use crate::life::{Rule, Size};
 
 /// How often a thread that waits looks whether a submission has finished.
 const LOOKS_IN_A_SLICE: u32 = 12;
@@ -107,7 +108,9 @@ impl Gpu {
 
     pub fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let info = adapter.get_info();
+        let subgroups = adapter.features() & wgpu::Features::SUBGROUP;
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: subgroups,
             label: Some("lifescope"),
             required_limits: adapter.limits(),
             ..Default::default()
@@ -135,7 +138,7 @@ impl Gpu {
             adapter,
             device,
             queue,
-            profile: Profile::of(info.device_type),
+            profile: Profile::of(info.device_type, (!subgroups.is_empty()).then_some(info.subgroup_min_size)),
             tuned_shape: None,
             kernels: Arc::default(),
             gives_way: false,
@@ -159,6 +162,16 @@ impl Gpu {
     /// Applies the shape that `bench --tune` found for this adapter, if any.
     pub fn tuned(self, shapes: &BTreeMap<String, Shape>) -> Self {
         Self { tuned_shape: shapes.get(&self.full_name()).copied(), ..self }
+    }
+
+    /// The step kernel's shape for a rule on a grid.
+    pub fn shape_for(&self, rule: &Rule, size: Size) -> Shape {
+        let Profile { shape, most_team, invocations_wanted, .. } = self.profile;
+        match self.tuned_shape.filter(|tuned| tuned.is_valid() && tuned.team <= most_team) {
+            // Its rows were chosen by timing, so only a much smaller grid changes them.
+            Some(tuned) => tuned.suited_to(rule, size, invocations_wanted / 4),
+            None => shape.suited_to(rule, size, invocations_wanted),
+        }
     }
 
     /// Says that a window draws with this device, once in each `frame`, and must not be held up.

@@ -1,13 +1,24 @@
 //! Every compute kernel, and its source.
 
-use super::circuit;
 use super::shader::{assemble, wgsl};
+use super::shape::Shape;
+use super::stages::advance_function;
 use crate::life::{LargerRule, LocalRule, Reach, SoupShape, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
-    Step { rule: LocalRule, generations: u32, parity: u32, words: u32, workgroup: u32, walls: bool },
-    Larger { rule: LargerRule, workgroup: u32, walls: bool },
+    /// Made by [`Kernel::step`].
+    Step {
+        rule: LocalRule,
+        shape: Shape,
+        parity: u32,
+        walls: bool,
+    },
+    Larger {
+        rule: LargerRule,
+        workgroup: u32,
+        walls: bool,
+    },
     Elementary,
     Seam,
     Merge,
@@ -15,12 +26,28 @@ pub enum Kernel {
     Fill(SoupShape),
     Mirror(Symmetry),
     Recast,
-    Compare { planes: u32, workgroup: u32 },
-    Wake,
-    Tally { clears: bool, workgroup: u32 },
-    Survey { planes: u32 },
-    Heat { planes: u32 },
-    Summary { has_heat: bool },
+    Compare {
+        planes: u32,
+        workgroup: u32,
+    },
+    /// For a pass that reaches this many cells; with none, no further than a rim of `compare.wgsl`.
+    Wake {
+        far_reach: Option<u32>,
+    },
+    Tally {
+        clears: bool,
+        workgroup: u32,
+    },
+    Survey {
+        planes: u32,
+    },
+    Heat {
+        planes: u32,
+        is_coarse: bool,
+    },
+    Summary {
+        has_heat: bool,
+    },
     FlashMeter,
     FlashArea,
 }
@@ -30,21 +57,27 @@ fn state_constants(states: u16) -> [(&'static str, u32); 2] {
 }
 
 impl Kernel {
+    pub fn step(rule: LocalRule, shape: Shape, parity: u32, walls: bool) -> Self {
+        // The height of a strip is no part of the code.
+        Self::Step { rule, shape: Shape { rows: 0, ..shape }, parity, walls }
+    }
+
     pub fn source(&self) -> String {
         match *self {
-            Self::Step { rule, generations, parity, words, workgroup, walls } => {
-                let shape = [
-                    ("GENERATIONS", generations),
-                    ("PARITY", parity),
-                    ("WORDS", words),
-                    ("RING", words + 1),
-                    ("WORKGROUP", workgroup),
+            Self::Step { rule, shape, parity, walls } => {
+                let states @ [_, (_, planes)] = state_constants(rule.states);
+                let proportions = [
+                    ("GENERATIONS", shape.generations),
+                    ("SLOTS", shape.slots()),
+                    ("TEAM", shape.team),
+                    ("WORKGROUP", shape.workgroup),
                     ("WALLS", walls.into()),
+                    ("LAYERS", planes + u32::from(walls)),
                 ];
-                let even = circuit::rule_function("rule_even", &rule.table.stored(0));
-                let odd = circuit::rule_function("rule_odd", &rule.table.stored(1));
-                let constants = [&shape[..], &state_constants(rule.states)].concat();
-                assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("step"), &even, &odd])
+                let entry = if shape.has_team() { wgsl!("team") } else { wgsl!("solo") };
+                let advance = advance_function(&rule, planes, shape, parity, walls);
+                let constants = [&proportions[..], &states].concat();
+                assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("step"), entry, &advance])
             }
             Self::Larger { rule, workgroup, walls } => {
                 let settings = [
@@ -73,12 +106,17 @@ impl Kernel {
             Self::Compare { planes, workgroup } => {
                 assemble(&[("PLANES", planes), ("WORKGROUP", workgroup)], &[wgsl!("tiles"), wgsl!("compare")])
             }
-            Self::Wake => assemble(&[], &[wgsl!("tiles"), wgsl!("wake")]),
+            Self::Wake { far_reach } => {
+                assemble(&[("FAR_REACH", far_reach.unwrap_or(0))], &[wgsl!("tiles"), wgsl!("wake")])
+            }
             Self::Tally { clears, workgroup } => {
                 assemble(&[("CLEARS", clears.into()), ("WORKGROUP", workgroup)], &[wgsl!("tiles"), wgsl!("tally")])
             }
             Self::Survey { planes } => assemble(&[("PLANES", planes)], &[wgsl!("survey")]),
-            Self::Heat { planes } => assemble(&[("PLANES", planes)], &[wgsl!("spot"), wgsl!("heat")]),
+            Self::Heat { planes, is_coarse } => assemble(
+                &[("PLANES", planes), ("COARSE", is_coarse.into()), ("SIDE", if is_coarse { 2 } else { 4 })],
+                &[wgsl!("spot"), wgsl!("heat")],
+            ),
             Self::Summary { has_heat } => assemble(&[("HEAT", has_heat.into())], &[wgsl!("summary")]),
             Self::FlashMeter => assemble(&[], &[wgsl!("flash"), wgsl!("flash_meter")]),
             Self::FlashArea => assemble(&[], &[wgsl!("flash"), wgsl!("flash_area")]),
@@ -87,9 +125,9 @@ impl Kernel {
 
     pub fn workgroup(&self) -> u32 {
         match *self {
-            Self::Step { workgroup, .. } | Self::Larger { workgroup, .. } | Self::Compare { workgroup, .. } => {
-                workgroup
-            }
+            Self::Step { shape: Shape { workgroup, .. }, .. }
+            | Self::Larger { workgroup, .. }
+            | Self::Compare { workgroup, .. } => workgroup,
             _ => 64,
         }
     }

@@ -73,9 +73,9 @@ impl Launch {
         pass.dispatch_workgroups(groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1);
     }
 
-    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: &wgpu::Buffer) {
+    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: &wgpu::Buffer, offset: u64) {
         self.bind(pass);
-        pass.dispatch_workgroups_indirect(workgroups, 0);
+        pass.dispatch_workgroups_indirect(workgroups, offset);
     }
 
     /// Dispatches in a pass of its own.

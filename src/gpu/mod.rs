@@ -12,6 +12,7 @@ mod profile;
 mod readback;
 mod shader;
 mod shape;
+mod stages;
 #[cfg(test)]
 pub mod tests;
 mod uniform;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::shape::Shape;
+use super::shape::{LEAST_TEAM, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
@@ -10,16 +10,26 @@ pub struct Profile {
     pub is_software: bool,
     /// The step kernel's shape, until `bench --tune` finds a better one.
     pub shape: Shape,
-    /// Strips are cut shorter until a pass has this many, which is enough to occupy the whole processor.
-    pub strips_wanted: u64,
-    /// A submission of fewer tiles would leave most of the processor idle, and take as long.
+    /// For an adapter without subgroups.
+    pub solo_shape: Shape,
+    /// The lanes that every subgroup is sure to have; 1 if there are no subgroups.
+    pub most_team: u32,
+    /// Strips are cut shorter until a pass has this many invocations, which is enough to occupy the whole processor.
+    pub invocations_wanted: u64,
+    /// A submission of fewer invocations would leave most of the processor idle, and take as long.
     pub least_band: u32,
+    /// The operations that take some tens of milliseconds on the slowest of its kind. The least band is no more.
+    pub safe_operations: u64,
     /// With fewer tiles than this there is nothing to save by skipping: they are all stepped at once anyway.
     pub least_tiles_to_skip: u32,
     /// The patches that a survey measures in a few milliseconds.
     pub survey_band: i64,
     /// Mesa's software driver addresses a texture with 31 bits.
     pub most_texture_bytes: u64,
+    /// Whether grids take main memory, which is promised without being there.
+    pub shares_memory: bool,
+    /// A grid of more bytes is lent and not copied, and its checkpoints go to disk.
+    pub huge_bytes: u64,
     /// One submission of stepping when no window is waiting. On a card it is far below any driver's watchdog.
     pub headless_slice: Duration,
     /// The cells a second that may be woken just so that blinkers are seen to blink: a few percent of the stepping.
@@ -41,9 +51,14 @@ pub struct Profile {
 impl Profile {
     pub const DISCRETE: Self = Self {
         is_software: false,
-        // About 120 registers of state, which leaves room for a few warps on each multiprocessor.
-        shape: Shape { generations: 6, words: 3, rows: 128, workgroup: 64 },
-        strips_wanted: 65_536,
+        // Under 128 registers. AMD's compilers give a workgroup of 32 their narrow waves, which shuffle in one step.
+        shape: Shape { team: 32, ..Shape::new(8, 2, 256, 32) },
+        solo_shape: Shape::new(4, 3, 128, 64),
+        most_team: 32,
+        invocations_wanted: 32_768,
+        safe_operations: 20_000_000_000,
+        shares_memory: false,
+        huge_bytes: 128 << 20,
         least_band: 16_384,
         least_tiles_to_skip: 16_384,
         survey_band: 1 << 20,
@@ -59,7 +74,11 @@ impl Profile {
     };
 
     pub const INTEGRATED: Self = Self {
-        shape: Shape { generations: 4, words: 2, rows: 128, workgroup: 64 },
+        shape: Shape { team: 32, ..Shape::new(6, 2, 256, 32) },
+        solo_shape: Shape::new(4, 2, 128, 64),
+        invocations_wanted: 8192,
+        safe_operations: 3_000_000_000,
+        shares_memory: true,
         least_band: 4096,
         soup_scale: 2.0,
         ..Self::DISCRETE
@@ -68,8 +87,13 @@ impl Profile {
     pub const SOFTWARE: Self = Self {
         is_software: true,
         // Texture writes are the dearest part in software, so a pass is as long as the halo allows.
-        shape: Shape { generations: 16, words: 4, rows: 512, workgroup: 16 },
-        strips_wanted: 64,
+        shape: Shape { team: 8, ..Shape::new(16, 2, 512, 8) },
+        solo_shape: Shape::new(16, 4, 512, 16),
+        most_team: 8,
+        safe_operations: u64::MAX,
+        shares_memory: true,
+        huge_bytes: Self::DISCRETE.huge_bytes,
+        invocations_wanted: 64,
         least_band: 64,
         least_tiles_to_skip: 32,
         survey_band: 1 << 16,
@@ -86,26 +110,44 @@ impl Profile {
         stepping_between_frames: Duration::from_millis(70),
     };
 
-    pub fn of(kind: wgpu::DeviceType) -> Self {
-        match kind {
+    /// `lanes` is the least size of a subgroup, if there are subgroups.
+    pub fn of(kind: wgpu::DeviceType, lanes: Option<u32>) -> Self {
+        let usual = match kind {
             wgpu::DeviceType::Cpu => Self::SOFTWARE,
             wgpu::DeviceType::DiscreteGpu => Self::DISCRETE,
             _ => Self::INTEGRATED,
+        };
+        match lanes.filter(|lanes| *lanes >= LEAST_TEAM) {
+            Some(lanes) => {
+                let shape = Shape { team: usual.shape.team.min(lanes), ..usual.shape };
+                Self { shape, most_team: lanes, ..usual }
+            }
+            None => Self { shape: usual.solo_shape, most_team: 1, ..usual },
         }
+    }
+
+    /// What the first use of a card tries.
+    pub fn likely_shapes(&self) -> Vec<Shape> {
+        let usual = self.shape;
+        let mut shapes = vec![self.solo_shape, usual, Shape { workgroup: 128, ..usual }];
+        shapes.extend([4, 6, 8, 12].map(|generations| Shape { generations, ..usual }));
+        shapes.push(Shape { generations: 4, words: 4, ..usual });
+        shapes.sort_by_key(|shape| (*shape != self.solo_shape, shape.to_string()));
+        shapes.dedup();
+        shapes
     }
 
     /// What `bench --tune` tries.
     pub fn candidate_shapes(&self) -> Vec<Shape> {
-        let (words, rows, workgroups): (&[u32], &[u32], &[u32]) = if self.is_software {
-            (&[2, 4, 8], &[256, 512], &[16])
-        } else {
-            (&[1, 2, 3, 4], &[64, 128, 256], &[64, 128])
-        };
-        let mut shapes = vec![self.shape];
+        let usual = self.shape;
+        let (rows, workgroups): (&[u32], &[u32]) =
+            if self.is_software { (&[256, 512], &[usual.workgroup]) } else { (&[64, 128, 256], &[32, 64, 128]) };
+        let words: &[u32] = if usual.has_team() { &[1, 2, 4] } else { &[2, 3, 4] };
+        let mut shapes = vec![self.solo_shape];
         for generations in [4, 6, 8, 12, 16] {
             for &words in words {
                 for &workgroup in workgroups {
-                    shapes.extend(rows.iter().map(|&rows| Shape { generations, words, rows, workgroup }));
+                    shapes.extend(rows.iter().map(|&rows| Shape { generations, words, rows, workgroup, ..usual }));
                 }
             }
         }

@@ -59,10 +59,10 @@ impl Readback {
     }
 }
 
-/// Fills a texture with what [`Readback::of_texture`] gave for the whole of one like it.
-pub fn upload(gpu: &Gpu, texture: &wgpu::Texture, texels: &[u8], stride: usize) {
+/// The reverse of [`Readback::of_texture`].
+pub fn upload(gpu: &Gpu, texture: &wgpu::Texture, corner: [u32; 2], size: [u32; 2], texels: &[u8], stride: usize) {
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride as u32), rows_per_image: None };
-    gpu.queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
+    gpu.queue.write_texture(texels_at(texture, corner), texels, layout, extent(size));
 }
 
 pub fn texels_at(texture: &wgpu::Texture, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {

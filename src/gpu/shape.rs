@@ -6,58 +6,100 @@ use serde::{Deserialize, Serialize};
 
 use crate::life::{LargerRule, Reach, Rule, Size};
 
+/// A team's shuffles are free of halos only within it, so a narrower one would gain nothing.
+pub const LEAST_TEAM: u32 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shape {
     /// Generations in one pass: even, and 16 at most. More saves memory traffic and costs registers.
     pub generations: u32,
-    /// The width of a strip in 32-cell words. Wider wastes less on the halo and costs registers.
+    /// The 32-cell words that an invocation steps in each row. More saves halos and shifts, and costs registers.
     pub words: u32,
     /// The height of a strip: a multiple of 32. Taller wastes less on the halo and leaves fewer invocations.
     pub rows: u32,
     pub workgroup: u32,
+    /// The invocations that share their halos through subgroup shuffles; 1 for none.
+    #[serde(default = "solo")]
+    pub team: u32,
+}
+
+const fn solo() -> u32 {
+    1
 }
 
 impl Shape {
+    pub const fn new(generations: u32, words: u32, rows: u32, workgroup: u32) -> Self {
+        Self { generations, words, rows, workgroup, team: solo() }
+    }
+
     pub fn is_valid(&self) -> bool {
+        let suits_team = [8, 16, 32, 64].contains(&self.team)
+            && [1, 2, 4].contains(&self.words)
+            && self.workgroup.is_multiple_of(self.team);
         (2..=16).contains(&self.generations)
             && self.generations.is_multiple_of(2)
             && (1..=8).contains(&self.words)
             && (32..=1024).contains(&self.rows)
             && self.rows.is_multiple_of(32)
             && (1..=256).contains(&self.workgroup)
+            && (self.team == solo() || suits_team)
+    }
+
+    pub fn has_team(&self) -> bool {
+        self.team > solo()
+    }
+
+    /// The columns of words that an invocation reads.
+    pub fn slots(&self) -> u32 {
+        if self.has_team() { self.words } else { self.words + 2 }
+    }
+
+    fn invocations(&self, size: Size) -> u64 {
+        u64::from(size.width.div_ceil(32 * self.words)) * u64::from(size.height.div_ceil(self.rows))
     }
 
     /// Only `rows` depends on the size, so that a growing world never needs another kernel.
-    pub fn suited_to(self, rule: &Rule, size: Size, strips_wanted: u64) -> Self {
+    pub fn suited_to(self, rule: &Rule, size: Size, invocations_wanted: u64) -> Self {
         let mut shape = self;
+        let shorter = |divisor: u32| (self.generations / divisor / 2).max(1) * 2;
+        let column = |rows: u32| Self { words: 1, rows, team: solo(), ..self };
         match rule {
-            // A long rule or many planes leave less to gain from saved traffic, and take long to compile.
-            Rule::Local(local) if local.counts().is_none() || rule.planes() > 2 => {
-                shape = Self { generations: 2, words: shape.words.min(if rule.planes() > 4 { 2 } else { 4 }), ..shape };
+            // A stage with more planes, or one that keeps each neighbour, takes more registers.
+            Rule::Local(_) if rule.planes() > 2 => {
+                shape.generations = shorter(rule.planes());
+                shape.words = self.words.min(if rule.planes() > 4 { 2 } else { 4 });
             }
-            Rule::Local(_) if rule.planes() == 2 => shape.generations = shape.generations.min(4),
-            Rule::Local(_) => {}
+            Rule::Local(local) if local.counts().is_none() || rule.planes() == 2 => shape.generations = shorter(2),
+            Rule::Local(_) | Rule::Elementary(_) => {}
             // A strip spends twice the range in rows on getting started.
-            Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => {
-                shape = Self { words: 1, rows: 512, ..shape }
-            }
+            Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => shape = column(512),
             // Software Vulkan ends a shader after 65,535 turns of its loops, which taller strips could reach.
-            Rule::Larger(LargerRule { range: 65.., .. }) => shape = Self { words: 1, rows: 64, ..shape },
-            Rule::Larger(_) | Rule::Elementary(_) => shape = Self { words: 1, rows: shape.rows.min(128), ..shape },
+            Rule::Larger(LargerRule { range: 65.., .. }) => shape = column(64),
+            Rule::Larger(_) => shape = column(1 << self.rows.min(128).ilog2()),
         }
-        let strips = |shape: &Self| {
-            u64::from(size.width.div_ceil(32 * shape.words)) * u64::from(size.height.div_ceil(shape.rows))
-        };
-        while shape.rows.is_multiple_of(64) && strips(&shape) < strips_wanted {
+        while shape.rows.is_multiple_of(64) && shape.invocations(size) < invocations_wanted {
             shape.rows /= 2;
         }
         shape
+    }
+
+    /// Roughly the most operations of one invocation.
+    pub fn operations(&self, rule: &Rule) -> u64 {
+        let range = u64::from(rule.range());
+        let a_row = match rule {
+            Rule::Larger(LargerRule { reach: Reach::Square, .. }) => 600 + 5 * range,
+            Rule::Larger(_) => 300 + 220 * range,
+            Rule::Local(local) if local.counts().is_none() => 200 * u64::from(self.generations * self.slots()),
+            _ => 25 * u64::from(self.generations * self.slots() * rule.planes()),
+        };
+        a_row * (u64::from(self.rows) + 2 * range.max(self.generations.into()))
     }
 }
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{},{},{}", self.generations, self.words, self.rows, self.workgroup)
+        write!(f, "{},{},{},{}", self.generations, self.words, self.rows, self.workgroup)?;
+        if self.has_team() { write!(f, ",{}", self.team) } else { Ok(()) }
     }
 }
 
@@ -67,11 +109,13 @@ impl std::str::FromStr for Shape {
     fn from_str(text: &str) -> Result<Self, String> {
         let numbers: Vec<u32> = text.split(',').map(|number| number.trim().parse().unwrap_or(0)).collect();
         let shape = match numbers[..] {
-            [generations, words, rows, workgroup] => Some(Self { generations, words, rows, workgroup }),
+            [generations, words, rows, workgroup] => Some(Self::new(generations, words, rows, workgroup)),
+            [generations, words, rows, workgroup, team] => Some(Self { generations, words, rows, workgroup, team }),
             _ => None,
         };
         let expected = "expected GENERATIONS,WORDS,ROWS,WORKGROUP: \
-                        even up to 16, up to 8, a multiple of 32 up to 1024, up to 256";
+                        even up to 16, up to 8, a multiple of 32 up to 1024, up to 256; \
+                        then, with 1, 2 or 4 words, perhaps a TEAM of 8, 16, 32 or 64 that divides the workgroup";
         shape.filter(Self::is_valid).ok_or_else(|| expected.into())
     }
 }

@@ -36,9 +36,8 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         figure(ui, "Generation", grouped(setup.generation));
         figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| grouped(summary.population)));
         let speed = viewer.pace.real_speed;
-        let cells = if setup.newest_row.is_some() { status.extent.width as f64 } else { status.extent.area() as f64 };
         figure(ui, "Generations/s", if viewer.is_moving() { abbreviated(speed) } else { "paused".into() });
-        figure(ui, "Cell updates/s", abbreviated(speed * cells));
+        figure(ui, "Cell updates/s", abbreviated(speed * status.cells_stepped));
         if viewer.is_moving() && status.is_compiling {
             hint(ui, "Compiling the rule…");
         }

@@ -9,7 +9,7 @@ use crate::gpu::{GpuError, Kernel, Shape};
 use crate::life::{LocalRule, Neighbourhood, Rule, Table};
 
 /// Below about this many cell updates, single generations finish before the long kernel has compiled.
-const WORTH_COMPILING: u64 = 2_000_000_000;
+const WORTH_COMPILING: u64 = 500_000_000;
 
 /// What a pass costs beyond its cells, in cells.
 const PASS_OVERHEAD: u64 = 500_000;
@@ -20,12 +20,12 @@ pub fn stride(store: &Store) -> u64 {
 }
 
 fn pass_of(store: &Store, generations: u64) -> Pass {
-    let Shape { words, workgroup, .. } = store.stepper.shape;
+    let shape = Shape { generations: generations as u32, ..store.stepper.shape };
     let walls = store.setup.topology.walls().is_some();
     let rule = match store.setup.rule {
         Rule::Larger(rule) => {
-            let kernel = Kernel::Larger { rule, workgroup, walls };
-            return Pass { kernel, generations: 1, repeatable: false };
+            let kernel = Kernel::Larger { rule, workgroup: shape.workgroup, walls };
+            return Pass { kernel, generations: 1, reach: rule.range.into(), repeatable: true };
         }
         Rule::Local(rule) => rule,
         Rule::Elementary(number) => {
@@ -34,8 +34,8 @@ fn pass_of(store: &Store, generations: u64) -> Pass {
     };
     let alternates = store.setup.rule.alternates();
     let parity = u32::from(alternates && store.setup.generation % 2 == 1);
-    let kernel = Kernel::Step { rule, generations: generations as u32, parity, words, workgroup, walls };
-    Pass { kernel, generations, repeatable: !alternates || generations.is_multiple_of(2) }
+    let kernel = Kernel::step(rule, shape, parity, walls);
+    Pass { kernel, generations, reach: generations, repeatable: !alternates || generations.is_multiple_of(2) }
 }
 
 fn variant(store: &Store, pass: Pass) -> Variant {
@@ -88,6 +88,10 @@ pub fn advance(store: &mut Store, most: u64) -> Result<u64, GpuError> {
     // The sample must be of one generation throughout.
     if most == 0 || watch::is_sampling(store) {
         watch::sample_some(store, None)?;
+        return Ok(0);
+    }
+    if store.waits_for_borrower()? {
+        std::thread::sleep(store.gpu.pacing().slice / 4);
         return Ok(0);
     }
     let allowed = store.room_to_run(stride(store), most)?;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::schedule::{Batch, Task};
-use super::sleep::{Sleep, Tiling};
-use super::texture::{BlockWrite, Grid};
+use super::slab::{Grid, Slab};
+use super::sleep::{COMPARING, STEPPING, Sleep, Tiling};
+use super::transfer::BlockWrite;
 use crate::gpu::{Gpu, Kernel, Launch, Shape, Ticket, Uniform};
 
 pub struct Encoder {
@@ -24,19 +25,41 @@ pub struct Stepping<'a> {
     pub target: &'a Grid,
 }
 
-/// The launches of one pass.
-struct Launches {
+/// The launches of one pass, for each slab.
+struct Launches<'a> {
+    source: &'a Grid,
     seam: Vec<Launch>,
-    step: Launch,
-    comparison: Option<Launch>,
+    steps: Vec<Launch>,
+    comparisons: Vec<Launch>,
+}
+
+enum Command<'a> {
+    RefreshGhosts(&'a Grid),
+    /// With its invocations.
+    Run(&'a Launch, u32),
+    /// With where in [`Sleep::workgroups`] its size is.
+    RunListed(&'a Launch, u64),
+}
+
+impl Launches<'_> {
+    /// What must go before a step. The seam is made from ghosts, and then has ghosts of its own.
+    fn preparation(&self) -> Vec<Command<'_>> {
+        let ghosts = || self.source.layout.slabs.map(|_| Command::RefreshGhosts(self.source));
+        let mut commands = Vec::from_iter(ghosts());
+        if !self.seam.is_empty() {
+            commands.extend(self.seam.iter().map(|launch| Command::Run(launch, self.source.layout.seam_texels())));
+            commands.extend(ghosts());
+        }
+        commands
+    }
 }
 
 impl Encoder {
-    pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape) -> Self {
+    pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape, range: u32) -> Self {
         let seam_bytes = u64::from(layout.seam_texels()) * size_of::<BlockWrite>() as u64;
         Self {
-            sleep: Sleep::new(gpu, layout, shape),
-            dense: Tiling::new(layout.size, shape.words, shape.rows),
+            sleep: Sleep::new(gpu, layout, shape, range),
+            dense: Tiling::dense(layout.size, shape),
             tiling: Uniform::new(gpu),
             seam: (seam_bytes > 0).then(|| gpu.storage("seam", seam_bytes)),
         }
@@ -53,20 +76,47 @@ impl Encoder {
             Task::CompareBand(band) => {
                 let tiling = if is_listed { tiling } else { self.sleep.tiling };
                 let uniform = self.tiling.set(gpu, &Tiling { first: band.start, end: band.end, ..tiling });
-                let comparison = self.sleep.comparison(gpu, uniform, stepping.source, stepping.target);
-                Some(gpu.submit("compare band", |encoder| comparison.run(encoder, band.len() as u32)))
+                let launches = self.sleep.comparisons(gpu, uniform, stepping.source, stepping.target);
+                let commands: Vec<_> = launches.iter().map(|launch| Command::Run(launch, band.len() as u32)).collect();
+                Some(self.run(gpu, &commands))
             }
         }
     }
 
-    fn step(&self, gpu: &Gpu, Stepping { kernel, source, target }: Stepping<'_>, tiling: &wgpu::Buffer) -> Launch {
-        gpu.launch(kernel, &[&source.uniform, tiling, &self.sleep.awake, &source.cells, &target.cells])
+    fn run(&self, gpu: &Gpu, commands: &[Command<'_>]) -> Ticket {
+        gpu.submit("step", |encoder| {
+            let mut compute = None;
+            for command in commands {
+                if let Command::RefreshGhosts(grid) = command {
+                    compute = None;
+                    grid.refresh_ghosts(encoder);
+                    continue;
+                }
+                let compute =
+                    compute.get_or_insert_with(|| encoder.begin_compute_pass(&Default::default()).forget_lifetime());
+                match command {
+                    Command::Run(launch, invocations) => launch.dispatch(compute, *invocations),
+                    Command::RunListed(launch, size) => {
+                        launch.dispatch_indirect(compute, &self.sleep.workgroups, *size)
+                    }
+                    Command::RefreshGhosts(_) => {}
+                }
+            }
+        })
     }
 
-    fn seam_filling(&self, gpu: &Gpu, grid: &Grid) -> Vec<Launch> {
-        let Some(writes) = &self.seam else { return Vec::new() };
-        let gather = gpu.launch(Kernel::Seam, &[&grid.uniform, &grid.cells, writes]);
-        vec![gather, gpu.launch(Kernel::Scatter, &[&grid.cells, writes])]
+    fn launches<'a>(&self, gpu: &Gpu, stepping: Stepping<'a>, tiling: &wgpu::Buffer) -> Launches<'a> {
+        let Stepping { kernel, source, target } = stepping;
+        let step = |(source, target): (&Slab, &Slab)| {
+            gpu.launch(kernel, &[&source.uniform, tiling, &self.sleep.awake, &source.cells, &target.cells])
+        };
+        let mut seam = Vec::new();
+        for (writes, slab) in self.seam.iter().cycle().zip(source.slabs.iter()) {
+            seam.push(gpu.launch(Kernel::Seam, &[&slab.uniform, &slab.cells, writes]));
+            seam.push(gpu.launch(Kernel::Scatter, &[&slab.cells, writes]));
+        }
+        let steps = source.slabs.iter().zip(target.slabs.iter()).map(step).collect();
+        Launches { source, seam, steps, comparisons: Vec::new() }
     }
 
     fn passes(&self, gpu: &Gpu, forth: Stepping<'_>, tiling: Tiling, passes: u64, probes: bool) -> Ticket {
@@ -74,49 +124,41 @@ impl Encoder {
         let uniform = self.tiling.set(gpu, &tiling);
         let compared = if is_listed { uniform } else { &self.sleep.every_tile };
         let listing = (is_listed || probes).then(|| self.sleep.listing(gpu, forth.source));
-        let launches = |stepping: Stepping<'_>| Launches {
-            seam: self.seam_filling(gpu, stepping.source),
-            step: self.step(gpu, stepping, uniform),
-            comparison: listing
-                .as_ref()
-                .map(|_| self.sleep.comparison(gpu, compared, stepping.source, stepping.target)),
-        };
         let back = Stepping { source: forth.target, target: forth.source, ..forth };
-        let directions: Vec<Launches> = [forth, back].into_iter().take(passes as usize).map(launches).collect();
-
-        gpu.submit("step", |encoder| {
-            let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-            for index in 0..passes {
-                let Launches { seam, step, comparison } = &directions[index as usize % 2];
-                for launch in seam {
-                    launch.dispatch(&mut compute, forth.source.layout.seam_texels());
-                }
-                if is_listed {
-                    step.dispatch_indirect(&mut compute, &self.sleep.workgroups);
-                } else {
-                    step.dispatch(&mut compute, tiling.end);
-                }
-                match comparison {
-                    Some(launch) if is_listed => launch.dispatch_indirect(&mut compute, &self.sleep.workgroups),
-                    Some(launch) if index + 1 == passes => launch.dispatch(&mut compute, self.sleep.tiling.end),
-                    _ => continue,
-                }
-                for (launch, count) in listing.iter().flatten() {
-                    launch.dispatch(&mut compute, *count);
-                }
+        let mut directions = Vec::new();
+        for stepping in [forth, back].into_iter().take(passes as usize) {
+            let mut launches = self.launches(gpu, stepping, uniform);
+            if listing.is_some() {
+                launches.comparisons = self.sleep.comparisons(gpu, compared, stepping.source, stepping.target);
             }
-        })
+            directions.push(launches);
+        }
+
+        let mut commands = Vec::new();
+        for index in 0..passes {
+            let launches = &directions[index as usize % 2];
+            let command = |launch, size, invocations| {
+                if is_listed { Command::RunListed(launch, size) } else { Command::Run(launch, invocations) }
+            };
+            commands.extend(launches.preparation());
+            commands
+                .extend(launches.steps.iter().map(|launch| command(launch, STEPPING, tiling.invocations(tiling.end))));
+            if is_listed || index + 1 == passes {
+                commands.extend(
+                    launches.comparisons.iter().map(|launch| command(launch, COMPARING, self.sleep.tiling.end)),
+                );
+                commands.extend(listing.iter().flatten().map(|(launch, count)| Command::Run(launch, *count)));
+            }
+        }
+        self.run(gpu, &commands)
     }
 
     fn step_band(&self, gpu: &Gpu, stepping: Stepping<'_>, tiling: Tiling, band: &Range<u32>) -> Ticket {
         let uniform = self.tiling.set(gpu, &Tiling { first: band.start, end: band.end, ..tiling });
-        gpu.submit("step band", |encoder| {
-            if band.start == 0 {
-                for launch in self.seam_filling(gpu, stepping.source) {
-                    launch.run(encoder, stepping.source.layout.seam_texels());
-                }
-            }
-            self.step(gpu, stepping, uniform).run(encoder, band.len() as u32);
-        })
+        let launches = self.launches(gpu, stepping, uniform);
+        let mut commands = if band.start == 0 { launches.preparation() } else { Vec::new() };
+        commands
+            .extend(launches.steps.iter().map(|launch| Command::Run(launch, tiling.invocations(band.len() as u32))));
+        self.run(gpu, &commands)
     }
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::heat::{Clock, Heat, PERIOD, Sampling};
-use super::store::{self, Origin, Store};
+use super::heat::{PERIOD, Sampling};
+use super::snapshot::GridSnapshot;
+use super::store::{self, Store};
 use super::{advance, gather, plane, watch};
 use crate::engine::edit::Edit;
 use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
-use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Snapshot, Status, Watching, World};
+use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World};
 use crate::engine::setup::Setup;
-use crate::gpu::{Gpu, GpuError, Readback, upload};
+use crate::gpu::{Gpu, GpuError};
 use crate::life::{Cells, Rect};
 
 pub struct GridEngine {
@@ -19,30 +20,6 @@ pub struct GridEngine {
 
 /// Looking ahead takes two more grids, so a larger world waits for its next generations instead.
 const LARGEST_FORESEEN: u64 = 64 << 20;
-
-/// A texture in main memory.
-struct Texels {
-    bytes: Vec<u8>,
-    stride: usize,
-}
-
-impl Texels {
-    fn arrived(gpu: &Gpu, (readback, stride): (Readback, usize)) -> Result<Self, GpuError> {
-        Ok(Self { bytes: readback.read(gpu, <[u8]>::to_vec)?, stride })
-    }
-
-    fn upload(&self, gpu: &Gpu, texture: &wgpu::TextureView) {
-        upload(gpu, texture.texture(), &self.bytes, self.stride);
-    }
-}
-
-pub struct GridSnapshot {
-    setup: Setup,
-    extent: Rect,
-    origin: Origin,
-    cells: Texels,
-    heat: Option<(Texels, Clock)>,
-}
 
 impl GridEngine {
     pub fn new(gpu: &Gpu, setup: Setup, room: Rect) -> Result<Self, GpuError> {
@@ -56,22 +33,6 @@ impl GridEngine {
 
     pub fn copy(&self) -> Result<Self, GpuError> {
         Ok(Self { store: self.store.recast(self.store.setup, self.store.extent)? })
-    }
-
-    /// `None` if the grid takes more than `most_bytes`, or more than one buffer can hold.
-    pub fn download(&self, most_bytes: u64) -> Option<impl FnOnce() -> Result<GridSnapshot, GpuError> + Send + use<>> {
-        let Store { setup, extent, origin, .. } = self.store;
-        let gpu = self.store.gpu.clone();
-        if self.store.grid.layout.bytes() > most_bytes.min(gpu.device.limits().max_buffer_size / 2) {
-            return None;
-        }
-        let cells = self.store.grid.download(&gpu);
-        let heat = self.store.heat.as_ref().map(|heat| (heat.download(&gpu), heat.clock));
-        Some(move || {
-            let heat =
-                heat.map(|(spots, clock)| Texels::arrived(&gpu, spots).map(|spots| (spots, clock))).transpose()?;
-            Ok(GridSnapshot { setup, extent, origin, cells: Texels::arrived(&gpu, cells)?, heat })
-        })
     }
 
     /// Whether a copy must be run, to find out which new cells are active.
@@ -113,6 +74,7 @@ impl Engine for GridEngine {
             shape: Some(store.stepper.shape),
             is_mid_step: store.stepper.unfinished().is_some(),
             is_skipping: store.stepper.is_skipping(),
+            cells_stepped: store.extent.area() as f64 * store.stepper.awake_share(),
             is_compiling: advance::is_compiling(store),
             summary: store.survey.latest.clone(),
             is_surveyed: store.survey.is_measured() && !watch::is_sampling(store),
@@ -189,28 +151,17 @@ impl Engine for GridEngine {
         Ok(Box::new(self.copy()?))
     }
 
-    fn snapshot(&self, most_bytes: u64) -> Option<PendingSnapshot> {
-        let download = self.download(most_bytes)?;
-        Some(Box::new(|| Ok(Arc::new(download()?))))
+    fn lend(&self) -> Result<World, GpuError> {
+        if self.store.is_huge() { Ok(Box::new(Self { store: self.store.lend() })) } else { self.duplicate() }
+    }
+
+    fn snapshot(&self) -> PendingSnapshot {
+        let download = GridSnapshot::begin(&self.store);
+        Box::new(|| Ok(Arc::new(download()?)))
     }
 
     fn release_memory(&mut self) {
         self.store.release_back();
-    }
-}
-
-impl GridSnapshot {
-    pub fn upload(&self, gpu: &Gpu) -> Result<GridEngine, GpuError> {
-        let mut store = Store::empty(gpu, self.setup, self.extent)?;
-        store.origin = self.origin;
-        self.cells.upload(gpu, &store.grid.cells);
-        if let Some((spots, clock)) = &self.heat {
-            store.options.watching = Watching::Closely;
-            store.heat = Heat::new(gpu, &store.grid.layout, *clock).inspect(|heat| spots.upload(gpu, &heat.spots));
-            let everywhere = store.grid.layout.cells();
-            watch::begin(&mut store, Sampling::Totals, everywhere);
-        }
-        Ok(GridEngine { store })
     }
 }
 
@@ -219,11 +170,11 @@ impl Snapshot for GridSnapshot {
         self.setup.generation
     }
 
-    fn bytes(&self) -> usize {
-        self.cells.bytes.len() + self.heat.as_ref().map_or(0, |(spots, _)| spots.bytes.len())
+    fn room(&self) -> Room {
+        self.room
     }
 
-    fn restore(&self, gpu: &Gpu) -> Result<World, GpuError> {
-        Ok(Box::new(self.upload(gpu)?))
+    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
+        Ok(Box::new(GridEngine { store: self.upload(gpu)? }))
     }
 }

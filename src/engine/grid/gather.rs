@@ -1,11 +1,13 @@
 //! Gathers a field from a grid, its survey and its heat.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::heat::SPOT;
-use super::layout::covering;
+use super::layout::{BLOCK, covering};
+use super::slab::Slab;
 use super::store::Store;
-use super::texture::{corner_of, sides_of};
+use super::transfer::{corner_of, sides_of};
 use crate::engine::field::{Contents, Field, Gatherer, Targets};
 use crate::engine::framing::{Framing, Sight};
 use crate::engine::look::Look;
@@ -37,7 +39,8 @@ shader_struct! {
         newest_row: i32,
         row_cooling: f32,
         trail_kept: f32,
-        unused_pair: [f32; 2],
+        coarse: u32,
+        unused: u32,
     }
 }
 
@@ -111,8 +114,24 @@ fn field_uniform(
             .newest_row
             .map_or(0.0, |_| (ROW_COOLING * sight.seen_at / sight.screen.size[1]) as f32),
         trail_kept: TRAIL_DECAY.powi(elapsed as i32),
-        unused_pair: [0.0; 2],
+        coarse: store.heat.as_ref().is_some_and(|heat| heat.is_coarse).into(),
+        unused: 0,
     }
+}
+
+/// The rows of the field, in runs that each show one slab.
+fn rows_by_slab<'a>(store: &'a Store, framing: &Framing) -> Vec<(&'a Slab, Range<u32>)> {
+    let lap = ((store.extent.height - 1) >> framing.level) + 1;
+    let mut runs: Vec<(&Slab, Range<u32>)> = Vec::new();
+    for row in 0..framing.size()[1] {
+        let bin = (framing.bins.y + i64::from(row)).rem_euclid(lap);
+        let slab = store.grid.slab_at((bin << framing.level) / i64::from(BLOCK.height));
+        match runs.last_mut() {
+            Some((last, rows)) if last.own == slab.own => rows.end += 1,
+            _ => runs.push((slab, row..row + 1)),
+        }
+    }
+    runs
 }
 
 fn fill(store: &Store, contents: &Contents, targets: &mut Targets<'_>) {
@@ -129,20 +148,20 @@ fn fill(store: &Store, contents: &Contents, targets: &mut Targets<'_>) {
     let field = Uniform::constant(gpu, &field_uniform(store, contents, targets, spot_texels));
 
     // With no heat, anything of the right kind stands in for it, unread.
-    let spots = store.heat.as_ref().map_or(&grid.cells, |heat| &heat.spots);
+    let spots = store.heat.as_ref().map_or(&grid.slabs[0].cells, |heat| &heat.spots);
     let warmth = store.heat.as_ref().map_or(&store.survey.patches, |heat| &heat.warmth);
     gpu.submit("gather", |encoder| {
         let mut run =
-            |entry, near_heat: &wgpu::TextureView, outputs: &[&wgpu::TextureView], [width, height]: [u32; 2]| {
+            |entry, near_heat: &wgpu::TextureView, outputs: &[&wgpu::TextureView], slab: &Slab, part: [u32; 4]| {
                 let pass = FragmentPass {
                     module: Module::Field { planes: grid.layout.planes, shading },
                     entry,
                     resources: &[
-                        &grid.uniform,
+                        &slab.uniform,
                         &field,
                         &palette,
                         &look,
-                        &grid.cells,
+                        &slab.cells,
                         spots,
                         targets.earlier_history,
                         near_heat,
@@ -151,16 +170,16 @@ fn fill(store: &Store, contents: &Contents, targets: &mut Targets<'_>) {
                         warmth,
                     ],
                     targets: outputs,
-                    part: [0, 0, width, height],
+                    part,
                 };
                 gpu.draw(encoder, &pass);
             };
         let mut near_heat = targets.earlier_history;
-        if let Some((sharp, soft, size)) = &spots_in_sight {
-            run("near_spots", near_heat, &[sharp], *size);
+        if let Some((sharp, soft, [width, height])) = &spots_in_sight {
+            run("near_spots", near_heat, &[sharp], &grid.slabs[0], [0, 0, *width, *height]);
             near_heat = sharp;
             if softness(sight) > 0.0 {
-                run("softened_spots", sharp, &[soft], *size);
+                run("softened_spots", sharp, &[soft], &grid.slabs[0], [0, 0, *width, *height]);
                 near_heat = soft;
             }
         }
@@ -171,6 +190,8 @@ fn fill(store: &Store, contents: &Contents, targets: &mut Targets<'_>) {
             4 => ("four_spot_bins", &[targets.bins]),
             _ => ("patch_bins", &[targets.bins]),
         };
-        run(entry, near_heat, outputs, framing.size());
+        for (slab, rows) in rows_by_slab(store, framing) {
+            run(entry, near_heat, outputs, slab, [0, rows.start, framing.size()[0], rows.len() as u32]);
+        }
     });
 }

@@ -1,8 +1,9 @@
 //! Where a world burns, and how long ago each place went out. `spot.wgsl` says what is kept, and `heat.wgsl` how.
 
 use super::layout::{Layout, PATCH, bands, covering};
-use super::texture::{Grid, corner_of, sides_of, try_texture};
-use crate::gpu::{Gpu, Kernel, Readback, Ticket, Uniform, extent, shader_struct, texels_at};
+use super::slab::{Grid, try_texture};
+use super::transfer::{corner_of, sides_of};
+use crate::gpu::{Gpu, Kernel, Ticket, Uniform, extent, shader_struct, texels_at};
 use crate::life::{Point, Rect};
 
 /// Samples are a multiple of this apart, which leaves out periods 1, 2 and 3, and so nearly all ash.
@@ -77,6 +78,8 @@ pub struct Heat {
     /// One word for each patch.
     pub warmth: wgpu::Buffer,
     pub clock: Clock,
+    /// Whether a word stands for four spots, to save memory in a vast world.
+    pub is_coarse: bool,
     patches: Rect,
     uniform: Uniform<SampleUniform>,
     /// The patches that a sample has yet to reach, and what it does to them.
@@ -87,13 +90,17 @@ impl Heat {
     /// All cold. `None` if there is no room, and the picture then does without.
     pub fn new(gpu: &Gpu, layout: &Layout, clock: Clock) -> Option<Self> {
         let patches = covering(layout.cells(), PATCH);
-        let size = sides_of(patches).map(|side| side as u32 * SPOTS_IN_PATCH);
+        let fine = sides_of(patches).map(|side| side as u32 * SPOTS_IN_PATCH);
+        let is_coarse = 4 * u64::from(fine[0]) * u64::from(fine[1]) > 2 * gpu.profile.huge_bytes
+            || fine.iter().any(|side| *side > gpu.max_texture_side());
+        let size = fine.map(|side| side >> u32::from(is_coarse));
         let fits = size.iter().all(|side| *side <= gpu.max_texture_side());
         Some(Self {
             spots: fits.then(|| try_texture(gpu, size, wgpu::TextureFormat::R32Uint))??,
             warmth: gpu.storage("warmth", patches.area() * 4),
             clock,
             patches,
+            is_coarse,
             uniform: Uniform::new(gpu),
             unfinished: None,
         })
@@ -132,11 +139,12 @@ impl Heat {
     /// Submits a slice of the sample, if there is one.
     pub fn sample_band(&mut self, gpu: &Gpu, grid: &Grid) -> Option<Ticket> {
         let (left, sample) = self.unfinished?;
-        let band = bands(left, gpu.profile.survey_band / 2).next().unwrap_or(left);
+        let (slab, part) = grid.parts(left, PATCH).next()?;
+        let band = bands(part, gpu.profile.survey_band / 2).next().unwrap_or(part);
         self.unfinished = left.intersection(Rect { y: band.bottom(), ..left }).map(|left| (left, sample));
         let uniform = self.uniform.set(gpu, &SampleUniform { first: corner_of(band), count: sides_of(band), ..sample });
-        let kernel = Kernel::Heat { planes: grid.layout.planes };
-        let launch = gpu.launch(kernel, &[&grid.uniform, uniform, &grid.cells, &self.spots, &self.warmth]);
+        let kernel = Kernel::Heat { planes: grid.layout.planes, is_coarse: self.is_coarse };
+        let launch = gpu.launch(kernel, &[&slab.uniform, uniform, &slab.cells, &self.spots, &self.warmth]);
         Some(gpu.submit("heat", |encoder| launch.run(encoder, band.area() as u32)))
     }
 
@@ -144,8 +152,10 @@ impl Heat {
     pub fn moved(&self, gpu: &Gpu, layout: &Layout, offset: Point) -> Option<Self> {
         let mut moved = Self::new(gpu, layout, self.clock)?;
         let offset = Point::new(offset.x / i64::from(PATCH.width), offset.y / i64::from(PATCH.height));
-        if let Some(shared) = self.patches.intersection(moved.patches.moved(-offset)) {
-            let in_spots = |patches: [i32; 2]| patches.map(|count| count as u32 * SPOTS_IN_PATCH);
+        let shared = self.patches.intersection(moved.patches.moved(-offset));
+        if let Some(shared) = shared.filter(|_| moved.is_coarse == self.is_coarse) {
+            let in_spots =
+                |patches: [i32; 2]| patches.map(|count| (count as u32 * SPOTS_IN_PATCH) >> u32::from(self.is_coarse));
             let source = texels_at(self.spots.texture(), in_spots(corner_of(shared)));
             let target = texels_at(moved.spots.texture(), in_spots(corner_of(shared.moved(offset))));
             let size = extent(in_spots(sides_of(shared)));
@@ -153,11 +163,5 @@ impl Heat {
         }
         moved.begin(Sampling::Totals, layout.cells(), self.clock.last_sample);
         Some(moved)
-    }
-
-    /// Starts copying the raw spots. Also returns the bytes from one row to the next.
-    pub fn download(&self, gpu: &Gpu) -> (Readback, usize) {
-        let texture = self.spots.texture();
-        Readback::of_texture(gpu, texture, [0, 0], [texture.width(), texture.height()])
     }
 }

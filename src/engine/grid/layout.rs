@@ -1,5 +1,8 @@
 //! How a grid's cells map to texels, and how large a grid can be.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
 use crate::gpu::{Gpu, GpuError, shader_struct};
 use crate::life::{Edges, Rect, Size};
 
@@ -13,20 +16,48 @@ pub const PATCH: Size = Size::square(32);
 /// Blocks of padding for a torus that is no whole number of blocks: a pass's reach on both sides of the seam.
 const PADDING: [u32; 2] = [2, 8];
 
+/// Slabs meet at multiples of this many rows of blocks, so that no patch, bin or sleeping tile lies in two.
+pub const SLAB_STEP: u32 = 128;
+
+/// The soup formulas count spots in 16 bits.
+const MOST_HEIGHT: u32 = 1 << 19;
+
+/// Two grids, their heat and their survey, as a multiple of one grid.
+const WHOLE_WORLD: f64 = 2.4;
+
+static MAIN_MEMORY: LazyLock<u64> = LazyLock::new(|| {
+    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    system.refresh_memory();
+    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
+});
+
+/// How a grid that is too large for one texture is cut up, in rows of blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slabs {
+    /// Of each but the last.
+    pub rows: u32,
+    /// The rows of its neighbours that a slab repeats, above and below: a pass's reach, and a seam.
+    pub ghost: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: Size,
     pub planes: u32,
     pub edges: Edges,
+    pub slabs: Option<Slabs>,
 }
 
 shader_struct! {
     pub struct GridUniform = "Grid" {
         size: [u32; 2],
         stored: [u32; 2],
+        own: [u32; 2],
         planes: u32,
         wraps: u32,
-        unused: [u32; 2],
+        top: i32,
+        unused: u32,
+        unused_pair: [u32; 2],
     }
 }
 
@@ -49,6 +80,30 @@ pub fn bands(area: Rect, most: i64) -> impl Iterator<Item = Rect> {
 }
 
 impl Layout {
+    /// For a rule that looks `range` cells each way.
+    pub fn new(gpu: &Gpu, size: Size, planes: u32, edges: Edges, range: u32) -> Self {
+        let whole = Self { size, planes, edges, slabs: None };
+        let [width, height] = whole.texels();
+        let by_bytes = gpu.profile.most_texture_bytes / (u64::from(width) * BLOCK_BYTES).max(1);
+        let most_rows = by_bytes.min(gpu.max_texture_side().into()) as u32;
+        let ghost = 2 * PADDING[1] + range.div_ceil(BLOCK.height);
+        let most_own = (most_rows.saturating_sub(2 * ghost) / SLAB_STEP).max(1) * SLAB_STEP;
+        let rows = height.div_ceil(height.div_ceil(most_own).max(1)).next_multiple_of(SLAB_STEP);
+        let is_cut = height > most_rows && height >= rows + 2 * ghost;
+        Self { slabs: is_cut.then_some(Slabs { rows, ghost }), ..whole }
+    }
+
+    /// The rows of blocks that each slab holds in its own right.
+    pub fn slab_rows(&self) -> impl Iterator<Item = Range<u32>> + use<> {
+        let height = self.stored()[1];
+        let rows = self.slabs.map_or(height, |slabs| slabs.rows);
+        (0..height).step_by(rows as usize).map(move |first| first..height.min(first + rows))
+    }
+
+    pub fn ghost(&self) -> u32 {
+        self.slabs.map_or(0, |slabs| slabs.ghost)
+    }
+
     /// The grid's own cells, from (0, 0).
     pub fn cells(&self) -> Rect {
         self.size.at(Default::default())
@@ -62,14 +117,15 @@ impl Layout {
         [side(self.size.width, BLOCK.width, PADDING[0]), side(self.size.height, BLOCK.height, PADDING[1])]
     }
 
+    /// Of one slab's texture.
     pub fn texels(&self) -> [u32; 2] {
         let [width, height] = self.stored();
-        [width * self.planes, height]
+        [width.saturating_mul(self.planes), self.slabs.map_or(height, |slabs| slabs.rows + 2 * slabs.ghost)]
     }
 
     pub fn bytes(&self) -> u64 {
-        let [width, height] = self.texels();
-        (u64::from(width) * u64::from(height)).saturating_mul(BLOCK_BYTES)
+        let [width, height] = self.stored();
+        (u64::from(width) * u64::from(height)).saturating_mul(BLOCK_BYTES * u64::from(self.planes))
     }
 
     /// The texels that `seam.wgsl` fills before each pass.
@@ -79,27 +135,35 @@ impl Layout {
         if self.edges == Edges::Wrap { (width * height - whole) * self.planes } else { 0 }
     }
 
-    pub fn uniform(&self) -> GridUniform {
+    pub fn uniform(&self, own: &Range<u32>) -> GridUniform {
         GridUniform {
             size: [self.size.width, self.size.height],
             stored: self.stored(),
+            own: [own.start, own.end],
             planes: self.planes,
             wraps: (self.edges != Edges::Dead).into(),
-            unused: [0; 2],
+            top: own.start as i32 - self.ghost() as i32,
+            unused: 0,
+            unused_pair: [0; 2],
         }
     }
 
     pub fn fits(&self, gpu: &Gpu) -> bool {
-        // The survey keeps one byte, in a single buffer, for each 16 of the grid.
-        let surveyable = 16 * gpu.device.limits().max_storage_buffer_binding_size;
-        let most_bytes = gpu.profile.most_texture_bytes.min(surveyable);
-        self.texels().iter().all(|side| *side <= gpu.max_texture_side()) && self.bytes() <= most_bytes
+        // The survey keeps a word for each patch in a single buffer.
+        let limits = gpu.device.limits();
+        let most_patches = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 4;
+        let has_memory = || WHOLE_WORLD * self.bytes() as f64 <= *MAIN_MEMORY as f64;
+        self.texels()[0] <= gpu.max_texture_side()
+            && self.size.height <= MOST_HEIGHT
+            && covering(self.cells(), PATCH).area() <= most_patches
+            && (!gpu.profile.shares_memory || self.bytes() <= gpu.profile.huge_bytes || has_memory())
     }
 
     /// The largest square that `accepts`, in steps of 1,024 cells.
-    pub fn largest_square(&self, accepts: impl Fn(&Self) -> bool) -> Size {
+    pub fn largest_square(&self, gpu: &Gpu, accepts: impl Fn(&Self) -> bool) -> Size {
         let sides: Vec<u32> = (1..=512).map(|steps| steps * 1024).collect();
-        let fitting = sides.partition_point(|side| accepts(&Self { size: Size::square(*side), ..*self }));
+        let fitting =
+            sides.partition_point(|side| accepts(&Self::new(gpu, Size::square(*side), self.planes, self.edges, 1)));
         Size::square(fitting as u32 * 1024)
     }
 
@@ -107,7 +171,7 @@ impl Layout {
         if self.fits(gpu) {
             return Ok(());
         }
-        let largest = self.largest_square(|layout| layout.fits(gpu));
+        let largest = self.largest_square(gpu, |layout| layout.fits(gpu));
         Err(GpuError::TooLarge { size: self.size, adapter: gpu.name().to_owned(), largest })
     }
 }

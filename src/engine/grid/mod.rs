@@ -11,18 +11,22 @@ mod plane;
 mod schedule;
 #[cfg(test)]
 mod schedule_tests;
+mod slab;
 mod sleep;
+mod snapshot;
 mod step;
 mod store;
 mod survey;
-mod texture;
+mod transfer;
 mod warm;
 mod watch;
 
-pub use engine::{GridEngine, GridSnapshot};
+pub use engine::GridEngine;
 pub use heat::{MEMORY, PERIOD};
-pub use layout::blocks_of;
-pub use texture::BlockWrite;
+pub use layout::{BLOCK, blocks_of};
+pub use sleep::dense_invocations;
+pub use snapshot::GridSnapshot;
+pub use transfer::BlockWrite;
 
 #[cfg(test)]
 pub mod uniforms {
@@ -31,5 +35,5 @@ pub mod uniforms {
     pub use super::layout::GridUniform;
     pub use super::sleep::Tiling;
     pub use super::survey::{RegionTotals, RegionsUniform, SurveyUniform};
-    pub use super::texture::{BlockWrite, FillUniform, RecastUniform};
+    pub use super::transfer::{BlockWrite, FillUniform, RecastUniform};
 }

@@ -9,8 +9,9 @@ use crate::gpu::Kernel;
 /// Bounds the time spent recording a submission.
 const MOST_PASSES: u64 = 256;
 
-/// The awake tiles can multiply within one submission.
+/// The awake tiles can multiply within one submission, so it has few passes, which reach only so many cells.
 const MOST_LISTED_PASSES: u64 = 32;
+const MOST_LISTED_REACH: u64 = 512;
 
 /// Skipping pays below this share of awake tiles: its short tiles and comparisons make each one dearer.
 const SLEEP_PAYS_BELOW: f64 = 0.5;
@@ -26,6 +27,8 @@ const COMPARISONS_A_STEP: u32 = 8;
 pub struct Pass {
     pub kernel: Kernel,
     pub generations: u64,
+    /// How far a change can spread in it, in cells.
+    pub reach: u64,
     /// Whether repeating the pass on unchanged cells gives the same result, which skipping relies on.
     pub repeatable: bool,
 }
@@ -74,7 +77,9 @@ pub struct Tiles {
     pub dense: u32,
     /// Of the shorter kind that can sleep.
     pub sleeping: u32,
-    pub least_band: u32,
+    /// The fewest of each kind in a submission.
+    pub least_dense: u32,
+    pub least_sleeping: u32,
     pub may_skip: bool,
 }
 
@@ -149,8 +154,12 @@ impl Scheduler {
         TileKind { generations: pass.generations, is_listed: self.is_listed() }
     }
 
+    fn least_band(&self) -> u32 {
+        if self.is_listed() { self.tiles.least_sleeping } else { self.tiles.least_dense }
+    }
+
     fn affordable(&self, pass: Pass, slice: Duration) -> u64 {
-        let least = self.tiles.least_band.min(self.tiles_in_pass());
+        let least = self.least_band().min(self.tiles_in_pass());
         let cost = self.costs.seconds_a_tile(self.kind(pass));
         cost.map_or(0, |cost| (slice.as_secs_f64() / cost) as u64).max(least.into())
     }
@@ -176,7 +185,8 @@ impl Scheduler {
     }
 
     fn whole_passes(&mut self, pass: Pass, most: u64) -> Batch {
-        let mut passes = most.min(if self.is_listed() { MOST_LISTED_PASSES } else { MOST_PASSES });
+        let most_listed = (MOST_LISTED_REACH / pass.reach).clamp(1, MOST_LISTED_PASSES);
+        let mut passes = most.min(if self.is_listed() { most_listed } else { MOST_PASSES });
         let probes = self.wants_probes(pass) && self.passes_until_probe <= passes;
         if probes {
             passes = self.passes_until_probe.max(1);
@@ -191,13 +201,13 @@ impl Scheduler {
     fn band(&mut self, pass: Pass, affordable: u32) -> Batch {
         let begun = self.unfinished.unwrap_or(Unfinished { pass, next_tile: 0, is_comparing: false });
         let kind = self.kind(pass);
-        let mut length = affordable.next_multiple_of(self.tiles.least_band);
+        let mut length = affordable.next_multiple_of(self.least_band());
         let mut total = self.tiles_in_pass();
         if begun.is_comparing && !kind.is_listed {
-            length *= COMPARISONS_A_STEP;
+            length = length.saturating_mul(COMPARISONS_A_STEP * self.tiles.sleeping.div_ceil(self.tiles.dense));
             total = self.tiles.sleeping;
         }
-        let band = begun.next_tile..total.min(begun.next_tile + length);
+        let band = begun.next_tile..total.min(begun.next_tile.saturating_add(length));
 
         let compares = kind.is_listed || self.wants_probes(pass) && self.passes_until_probe <= 1;
         self.unfinished = if band.end < total {

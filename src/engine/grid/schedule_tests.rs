@@ -7,7 +7,7 @@ use super::costs::{Timing, Work};
 use super::schedule::{Pass, Scheduler, Task, Tiles};
 use crate::gpu::{Kernel, Pacing, Profile};
 
-const PASS: Pass = Pass { kernel: Kernel::Wake, generations: 4, repeatable: true };
+const PASS: Pass = Pass { kernel: Kernel::Seam, generations: 4, reach: 4, repeatable: true };
 
 /// Times are in seconds.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +47,13 @@ fn model(card: Card, hertz: f64, side: f64, in_flight: Option<usize>) -> Outcome
     let tile_seconds = tile_cells * f64::from(card.profile.shape.generations) / card.updates_a_second;
     let dense = (side * side / tile_cells) as u32;
     let least_band = card.profile.least_band;
-    let mut scheduler = Scheduler::new(Tiles { dense, sleeping: dense, least_band, may_skip: false });
+    let mut scheduler = Scheduler::new(Tiles {
+        dense,
+        sleeping: dense,
+        least_dense: least_band,
+        least_sleeping: least_band,
+        may_skip: false,
+    });
 
     let origin = Instant::now();
     let at = |seconds: f64| origin + Duration::from_secs_f64(seconds);
@@ -103,7 +109,8 @@ fn the_model_shows_what_waiting_for_each_submission_would_cost() {
 
 #[test]
 fn bands_cover_each_tile_once_and_a_probe_compares_them_all() {
-    let mut scheduler = Scheduler::new(Tiles { dense: 1000, sleeping: 3000, least_band: 64, may_skip: true });
+    let mut scheduler =
+        Scheduler::new(Tiles { dense: 1000, sleeping: 3000, least_dense: 64, least_sleeping: 64, may_skip: true });
     let (mut stepped, mut compared) = (Vec::new(), Vec::new());
     loop {
         let batch = scheduler.next_batch(PASS, 5, Duration::ZERO);

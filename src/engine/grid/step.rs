@@ -7,11 +7,11 @@ use super::costs::{Timing, Work};
 use super::encode::{Encoder, Stepping};
 use super::layout::Layout;
 use super::schedule::{Pass, Scheduler, Task, Tiles};
+use super::slab::Grid;
 use super::sleep::Sleep;
-use super::texture::Grid;
 use crate::engine::interface::Skipping;
 use crate::gpu::{Fault, Gpu, GpuError, Readback, Shape, Ticket};
-use crate::life::Rect;
+use crate::life::{Rect, Rule};
 
 /// A submission that has not been seen to finish.
 struct Flight {
@@ -42,12 +42,16 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape, skipping: Skipping) -> Self {
-        let encoder = Encoder::new(gpu, layout, shape);
+    pub fn new(gpu: &Gpu, layout: &Layout, rule: &Rule, shape: Shape, skipping: Skipping) -> Self {
+        let encoder = Encoder::new(gpu, layout, shape, rule.range());
+        // Before any cost is known, a dear rule goes in small bands, well clear of the driver's watchdog.
+        let safe = gpu.profile.safe_operations / shape.operations(rule);
+        let least = (safe.clamp(1, gpu.profile.least_band.into()) as u32).next_multiple_of(shape.workgroup);
         let tiles = Tiles {
             dense: encoder.dense.end,
             sleeping: encoder.sleep.tiling.end,
-            least_band: gpu.profile.least_band.next_multiple_of(shape.workgroup),
+            least_dense: encoder.dense.tiles_for(least),
+            least_sleeping: encoder.sleep.tiling.tiles_for(least),
             may_skip: false,
         };
         let scheduler = Scheduler::new(tiles);

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::heat::Heat;
 use super::layout::Layout;
 use super::plane;
+use super::slab::Grid;
 use super::step::Stepper;
 use super::survey::Survey;
-use super::texture::Grid;
 use crate::engine::edit::Edit;
 use crate::engine::interface::{Options, next_revision};
 use crate::engine::setup::Setup;
 use crate::gpu::{Gpu, GpuError, Ticket};
-use crate::life::{Cells, Edges, Piece, Rect, Soup, Topology};
+use crate::life::{Cells, Edges, Piece, Point, Rect, Soup, Topology};
 
 pub struct Store {
     pub gpu: Gpu,
@@ -30,6 +30,8 @@ pub struct Store {
     pub anchor: Option<Rect>,
     pub heat: Option<Heat>,
     pub origin: Origin,
+    /// Whether its grid was lent by another store.
+    is_borrower: bool,
 }
 
 /// How a world began.
@@ -39,24 +41,23 @@ pub struct Origin {
     pub is_soup: bool,
 }
 
-fn layout_of(setup: &Setup, extent: Rect) -> Layout {
-    Layout { size: extent.size(), planes: setup.rule.planes(), edges: setup.topology.edges() }
+fn layout_of(gpu: &Gpu, setup: &Setup, extent: Rect) -> Layout {
+    Layout::new(gpu, extent.size(), setup.rule.planes(), setup.topology.edges(), setup.rule.range())
 }
 
 pub fn check_fits(gpu: &Gpu, setup: &Setup, extent: Rect) -> Result<(), GpuError> {
     setup.rule.check_edges(setup.topology.edges())?;
-    layout_of(setup, extent).check_fits(gpu)
+    layout_of(gpu, setup, extent).check_fits(gpu)
 }
 
 fn stepper_for(gpu: &Gpu, setup: &Setup, layout: &Layout, options: Options) -> Stepper {
-    let shape = gpu.tuned_shape.filter(|shape| shape.is_valid()).unwrap_or(gpu.profile.shape);
-    Stepper::new(gpu, layout, shape.suited_to(&setup.rule, layout.size, gpu.profile.strips_wanted), options.skipping)
+    Stepper::new(gpu, layout, &setup.rule, gpu.shape_for(&setup.rule, layout.size), options.skipping)
 }
 
 impl Store {
     pub fn empty(gpu: &Gpu, setup: Setup, extent: Rect) -> Result<Self, GpuError> {
         check_fits(gpu, &setup, extent)?;
-        Ok(Self::with_grid(gpu, setup, extent, Grid::new(gpu, layout_of(&setup, extent))?))
+        Ok(Self::with_grid(gpu, setup, extent, Grid::new(gpu, layout_of(gpu, &setup, extent))?))
     }
 
     fn with_grid(gpu: &Gpu, setup: Setup, extent: Rect, grid: Grid) -> Self {
@@ -72,6 +73,7 @@ impl Store {
             safe_generations: 0,
             anchor: None,
             heat: None,
+            is_borrower: false,
             origin: Origin { generation: setup.generation, is_soup: false },
         }
     }
@@ -87,8 +89,36 @@ impl Store {
         check_fits(&self.gpu, &setup, extent)?;
         let keeps_dying = setup.rule.states() >= self.setup.rule.states();
         let offset = self.extent.corner() - extent.corner();
-        let grid = self.grid.recast(&self.gpu, layout_of(&setup, extent), offset, keeps_dying)?;
+        let grid = self.grid.recast(&self.gpu, layout_of(&self.gpu, &setup, extent), offset, keeps_dying)?;
         Ok(Self { anchor: self.anchor, origin: self.origin, ..Self::with_grid(&self.gpu, setup, extent, grid) })
+    }
+
+    pub fn is_huge(&self) -> bool {
+        self.grid.layout.bytes() > self.gpu.profile.huge_bytes
+    }
+
+    /// The same cells on the same grid. This store does not step while the other has them.
+    pub fn lend(&self) -> Self {
+        let borrower = Self::with_grid(&self.gpu, self.setup, self.extent, self.grid.clone());
+        Self { anchor: self.anchor, origin: self.origin, is_borrower: true, ..borrower }
+    }
+
+    /// Call before changing cells in place.
+    fn own_grid(&mut self) -> Result<(), GpuError> {
+        if self.grid.is_shared() {
+            self.release_back();
+            self.grid = self.grid.recast(&self.gpu, self.grid.layout, Point::default(), true)?;
+        }
+        self.is_borrower = false;
+        Ok(())
+    }
+
+    /// Call before stepping.
+    pub fn waits_for_borrower(&mut self) -> Result<bool, GpuError> {
+        if self.is_borrower {
+            self.own_grid()?;
+        }
+        Ok(self.grid.is_shared())
     }
 
     /// Halves the memory until the next step.
@@ -101,7 +131,7 @@ impl Store {
         // The back grid goes first, so that a rebuild never needs room for three.
         self.release_back();
         let keeps_grid = extent == self.extent
-            && layout_of(&setup, extent) == self.grid.layout
+            && layout_of(&self.gpu, &setup, extent) == self.grid.layout
             && setup.rule.states() >= self.setup.rule.states();
         if !keeps_grid {
             let mut rebuilt = self.recast(setup, extent)?;
@@ -210,6 +240,7 @@ impl Store {
             let safe = plane::safe_generations(self.extent, area, &self.setup.rule);
             self.safe_generations = self.safe_generations.min(safe);
         }
+        self.own_grid()?;
         for piece in self.pieces(area) {
             write(self, piece)?;
             self.stepper.disturb(&self.gpu, piece.area);

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::heat::Heat;
 use super::layout::{Layout, PATCH, bands, covering};
+use super::slab::Grid;
 use super::sleep::Sleep;
-use super::texture::{Grid, corner_of, sides_of};
+use super::transfer::{corner_of, sides_of};
 use crate::engine::setup::Setup;
 use crate::gpu::{Fault, Gpu, Kernel, Readback, Ticket, Uniform, shader_struct};
 use crate::life::{Fire, Point, Rect, Region, Summary};
@@ -104,7 +105,7 @@ impl Survey {
             unused_pair: [0; 2],
         };
         Self {
-            patches: gpu.storage("patches", all.area() * 8),
+            patches: gpu.storage("patches", all.area() * 4),
             shape,
             uniform: Uniform::constant(gpu, &shape),
             band: Uniform::new(gpu),
@@ -141,7 +142,8 @@ impl Survey {
     /// Submits one band of the stale patches.
     pub fn measure_band(&mut self, gpu: &Gpu, grid: &Grid, sleep: &Sleep) -> Option<Ticket> {
         let stale = self.stale?;
-        let band = bands(stale, gpu.profile.survey_band).next().unwrap_or(stale);
+        let (slab, part) = grid.parts(stale, PATCH).next()?;
+        let band = bands(part, gpu.profile.survey_band).next().unwrap_or(part);
         self.stale = stale.intersection(Rect { y: band.bottom(), ..stale });
         let tile = sleep.tiling.tile_size();
         let uniform = self.band.set(
@@ -156,7 +158,7 @@ impl Survey {
         );
         let launch = gpu.launch(
             Kernel::Survey { planes: grid.layout.planes },
-            &[&grid.uniform, uniform, &grid.cells, &sleep.unsurveyed, &self.patches],
+            &[&slab.uniform, uniform, &slab.cells, &sleep.unsurveyed, &self.patches],
         );
         Some(gpu.submit("survey", |encoder| {
             launch.run(encoder, band.area() as u32);

@@ -2,8 +2,8 @@
 
 use super::layout::Layout;
 use super::schedule::Pass;
+use super::slab::Grid;
 use super::step::Stepper;
-use super::texture::Grid;
 use crate::engine::interface::Skipping;
 use crate::gpu::{Gpu, GpuError, Kernel, Shape};
 use crate::life::{Edges, Rule, Size};
@@ -26,19 +26,18 @@ impl Variant {
 
     /// Runs the kernel and its helpers once on a tiny grid.
     fn try_out(self, gpu: &Gpu) -> Result<(), GpuError> {
-        let (planes, workgroup) = match self.kernel {
-            Kernel::Step { rule, workgroup, .. } => (Rule::Local(rule).planes(), workgroup),
-            Kernel::Larger { rule, workgroup, .. } => (Rule::Larger(rule).planes(), workgroup),
+        let (rule, shape) = match self.kernel {
+            Kernel::Step { rule, shape, .. } => (Rule::Local(rule), Shape { rows: 32, ..shape }),
+            Kernel::Larger { rule, workgroup, .. } => (Rule::Larger(rule), Shape::new(2, 1, 32, workgroup)),
             _ => return Ok(()),
         };
         // With the padding of their seams, these sides come to powers of two or not.
         let [across, down] = self.is_power_of_two;
         let size = Size::new(if across { 33 } else { 65 }, if down { 29 } else { 33 });
-        let layout = Layout { size, planes, edges: Edges::Wrap };
-        let shape = Shape { generations: 2, words: 1, rows: 32, workgroup };
-        let pass = Pass { kernel: self.kernel, generations: 1, repeatable: true };
+        let layout = Layout { size, planes: rule.planes(), edges: Edges::Wrap, slabs: None };
+        let pass = Pass { kernel: self.kernel, generations: 1, reach: 1, repeatable: true };
 
-        let mut stepper = Stepper::new(gpu, &layout, shape, Skipping::Always);
+        let mut stepper = Stepper::new(gpu, &layout, &rule, shape, Skipping::Always);
         stepper.submit(gpu, &mut Grid::new(gpu, layout)?, pass, 1)?;
         Ok(stepper.land(gpu, 0)?)
     }

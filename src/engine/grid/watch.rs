@@ -1,8 +1,8 @@
 //! When a grid's heat is sampled.
 
 use super::heat::{Clock, Heat, PERIOD, Sampling};
+use super::slab::Grid;
 use super::store::Store;
-use super::texture::Grid;
 use crate::engine::interface::{Watching, next_revision};
 use crate::gpu::Fault;
 use crate::life::Rect;

@@ -1,7 +1,7 @@
 use super::*;
 use crate::life::{Cells, Form, LocalRule, Neighbourhood, Point, Rect, SoupShape, Symmetry, Table, reference};
 
-fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations: u64) {
+pub fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations: u64) {
     let mut world = soup_world(gpu, rule, edges, size, size.area());
     let expected = reference::run(&world.read_all().unwrap(), &rule, edges, size.centred(), generations);
     world.run(generations).unwrap();
@@ -12,8 +12,9 @@ fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations: u6
 }
 
 fn assert_exact_on_all_edges(gpu: &Gpu, rule: Rule, random: &mut fastrand::Rng, most_generations: u64) {
+    let with_team = gpu.tuned_shape.map_or(gpu.clone(), |shape| teamed(&Shape { words: 2, ..shape }.to_string()));
     for edges in Edges::ALL {
-        for _ in 0..2 {
+        for gpu in [gpu, &with_team] {
             let size = Size::new(random.u32(1..140), random.u32(1..70));
             assert_exact(gpu, rule, edges, size, random.u64(1..=most_generations));
         }
@@ -34,7 +35,9 @@ fn random_rules_on_awkward_sizes() {
         let squares = sides.map(Size::square).into_iter();
         let thin = [(3000, 1), (2, 2000), (1000, 5), (33, 127)].map(|(width, height)| Size::new(width, height));
         for size in squares.chain(thin) {
-            assert_exact(&shaped("4,2,64,8"), rule, Edges::Wrap, size, random.u64(1..14));
+            for gpu in [shaped("4,2,64,8"), teamed("4,2,64,8")] {
+                assert_exact(&gpu, rule, Edges::Wrap, size, random.u64(1..14));
+            }
         }
         assert_exact(&shaped("4,2,64,8"), rule, Edges::Wrap, Size::new(1000, 700), 5);
     }
@@ -42,11 +45,11 @@ fn random_rules_on_awkward_sizes() {
 
 #[test]
 fn every_shape_is_exact() {
-    let default = gpu().profile.shape.to_string();
-    for shape in [default.as_str(), "2,1,32,1", "4,2,128,64", "6,3,128,64", "8,8,32,16", "16,1,96,256", "10,2,1024,32"]
-    {
-        for (edges, width) in [(Edges::Wrap, 301), (Edges::Wrap, 5), (Edges::Dead, 301)] {
-            assert_exact(&shaped(shape), Rule::life(), edges, Size::new(width, 150), 35);
+    let solo = ["2,1,32,1", "4,2,128,64", "6,3,128,64", "8,8,32,16", "16,1,96,256", "10,2,1024,32"].map(shaped);
+    let teams = ["2,1,32,8", "8,2,128,32", "6,2,96,128", "16,1,64,8", "16,4,32,64", "4,4,256,32"].map(teamed);
+    for gpu in solo.into_iter().chain(teams).chain([gpu()]) {
+        for (edges, width) in [(Edges::Wrap, 1101), (Edges::Wrap, 5), (Edges::Dead, 1101)] {
+            assert_exact(&gpu, Rule::life(), edges, Size::new(width, 70), 35);
         }
     }
 }
@@ -171,7 +174,6 @@ fn shaped_and_symmetric_soups_follow_their_formulas_for_ever() {
 
 #[test]
 fn skipping_settled_tiles_changes_nothing() {
-    let gpu = shaped("4,1,32,8");
     let mut random = fastrand::Rng::with_seed(8);
     let cases = [
         ("Life", Edges::Wrap, 515, 322),
@@ -180,7 +182,9 @@ fn skipping_settled_tiles_changes_nothing() {
         ("/2/3", Edges::Wrap, 512, 320),
         ("B017/S1", Edges::Wrap, 400, 400),
     ];
-    for (rule, edges, width, height) in cases {
+    let solo = cases.map(|case| (shaped("4,1,32,8"), case));
+    let teams = cases.map(|(rule, edges, width, height)| (teamed("4,2,32,8"), (rule, edges, 2 * width, height)));
+    for (gpu, (rule, edges, width, height)) in solo.into_iter().chain(teams) {
         let area = Size::new(width, height).centred();
         let mut worlds = [Skipping::Always, Skipping::Never].map(|skipping| {
             let mut world = empty_world(&gpu, rule.parse().unwrap(), edges, area.size());
@@ -210,6 +214,36 @@ fn skipping_settled_tiles_changes_nothing() {
             skipped |= worlds[0].status().is_skipping;
         }
         assert!(skipped, "{rule} {edges:?} never skipped a tile");
+    }
+}
+
+#[test]
+fn larger_than_life_skips_what_is_empty_and_changes_nothing() {
+    for (rule, patch) in [("Bosco", 50), ("R20,C0,M1,S480..860,B480..660,NM", 90)] {
+        let area = Size::new(1501, 1030).centred();
+        let [skipping, dense] = [Skipping::Always, Skipping::Never].map(|skipping| {
+            let mut world = empty_world(&gpu(), rule.parse().unwrap(), Edges::Wrap, area.size());
+            world.configure(Options { skipping, ..Options::default() });
+            for corner in [area.corner() - Point::new(20, 20), Point::new(100, 3)] {
+                world.edit(&Edit::Fill(Size::square(patch).at(corner), Soup::even(Density::HALF, 1))).unwrap();
+                world.run(9).unwrap();
+            }
+            world
+        });
+        let cells = dense.read_all().unwrap();
+        assert!(cells.population() > 0 && skipping.read_all().unwrap() == cells, "{rule}");
+        assert!(skipping.status().cells_stepped < 0.5 * dense.status().cells_stepped, "{rule}");
+    }
+}
+
+#[test]
+fn a_dear_rule_on_a_card_starts_with_a_part_of_a_pass() {
+    let mut card = gpu();
+    card.profile = crate::gpu::Profile::of(wgpu::DeviceType::IntegratedGpu, None);
+    card.profile.safe_operations /= 16;
+    for (rule, is_whole) in [("Life", true), ("R70,C0,M0,S7000..8080,B8060..9000,NC", false)] {
+        let mut world = empty_world(&card, rule.parse().unwrap(), Edges::Wrap, Size::square(512));
+        assert_eq!(world.advance(1).unwrap() == 1, is_whole, "{rule}");
     }
 }
 
@@ -253,8 +287,8 @@ fn edits_wrap_round_a_torus_and_grow_the_plane() {
 #[test]
 fn the_open_plane_pauses_at_its_limit_and_keeps_the_world() {
     let gpu = gpu();
-    let length = 4 * i64::from(gpu.max_texture_side()) - 500;
-    let ends: Cells = [0, 1, length, length + 1].into_iter().map(|y| Point::new(0, y)).collect();
+    let length = 32 * i64::from(gpu.max_texture_side()) - 500;
+    let ends: Cells = [0, 1, length, length + 1].into_iter().map(|x| Point::new(x, 0)).collect();
     let mut world = empty_world(&gpu, "B1/S".parse().unwrap(), Edges::Open, Size::square(8));
     world.edit(&Edit::stamp(ends.clone())).unwrap();
     let error = world.run(5000).unwrap_err();

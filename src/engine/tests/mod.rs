@@ -1,6 +1,7 @@
 //! The engines against the reference stepper.
 
 mod exactness;
+pub mod large;
 
 use super::{Edit, Options, Setup, Skipping, World, new_world};
 use crate::gpu::tests::gpu;
@@ -22,4 +23,11 @@ pub fn soup_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, seed: u64) ->
     let mut world = empty_world(gpu, rule, edges, size);
     world.edit(&Edit::Fill(size.centred(), Soup::even(Density::from_share(0.4), seed))).unwrap();
     world
+}
+
+/// With the adapter's subgroups, if it has any.
+pub fn teamed(shape: &str) -> Gpu {
+    let team = gpu().profile.shape.team;
+    let shape: Shape = shape.parse().unwrap();
+    shaped(&Shape { team, workgroup: shape.workgroup.next_multiple_of(team), ..shape }.to_string())
 }

@@ -78,7 +78,7 @@ fn the_glow_comes_back_with_a_snapshot_and_follows_a_growing_plane() {
     let view = picture(Size::square(128), "ember", [0.0; 2], 0.25);
     let mut world = watched_soup(Size::square(512), SoupShape::Disc, 203);
     let before = draw(&mut world, &view);
-    let mut restored = world.snapshot(u64::MAX).unwrap()().unwrap().restore(&gpu()).unwrap();
+    let mut restored = world.snapshot()().unwrap().restore(&gpu()).unwrap();
     assert!(draw(&mut restored, &view) == before);
 
     world.edit(&Edit::Edges(Edges::Open)).unwrap();
@@ -150,5 +150,23 @@ fn a_blinker_drawn_at_any_generation_is_not_active() {
         assert_eq!(world.summary().unwrap().activity, 0, "at {generation}");
         world.edit(&Edit::Rule("Seeds".parse().unwrap())).unwrap();
         assert!(world.summary().unwrap().activity > 0);
+    }
+}
+
+#[test]
+fn a_grid_in_slabs_looks_the_same_and_coarse_heat_nearly_so() {
+    let mut vast = gpu();
+    vast.profile.huge_bytes = 0;
+    let [mut whole, mut cut, mut coarse] = [gpu(), crate::engine::tests::large::cramped(gpu()), vast].map(|gpu| {
+        let mut world = soup_world(&gpu, Rule::life(), Edges::Wrap, Size::new(600, 1101), 1);
+        run_towards_picture(&mut world, 900, 0, |_| true).unwrap();
+        world
+    });
+    for zoom in [0.02, 0.0625, 0.125, 0.3, 1.0, 3.0] {
+        let view = picture(Size::new(64, 400), "aurora", [0.0, 500.0], zoom);
+        let expected = draw(&mut whole, &view);
+        assert!(draw(&mut cut, &view) == expected, "at {zoom}");
+        let difference = largest_difference(mean_colour(&draw(&mut coarse, &view)), mean_colour(&expected));
+        assert!(difference < 0.08, "{difference} at {zoom}");
     }
 }

@@ -56,8 +56,8 @@ impl Engine for Hooked {
     fn duplicate(&self) -> Result<World, GpuError> {
         self.inner.duplicate()
     }
-    fn snapshot(&self, most_bytes: u64) -> Option<PendingSnapshot> {
-        self.inner.snapshot(most_bytes)
+    fn snapshot(&self) -> PendingSnapshot {
+        self.inner.snapshot()
     }
     fn release_memory(&mut self) {
         self.inner.release_memory();

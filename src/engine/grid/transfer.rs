@@ -1,10 +1,9 @@
-//! One grid texture, and the ways in and out of it. Coordinates here start at the grid's own top left.
+//! The ways in and out of a grid. Coordinates here start at the grid's own top left.
 
 use super::layout::{BLOCK, BLOCK_BYTES, Layout, bands, blocks_of};
-use crate::gpu::{Gpu, GpuError, Kernel, Readback, Uniform, extent, shader_struct, texels_at};
+use super::slab::{FORMAT, Grid, Slab};
+use crate::gpu::{Gpu, GpuError, Kernel, Readback, Resource, Uniform, extent, shader_struct, texels_at};
 use crate::life::{CHUNK, Cells, Chunk, Density, Point, Rect, Soup, SoupShape, Symmetry};
-
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// The blocks moved or filled in one submission: 4 MiB, a few milliseconds even in software.
 const BAND_BLOCKS: i64 = 1 << 18;
@@ -50,57 +49,39 @@ pub fn sides_of(rect: Rect) -> [i32; 2] {
     [rect.width as i32, rect.height as i32]
 }
 
-pub struct Grid {
-    pub layout: Layout,
-    pub uniform: wgpu::Buffer,
-    pub cells: wgpu::TextureView,
-}
-
-/// `None` if there is no memory for it.
-pub fn try_texture(gpu: &Gpu, texels: [u32; 2], format: wgpu::TextureFormat) -> Option<wgpu::TextureView> {
-    use wgpu::TextureUsages as Usage;
-    let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
-    // The view of a texture that failed is a validation error in turn.
-    let scopes =
-        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|it| gpu.device.push_error_scope(it));
-    let texture = gpu.texture("grid", texels, format, usage);
-    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
-    (errors == 0).then_some(texture)
-}
-
 impl Grid {
-    /// An empty grid.
-    pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self, GpuError> {
-        layout.check_fits(gpu)?;
-        let Some(cells) = try_texture(gpu, layout.texels(), FORMAT) else {
-            gpu.check()?;
-            let allocates = |layout: &Layout| {
-                [(); 2].map(|()| try_texture(gpu, layout.texels(), FORMAT)).iter().all(Option::is_some)
-            };
-            let largest = layout.largest_square(|smaller| smaller.bytes() < layout.bytes() && allocates(smaller));
-            return Err(GpuError::TooLarge { size: layout.size, adapter: gpu.name().to_owned(), largest });
-        };
-        Ok(Self { layout, uniform: Uniform::constant(gpu, &layout.uniform()), cells })
-    }
-
-    fn texel(&self, block: Point, plane: u32) -> [u32; 2] {
-        [block.x as u32 + plane * self.layout.stored()[0], block.y as u32]
+    /// Bands of about `most` blocks, each in one slab.
+    fn bands_of(&self, cells: Rect, most: i64) -> impl Iterator<Item = (&Slab, Rect)> {
+        self.parts(blocks_of(cells), BLOCK)
+            .flat_map(move |(slab, part)| bands(part, most).map(move |band| (slab, band)))
     }
 
     /// Replaces the cells of `area` with their part of a soup that covers `whole`.
     pub fn fill(&self, gpu: &Gpu, area: Rect, whole: Rect, soup: Soup) -> Result<(), GpuError> {
-        self.fill_with(gpu, Kernel::Fill(soup.form.shape), area, whole, soup)?;
-        match soup.form.symmetry {
-            Symmetry::C1 => Ok(()),
-            symmetry => self.fill_with(gpu, Kernel::Mirror(symmetry), area, whole, soup),
+        self.fill_with(gpu, None, area, whole, soup)?;
+        if soup.form.symmetry != Symmetry::C1 {
+            for mirrored in self.slabs.iter() {
+                self.fill_with(gpu, Some(mirrored), area, whole, soup)?;
+            }
         }
+        Ok(())
     }
 
-    fn fill_with(&self, gpu: &Gpu, kernel: Kernel, area: Rect, whole: Rect, soup: Soup) -> Result<(), GpuError> {
+    /// With random cells, or with the reflections of those in `mirrored`.
+    fn fill_with(
+        &self,
+        gpu: &Gpu,
+        mirrored: Option<&Slab>,
+        area: Rect,
+        whole: Rect,
+        soup: Soup,
+    ) -> Result<(), GpuError> {
+        let kernel =
+            if mirrored.is_some() { Kernel::Mirror(soup.form.symmetry) } else { Kernel::Fill(soup.form.shape) };
         // The other kernels take many times as long as an even soup.
         let band_blocks = if kernel == Kernel::Fill(SoupShape::Even) { BAND_BLOCKS } else { BAND_BLOCKS / 8 };
         let uniform = Uniform::new(gpu);
-        for band in bands(blocks_of(area), band_blocks) {
+        for (slab, band) in self.bands_of(area, band_blocks) {
             let size = [band.width as u32, band.height as u32];
             let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
             let filled = gpu.texture("filled band", size, FORMAT, usage);
@@ -119,10 +100,13 @@ impl Grid {
                         plane,
                     },
                 );
+                let mut resources: Vec<&dyn Resource> = vec![&slab.uniform, uniform, &slab.cells, &filled];
+                if let Some(Slab { uniform, cells, .. }) = mirrored {
+                    resources.extend([uniform as &dyn Resource, cells]);
+                }
                 gpu.submit("fill", |encoder| {
-                    gpu.launch(kernel, &[&self.uniform, uniform, &self.cells, &filled])
-                        .run(encoder, band.area() as u32);
-                    let target = texels_at(self.cells.texture(), self.texel(band.corner(), plane));
+                    gpu.launch(kernel, &resources).run(encoder, band.area() as u32);
+                    let target = texels_at(slab.cells.texture(), self.texel(band.corner(), plane));
                     encoder.copy_texture_to_texture(filled.texture().as_image_copy(), target, extent(size));
                 });
             }
@@ -133,7 +117,13 @@ impl Grid {
 
     /// Gives each live cell of `mask` its state in `cells`, at a cost that follows the blocks touched.
     pub fn paint(&self, gpu: &Gpu, cells: &Cells, mask: &Cells) -> Result<(), GpuError> {
-        let used = blocks_of(self.layout.cells());
+        for (slab, used) in self.parts(blocks_of(self.layout.cells()), BLOCK) {
+            self.paint_slab(gpu, slab, used, cells, mask)?;
+        }
+        Ok(gpu.check()?)
+    }
+
+    fn paint_slab(&self, gpu: &Gpu, slab: &Slab, used: Rect, cells: &Cells, mask: &Cells) -> Result<(), GpuError> {
         let mut writes = Vec::new();
         for (corner, mask_planes) in mask.chunks() {
             let planes = cells.planes_at(corner);
@@ -152,27 +142,12 @@ impl Grid {
                 }
             }
             if writes.len() as i64 >= BAND_BLOCKS {
-                self.write_blocks(gpu, &std::mem::take(&mut writes));
+                slab.write_blocks(gpu, &std::mem::take(&mut writes));
                 gpu.wait()?;
             }
         }
-        self.write_blocks(gpu, &writes);
-        Ok(gpu.check()?)
-    }
-
-    fn write_blocks(&self, gpu: &Gpu, writes: &[BlockWrite]) {
-        if !writes.is_empty() {
-            let buffer = gpu.storage("writes", size_of_val(writes) as u64);
-            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(writes));
-            gpu.submit("paint", |encoder| self.merge_writes(gpu, encoder, &buffer));
-        }
-    }
-
-    pub fn merge_writes(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, writes: &wgpu::Buffer) {
-        for kernel in [Kernel::Merge, Kernel::Scatter] {
-            gpu.launch(kernel, &[&self.cells, writes])
-                .run(encoder, (writes.size() / size_of::<BlockWrite>() as u64) as u32);
-        }
+        slab.write_blocks(gpu, &writes);
+        Ok(())
     }
 
     /// A new grid with these cells moved by `offset`, which is a whole number of blocks.
@@ -180,18 +155,23 @@ impl Grid {
         let new = Self::new(gpu, layout)?;
         let Some(shared) = self.layout.cells().intersection(layout.cells().moved(-offset)) else { return Ok(new) };
         let uniform = Uniform::new(gpu);
-        for band in bands(blocks_of(shared), BAND_BLOCKS) {
+        let moved = Point::new(offset.x / i64::from(BLOCK.width), offset.y / i64::from(BLOCK.height));
+        let targets = |(source, band): (_, Rect)| {
+            new.parts(band.moved(moved), BLOCK).map(move |(target, part)| (source, target, part.moved(-moved)))
+        };
+        for (source, target, band) in self.bands_of(shared, BAND_BLOCKS).flat_map(targets) {
             let uniform = uniform.set(
                 gpu,
                 &RecastUniform {
                     first_block: corner_of(band),
                     blocks: sides_of(band),
-                    offset: [offset.x as i32 / BLOCK.width as i32, offset.y as i32 / BLOCK.height as i32],
+                    offset: [moved.x as i32, moved.y as i32],
                     keeps_dying: if keeps_dying { u32::MAX } else { 0 },
                     unused: 0,
                 },
             );
-            let launch = gpu.launch(Kernel::Recast, &[&self.uniform, &new.uniform, uniform, &self.cells, &new.cells]);
+            let launch =
+                gpu.launch(Kernel::Recast, &[&source.uniform, &target.uniform, uniform, &source.cells, &target.cells]);
             gpu.wait_for(&gpu.submit("recast", |encoder| launch.run(encoder, band.area() as u32)))?;
         }
         Ok(new)
@@ -199,11 +179,11 @@ impl Grid {
 
     /// Adds the cells of `area` to `cells`, moved by `offset`. Waits for the GPU.
     pub fn read(&self, gpu: &Gpu, area: Rect, offset: Point, cells: &mut Cells) -> Result<(), GpuError> {
-        for band in bands(blocks_of(area), BAND_BLOCKS) {
+        for (slab, band) in self.bands_of(area, BAND_BLOCKS) {
             for plane in 0..self.layout.planes {
                 let size = [band.width as u32, band.height as u32];
                 let (readback, stride) =
-                    Readback::of_texture(gpu, self.cells.texture(), self.texel(band.corner(), plane), size);
+                    Readback::of_texture(gpu, slab.cells.texture(), self.texel(band.corner(), plane), size);
                 readback.read(gpu, |bytes| {
                     for block in band.points() {
                         let start =
@@ -220,10 +200,22 @@ impl Grid {
         }
         Ok(())
     }
+}
 
-    /// Starts copying the raw texels.
-    pub fn download(&self, gpu: &Gpu) -> (Readback, usize) {
-        Readback::of_texture(gpu, self.cells.texture(), [0, 0], self.layout.texels())
+impl Slab {
+    fn write_blocks(&self, gpu: &Gpu, writes: &[BlockWrite]) {
+        if !writes.is_empty() {
+            let buffer = gpu.storage("writes", size_of_val(writes) as u64);
+            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(writes));
+            gpu.submit("paint", |encoder| self.merge_writes(gpu, encoder, &buffer));
+        }
+    }
+
+    pub fn merge_writes(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, writes: &wgpu::Buffer) {
+        for kernel in [Kernel::Merge, Kernel::Scatter] {
+            gpu.launch(kernel, &[&self.cells, writes])
+                .run(encoder, (writes.size() / size_of::<BlockWrite>() as u64) as u32);
+        }
     }
 }
 
