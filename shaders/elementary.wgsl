@@ -58,5 +58,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         rows = select(rows, vec4u(words.y ^ (words.w & line.follows_background)), here);
         mask = select(mask, vec4u(ALL), here);
     }
-    writes[index] = BlockWrite(rows, mask, block, vec2u());
+    writes[index] = BlockWrite(rows, mask, texel_of(grid, block, 0), vec2u());
 }

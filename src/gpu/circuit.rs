@@ -213,12 +213,16 @@ impl Circuit {
     fn life() -> Self {
         let mut circuit = Self::new();
         let [centre, ones, carried, twos, fours] = Input::COUNT.map(|input| circuit.gate(Gate::Given(input)));
-        let differs = circuit.xor(ones, centre);
-        let is_ruled_out = circuit.gate(Gate::Select([ones, fours, !differs]));
-        let [one_two, six] = [circuit.xor(carried, twos), circuit.and(carried, fours)];
-        let needs_ones = !circuit.and(!one_two, !six);
-        let mismatch = circuit.xor(ones, needs_ones);
-        circuit.output = circuit.and(!mismatch, !is_ruled_out);
+        let mut group = |a: Signal, differing: Signal| {
+            let [both, either] = [circuit.and(a, fours), circuit.xor(a, differing)];
+            !circuit.and(!both, !either)
+        };
+        let first = group(ones, carried);
+        let is_ruled_out = group(twos, first);
+        let is_empty = circuit.and(!ones, !centre);
+        let is_possible = !circuit.and(is_empty, !is_ruled_out);
+        // An "and not" would say this more plainly, and cost AMD's compiler another instruction.
+        circuit.output = circuit.xor(is_ruled_out, is_possible);
         circuit
     }
 

@@ -52,8 +52,8 @@ impl Profile {
     pub const DISCRETE: Self = Self {
         is_software: false,
         // Under 128 registers. AMD's compilers give a workgroup of 32 their narrow waves, which shuffle in one step.
-        shape: Shape { team: 32, ..Shape::new(8, 2, 256, 32) },
-        solo_shape: Shape::new(4, 3, 128, 64),
+        shape: Shape { team: 32, ..Shape::new(6, 2, 256, 32) },
+        solo_shape: Shape::new(4, 2, 128, 64),
         most_team: 32,
         invocations_wanted: 32_768,
         safe_operations: 20_000_000_000,
@@ -74,12 +74,10 @@ impl Profile {
     };
 
     pub const INTEGRATED: Self = Self {
-        shape: Shape { team: 32, ..Shape::new(6, 2, 256, 32) },
-        solo_shape: Shape::new(4, 2, 128, 64),
         invocations_wanted: 8192,
         safe_operations: 3_000_000_000,
         shares_memory: true,
-        least_band: 4096,
+        least_band: 2048,
         soup_scale: 2.0,
         ..Self::DISCRETE
     };

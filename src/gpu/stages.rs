@@ -65,7 +65,6 @@ impl Code {
         }
     }
 
-    /// In the form that AMD's compiler makes one instruction of.
     fn select(&mut self, mask: &str, set: &str, clear: &str) -> Word {
         self.value(&format!("({mask} & {set}) | (~{mask} & {clear})"))
     }
@@ -73,9 +72,10 @@ impl Code {
     /// Two sums that have two of their three terms in common.
     fn add(&mut self, shared: [&str; 2], others: [&str; 2]) -> [Sum; 2] {
         let differ = self.value(&format!("{} ^ {}", shared[0], shared[1]));
+        let both = self.value(&format!("{} & {}", shared[0], shared[1]));
         others.map(|other| Sum {
             low: self.value(&format!("{differ} ^ {other}")),
-            high: self.select(&differ, other, shared[0]),
+            high: self.value(&format!("({differ} & {other}) | {both}")),
         })
     }
 

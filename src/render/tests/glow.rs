@@ -148,7 +148,7 @@ fn a_blinker_drawn_at_any_generation_is_not_active() {
         world.edit(&Edit::stamp(Cells::from_iter(BLINKER.map(|(x, y)| Point::new(x, y))))).unwrap();
         world.configure(Options { needs_activity: true, ..world.status().options });
         assert_eq!(world.summary().unwrap().activity, 0, "at {generation}");
-        world.edit(&Edit::Rule("Seeds".parse().unwrap())).unwrap();
+        world.edit(&Edit::Rule("Replicator".parse().unwrap())).unwrap();
         assert!(world.summary().unwrap().activity > 0);
     }
 }
