@@ -209,3 +209,22 @@ fn a_hexagonal_ring_is_unchanged_by_turns_and_flips() {
         assert!(cells(&mut viewer).normalised() == ring && viewer.notices.shown.is_empty());
     }
 }
+
+#[test]
+fn going_forward_with_no_checkpoint_ahead_runs_on_from_the_present() {
+    let mut viewer = viewer_on(&gpu(), None);
+    act(&mut viewer, TimeAction::GoTo(400));
+    act(&mut viewer, TimeAction::GoTo(30));
+    let epoch = viewer.document().epoch;
+    act(&mut viewer, TimeAction::GoTo(120));
+    assert_eq!((generation(&viewer), viewer.document().epoch), (120, epoch));
+}
+
+#[test]
+fn cells_that_are_skipped_do_not_count_as_updates() {
+    let mut viewer = viewer_on(&gpu(), None);
+    let size = Size::square(4096);
+    act(&mut viewer, WorldAction::NewSoup { size, density: Density::EMPTY, form: Form::default(), seed: Some(1) });
+    act(&mut viewer, TimeAction::GoTo(1600));
+    assert!(viewer.status().cells_stepped < 0.01 * size.area() as f64);
+}
