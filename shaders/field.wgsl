@@ -114,9 +114,18 @@ struct Block {
     state: u32,
 }
 
+// With UPLOADED, `cells` has a float for each bin of the field: its density or, at level 0, its state.
+fn uploaded(bin: vec2i) -> f32 {
+    return bitcast<f32>(textureLoad(cells, bin - field.first_bin, 0).x);
+}
+
 // `state` is that of the given cell.
 fn block_of(cell: vec2i) -> Block {
     var block: Block;
+    if UPLOADED == 1u {
+        block.state = u32(uploaded(cell));
+        return block;
+    }
     for (var p = 0u; p < PLANES; p++) { // unroll
         let plane = load_block(cells, grid, cell >> vec2u(5u, 2u), i32(p));
         block.occupied |= plane;
@@ -176,6 +185,9 @@ fn single_cells(@builtin(position) position: vec4f) -> Cell {
 }
 
 fn bin_colour(bin: vec2i, count: u32, place: Place) -> vec4f {
+    if UPLOADED == 1u {
+        return vec4f(sqrt(light_at(min(uploaded(bin), 1.0), place)), NOTHING);
+    }
     let side = 1 << field.level;
     let extent = vec2f(clamp(grid.size - bin * side, vec2i(1), vec2i(side)));
     let density = max(f32(count) / (extent.x * extent.y), look.least_density * f32(count != 0u));
@@ -183,6 +195,9 @@ fn bin_colour(bin: vec2i, count: u32, place: Place) -> vec4f {
 }
 
 fn count_in(bin: vec2i) -> u32 {
+    if UPLOADED == 1u {
+        return 0u;
+    }
     let start = bin << vec2u(field.level);
     let end = start + (1 << field.level);
     var count = 0u;

@@ -2,12 +2,20 @@
 
 use std::path::Path;
 
-use crate::document::tune_quickly;
+use crate::document::{teams_are_exact, tune_quickly};
 use crate::gpu::{Gpu, Shape};
 use crate::settings::Settings;
 
 pub fn is_untuned_card(gpu: &Gpu) -> bool {
     gpu.tuned_shape.is_none() && !gpu.profile.is_software
+}
+
+/// A card that has not been tuned gets the team kernel only after a quick check.
+pub fn checked(mut gpu: Gpu) -> Gpu {
+    if is_untuned_card(&gpu) && gpu.profile.shape.has_team() && !teams_are_exact(&gpu) {
+        gpu.profile = gpu.profile.without_teams();
+    }
+    gpu
 }
 
 /// Keeps the shape that `tune` finds in the settings of `folder`.
@@ -23,7 +31,7 @@ pub fn remember_shape(
     Ok(best)
 }
 
-/// On a device of its own, so that nothing that goes wrong can touch a window. A failure leaves the usual shape.
+/// On a device of its own, which keeps to short submissions beside a window. A failure leaves the usual shape.
 pub fn tune_card(gpu: &Gpu, folder: Option<&Path>) -> Option<Shape> {
     let tune = || {
         let mut own = Gpu::on(gpu.adapter.clone())?;
@@ -45,6 +53,7 @@ mod tests {
         card.profile.timing_width = 512;
         let folder = tempfile::tempdir().unwrap();
         assert!(is_untuned_card(&card));
+        assert_eq!(checked(card.clone()).profile.shape, card.profile.shape);
         let best = tune_card(&card, Some(folder.path())).unwrap();
         assert!(card.profile.likely_shapes().contains(&best));
 

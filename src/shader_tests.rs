@@ -34,7 +34,7 @@ fn modules() -> Vec<naga::Module> {
             Rule::Elementary(_) => unreachable!(),
         });
     }
-    let field = Module::Field { planes: 2, shading: Shading::Glowing };
+    let field = Module::Field { planes: 2, shading: Shading::Glowing, is_uploaded: false };
     let drawing = [
         field,
         Module::Glare { texel_pixels: 4 },

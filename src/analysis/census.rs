@@ -149,7 +149,7 @@ fn visit_objects(
 
 impl Census {
     pub fn of_cells(cells: &Cells, torus: Option<Rect>, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
-        Self::check_population(cells.population())?;
+        Self::check_population(cells.population().into())?;
         let (mut tallies, mut other) = (BTreeMap::<String, Tally>::new(), 0);
         visit_objects(cells, torus, rule, progress, |object, cells| {
             let Some(object) = object else { return other += 1 };
@@ -170,8 +170,11 @@ impl Census {
         Recogniser::new(rule).map(drop).map_err(|cause| anyhow!(cause))
     }
 
-    pub fn check_population(population: u64) -> anyhow::Result<()> {
-        ensure!(population <= MOST_POPULATION, "a census takes {MOST_POPULATION} live cells at most, not {population}");
+    pub fn check_population(population: u128) -> anyhow::Result<()> {
+        ensure!(
+            population <= MOST_POPULATION.into(),
+            "a census takes {MOST_POPULATION} live cells at most, not {population}"
+        );
         Ok(())
     }
 

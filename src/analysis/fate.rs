@@ -236,7 +236,8 @@ impl Search<'_> {
             Rule::Elementary(number) => number % 2 == 0,
         };
         while (self.keep_going)(self.world.generation()) {
-            let (generation, population) = (self.world.generation(), self.world.summary()?.population);
+            let generation = self.world.generation();
+            let Ok(population) = i64::try_from(self.world.summary()?.population).map(i64::cast_unsigned) else { break };
             if population == 0 && stays_empty && self.step == 1 {
                 return Ok(Fate::new(FateKind::Extinct, Some(generation), None));
             }

@@ -7,14 +7,14 @@ const MOST_SAMPLES: usize = 4096;
 #[derive(Clone, Default)]
 pub struct Graph {
     /// Generation and population, in order.
-    samples: Vec<(u64, u64)>,
+    samples: Vec<(u64, u128)>,
     /// The least gap between samples, which doubles each time that the graph fills.
     spacing: u64,
 }
 
 impl Graph {
     /// Forgets any samples from this generation on: the world has gone back.
-    pub fn record(&mut self, generation: u64, population: u64) {
+    pub fn record(&mut self, generation: u64, population: u128) {
         self.samples.truncate(self.samples.partition_point(|(earlier, _)| *earlier < generation));
         // The newest sample is always kept, and gives way to the next one until it is far enough on.
         if let [.., before, last] = self.samples[..]
@@ -29,7 +29,7 @@ impl Graph {
         }
     }
 
-    pub fn samples(&self) -> &[(u64, u64)] {
+    pub fn samples(&self) -> &[(u64, u128)] {
         &self.samples
     }
 

@@ -60,7 +60,7 @@ fn connect(
 ) -> anyhow::Result<(Gpu, Pane)> {
     // With no driver at all, it is the surface that fails first.
     let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-    let gpu = Gpu::new(instance, Some(&surface), adapter)?.tuned(&settings.tuned);
+    let gpu = first_use::checked(Gpu::new(instance, Some(&surface), adapter)?.tuned(&settings.tuned));
     gpu.set_display(refresh_period(window));
     let pane = Pane::new(&gpu, window.clone(), surface)?;
     Ok((gpu, pane))

@@ -5,14 +5,14 @@ use std::time::Instant;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::options::{AdapterArguments, WorldArguments};
+use super::options::{AdapterArguments, WorldArguments, parse_positive_count};
 use super::progress::with_bar;
 use super::terminal::{print, remark};
 use crate::document::{dense_world, tune_thoroughly};
 use crate::engine::World;
 use crate::first_use::remember_shape;
 use crate::gpu::Shape;
-use crate::life::Size;
+use crate::life::{EngineChoice, Size};
 use crate::render::{Canvas, Picture};
 use crate::storage::config_folder;
 use crate::view::{Camera, Screen, Style, Theme};
@@ -22,7 +22,7 @@ const TIMED_FRAMES: usize = 9;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How many generations to time
-    #[arg(long, short, value_name = "N", default_value_t = 1024, value_parser = clap::value_parser!(u64).range(1..1 << 62))]
+    #[arg(long, short, value_name = "N", default_value_t = 1024, value_parser = parse_positive_count)]
     generations: u64,
     /// Report as one JSON object
     #[arg(long)]
@@ -98,7 +98,9 @@ fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
 }
 
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
-    let (recipe, generations) = (arguments.world.recipe(None)?, arguments.generations);
+    let (mut recipe, generations) = (arguments.world.recipe(None)?, arguments.generations);
+    anyhow::ensure!(recipe.engine != EngineChoice::HashLife, "bench times the GPU; `run` reports the time of HashLife");
+    recipe.engine = EngineChoice::Gpu;
     let mut gpu = arguments.gpu.headless()?;
     let has_team = arguments.shape.is_none_or(|shape| shape.team <= gpu.profile.most_team);
     anyhow::ensure!(has_team, "on {} a team is at most {}", gpu.full_name(), gpu.profile.most_team);

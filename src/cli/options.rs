@@ -9,10 +9,11 @@ use clap::Args;
 
 use crate::app::{Launch, Opening};
 use crate::document::Recipe;
+use crate::engine::Supply;
 use crate::first_use;
-use crate::gpu::{Gpu, new_instance};
+use crate::gpu::{Gpu, GpuError, new_instance};
 use crate::job::Progress;
-use crate::life::{Edges, Size};
+use crate::life::{Edges, FARTHEST, Size};
 use crate::pattern::{Source, WorldOptions};
 use crate::settings::Settings;
 use crate::storage::config_folder;
@@ -26,6 +27,10 @@ pub const PATTERN_HELP: &str =
 /// A wrong value is bad input rather than bad usage, so it is parsed here and not by clap.
 pub fn parsed<T: FromStr<Err: Display>>(text: Option<&String>) -> anyhow::Result<Option<T>> {
     text.map(|text| text.parse().map_err(|error| anyhow!("{error}"))).transpose()
+}
+
+pub fn parse_positive_count(text: &str) -> Result<u64, String> {
+    Some(crate::life::parse_count(text)?).filter(|count| *count > 0).ok_or("the least is 1".into())
 }
 
 #[derive(Args)]
@@ -55,6 +60,9 @@ pub struct WorldArguments {
     /// Words as live cells, in place of PATTERN; \n starts a new line
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     text: Option<String>,
+    /// HashLife is for the open plane [default: auto, whichever is faster at the time]
+    #[arg(long, value_name = "auto|gpu|hashlife")]
+    engine: Option<String>,
 }
 
 pub fn read_recipe(options: &WorldOptions) -> anyhow::Result<Recipe> {
@@ -80,6 +88,7 @@ impl WorldArguments {
             seed: self.seed,
             shape: parsed(self.soup.as_ref())?,
             symmetry: parsed(self.symmetry.as_ref())?,
+            engine: parsed(self.engine.as_ref())?,
         })
     }
 
@@ -114,7 +123,7 @@ pub struct ViewArguments {
 }
 
 fn parse_centre(text: &str) -> Result<[f64; 2], String> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e13);
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= FARTHEST as f64);
     text.split_once(',')
         .and_then(|(x, y)| Some([number(x)?, number(y)?]))
         .ok_or("expected two numbers, such as 100,-20".into())
@@ -139,7 +148,7 @@ impl ViewArguments {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "GPU")]
 pub struct AdapterArguments {
     /// Any part of the name of the GPU or backend to use [default: the fastest kind]
@@ -154,8 +163,19 @@ pub fn settings() -> Settings {
 }
 
 impl AdapterArguments {
-    pub fn headless(&self) -> anyhow::Result<Gpu> {
-        let mut gpu = Gpu::new(&new_instance(None), None, self.adapter.as_deref())?.tuned(&settings().tuned);
+    /// Opens the adapter only if it comes to be needed, or has been asked for by name.
+    pub fn supply(&self) -> Result<Supply, GpuError> {
+        let arguments = self.clone();
+        let supply = Supply::on_demand(move || arguments.headless());
+        if self.adapter.is_some() {
+            supply.gpu()?;
+        }
+        Ok(supply)
+    }
+
+    pub fn headless(&self) -> Result<Gpu, GpuError> {
+        let gpu = Gpu::new(&new_instance(None), None, self.adapter.as_deref())?;
+        let mut gpu = first_use::checked(gpu.tuned(&settings().tuned));
         if first_use::is_untuned_card(&gpu) {
             gpu.tuned_shape = first_use::tune_card(&gpu, crate::storage::config_folder().as_deref());
         }

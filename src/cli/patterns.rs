@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::options::settings;
 use super::terminal::{print, remark};
 use crate::pattern::catalogue::{self, Kind};
-use crate::pattern::{ReadOptions, folders, read_file};
+use crate::pattern::{ReadOptions, folders, golly, read_file};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,7 +22,7 @@ struct Row {
     name: String,
     kind: Kind,
     rule: String,
-    population: u64,
+    population: u128,
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,14 +33,21 @@ struct Row {
 }
 
 fn row_of_file(file: &folders::FolderFile) -> Option<Row> {
-    let pattern = read_file(&file.path, &ReadOptions::default()).inspect_err(|error| log::warn!("{error}")).ok()?;
+    // That some of Golly's rules are not ours is no news.
+    let outcome = read_file(&file.path, &ReadOptions { keeps_trees: true, ..ReadOptions::default() });
+    let pattern = outcome
+        .inspect_err(|error| {
+            log::log!(if file.is_from_golly { log::Level::Debug } else { log::Level::Warn }, "{error}")
+        })
+        .ok()?;
+    let population = pattern.population();
     let rule = pattern.rule_or_life().to_string();
     Some(Row {
         id: file.path.display().to_string(),
         name: pattern.about.name.unwrap_or(file.name.clone()),
         kind: Kind::Other,
         rule,
-        population: pattern.cells.population(),
+        population,
         period: None,
         discoverer: pattern.about.author,
         year: None,
@@ -51,9 +58,10 @@ fn row_of_file(file: &folders::FolderFile) -> Option<Row> {
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let query = arguments.query.join(" ");
     let entries = catalogue::search(&query);
-    let mut files = folders::scan(&settings().folders);
+    let mut files = folders::scan(&[settings().folders, Vec::from_iter(golly::collection().map(Into::into))].concat());
     files.retain(|file| file.matches(&query));
-    if entries.is_empty() && files.is_empty() {
+    let showpieces: Vec<_> = golly::SHOWPIECES.iter().filter(|it| it.matches(&query) && it.path().is_some()).collect();
+    if entries.is_empty() && files.is_empty() && showpieces.is_empty() {
         let near = catalogue::near(&query).join(" or ");
         remark(format!(
             "Nothing matches \"{query}\".{}",
@@ -66,7 +74,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             name: entry.name.clone(),
             kind: entry.kind,
             rule: entry.rule.clone(),
-            population: entry.pattern().cells.population(),
+            population: entry.pattern().population(),
             period: entry.period,
             discoverer: entry.discoverer.clone(),
             year: entry.year,
@@ -76,10 +84,17 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             &built_in.chain(files.iter().filter_map(row_of_file)).collect::<Vec<_>>(),
         )?);
     }
-    let width = entries.iter().map(|entry| entry.id.len()).max().unwrap_or(0);
+    let width =
+        entries.iter().map(|entry| entry.id.len()).chain(showpieces.iter().map(|it| it.id.len())).max().unwrap_or(0);
     for entry in entries {
         let credit = entry.credit().map(|credit| format!(" ({credit})")).unwrap_or_default();
         print(format!("{:width$}  {}{credit}: {}", entry.id, entry.summary(), entry.description))?;
+    }
+    for showpiece in showpieces {
+        print(format!("{:width$}  {}, from Golly: {}", showpiece.id, showpiece.name, showpiece.description))?;
+    }
+    if golly::collection().is_none() && query.is_empty() {
+        remark(format!("For Life in Life, a Turing machine and hundreds more, {}.", golly::HOW_TO_GET));
     }
     files.iter().try_for_each(|file| print(file.path.display()))
 }

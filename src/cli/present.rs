@@ -17,7 +17,6 @@ use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
 use crate::render::{CANVAS_FORMAT, Canvas};
-use crate::simulation::MOST_IN_A_FRAME;
 use crate::view::{Speed, Zoom};
 use crate::viewer::{EXPLAINER_ZOOM, Host, Request, Viewer};
 use crate::{export, storage, ui};
@@ -63,9 +62,10 @@ fn blemishes(scene: &Scene) -> Vec<String> {
 
 fn check_speed(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
     let mut world = prepare_scene(gpu, scene, &Progress::default())?.world;
-    let rates =
-        scene.moves.iter().filter_map(|step| step.speed).chain(scene.speed).filter(|speed| *speed != Speed::Max);
-    let Some(wanted) = rates.map(Speed::rate).reduce(f64::max) else { return Ok(()) };
+    let speeds = scene.moves.iter().filter_map(|step| step.speed).chain(scene.speed);
+    let rates = speeds.filter_map(|speed| if let Speed::Rate(rate) = speed { Some(rate) } else { None });
+    let Some(wanted) = rates.reduce(f64::max) else { return Ok(()) };
+    world.configure(Default::default());
     // In the portions that a window at 30 frames a second would take.
     let portion = (wanted / 30.0).ceil() as u64;
     world.warm_up(portion);
@@ -75,8 +75,6 @@ fn check_speed(gpu: &Gpu, scene: &Scene) -> anyhow::Result<()> {
         world.run_with(portion, |done| done == 0 || started.elapsed() < TRIAL)?;
     }
     let reached = STEPPING_SHARE * (world.generation() - first) as f64 / started.elapsed().as_secs_f64();
-    // A world that has gone to sleep costs nothing, but a frame still takes only so many generations.
-    let reached = reached.min(60.0 * MOST_IN_A_FRAME as f64);
     ensure!(
         reached >= wanted,
         "speed {wanted} is out of reach: {} manages about {reached:.0} generations a second",

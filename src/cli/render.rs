@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 
-use super::options::{AdapterArguments, PATTERN_HELP, ViewArguments, WorldArguments, parsed};
+use super::options::{AdapterArguments, PATTERN_HELP, ViewArguments, WorldArguments, parse_positive_count, parsed};
 use super::progress::with_bar;
 use super::still::run_to_picture;
 use super::terminal::print;
 use crate::document::Recipe;
 use crate::engine::World;
-use crate::life::{Rect, Size};
+use crate::life::{Rect, Size, parse_count};
 use crate::render::{Canvas, Picture};
 use crate::view::{Screen, Style, Theme};
 use crate::viewer::Subject;
@@ -27,16 +27,16 @@ pub struct Arguments {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// How many generations to advance: before a picture, or during an animation [default: 0, or 120]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 61))]
+    #[arg(long, short, value_name = "N", value_parser = parse_count)]
     generations: Option<u64>,
     /// In pixels [default: 1920x1080, or 640x360 for a GIF]
     #[arg(long, value_name = "WxH")]
     resolution: Option<String>,
     /// Generations to run first, unseen
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..1 << 61))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = parse_count)]
     skip: u64,
     /// Generations from one frame to the next
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_positive_count)]
     step: u64,
     /// Frames a second
     #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..=240))]
@@ -63,7 +63,7 @@ fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Resul
     let (mut scout, mut covered) = (world.duplicate()?, Vec::new());
     for generation in generations {
         with_bar("Framing", |progress| {
-            scout.run_with(world.generation() + generation - scout.generation(), |done| {
+            scout.run_with(generation - (scout.generation() - world.generation()), |done| {
                 progress.report(done, *generation)
             })
         })?;

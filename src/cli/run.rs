@@ -16,6 +16,7 @@ use crate::document::{Recipe, save_world, write_world};
 use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
+use crate::life::{EngineChoice, parse_count};
 use crate::pattern::{About, Format, Source};
 use crate::storage;
 use crate::words::printable;
@@ -30,10 +31,10 @@ const GRAPH_ROWS: u64 = 4000;
 pub struct Arguments {
     #[arg(help = PATTERN_HELP)]
     pattern: Option<PathBuf>,
-    /// How many generations to advance; with --until-settled, the most
-    #[arg(long, short, value_name = "N", required_unless_present = "until_settled", value_parser = clap::value_parser!(u64).range(..1 << 62))]
+    /// How many generations to advance, such as 1000, 1e9 or 2^40; with --until-settled, the most
+    #[arg(long, short, value_name = "N", required_unless_present = "until_settled", value_parser = parse_count)]
     generations: Option<u64>,
-    /// Save the result as .rle, .rle.gz or .cells; - writes RLE to standard output, in place of the report
+    /// Save the result as .rle, .mc or .cells, with or without .gz; - writes RLE to standard output, in place of the report
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Report as one JSON object
@@ -48,6 +49,9 @@ pub struct Arguments {
     /// Save population against generation as CSV
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
+    /// The most memory for HashLife [default: 4096, or a quarter of the machine's]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=32_768))]
+    memory: Option<u32>,
     #[command(flatten)]
     world: WorldArguments,
     #[command(flatten)]
@@ -62,9 +66,10 @@ struct Report {
     height: i64,
     seed: Option<u64>,
     generation: u64,
-    population: u64,
+    population: u128,
     seconds: f64,
     adapter: String,
+    engine: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     fate: Option<Fate>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +92,14 @@ impl Report {
             ("generation", Some(self.generation.to_string())),
             ("population", Some(self.population.to_string())),
             ("fate", self.fate.map(|fate| fate.to_string())),
-            ("time", Some(format!("{:.3} s on {}", self.seconds, self.adapter))),
+            (
+                "time",
+                Some(format!(
+                    "{:.3} s on {}",
+                    self.seconds,
+                    if self.engine == "gpu" { &self.adapter } else { "HashLife" }
+                )),
+            ),
         ];
         let mut lines: Vec<String> =
             figures.into_iter().filter_map(|(name, value)| Some(format!("{name:<11} {}", value?))).collect();
@@ -174,12 +186,15 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     if arguments.census {
         Census::check(&recipe.setup.rule)?;
     }
-    let gpu = arguments.gpu.headless()?;
-    let mut world = recipe.build_named(&gpu)?;
+    let mut supply = arguments.gpu.supply()?;
+    supply.memory = arguments.memory.map_or(supply.memory, |mebibytes| (mebibytes as usize) << 20);
+    let mut world = recipe.build_named(&supply)?;
     let (start, most) = (world.generation(), arguments.generations.unwrap_or(PATIENCE));
     world.warm_up(most);
     // The open plane measures itself as it runs, and that kernel should not be compiled on the clock either.
-    world.summary()?;
+    if !world.status().is_hashlife {
+        world.summary()?;
+    }
 
     let (started, mut fate, mut graph) = (Instant::now(), None, Graph::default());
     let outcome = with_bar("Running", |progress| match (arguments.until_settled, &arguments.graph) {
@@ -190,14 +205,14 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     });
     let seconds = started.elapsed().as_secs_f64();
     // At the limit of the open plane the world is still whole, and worth saving.
-    if let (Ok(()) | Err(GpuError::PlaneFull { .. }), Some(path)) = (&outcome, &arguments.output) {
+    if let (Ok(()) | Err(GpuError::PlaneFull { .. } | GpuError::Limit(_)), Some(path)) = (&outcome, &arguments.output) {
         save(&mut world, &recipe.about, path)?;
     }
     outcome?;
     if let Some(path) = &arguments.graph {
         if arguments.until_settled {
             with_bar("Graphing", |progress| {
-                advance_with_graph(&mut recipe.build(&gpu)?, world.generation() - start, &mut graph, progress)
+                advance_with_graph(&mut recipe.build(&supply)?, world.generation() - start, &mut graph, progress)
             })?;
         }
         storage::write_text(path, &graph.csv())?;
@@ -225,7 +240,8 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         generation: setup.generation,
         population: summary.population,
         seconds,
-        adapter: gpu.name().into(),
+        adapter: supply.opened().map_or("none", |gpu| gpu.name()).into(),
+        engine: if world.status().is_hashlife { EngineChoice::HashLife } else { EngineChoice::Gpu }.name(),
         fate,
         census: census.as_ref().map(counts),
     };

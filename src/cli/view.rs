@@ -14,7 +14,7 @@ const READ_AT_ONCE: u64 = 1 << 20;
 pub struct Arguments {
     #[arg(help = PATTERN_HELP)]
     pattern: Option<PathBuf>,
-    /// Generations a second [default: 30, or what suits a catalogue pattern]
+    /// Generations a second; or max, accelerate, or N/zoom for a speed that goes with the zoom [default: 30, or what suits a catalogue pattern]
     #[arg(long, value_name = "N|max")]
     speed: Option<String>,
     /// Start paused

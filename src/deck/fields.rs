@@ -9,6 +9,9 @@ use toml_edit::{Item, TableLike};
 use super::scene::Fault;
 use crate::storage::line_at;
 
+/// Beyond any position or span.
+pub const FARTHEST_NUMBER: f64 = 1e19;
+
 pub struct Fields<'a> {
     text: &'a str,
     table: &'a dyn TableLike,
@@ -74,7 +77,7 @@ impl<'a> Fields<'a> {
             let pair: [f64; 2] =
                 numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("expected two numbers, such as [40, 20]")?;
             pair.iter()
-                .all(|number| (least..1e12).contains(number))
+                .all(|number| (least..FARTHEST_NUMBER).contains(number))
                 .then_some(pair)
                 .ok_or("a number is out of range".into())
         })

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::fields::Fields;
+use super::fields::{FARTHEST_NUMBER, Fields};
 use super::scene::{CameraMove, Deck, Fault, GameScene, Label, Scene, VERSION};
-use crate::life::Size;
-use crate::pattern::{Source, WorldOptions};
+use crate::life::{Size, parse_count};
+use crate::pattern::{ReadOptions, Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};
 use crate::storage::line_at;
 use crate::view::{Style, Theme, Viewpoint};
@@ -23,7 +23,7 @@ fn viewpoint(fields: &mut Fields<'_>) -> Viewpoint {
     Viewpoint {
         zoom: fields.parsed("zoom"),
         span: fields.pair("span", 1.0),
-        centre: fields.pair("centre", -1e12).or(fields.pair("center", -1e12)),
+        centre: fields.pair("centre", -FARTHEST_NUMBER).or(fields.pair("center", -FARTHEST_NUMBER)),
     }
 }
 
@@ -31,9 +31,10 @@ fn source(fields: &mut Fields<'_>, folder: &Path) -> Option<Source> {
     let named = fields.spelt("pattern", |name| match Source::named(name, folder) {
         Source::StandardInput => Err("a deck cannot read standard input".into()),
         Source::File(path) if !path.is_file() => Err(format!("the file {} is missing", path.display())),
-        source @ Source::Catalogue(_) => {
-            source.read(&Default::default()).map(|_| source).map_err(|error| error.to_string())
-        }
+        source @ Source::Catalogue(_) => source
+            .read(&ReadOptions { keeps_trees: true, ..Default::default() })
+            .map(|_| source)
+            .map_err(|error| error.to_string()),
         source => Ok(source),
     });
     let inline = fields.spelt("cells", |text| Ok(Source::Text { origin: "cells", text: text.into() }));
@@ -77,14 +78,15 @@ fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static The
             seed: fields.count("seed").or(Some(DEFAULT_SEED)),
             shape: fields.parsed("soup"),
             symmetry: fields.parsed("symmetry"),
+            engine: fields.parsed("engine"),
         },
         is_largest: size == Some(None),
         clearing: fields.parsed("clearing"),
         theme: fields.spelt("theme", Theme::named).or(deck_theme),
         view: viewpoint(fields),
         speed: fields.parsed("speed"),
-        start: fields.count("start"),
-        stop: fields.count("stop"),
+        start: fields.spelt("start", parse_count),
+        stop: fields.spelt("stop", parse_count),
         is_paused: fields.flag("paused").unwrap_or(false),
         follows: fields.flag("follow").unwrap_or(false),
         explains: fields.flag("explain").unwrap_or(false),
@@ -95,7 +97,7 @@ fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static The
         },
         hides_counter: !fields.flag("counter").unwrap_or(true),
         labels: fields.list("labels", |label| {
-            let (at, text) = (label.pair("at", -1e12), label.text("text"));
+            let (at, text) = (label.pair("at", -FARTHEST_NUMBER), label.text("text"));
             if label.faults.is_empty() && (at.is_none() || text.is_empty()) {
                 label.fault("at", "a label needs at = [x, y] and text".into());
             }
@@ -105,7 +107,7 @@ fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static The
             let (after, seconds) = (step.seconds("after").unwrap_or(0.0), step.seconds("seconds").unwrap_or(3.0));
             Some(CameraMove { after, seconds, to: viewpoint(step), speed: step.parsed("speed") })
         }),
-        still: fields.count("still"),
+        still: fields.spelt("still", parse_count),
         game: game(fields, folder),
     };
     if scene.stop.is_some() && scene.stop < scene.start {

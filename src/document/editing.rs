@@ -5,10 +5,13 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use crate::engine::{Edit, Setup, World};
-use crate::life::{Cells, Edges, Orientation, Point, Rect, Rule, Soup};
+use crate::life::{Cells, Edges, EngineChoice, Orientation, Point, Rect, Rule, Soup};
 
 /// The largest selection that is turned.
 const LARGEST_TURN: u64 = 1 << 22;
+
+/// Far out, one move of the pointer crosses more cells than this.
+const LONGEST_STROKE: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
@@ -30,8 +33,13 @@ pub struct Stroke {
 }
 
 impl Stroke {
+    fn is_drawable(&self) -> bool {
+        self.from.x.abs_diff(self.to.x).max(self.from.y.abs_diff(self.to.y)) <= LONGEST_STROKE
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Point> {
-        self.from.line_to(self.to).filter(|cell| self.within.is_none_or(|grid| grid.contains(*cell)))
+        let to = if self.is_drawable() { self.to } else { self.from };
+        self.from.line_to(to).filter(|cell| self.within.is_none_or(|grid| grid.contains(*cell)))
     }
 }
 
@@ -41,6 +49,7 @@ pub enum Change {
     Stamp(Cells),
     Fill(Rect, Soup),
     Turn(Rect, Orientation),
+    Engine(EngineChoice),
     /// Whichever is given.
     Laws {
         rule: Option<Rule>,
@@ -101,6 +110,7 @@ fn turning(area: Rect, orientation: Orientation, world: &World) -> anyhow::Resul
 
 impl Pen {
     fn draw(&mut self, stroke: &Stroke, world: &World) -> anyhow::Result<Option<Edit>> {
+        ensure!(stroke.is_drawable(), "zoom in to draw");
         let highest = (world.setup().rule.states() - 1) as u8;
         if self.stroke != Some(stroke.id) {
             self.state = match stroke.ink {
@@ -128,6 +138,12 @@ impl Change {
             Self::Stamp(cells) => plan(Vec::from_iter(stamping(cells, &setup)?)),
             Self::Fill(area, soup) => plan(vec![Edit::Fill(area, soup)]),
             Self::Turn(area, orientation) => turning(area, orientation, world)?,
+            Self::Engine(choice) => {
+                if choice == EngineChoice::HashLife {
+                    setup.check_hashlife().map_err(anyhow::Error::msg)?;
+                }
+                plan(Vec::from_iter((choice != world.status().choice).then_some(Edit::Engine(choice))))
+            }
             Self::Laws { rule, edges } => {
                 let rule = rule.filter(|rule| *rule != setup.rule);
                 let edges = edges.filter(|edges| *edges != setup.topology.edges());

@@ -14,7 +14,7 @@ use crate::life::{Edges, Rule, Size, Soup};
 const LEAST_CHECKPOINT_WORK: Duration = Duration::from_millis(150);
 
 /// A large grid earns a checkpoint at this many bytes for each second of stepping.
-const CHECKPOINT_BYTES_A_SECOND: f64 = 4e6;
+const CHECKPOINT_BYTES_A_SECOND: f64 = 2e7;
 
 struct PendingCheckpoint {
     /// How many events it includes.
@@ -95,6 +95,7 @@ impl Live {
     /// Notes edits that have just been made, in place of whatever future the timeline had.
     pub fn record(&mut self, edits: Vec<Edit>) {
         let generation = self.world.generation();
+        self.pending = None;
         self.timeline.truncate(generation);
         edits.into_iter().for_each(|edit| self.timeline.push(generation, edit));
     }

@@ -24,5 +24,5 @@ pub use recovery::RecoveryFolder;
 pub use saving::{save_world, write_world};
 pub use scene::prepare_scene;
 pub use transition::{Arrival, Move, Opening};
-pub use tuning::{dense_world, tune_quickly, tune_thoroughly};
+pub use tuning::{dense_world, teams_are_exact, tune_quickly, tune_thoroughly};
 pub use undo::Direction;

@@ -139,7 +139,7 @@ impl Document {
     }
 
     fn is_whole(&self) -> bool {
-        !self.is_damaged && self.live.world.gpu().check().is_ok()
+        !self.is_damaged && self.live.world.device().is_none_or(|gpu| gpu.check().is_ok())
     }
 
     /// To look at, unless it has been lost.
@@ -444,7 +444,7 @@ impl Document {
         if area.area() > MOST_CELLS_IN_HAND {
             ensure!(self.is_whole(), "wait until the world has been restored");
             ensure!(
-                self.live.world.summary()?.population <= MOST_CELLS_IN_HAND,
+                self.live.world.summary()?.population <= MOST_CELLS_IN_HAND.into(),
                 "that may be over {MOST_CELLS_IN_HAND} live cells, too many to cut; select fewer, or save a file"
             );
         }

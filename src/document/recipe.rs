@@ -3,14 +3,23 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
-use crate::engine::{self, Edit, Setup, World};
+use crate::engine::{self, Edit, Setup, Supply, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
-use crate::life::{Cells, Density, Edges, Form, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology};
+use crate::life::tree::Tree;
+use crate::life::{
+    Cells, Density, Edges, EngineChoice, Form, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology,
+    hashlife_table,
+};
 use crate::pattern::catalogue::{self, Entry, Kind};
-use crate::pattern::{About, Pattern, ReadOptions, Source, WorldOptions};
+use crate::pattern::golly::Showpiece;
+use crate::pattern::{About, Pattern, ReadOptions, Source, WorldOptions, expanded};
+use crate::view::Speed;
+
+/// A file with more cells than this is most likely a soup.
+const BOILING_POPULATION: u64 = 1_000_000;
 
 #[derive(Clone)]
 pub struct Recipe {
@@ -22,6 +31,9 @@ pub struct Recipe {
     /// Emptied again before the cells go in.
     pub clearing: Option<Rect>,
     pub cells: Arc<Cells>,
+    /// In place of `cells`, from a macrocell file.
+    pub tree: Option<Arc<Tree>>,
+    pub engine: EngineChoice,
     pub about: About,
     pub source: Option<Source>,
     pub warnings: Vec<String>,
@@ -43,9 +55,19 @@ fn fitted(pattern: Pattern, area: Rect) -> anyhow::Result<Pattern> {
 impl Recipe {
     /// `default_size` is for a soup, or a finite grid, whose size is not given.
     pub fn resolve(options: &WorldOptions, default_size: Size, progress: &Progress) -> anyhow::Result<Self> {
+        let recipe =
+            Self { engine: options.engine.unwrap_or_default(), ..Self::of_options(options, default_size, progress)? };
+        if recipe.engine == EngineChoice::HashLife {
+            recipe.setup.check_hashlife().map_err(|cause| anyhow!(cause))?;
+        }
+        Ok(recipe)
+    }
+
+    fn of_options(options: &WorldOptions, default_size: Size, progress: &Progress) -> anyhow::Result<Self> {
         let read_options = ReadOptions {
             rule: options.rule.map(|spec| spec.rule),
             room: options.size.or(options.rule.and_then(|spec| spec.bounds).map(|bounds| bounds.size)),
+            keeps_trees: true,
             progress: progress.clone(),
         };
         let pattern = options.source.as_ref().map(|source| source.read(&read_options)).transpose()?;
@@ -53,7 +75,8 @@ impl Recipe {
         let rule = options.rule.or(in_file).map_or_else(Rule::life, |spec| spec.rule);
         let bounds = options.rule.and_then(|spec| spec.bounds).or(in_file.and_then(|spec| spec.bounds));
         let size = options.size.or(bounds.map(|bounds| bounds.size));
-        let implied_edges = if pattern.is_none() || size.is_some() { Edges::Wrap } else { Edges::Open };
+        let is_finite = options.engine != Some(EngineChoice::HashLife) && (pattern.is_none() || size.is_some());
+        let implied_edges = if is_finite { Edges::Wrap } else { Edges::Open };
         let edges = options.edges.or(bounds.map(|bounds| bounds.edges)).unwrap_or(implied_edges);
         let (Some(pattern), Some(source)) = (pattern, &options.source) else {
             let soup = Soup {
@@ -73,7 +96,8 @@ impl Recipe {
             }
             return Ok(recipe);
         };
-        let recipe = Self::of_pattern(pattern, rule, edges, size, default_size).with_context(|| source.label())?;
+        let recipe = Self::of_pattern(pattern, rule, edges, size, default_size, options.engine.unwrap_or_default())
+            .with_context(|| source.label())?;
         Ok(Self { source: Some(source.clone()), ..recipe })
     }
 
@@ -93,6 +117,8 @@ impl Recipe {
             soup: Some((soup, covered)),
             clearing: None,
             cells: Arc::default(),
+            tree: None,
+            engine: EngineChoice::Auto,
             about: About::default(),
             source: None,
             warnings: Vec::new(),
@@ -105,13 +131,21 @@ impl Recipe {
         edges: Edges,
         size: Option<Size>,
         default_size: Size,
+        engine: EngineChoice,
     ) -> anyhow::Result<Self> {
+        // As a 3×3 rule, an even elementary one draws the same rows.
+        let has_rows = rule.is_elementary() && engine != EngineChoice::HashLife;
+        let takes_tree = engine != EngineChoice::Gpu
+            && hashlife_table(&rule, Topology::new(edges, Rect::default()), has_rows).is_ok();
+        if let Some(tree) = pattern.tree.take_if(|_| !takes_tree) {
+            pattern.cells = expanded(&tree).map_err(|cause| anyhow!(cause))?;
+        }
         let state = pattern.cells.highest_state();
         if u16::from(state) >= rule.states() {
             bail!("cell state {state} does not exist in a {}-state rule", rule.states());
         }
-        let extent = pattern.cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1));
-        let roomy = |side: i64, least: u32| (side as u32 + 64).max(least);
+        let extent = pattern.bounds().unwrap_or(Rect::new(0, 0, 1, 1));
+        let roomy = |side: i64, least: u32| (side.min(1 << 30) as u32 + 64).max(least);
         let size = size
             .unwrap_or(Size::new(roomy(extent.width, default_size.width), roomy(extent.height, default_size.height)));
         let area = if edges == Edges::Open { extent } else { size.centred() };
@@ -120,7 +154,7 @@ impl Recipe {
         let newest_row = match rule {
             // Golly evolves every row of a picture, but has no odd rules.
             Rule::Elementary(number) => {
-                pattern.newest_row.or((extent.height == 1 || number % 2 == 1).then_some(last_row))
+                pattern.newest_row.or((extent.height == 1 && has_rows || number % 2 == 1).then_some(last_row))
             }
             _ => None,
         };
@@ -134,19 +168,37 @@ impl Recipe {
             soup: None,
             clearing: None,
             cells: Arc::new(pattern.cells),
+            tree: pattern.tree.map(Arc::new),
+            engine,
             about: pattern.about,
             source: None,
             warnings: pattern.warnings,
         })
     }
 
-    /// Refuses a world that this adapter cannot hold, without taking any memory.
-    pub fn check_fits(&self, gpu: &Gpu) -> Result<(), GpuError> {
-        engine::check_fits(gpu, &self.setup, self.area)
+    /// A pattern does, so that a run which never needs the GPU never opens it.
+    fn starts_as_tree(&self) -> bool {
+        match self.engine {
+            EngineChoice::Auto if self.setup.check_hashlife().is_ok() && self.soup.is_none() => {
+                let population = self.cells.population();
+                population < BOILING_POPULATION || engine::is_scattered(self.area, population.into())
+            }
+            choice => choice == EngineChoice::HashLife,
+        }
     }
 
-    pub fn build(&self, gpu: &Gpu) -> Result<World, GpuError> {
-        let mut world = engine::new_world(gpu, self.setup, self.area)?;
+    /// Refuses a world that this adapter cannot hold, without taking any memory.
+    pub fn check_fits(&self, gpu: &Gpu) -> Result<(), GpuError> {
+        if self.starts_as_tree() { Ok(()) } else { engine::check_fits(gpu, &self.setup, self.area) }
+    }
+
+    pub fn build(&self, supply: impl Into<Supply>) -> Result<World, GpuError> {
+        let supply = supply.into();
+        let mut world = if self.starts_as_tree() {
+            engine::new_tree_world(supply, self.setup, self.tree.as_deref(), self.engine)?
+        } else {
+            engine::new_world(supply.gpu()?, self.setup, self.area, self.engine)?
+        };
         for (soup, area) in self.soup.into_iter().chain(self.clearing.map(|area| (Soup::EMPTY, area))) {
             world.edit(&Edit::Fill(area, soup))?;
         }
@@ -155,10 +207,10 @@ impl Recipe {
     }
 
     /// As [`Self::build`], with the pattern's name in any error.
-    pub fn build_named(&self, gpu: &Gpu) -> anyhow::Result<World> {
+    pub fn build_named(&self, supply: impl Into<Supply>) -> anyhow::Result<World> {
         match &self.source {
-            Some(source) => self.build(gpu).with_context(|| source.label()),
-            None => Ok(self.build(gpu)?),
+            Some(source) => self.build(supply).with_context(|| source.label()),
+            None => Ok(self.build(supply)?),
         }
     }
 
@@ -167,6 +219,18 @@ impl Recipe {
             Some(Source::Catalogue(id)) => catalogue::find(id),
             _ => None,
         }
+    }
+
+    pub fn showpiece(&self) -> Option<&'static Showpiece> {
+        match &self.source {
+            Some(Source::Catalogue(id)) => Showpiece::with_id(id),
+            _ => self.file().and_then(Showpiece::of_file),
+        }
+    }
+
+    /// The speed that shows it well, if that is known.
+    pub fn own_speed(&self) -> Option<Speed> {
+        self.entry().map(|entry| Speed::Rate(entry.pace())).or_else(|| self.showpiece()?.speed.parse().ok())
     }
 
     /// The one that it was read from.
@@ -192,7 +256,8 @@ impl Recipe {
 
     /// What a first view should show: the soup, or the pattern with room for what it is about to do.
     pub fn subject(&self) -> Rect {
-        let bounds = self.cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1));
+        let bounds =
+            self.tree.as_ref().map_or(self.cells.bounds(), |tree| tree.bounds()).unwrap_or(Rect::new(0, 0, 1, 1));
         match (self.soup, self.entry()) {
             (Some((_, row)), _) if self.setup.topology == Topology::Plane && self.setup.rule.is_elementary() => {
                 Rect { height: row.width / 2, ..row }
@@ -212,6 +277,7 @@ impl Recipe {
     /// Whether the camera should keep up with it.
     pub fn travels(&self) -> bool {
         self.setup.newest_row.is_some()
+            || self.showpiece().is_some_and(|showpiece| showpiece.grows)
             || self.entry().is_some_and(|it| matches!(it.kind, Kind::Spaceship | Kind::Puffer | Kind::Growth))
     }
 }

@@ -40,7 +40,7 @@ fn strokes_as_rle(moment: &Moment) -> String {
                 rule = *new;
             }
             Edit::Rule(new) => rule = *new,
-            Edit::Edges(_) => {}
+            Edit::Edges(_) | Edit::Engine(_) => {}
         }
     }
     to_rle(&drawn, rule)

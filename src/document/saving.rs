@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use crate::engine::World;
 use crate::job::Progress;
 use crate::life::Point;
-use crate::pattern::{About, Format, Header, Writer};
+use crate::pattern::{About, Format, Header, Writer, write_macrocell};
 use crate::storage;
 
 pub fn write_world(
@@ -21,6 +21,10 @@ pub fn write_world(
     progress: &Progress,
 ) -> anyhow::Result<()> {
     let setup = world.setup();
+    if format == Format::Macrocell {
+        format.check_holds(&setup.rule)?;
+        return Ok(write_macrocell(output, &world.to_tree()?, about, setup.rule_spec(), setup.generation)?);
+    }
     let bounds = world.summary()?.bounds.unwrap_or_default();
     // Golly centres every finite grid, and one that began as the open plane lies elsewhere.
     let shift = setup.topology.centring();
@@ -30,7 +34,7 @@ pub fn write_world(
         Header { about, rule: setup.rule_spec(), bounds, placement: Some((position, setup.generation)), newest_row };
     let mut writer = Writer::new(output, format, &header)?;
     let bands = world.read_bands(bounds);
-    let count = bands.size_hint().0 as u64;
+    let count = bands.len() as u64;
     for (index, band) in bands.enumerate() {
         ensure!(progress.report(index as u64, count), "saving was cancelled");
         writer.write(&band?)?;

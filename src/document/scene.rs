@@ -8,7 +8,7 @@ use crate::deck::Scene;
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::{Density, Size};
-use crate::pattern::WorldOptions;
+use crate::pattern::{WorldOptions, expanded};
 
 /// The soup of a scene that gives no size: the same on every machine and screen.
 const SCENE_SOUP: Size = Size::new(1024, 576);
@@ -30,6 +30,9 @@ pub fn prepare_scene(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::R
             SCENE_SOUP,
             progress,
         )?;
+        if let Some(tree) = recipe.tree.take() {
+            recipe.cells = expanded(&tree).map_err(anyhow::Error::msg)?.into();
+        }
         recipe = Recipe { clearing: Some(Size::square(side.max(1)).centred()), cells: recipe.cells, ..soup };
     }
     let timeline = Timeline::new(recipe);

@@ -221,6 +221,17 @@ impl Timeline {
         }
     }
 
+    /// A world to replay from, and how many events it includes. A checkpoint that cannot be read is forgotten.
+    fn start_towards(&mut self, gpu: &Gpu, generation: u64) -> anyhow::Result<(World, usize)> {
+        while let Some(Checkpoint { applied, snapshot }) = self.checkpoint_for(generation).cloned() {
+            match snapshot.restore(gpu) {
+                Err(error) if error.is::<std::io::Error>() => self.retain_checkpoints(|it| !Arc::ptr_eq(it, &snapshot)),
+                restored => return Ok((restored?, applied)),
+            }
+        }
+        Ok((self.recipe.build_named(gpu)?, 0))
+    }
+
     /// Makes the world as it was at `generation`.
     pub fn replay(
         &mut self,
@@ -229,14 +240,14 @@ impl Timeline {
         wanted_for: WantedFor,
         progress: &Progress,
     ) -> anyhow::Result<World> {
-        let (mut world, mut applied) = match self.checkpoint_for(generation) {
-            Some(checkpoint) => (checkpoint.snapshot.restore(gpu)?, checkpoint.applied),
-            None => (self.recipe.build_named(gpu)?, 0),
-        };
+        let (mut world, mut applied) = self.start_towards(gpu, generation)?;
         let from = world.generation();
         // What is edited in at the start is alight from the start, like the rest.
         wanted_for.run(&mut world, 0, generation - from, |_| true)?;
-        let stops = TRAILING_CHECKPOINTS.map(|before| generation.saturating_sub(before));
+        // On disk each takes long to write, so there is just the last.
+        let most_before =
+            if world.status().bytes > gpu.profile.huge_bytes { TRAILING_CHECKPOINTS[1] } else { u64::MAX };
+        let stops = TRAILING_CHECKPOINTS.map(|before| generation.saturating_sub(before.min(most_before)));
         loop {
             let now = world.generation();
             for event in &self.events[applied..self.events_until(now)] {

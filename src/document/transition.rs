@@ -7,12 +7,9 @@ use super::live::Live;
 use super::recipe::Recipe;
 use super::undo::Direction;
 use crate::job::{Job, Progress};
-use crate::life::Size;
+use crate::life::{LAST_GENERATION, Size};
 use crate::pattern::WorldOptions;
 use crate::view::{Camera, Viewpoint};
-
-/// No world goes further, which leaves room for sums of generations.
-const LAST_GENERATION: u64 = 1 << 62;
 
 pub enum Opening {
     /// With the size of a soup that gives none.

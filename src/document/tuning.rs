@@ -59,6 +59,20 @@ fn fastest(
     Ok(rates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("there are no shapes to try")?.1)
 }
 
+/// Whether the adapter's subgroups are laid out as the team kernel takes them to be, which no standard promises.
+pub fn teams_are_exact(gpu: &Gpu) -> bool {
+    let recipe = Recipe::of_soup(Rule::life(), Edges::Wrap, Size::new(5000, 70), Soup::even(Density::HALF, 1));
+    let cells_with = |shape: Shape| {
+        let mut gpu = gpu.clone();
+        gpu.tuned_shape = Some(shape);
+        let mut world = recipe.build(&gpu).ok()?;
+        world.run(u64::from(gpu.profile.shape.generations) + 1).ok()?;
+        world.read_all().ok()
+    };
+    let expected = cells_with(Shape { generations: 2, ..gpu.profile.solo_shape });
+    expected.is_some() && cells_with(gpu.profile.shape) == expected
+}
+
 /// Takes a second or two, for the first use of a card.
 pub fn tune_quickly(gpu: &Gpu) -> anyhow::Result<Shape> {
     let size = Size::square(gpu.profile.timing_width);

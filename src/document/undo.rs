@@ -121,7 +121,11 @@ impl Undo {
         let mut recipes: Vec<_> = steps().map(|step| &step.moment.timeline.recipe).collect();
         recipes.dedup_by(|a, b| Arc::ptr_eq(a, b));
         let patches = steps().flat_map(|step| step.patches.iter().flatten()).map(|patch| patch.cells.bytes());
-        recipes.iter().map(|recipe| recipe.cells.bytes()).chain(patches).sum()
+        recipes
+            .iter()
+            .map(|recipe| recipe.cells.bytes() + recipe.tree.as_ref().map_or(0, |tree| tree.nodes.bytes()))
+            .chain(patches)
+            .sum()
     }
 
     fn shed_checkpoints(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::life::{Cells, Edges, Rect, Rule, Soup};
+use crate::life::{Cells, Edges, EngineChoice, Rect, Rule, Soup};
 
 #[derive(Clone)]
 pub enum Edit {
@@ -14,6 +14,8 @@ pub enum Edit {
     Rule(Rule),
     /// Keeps the cells and their coordinates. Leaving the open plane fixes a grid around them.
     Edges(Edges),
+    /// Changes no cell.
+    Engine(EngineChoice),
 }
 
 impl Edit {
@@ -28,7 +30,7 @@ impl Edit {
         match self {
             Self::Paint { mask, .. } => mask.bounds(),
             Self::Fill(area, _) => Some(*area),
-            Self::Rule(_) | Self::Edges(_) => None,
+            Self::Rule(_) | Self::Edges(_) | Self::Engine(_) => None,
         }
     }
 }

@@ -44,6 +44,14 @@ pub struct Field {
     pub bins: Arc<wgpu::TextureView>,
 }
 
+/// For an engine that keeps no heat, what has burnt lately in sight.
+pub struct Afterglow {
+    pub level: u32,
+    pub spots: Rect,
+    pub generation: u64,
+    pub values: Vec<f32>,
+}
+
 /// Where an engine gathers a field to.
 pub struct Targets<'a> {
     pub bins: &'a wgpu::TextureView,
@@ -51,6 +59,7 @@ pub struct Targets<'a> {
     pub earlier_history: &'a wgpu::TextureView,
     /// The cells that `earlier_history` knows, and the generations since.
     pub past: Option<(Rect, u64)>,
+    pub afterglow: &'a mut Option<Afterglow>,
     scratch: &'a mut Pool,
 }
 
@@ -90,6 +99,7 @@ pub struct Gatherer {
     scratch: Pool,
     latest: Option<Arc<Field>>,
     history: Option<Arc<wgpu::TextureView>>,
+    afterglow: Option<Afterglow>,
 }
 
 impl Gatherer {
@@ -114,6 +124,7 @@ impl Gatherer {
         let earlier_history = self.history.replace(history.clone()).unwrap_or_else(|| self.pool.take(gpu, size));
         fill(&mut Targets {
             scratch: &mut self.scratch,
+            afterglow: &mut self.afterglow,
             bins: &bins,
             history: &history,
             earlier_history: &earlier_history,

@@ -1,7 +1,14 @@
 //! Works out which bins of a world are in sight. World positions stay on the CPU, and shaders get only small numbers.
 
+use crate::gpu::Shading;
 use crate::life::{Point, Rect, Topology};
 use crate::view::{Camera, Screen, Style, Theme};
+
+/// A grid is no larger than a bin of this level, and its shaders count in 32 bits.
+const HIGHEST_GRID_LEVEL: u32 = 20;
+
+/// At this level a bin is one spot of heat.
+pub const SPOT_LEVEL: u32 = 3;
 
 /// What a field is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +28,14 @@ impl Sight {
         self.style.has_glow && self.theme.shows_history()
     }
 
+    pub fn shading(&self, has_heat: bool) -> Shading {
+        match has_heat {
+            true if self.style.shows_activity => Shading::Activity,
+            true if self.glows() => Shading::Glowing,
+            _ => Shading::Plain,
+        }
+    }
+
     /// Four times as far each way, with a sixteenth of the pixels.
     pub fn surroundings(&self) -> Self {
         let size = self.screen.size.map(|side| (side / 4.0).ceil());
@@ -38,35 +53,55 @@ impl Sight {
 pub struct Framing {
     /// A bin's side is 2 to this power.
     pub level: u32,
-    /// Counted from the corner of the world's extent. On a torus they reach a lap beyond it at most.
+    /// Counted from a grid's corner, or from another anchor. On a torus they reach a lap beyond it at most.
     pub bins: Rect,
     /// The world position of the first bin.
     pub origin: Point,
 }
 
+fn level_for(camera: Camera) -> u32 {
+    (-camera.zoom.log2()).round().max(0.0) as u32
+}
+
 impl Framing {
     pub fn new(sight: &Sight, topology: Topology, extent: Rect, most_side: u32) -> Self {
-        let Sight { camera, screen, pixels, .. } = *sight;
-        let level = (-camera.zoom.log2()).round().max(0.0) as u32;
-        let side = 1_i64 << level;
-
+        let Sight { camera, screen, .. } = *sight;
         // The bins are counted in the copy of a torus that the camera is over.
         let centre = Point::new(camera.centre[0].floor() as i64, camera.centre[1].floor() as i64);
         let laps = topology.torus().map_or(Point::default(), |grid| centre - grid.wrap(centre));
         let extent = extent.moved(laps);
 
-        // Beyond what is shown there is nothing to gather, save a border of empty bins for the open plane to repeat.
         let shown = camera.shown_part(topology, screen).unwrap_or(extent);
+        Self::of_part(sight, shown, extent.corner(), level_for(camera).min(HIGHEST_GRID_LEVEL), most_side)
+    }
+
+    /// On the open plane, with a corner of the bins at `anchor`.
+    pub fn anchored(sight: &Sight, extent: Rect, anchor: Point, most_side: u32) -> Self {
+        Self::of_part(sight, extent, anchor, level_for(sight.camera), most_side)
+    }
+
+    fn of_part(sight: &Sight, shown: Rect, anchor: Point, level: u32, most_side: u32) -> Self {
+        let Sight { camera, screen, pixels, .. } = *sight;
+        let side = 1_i64 << level;
+        // Beyond what is shown there is nothing to gather, save a border of empty bins for the open plane to repeat.
         let bin_at = |x: i64, y: i64| {
             let [x, y] = camera.world_at([x as f64, y as f64], screen).map(|cells| cells.floor() as i64);
-            let x = x.clamp(shown.x - side, shown.right() + side) - extent.x;
-            let y = y.clamp(shown.y - side, shown.bottom() + side) - extent.y;
+            let x = x.clamp(shown.x - side, shown.right() + side) - anchor.x;
+            let y = y.clamp(shown.y - side, shown.bottom() + side) - anchor.y;
             Point::new(x.div_euclid(side), y.div_euclid(side))
         };
         let mut bins = Rect::spanning(bin_at(pixels.x, pixels.y), bin_at(pixels.right(), pixels.bottom())).grown(2);
         bins.width = bins.width.min(most_side.into());
         bins.height = bins.height.min(most_side.into());
-        Self { level, bins, origin: extent.corner() + Point::new(bins.x * side, bins.y * side) }
+        Self { level, bins, origin: anchor + Point::new(bins.x * side, bins.y * side) }
+    }
+
+    /// The spots under bins that are smaller, with a border for smoothing.
+    pub fn spots(&self) -> Rect {
+        let spot = |x: i64, y: i64| {
+            Point::new(x >> SPOT_LEVEL.saturating_sub(self.level), y >> SPOT_LEVEL.saturating_sub(self.level))
+        };
+        Rect::spanning(spot(self.bins.x, self.bins.y), spot(self.bins.right() - 1, self.bins.bottom() - 1)).grown(2)
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -9,14 +9,16 @@ use super::field::{Field, Gatherer};
 use super::framing::Sight;
 use super::setup::Setup;
 use crate::gpu::{Gpu, GpuError, Shape};
-use crate::life::{CHUNK, Cells, Rect, Summary};
+use crate::life::tree::{Operation, Tree};
+use crate::life::{CHUNK, Cells, EngineChoice, Rect, Summary};
 
 /// Cells under a rule, at a generation, in whichever engine.
 pub type World = Box<dyn Engine>;
 
 /// Any call may wait for the device, so a window's thread makes none.
 pub trait Engine: Send {
-    fn gpu(&self) -> &Gpu;
+    /// `None` only in a command that has not needed one.
+    fn device(&self) -> Option<&Gpu>;
 
     fn status(&self) -> Status;
 
@@ -37,6 +39,17 @@ pub trait Engine: Send {
 
     /// The cells of `area`, which may cross a torus's seam.
     fn read(&self, area: Rect) -> Result<Cells, GpuError>;
+
+    /// All the cells, with the rule's planes. A finite grid is centred on the origin.
+    fn to_tree(&self) -> Result<Tree, GpuError> {
+        let Status { setup, extent, .. } = self.status();
+        let mut tree = Tree::empty(setup.rule.planes() as usize);
+        for band in dense_bands(extent) {
+            let planted = tree.nodes.plant(&self.read(band)?.moved(setup.topology.centring()));
+            tree.apply(Operation::Join, planted);
+        }
+        Ok(tree)
+    }
 
     /// Brings [`Status::summary`] nearer to the present cells.
     fn summarise(&mut self, patience: Patience) -> Result<(), GpuError>;
@@ -134,6 +147,10 @@ pub struct Status {
     /// Whether a step has begun that needs more calls of `advance`.
     pub is_mid_step: bool,
     pub is_skipping: bool,
+    /// Whether it stands still because it is lent.
+    pub is_lent: bool,
+    pub is_hashlife: bool,
+    pub choice: EngineChoice,
     /// The cells that are computed in each generation.
     pub cells_stepped: f64,
     /// Whether the next generation has to wait for a compile in the background.
@@ -151,7 +168,18 @@ pub fn next_revision() -> u64 {
     REVISIONS.fetch_add(1, Ordering::Relaxed)
 }
 
+/// Cuts `area` from the top down into bands of a few megabytes, if it is full.
+pub fn dense_bands(area: Rect) -> impl Iterator<Item = Rect> {
+    let rows = ((1 << 25) / area.width.max(1) / CHUNK).max(1) * CHUNK;
+    (area.y..area.bottom()).step_by(rows as usize).map(move |y| Rect { y, height: rows.min(area.bottom() - y), ..area })
+}
+
 impl dyn Engine {
+    /// For a world that is drawn, which is always made on a device.
+    pub fn gpu(&self) -> &Gpu {
+        self.device().expect("a world that is drawn has a device")
+    }
+
     pub fn setup(&self) -> Setup {
         self.status().setup
     }
@@ -187,10 +215,9 @@ impl dyn Engine {
         self.read(self.status().extent)
     }
 
-    /// Reads `area` from the top down in bands of a few megabytes.
-    pub fn read_bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells, GpuError>> {
-        let rows = ((1 << 25) / area.width.max(1) / CHUNK).max(1) * CHUNK;
-        let tops = (area.y..area.bottom()).step_by(rows as usize);
-        tops.map(move |y| self.read(Rect { y, height: rows.min(area.bottom() - y), ..area }))
+    /// Reads `area` from the top down. Under HashLife it may be far too tall for bands, and comes as one.
+    pub fn read_bands(&self, area: Rect) -> impl ExactSizeIterator<Item = Result<Cells, GpuError>> {
+        let bands = if self.status().is_hashlife { vec![area] } else { dense_bands(area).collect() };
+        bands.into_iter().map(|band| self.read(band))
     }
 }

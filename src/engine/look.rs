@@ -3,6 +3,7 @@
 //! Each one changes smoothly with both, so nothing snaps as the camera moves, and exposure needs no memory.
 
 use super::framing::Sight;
+use super::setup::Origin;
 use crate::gpu::{Profile, Shading, shader_struct};
 use crate::life::{Fire, Summary};
 
@@ -22,6 +23,31 @@ shader_struct! {
         ignition: f32,
         least_age: f32,
         unused: f32,
+    }
+}
+
+/// What the look needs to know of a world as a whole.
+#[derive(Clone, Copy)]
+pub struct Scene {
+    /// Where there are cells, and over the whole grid.
+    pub density: f64,
+    pub mean_density: f64,
+    pub population: f64,
+    pub fire: Fire,
+    /// That of a world which did not begin as a soup.
+    pub pattern_age: Option<u64>,
+}
+
+impl Scene {
+    pub fn of(summary: Option<&Summary>, origin: Origin, generation: u64) -> Self {
+        let population = summary.map_or(0, |summary| summary.population) as f64;
+        Self {
+            density: summary.map_or(0.05, Summary::usual_density),
+            mean_density: population / summary.map_or(1, |summary| summary.area.area()) as f64,
+            population,
+            fire: summary.map_or(Fire::SPARSE, |summary| summary.fire),
+            pattern_age: (!origin.is_soup).then(|| generation - origin.generation),
+        }
     }
 }
 
@@ -57,24 +83,14 @@ impl Look {
         self.closeness > 0.0
     }
 
-    /// `pattern_age` is that of a world which did not begin as a soup.
-    pub fn new(
-        sight: &Sight,
-        summary: Option<&Summary>,
-        pattern_age: Option<u64>,
-        level: u32,
-        shading: Shading,
-        profile: &Profile,
-    ) -> Self {
+    pub fn new(sight: &Sight, scene: &Scene, level: u32, shading: Shading, profile: &Profile) -> Self {
+        let Scene { density, mean_density, population, fire, pattern_age } = *scene;
         let ignition = match pattern_age {
             Some(age) if shading == Shading::Glowing => (age as f64 / IGNITION_GENERATIONS).min(1.0),
             _ => 1.0,
         };
         let zoom = sight.seen_at;
         let glows = shading != Shading::Plain;
-        let density = summary.map_or(0.05, Summary::usual_density);
-        let population = summary.map_or(0, |summary| summary.population) as f64;
-        let fire = summary.map_or(Fire { strength: 0.2, coverage: 0.0 }, |summary| summary.fire);
         let is_plain = !sight.theme.shows_history();
 
         // A crowd of bright cells is a glare, until they are large enough to be seen one by one.
@@ -93,8 +109,7 @@ impl Look {
             Shading::Activity => (theme.light_of(theme.quiet, 1.0), theme.light_of(theme.glow, 1.0)),
             _ => (theme.light_of(theme.old, ash), theme.light_of(theme.spark, sparks)),
         };
-        let cells_a_bin =
-            4_f64.powi(level as i32) * population / summary.map_or(1, |summary| summary.area.area()) as f64;
+        let cells_a_bin = 4_f64.powi(level as i32) * mean_density;
         Self {
             ash_light,
             spark_light,

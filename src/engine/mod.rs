@@ -5,15 +5,19 @@ mod edit;
 mod field;
 mod framing;
 mod grid;
+mod hashlife;
 mod interface;
 mod look;
 mod picturing;
+mod race;
 mod rows;
 mod setup;
+mod supply;
+mod switching;
 #[cfg(test)]
 pub mod tests;
 
-pub use build::{check_fits, new_world};
+pub use build::{check_fits, new_tree_world, new_world};
 pub use edit::Edit;
 pub use field::{Field, Gatherer};
 pub use framing::Sight;
@@ -23,5 +27,7 @@ pub use interface::{Engine, PendingSnapshot};
 pub use interface::{Options, Patience, Room, Skipping, Snapshot, Status, Watching, World};
 pub use picturing::run_towards_picture;
 pub use setup::Setup;
+pub use supply::Supply;
+pub use switching::is_scattered;
 #[cfg(test)]
 pub use {grid::uniforms::*, look::Look, rows::LineUniform};

@@ -17,12 +17,15 @@ pub fn run_towards_picture(
     mut progress: impl FnMut(u64) -> bool,
 ) -> Result<(), GpuError> {
     let first = world.generation();
-    let close = CLOSE_GENERATIONS.min(CLOSE_WORK / world.status().extent.area());
     loop {
+        let status = world.status();
+        let close = CLOSE_GENERATIONS.min(CLOSE_WORK / status.extent.area());
         let done = world.generation() - first;
         let until_picture = generations - done + afterwards;
         let (watching, stretch) = match until_picture {
             left if left > MEMORY => (Watching::Off, left - MEMORY),
+            // HashLife keeps no heat from the way.
+            left if status.is_hashlife && status.options.watching != Watching::Off => (Watching::Closely, left),
             left if left > close => (Watching::Closely, left - close),
             _ => (Watching::Closely, PERIOD),
         };

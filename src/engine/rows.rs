@@ -43,7 +43,7 @@ fn background_is_alive(number: u8, generation: u64) -> bool {
 
 impl RowEngine {
     pub fn new(grid: GridEngine, number: u8, newest_row: i64) -> Self {
-        let line = Uniform::new(grid.gpu());
+        let line = Uniform::new(&grid.store.gpu);
         Self { grid, number, newest_row, line, in_flight: None, stepping_time: Duration::ZERO }
     }
 
@@ -81,8 +81,8 @@ impl RowEngine {
 }
 
 impl Engine for RowEngine {
-    fn gpu(&self) -> &Gpu {
-        self.grid.gpu()
+    fn device(&self) -> Option<&Gpu> {
+        self.grid.device()
     }
 
     fn status(&self) -> Status {
@@ -128,7 +128,7 @@ impl Engine for RowEngine {
 
     fn finish(&mut self) -> Result<(), GpuError> {
         if let Some(ticket) = self.in_flight.take() {
-            self.gpu().wait_for(&ticket)?;
+            self.grid.store.gpu.wait_for(&ticket)?;
         }
         Ok(())
     }

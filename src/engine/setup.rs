@@ -1,6 +1,6 @@
 //! Everything about a world but its cells.
 
-use crate::life::{Rule, RuleSpec, Topology};
+use crate::life::{Rule, RuleSpec, Topology, hashlife_table};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
@@ -12,7 +12,25 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Says why HashLife cannot run it, if so.
+    pub fn check_hashlife(&self) -> Result<(), String> {
+        hashlife_table(&self.rule, self.topology, self.newest_row.is_some()).map(drop)
+    }
+
     pub fn rule_spec(&self) -> RuleSpec {
         RuleSpec { rule: self.rule, bounds: self.topology.bounds() }
+    }
+}
+
+/// How a world began.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub generation: u64,
+    pub is_soup: bool,
+}
+
+impl Origin {
+    pub fn of(setup: &Setup) -> Self {
+        Self { generation: setup.generation, is_soup: false }
     }
 }

@@ -61,6 +61,12 @@ fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
 
+fn least_lanes(info: &wgpu::AdapterInfo) -> u32 {
+    // Metal does not tell, so wgpu gives the least of any Mac.
+    let is_apple = info.backend == wgpu::Backend::Metal && info.name.starts_with("Apple");
+    if is_apple { 32 } else { info.subgroup_min_size }
+}
+
 /// Lower is better.
 fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
     let prefers_low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
@@ -138,7 +144,7 @@ impl Gpu {
             adapter,
             device,
             queue,
-            profile: Profile::of(info.device_type, (!subgroups.is_empty()).then_some(info.subgroup_min_size)),
+            profile: Profile::of(info.device_type, (!subgroups.is_empty()).then(|| least_lanes(&info))),
             tuned_shape: None,
             kernels: Arc::default(),
             gives_way: false,
@@ -168,8 +174,8 @@ impl Gpu {
     pub fn shape_for(&self, rule: &Rule, size: Size) -> Shape {
         let Profile { shape, most_team, invocations_wanted, .. } = self.profile;
         match self.tuned_shape.filter(|tuned| tuned.is_valid() && tuned.team <= most_team) {
-            // Its rows were chosen by timing, so only a much smaller grid changes them.
-            Some(tuned) => tuned.suited_to(rule, size, invocations_wanted / 4),
+            // Its rows were chosen by timing, so they are cut less readily.
+            Some(tuned) => tuned.suited_to(rule, size, invocations_wanted / 2),
             None => shape.suited_to(rule, size, invocations_wanted),
         }
     }

@@ -35,6 +35,11 @@ pub enum GpuError {
     NoDevice { adapter: String, cause: String },
     #[error("a {size} grid does not fit on {adapter}; the largest square that does is {largest}")]
     TooLarge { size: Size, adapter: String, largest: Size },
+    #[error("a {size} grid does not fit on {adapter}, where the sides of this rule's grid can be about {most} at most")]
+    TooLong { size: Size, adapter: String, most: Size },
+    /// Something that an engine cannot do. The world is unchanged and still usable.
+    #[error("{0}")]
+    Limit(String),
     /// The world is unchanged and still usable.
     #[error("at generation {generation} the pattern is at the size limit of the open plane: {cause}")]
     PlaneFull { generation: u64, cause: Box<GpuError> },

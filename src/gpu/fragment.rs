@@ -16,10 +16,20 @@ pub enum Shading {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Module {
-    Field { planes: u32, shading: Shading },
-    Glare { texel_pixels: u32 },
+    /// With `is_uploaded`, the bins have been counted already.
+    Field {
+        planes: u32,
+        shading: Shading,
+        is_uploaded: bool,
+    },
+    Glare {
+        texel_pixels: u32,
+    },
     Bloom,
-    Draw { has_bloom: bool, has_extras: bool },
+    Draw {
+        has_bloom: bool,
+        has_extras: bool,
+    },
     FlashBlend,
 }
 
@@ -27,8 +37,8 @@ impl Module {
     pub fn source(self) -> String {
         let screen = wgsl!("screen");
         match self {
-            Self::Field { planes, shading } => assemble(
-                &[("PLANES", planes), ("STYLE", shading as u32)],
+            Self::Field { planes, shading, is_uploaded } => assemble(
+                &[("PLANES", planes), ("STYLE", shading as u32), ("UPLOADED", is_uploaded.into())],
                 &[screen, wgsl!("spot"), wgsl!("colour"), wgsl!("field")],
             ),
             Self::Glare { texel_pixels } => {

@@ -1,6 +1,5 @@
 //! The device, and how work is compiled for it, paced and read back.
 
-mod circuit;
 mod device;
 mod devices;
 mod error;

@@ -24,7 +24,7 @@ pub struct Profile {
     pub least_tiles_to_skip: u32,
     /// The patches that a survey measures in a few milliseconds.
     pub survey_band: i64,
-    /// Mesa's software driver addresses a texture with 31 bits.
+    /// Mesa's software driver addresses a texture with 31 bits, and some cards allocate no more at once.
     pub most_texture_bytes: u64,
     /// Whether grids take main memory, which is promised without being there.
     pub shares_memory: bool,
@@ -62,7 +62,7 @@ impl Profile {
         least_band: 16_384,
         least_tiles_to_skip: 16_384,
         survey_band: 1 << 20,
-        most_texture_bytes: u64::MAX,
+        most_texture_bytes: 1 << 30,
         headless_slice: Duration::from_millis(10),
         blinking_budget: 2e11,
         soup_scale: 4.0,
@@ -95,7 +95,7 @@ impl Profile {
         least_band: 64,
         least_tiles_to_skip: 32,
         survey_band: 1 << 16,
-        most_texture_bytes: 1 << 30,
+        most_texture_bytes: Self::DISCRETE.most_texture_bytes,
         // There is no watchdog, and each submission leaves the processors idle for a moment.
         headless_slice: Duration::from_millis(100),
         blinking_budget: 2e8,
@@ -120,8 +120,12 @@ impl Profile {
                 let shape = Shape { team: usual.shape.team.min(lanes), ..usual.shape };
                 Self { shape, most_team: lanes, ..usual }
             }
-            None => Self { shape: usual.solo_shape, most_team: 1, ..usual },
+            None => usual.without_teams(),
         }
+    }
+
+    pub fn without_teams(self) -> Self {
+        Self { shape: self.solo_shape, most_team: 1, ..self }
     }
 
     /// What the first use of a card tries.
@@ -129,6 +133,7 @@ impl Profile {
         let usual = self.shape;
         let mut shapes = vec![self.solo_shape, usual, Shape { workgroup: 128, ..usual }];
         shapes.extend([4, 6, 8, 12].map(|generations| Shape { generations, ..usual }));
+        shapes.extend([64, 128].map(|rows| Shape { rows, ..usual }));
         shapes.push(Shape { generations: 4, words: 4, ..usual });
         shapes.sort_by_key(|shape| (*shape != self.solo_shape, shape.to_string()));
         shapes.dedup();

@@ -32,17 +32,26 @@ impl Shape {
         Self { generations, words, rows, workgroup, team: solo() }
     }
 
+    /// What is wrong with it, if anything.
+    fn flaw(&self) -> Option<&'static str> {
+        let Self { generations, words, rows, workgroup, team } = *self;
+        let rules = [
+            (
+                (2..=16).contains(&generations) && generations.is_multiple_of(2),
+                "GENERATIONS must be even, from 2 to 16",
+            ),
+            ((1..=8).contains(&words), "WORDS must be from 1 to 8"),
+            ((32..=1024).contains(&rows) && rows.is_multiple_of(32), "ROWS must be a multiple of 32, up to 1024"),
+            ((1..=256).contains(&workgroup), "WORKGROUP must be from 1 to 256"),
+            ([1, 8, 16, 32, 64].contains(&team), "TEAM must be 1, 8, 16, 32 or 64"),
+            (workgroup.is_multiple_of(team), "WORKGROUP must be a multiple of TEAM"),
+            (!self.has_team() || [1, 2, 4].contains(&words), "in a team, WORDS must be 1, 2 or 4"),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map(|(_, flaw)| flaw)
+    }
+
     pub fn is_valid(&self) -> bool {
-        let suits_team = [8, 16, 32, 64].contains(&self.team)
-            && [1, 2, 4].contains(&self.words)
-            && self.workgroup.is_multiple_of(self.team);
-        (2..=16).contains(&self.generations)
-            && self.generations.is_multiple_of(2)
-            && (1..=8).contains(&self.words)
-            && (32..=1024).contains(&self.rows)
-            && self.rows.is_multiple_of(32)
-            && (1..=256).contains(&self.workgroup)
-            && (self.team == solo() || suits_team)
+        self.flaw().is_none()
     }
 
     pub fn has_team(&self) -> bool {
@@ -113,9 +122,7 @@ impl std::str::FromStr for Shape {
             [generations, words, rows, workgroup, team] => Some(Self { generations, words, rows, workgroup, team }),
             _ => None,
         };
-        let expected = "expected GENERATIONS,WORDS,ROWS,WORKGROUP: \
-                        even up to 16, up to 8, a multiple of 32 up to 1024, up to 256; \
-                        then, with 1, 2 or 4 words, perhaps a TEAM of 8, 16, 32 or 64 that divides the workgroup";
-        shape.filter(Self::is_valid).ok_or_else(|| expected.into())
+        let shape = shape.ok_or("expected GENERATIONS,WORDS,ROWS,WORKGROUP and perhaps TEAM")?;
+        shape.flaw().map_or(Ok(shape), |flaw| Err(flaw.into()))
     }
 }

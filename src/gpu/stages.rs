@@ -5,9 +5,8 @@
 
 use std::fmt::Write;
 
-use super::circuit::{Circuit, Input};
 use super::shape::Shape;
-use crate::life::LocalRule;
+use crate::life::{Circuit, Input, LocalRule};
 
 /// The name of a value in the code.
 type Word = String;

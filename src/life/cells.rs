@@ -186,6 +186,13 @@ impl Cells {
         moved
     }
 
+    /// With every state that is not 0 as 1.
+    pub fn flattened(&self) -> Self {
+        let flat =
+            |(key, planes): (&Point, &Vec<Chunk>)| (*key, vec![std::array::from_fn(|row| occupied(planes, row))]);
+        Self { chunks: self.chunks.iter().map(flat).collect() }
+    }
+
     /// Moved so that the bounding box starts at the origin.
     pub fn normalised(&self) -> Self {
         self.moved(-self.bounds().unwrap_or_default().corner())

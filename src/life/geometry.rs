@@ -4,6 +4,10 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
+/// No cell is further from the origin, and no box around cells is longer: both leave room for sums.
+pub const FARTHEST: i64 = 1 << 62;
+pub const LONGEST_SIDE: i64 = 3 << 61;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Point {
     pub x: i64,
@@ -118,6 +122,23 @@ impl Rect {
         Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
     }
 
+    /// From its first cell to its last, if cells can be there.
+    pub fn checked_spanning(first: [i128; 2], last: [i128; 2]) -> Result<Self, String> {
+        let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 1);
+        if first.iter().chain(&last).any(|it| it.abs() > FARTHEST.into()) || width.max(height) > LONGEST_SIDE.into() {
+            return Err(
+                "the pattern is too large: cells lie within 2^62 of the origin, and 3 x 2^61 of each other".into()
+            );
+        }
+        Ok(Self::new(first[0] as i64, first[1] as i64, width as i64, height as i64))
+    }
+
+    pub fn checked_union(self, other: Self) -> Option<Self> {
+        let first = [self.x.min(other.x), self.y.min(other.y)].map(i128::from);
+        let last = [self.right().max(other.right()), self.bottom().max(other.bottom())].map(|end| i128::from(end) - 1);
+        Self::checked_spanning(first, last).ok()
+    }
+
     pub fn corner(self) -> Point {
         Point::new(self.x, self.y)
     }
@@ -153,7 +174,7 @@ impl Rect {
     }
 
     pub fn encloses(self, other: Self) -> bool {
-        self.union(other) == self
+        self.x <= other.x && self.y <= other.y && self.right() >= other.right() && self.bottom() >= other.bottom()
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -163,7 +184,8 @@ impl Rect {
 
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let (width, height) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        let (width, height) =
+            (self.right().min(other.right()).saturating_sub(x), self.bottom().min(other.bottom()).saturating_sub(y));
         (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
     }
 

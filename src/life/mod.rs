@@ -1,6 +1,9 @@
 //! Rules, coordinates and cells. Nothing here knows about files, GPUs or windows.
 
 mod cells;
+mod choice;
+mod circuit;
+mod count;
 mod explain;
 mod geometry;
 pub mod presets;
@@ -8,13 +11,19 @@ pub mod presets;
 pub mod reference;
 mod rule;
 mod soup;
+mod soup_formula;
 mod summary;
 mod topology;
+pub mod tree;
 
 pub use cells::{CHUNK, Cells, Chunk, Run};
+pub use choice::{EngineChoice, hashlife_table};
+pub use circuit::{Circuit, Input};
+pub use count::{LAST_GENERATION, parse_count};
 pub use explain::{Outcome, Verdict, neighbours, verdict};
-pub use geometry::{Edges, Orientation, Point, Rect, Size};
+pub use geometry::{Edges, FARTHEST, LONGEST_SIDE, Orientation, Point, Rect, Size};
 pub use rule::{Bounds, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
 pub use soup::{Density, Form, Soup, SoupShape, Symmetry};
+pub use soup_formula::soup_cells;
 pub use summary::{Fire, Region, Summary};
 pub use topology::{Piece, Topology};

@@ -20,10 +20,15 @@ pub struct Fire {
     pub coverage: f64,
 }
 
+impl Fire {
+    /// For where it is not measured.
+    pub const SPARSE: Self = Self { strength: 0.2, coverage: 0.0 };
+}
+
 #[derive(Debug)]
 pub struct Summary {
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
     pub activity: u64,
     /// Whether `activity` is known, and no guess.
     pub has_activity: bool,
@@ -40,7 +45,8 @@ pub struct Summary {
 impl Summary {
     /// The density of the regions that hold anything.
     pub fn usual_density(&self) -> f64 {
-        let occupied = self.regions.iter().filter(|region| region.population > 0).count() as u64;
-        self.population.max(1) as f64 / (occupied * self.region_side.pow(2) as u64).clamp(1, self.area.area()) as f64
+        let occupied = self.regions.iter().filter(|region| region.population > 0).count() as f64;
+        self.population.max(1) as f64
+            / (occupied * (self.region_side as f64).powi(2)).clamp(1.0, self.area.area() as f64)
     }
 }

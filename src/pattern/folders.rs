@@ -9,6 +9,7 @@ const MOST_ENTRIES: usize = 200_000;
 pub struct FolderFile {
     pub path: PathBuf,
     pub name: String,
+    pub is_from_golly: bool,
     /// The path from the added folder on, in lower case.
     searched: String,
 }
@@ -33,7 +34,12 @@ pub fn scan(folders: &[PathBuf]) -> Vec<FolderFile> {
         let paths = entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
         let describe = |path: PathBuf| {
             let searched = path.strip_prefix(folder).ok()?.to_string_lossy().to_lowercase();
-            Some(FolderFile { name: pattern_name(&path)?, path, searched })
+            Some(FolderFile {
+                name: pattern_name(&path)?,
+                path,
+                is_from_golly: super::golly::collection() == Some(folder),
+                searched,
+            })
         };
         paths.filter_map(describe).collect()
     };

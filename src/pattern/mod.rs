@@ -4,6 +4,7 @@ pub mod apgcode;
 mod bitmap;
 pub mod catalogue;
 pub mod folders;
+pub mod golly;
 mod lettering;
 mod model;
 mod read;
@@ -11,8 +12,10 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod write;
+mod write_tree;
 
 pub use model::{About, Pattern, PatternError};
-pub use read::{ReadOptions, read, read_file};
+pub use read::{ReadOptions, expanded, read, read_file};
 pub use source::{Source, WorldOptions};
 pub use write::{Format, Header, Writer, to_rle};
+pub use write_tree::write_macrocell;

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::life::{Cells, Rule, RuleSpec};
+use crate::life::tree::Tree;
+use crate::life::{Cells, Rect, Rule, RuleSpec};
 
 /// What a file says about its pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub struct About {
 pub struct Pattern {
     /// Where the file places them, or else centred on the origin.
     pub cells: Cells,
+    /// Takes the place of `cells`, if [`super::ReadOptions::keeps_trees`].
+    pub tree: Option<Tree>,
     pub rule: Option<RuleSpec>,
     pub generation: u64,
     /// The row that a one-dimensional rule goes on from, if the file says.
@@ -25,6 +28,14 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    pub fn population(&self) -> u128 {
+        self.tree.as_ref().map_or(self.cells.population().into(), Tree::population)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.tree.as_ref().map_or(self.cells.bounds(), Tree::bounds)
+    }
+
     pub fn rule_or_life(&self) -> Rule {
         self.rule.map_or_else(Rule::life, |spec| spec.rule)
     }

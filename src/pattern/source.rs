@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{About, Pattern, PatternError, ReadOptions, apgcode, catalogue, lettering, read, read_file};
-use crate::life::{Density, Edges, RuleSpec, Size, SoupShape, Symmetry};
+use super::{About, Pattern, PatternError, ReadOptions, apgcode, catalogue, golly, lettering, read, read_file};
+use crate::life::{Density, Edges, EngineChoice, RuleSpec, Size, SoupShape, Symmetry};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -61,6 +61,13 @@ impl Source {
                     ..Pattern::default()
                 })
             }
+            Self::Catalogue(id) if let Some(showpiece) = golly::Showpiece::with_id(id) => {
+                let cause = format!("this pattern comes with Golly; {}", golly::HOW_TO_GET);
+                let path = showpiece.path().ok_or(PatternError { source_name: id.clone(), line: None, cause })?;
+                let mut pattern = read_file(&path, options)?;
+                pattern.about.name = Some(showpiece.name.into());
+                Ok(pattern)
+            }
             Self::Catalogue(id) => catalogue::find(id).map(catalogue::Entry::pattern).ok_or_else(|| {
                 let advice = match &catalogue::near(id)[..] {
                     [] => "`lifescope patterns` lists the catalogue".to_owned(),
@@ -87,4 +94,5 @@ pub struct WorldOptions {
     pub seed: Option<u64>,
     pub shape: Option<SoupShape>,
     pub symmetry: Option<Symmetry>,
+    pub engine: Option<EngineChoice>,
 }

@@ -168,7 +168,17 @@ fn tiny_files_cannot_ask_for_the_earth() {
     for bomb in bombs {
         assert!(parse(bomb).unwrap_err().cause.contains("too large"));
     }
-    assert_eq!(parse("x = 1, y = 1\no900000$900000bo!").unwrap().cells.chunk_count(), 2);
+    assert_eq!(parse("x = 1, y = 1\no4611686018427387904$4611686018427387904bo!").unwrap().cells.chunk_count(), 2);
+    for text in ["#CXRLE Pos=4611686018427387904,0\n3o!", "#Life 1.06\n-4611686018427387904 0\n4611686018427387904 0\n"]
+    {
+        assert!(parse(text).unwrap_err().cause.contains("too large"), "{text}");
+    }
+    let tree = read(
+        "it",
+        format!("[M2]\n*$\n{}", doubling(58)).as_bytes(),
+        &ReadOptions { keeps_trees: true, ..Default::default() },
+    );
+    assert_eq!(tree.unwrap().population(), 1 << 110);
 }
 
 #[test]
@@ -208,6 +218,11 @@ proptest! {
         for back in [parse(&rle).unwrap(), parse(gzipped(&rle)).unwrap()] {
             prop_assert!(back.cells == cells && back.rule == Some(rule) && back.generation == u64::from(generation));
         }
+        let mut macrocell = Vec::new();
+        let tree = crate::life::tree::Tree::of_cells(&cells, rule.rule.planes() as usize);
+        write_macrocell(&mut macrocell, &tree, &about, rule, generation.into()).unwrap();
+        let back = parse(macrocell).unwrap();
+        prop_assert!(back.cells == cells && back.rule == Some(rule) && back.generation == u64::from(generation));
         prop_assert_eq!(written(Format::Plaintext).is_ok(), states == 2);
         if states == 2 {
             let back = parse(written(Format::Plaintext).unwrap()).unwrap();

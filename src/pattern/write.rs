@@ -8,6 +8,8 @@ use crate::life::{Cells, Point, Rect, Rule, RuleSpec, Run};
 
 const LINE_LENGTH: usize = 70;
 
+const LONGEST_PLAINTEXT: i64 = 1 << 20;
+
 /// Well below the length at which other programs split a line and take its tail for cells.
 const COMMENT_LENGTH: usize = 1000;
 
@@ -15,12 +17,17 @@ const COMMENT_LENGTH: usize = 1000;
 pub enum Format {
     Rle,
     Plaintext,
+    /// Written by `write_macrocell`, and not by a [`Writer`].
+    Macrocell,
 }
 
 impl Format {
     pub fn check_holds(self, rule: &Rule) -> io::Result<()> {
         if self == Self::Plaintext && rule.states() != 2 {
             return Err(io::Error::other("plaintext holds only two states; save as .rle"));
+        }
+        if self == Self::Macrocell && matches!(rule, Rule::Elementary(number) if number % 2 == 1) {
+            return Err(io::Error::other("a macrocell file cannot hold this rule's newest row; save as .rle"));
         }
         Ok(())
     }
@@ -32,8 +39,9 @@ impl Format {
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             Some("rle") | None => Ok((Self::Rle, is_gzipped)),
             Some("cells" | "txt") => Ok((Self::Plaintext, is_gzipped)),
+            Some("mc") => Ok((Self::Macrocell, is_gzipped)),
             Some(other) => Err(format!(
-                "cannot write {}: patterns are saved as .rle, .rle.gz or .cells, not .{other}",
+                "cannot write {}: patterns are saved as .rle, .mc or .cells, with or without .gz, and not as .{other}",
                 path.display()
             )),
         }
@@ -73,6 +81,18 @@ fn comment_lines(text: &str) -> Vec<String> {
     .collect()
 }
 
+pub fn write_about(output: &mut dyn Write, about: &About, [name, author, comment]: [&str; 3]) -> io::Result<()> {
+    let labelled = [(name, &about.name), (author, &about.author)]
+        .into_iter()
+        .filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
+    for (tag, text) in labelled.chain(about.comments.iter().map(|text| (comment, text))) {
+        for (index, line) in comment_lines(text).iter().enumerate() {
+            writeln!(output, "{}", format!("{} {line}", if index == 0 { tag } else { comment }).trim_end())?;
+        }
+    }
+    Ok(())
+}
+
 impl<W: Write> Writer<W> {
     pub fn new(mut output: W, format: Format, header: &Header<'_>) -> io::Result<Self> {
         let Header { about, rule, bounds, placement, newest_row } = header;
@@ -82,22 +102,20 @@ impl<W: Write> Writer<W> {
             let row = newest_row.map(|row| format!(" Row={row}")).unwrap_or_default();
             writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}{row}")?;
         }
-        let [name, author, comment] =
-            if format == Format::Rle { ["#N", "#O", "#C"] } else { ["!Name:", "!Author:", "!"] };
-        let labelled = [(name, &about.name), (author, &about.author)]
-            .into_iter()
-            .filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
-        for (tag, text) in labelled.chain(about.comments.iter().map(|text| (comment, text))) {
-            for (index, line) in comment_lines(text).iter().enumerate() {
-                writeln!(output, "{}", format!("{} {line}", if index == 0 { tag } else { comment }).trim_end())?;
-            }
+        if format == Format::Plaintext && bounds.width.max(bounds.height) > LONGEST_PLAINTEXT {
+            return Err(io::Error::other("plaintext holds 1,048,576 cells a side at most; save as .rle or .mc"));
         }
+        write_about(
+            &mut output,
+            about,
+            if format == Format::Rle { ["#N", "#O", "#C"] } else { ["!Name:", "!Author:", "!"] },
+        )?;
         match format {
             Format::Rle => writeln!(output, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?,
             Format::Plaintext if *rule != (RuleSpec { rule: Rule::life(), bounds: None }) => {
                 writeln!(output, "!Rule: {rule}")?
             }
-            Format::Plaintext => {}
+            Format::Plaintext | Format::Macrocell => {}
         }
         Ok(Self {
             output,
@@ -139,7 +157,7 @@ impl<W: Write> Writer<W> {
             _ if count == 0 => {}
             (Format::Plaintext, b"$") => (0..count).try_for_each(|_| self.end_line())?,
             (Format::Plaintext, _) => self.line.resize(self.line.len() + count as usize, symbol[0]),
-            (Format::Rle, _) => {
+            (Format::Rle | Format::Macrocell, _) => {
                 let digits = if count == 1 { 0 } else { count.ilog10() + 1 };
                 if self.line.len() + digits as usize + symbol.len() > LINE_LENGTH {
                     self.end_line()?;

@@ -64,7 +64,7 @@ impl Placing {
     pub fn new(field: &Field, picture: &Picture, target: Rect, bloom_scale: [f32; 2]) -> Self {
         let Picture { camera, screen, .. } = *picture;
         let framing = field.contents.framing;
-        let side = f64::from(1 << framing.level);
+        let side = f64::from(framing.level).exp2();
         let pixels = camera.zoom * side;
         let [shear, row_height] = camera.skew(screen);
         let is_aligned = (pixels - pixels.round()).abs() < 1e-9 && shear == 0.0;

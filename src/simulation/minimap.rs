@@ -51,7 +51,8 @@ impl Minimap {
         if self.drawn.is_some_and(|(drawn, revision, _)| (drawn, revision) == (picture, status.revision)) {
             return self.pending.is_some();
         }
-        let interval = Duration::from_secs_f64(area.area() as f64 / CELLS_A_SECOND).max(LEAST_INTERVAL);
+        let visited = if status.is_hashlife { 0 } else { area.area() };
+        let interval = Duration::from_secs_f64(visited as f64 / CELLS_A_SECOND).max(LEAST_INTERVAL);
         if self.pending.is_some() || self.drawn.is_some_and(|(_, _, at)| at.elapsed() < interval) {
             return true;
         }

@@ -272,7 +272,10 @@ impl Worker {
         let last_shown = self.shown.fields.first().map_or(0, |field| field.contents.generation);
         let Some(world) = self.document.world().filter(|_| self.is_saturated && shows_cells) else { return false };
         let status = world.status();
-        !status.is_compiling && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
+        // A shift by one generation costs HashLife all that it remembers.
+        !status.is_compiling
+            && !status.is_hashlife
+            && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
     }
 
     fn work(&mut self) -> Result<Next, GpuError> {
@@ -307,7 +310,7 @@ impl Worker {
         let wanted = self.generations_wanted();
         let done = self.document.advance(wanted);
         self.runner.record(done);
-        self.stepped += done;
+        self.stepped = self.stepped.wrapping_add(done);
         self.has_changed = true;
         if self.document.news.iter().any(|news| matches!(news, News::Halted(_))) {
             self.runner.halt();

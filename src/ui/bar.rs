@@ -57,7 +57,7 @@ fn time_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     actions.on(run, TimeAction::ToggleRun);
     actions.on(icon_button(ui, "Step", "N", &[(-2.0, 6.0)], &[-5.0], false), TimeAction::StepForward);
     ui.add_space(6.0);
-    let mut rung = Speed::LADDER.partition_point(|rung| *rung < viewer.pace.speed.rate());
+    let mut rung = Speed::LADDER.partition_point(|rung| *rung < viewer.pace.rate());
     ui.spacing_mut().slider_width = 100.0;
     let slider = ui.add(egui::Slider::new(&mut rung, 0..=Speed::LADDER.len()).show_value(false));
     ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("Speed"));
@@ -74,7 +74,11 @@ fn zoom_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     readout(
         ui,
         44.0,
-        if zoom < 0.95 { format!("1:{}", rounded(zoom.recip())) } else { format!("{}:1", rounded(zoom)) },
+        match zoom {
+            ..1e-4 => format!("1:2^{:.0}", -zoom.log2()),
+            ..0.95 => format!("1:{}", rounded(zoom.recip())),
+            _ => format!("{}:1", rounded(zoom)),
+        },
     );
     actions.on(ui.button("+").on_hover_text("Zoom in (])"), LookAction::ZoomIn);
     actions.on(ui.button("Fit").on_hover_text("Show all of it (F)"), LookAction::Fit);

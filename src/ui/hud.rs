@@ -17,6 +17,11 @@ const KEY_HINT_FADE: f64 = 2.0;
 /// A task that is over sooner than this is never shown.
 const NOTICEABLE_SECONDS: f64 = 0.3;
 
+/// In full while there is room.
+fn counted(count: u128) -> String {
+    if count < 1_000_000_000_000 { grouped(count) } else { format!("{:.5e}", count as f64) }
+}
+
 pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> egui::Rect {
     let (status, recipe, setup) = (viewer.status(), viewer.recipe(), viewer.setup());
     let contents = |ui: &mut egui::Ui| {
@@ -33,13 +38,21 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         };
         ui.add(egui::Label::new(RichText::new(format!("{rule} · {grid}")).small().weak()).truncate());
         ui.add_space(4.0);
-        figure(ui, "Generation", grouped(setup.generation));
-        figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| grouped(summary.population)));
+        figure(ui, "Generation", counted(setup.generation.into()));
+        figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| counted(summary.population)));
         let speed = viewer.pace.real_speed;
         figure(ui, "Generations/s", if viewer.is_moving() { abbreviated(speed) } else { "paused".into() });
-        figure(ui, "Cell updates/s", abbreviated(speed * status.cells_stepped));
+        if !status.is_hashlife {
+            figure(ui, "Cell updates/s", abbreviated(speed * status.cells_stepped));
+        }
+        if setup.topology == Topology::Plane {
+            figure(ui, "Engine", if status.is_hashlife { "HashLife" } else { "GPU" });
+        }
         if viewer.is_moving() && status.is_compiling {
             hint(ui, "Compiling the rule…");
+        }
+        if viewer.is_moving() && status.is_lent {
+            hint(ui, "Waiting while the cells are saved…");
         }
         if viewer.gpu().profile.is_software {
             ui.add_space(2.0);

@@ -1,9 +1,13 @@
 //! The mapping between pixels and cells.
 
-use crate::life::{Point, Rect, Topology};
+use crate::life::{FARTHEST, Point, Rect, Topology};
 
 pub const MAX_ZOOM: f64 = 256.0;
-const MIN_ZOOM: f64 = 1.0 / 4096.0;
+/// The longest pattern then takes a few hundred pixels.
+pub const MIN_ZOOM: f64 = 1.0 / (1_u64 << 54) as f64;
+
+/// Any two cells that the camera names are less than 2^63 apart.
+const REACH: f64 = (FARTHEST - (1 << 20)) as f64;
 
 /// What the camera draws on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +27,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(centre: [f64; 2], zoom: f64) -> Self {
-        Self { centre, zoom: zoom.clamp(MIN_ZOOM, MAX_ZOOM) }
+        Self { centre: centre.map(|position| position.clamp(-REACH, REACH)), zoom: zoom.clamp(MIN_ZOOM, MAX_ZOOM) }
     }
 
     /// Shows all of `area`, with `margin` times its size as room around it.
@@ -57,7 +61,7 @@ impl Camera {
     }
 
     pub fn cell_at(&self, pixel: [f64; 2], screen: Screen) -> Point {
-        let [x, y] = self.world_at(pixel, screen);
+        let [x, y] = self.world_at(pixel, screen).map(|position| position.clamp(-REACH, REACH));
         let row_middle = y.floor() + 0.5;
         Point::new((x + self.skew(screen)[0] * (row_middle - y)).floor() as i64, y.floor() as i64)
     }

@@ -3,11 +3,13 @@
 mod camera;
 mod flight;
 mod options;
+mod speed;
 mod style;
 mod theme;
 
-pub use camera::{Camera, MAX_ZOOM, Screen};
+pub use camera::{Camera, MAX_ZOOM, MIN_ZOOM, Screen};
 pub use flight::Flight;
-pub use options::{Speed, Viewpoint, Zoom};
+pub use options::{Viewpoint, Zoom};
+pub use speed::Speed;
 pub use style::Style;
 pub use theme::{Colour, Palette, THEMES, Theme};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::stage::StageAction;
 use super::table::GameAction;
-use crate::life::{Density, Edges, Form, Orientation, Rect, Size};
+use crate::life::{Density, Edges, EngineChoice, Form, Orientation, Rect, Size};
 use crate::pattern::Source;
 use crate::view::{Speed, Theme};
 
@@ -69,6 +69,7 @@ pub enum WorldAction {
     /// A rule and a start that shows it well.
     ShowPreset(&'static str),
     SetEdges(Edges),
+    SetEngine(EngineChoice),
     /// With no seed, a random one.
     NewSoup {
         size: Size,

@@ -64,7 +64,7 @@ fn starting_place(summary: &Summary) -> Option<[f64; 2]> {
     let middle = summary.area.centre();
     let flaw = |region: &Region| {
         let [x, y] = region.bounds.map_or([f64::MAX; 2], |bounds| bounds.centre());
-        let density = f64::from(region.population) / summary.region_side.pow(2) as f64;
+        let density = f64::from(region.population) / (summary.region_side as f64).powi(2);
         (density - PLEASING_DENSITY).abs() + 0.1 * (x - middle[0]).hypot(y - middle[1]) / summary.area.width as f64
     };
     summary.regions.iter().min_by(|a, b| flaw(a).total_cmp(&flaw(b)))?.bounds.map(|bounds| bounds.centre())

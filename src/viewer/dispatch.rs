@@ -95,9 +95,9 @@ impl Viewer {
                 Some(stage) => stage.enter_again(),
                 None => _ = self.simulation.send(Command::Restart),
             },
-            TimeAction::Faster => self.pace.speed = self.pace.speed.faster(),
-            TimeAction::Slower => self.pace.speed = self.pace.speed.slower(),
-            TimeAction::SetSpeed(speed) => self.pace.speed = speed,
+            TimeAction::Faster => self.pace.faster(self.setup().check_hashlife().is_err()),
+            TimeAction::Slower => self.pace.slower(),
+            TimeAction::SetSpeed(speed) => self.pace.set_speed(speed),
         }
     }
 

@@ -49,7 +49,9 @@ impl Bench<'_> {
     fn load_stamp(&mut self, source: Source) {
         let rule = Some(self.simulation.frame.document.status.setup.rule);
         self.tasks.start(TaskKind::Other, format!("Reading {}", source.label()), move |progress| {
-            Ok(Outcome::Stamp(source.read(&ReadOptions { rule, room: None, progress: progress.clone() })?.cells))
+            Ok(Outcome::Stamp(
+                source.read(&ReadOptions { rule, room: None, keeps_trees: false, progress: progress.clone() })?.cells,
+            ))
         });
     }
 

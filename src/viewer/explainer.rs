@@ -47,7 +47,7 @@ impl Explainer {
         }
         let visible = navigator.camera.visible(navigator.screen);
         let shown = navigator.shown_grid(setup).map_or(Some(visible), |grid| grid.intersection(visible))?;
-        let is_affordable = shown.area() * neighbours(&setup.rule).len() as u64 <= MOST_WORK;
+        let is_affordable = shown.area().saturating_mul(neighbours(&setup.rule).len() as u64) <= MOST_WORK;
         is_affordable.then(|| shown.grown(setup.rule.range().into()))
     }
 

@@ -8,7 +8,7 @@ use super::table::GameAction;
 use super::tasks::{Outcome, TaskKind};
 use super::{talk, worlds};
 use crate::job::Progress;
-use crate::pattern::{Source, folders};
+use crate::pattern::{Source, folders, golly};
 use crate::render::Image;
 use crate::simulation::Command;
 use crate::{export, phutball, storage};
@@ -104,12 +104,19 @@ fn use_path(viewer: &mut Viewer, purpose: Purpose, path: PathBuf) -> anyhow::Res
 }
 
 impl Viewer {
-    /// Lists the user's folders, and the drawings that were not saved, for the catalogue.
+    /// Lists the user's folders, the drawings that were not saved and Golly's collection, for the catalogue.
     pub fn scan_folders(&mut self) {
         let searched = self.settings.folders.clone();
         let recovered = self.files.recovery.as_ref().map(|folder| folder.path());
         self.tasks.start(TaskKind::Other, "Looking for patterns", move |_| {
-            let files = folders::scan(&searched.iter().cloned().chain(recovered).collect::<Vec<_>>());
+            let files = folders::scan(
+                &searched
+                    .iter()
+                    .cloned()
+                    .chain(recovered)
+                    .chain(golly::collection().map(Path::to_owned))
+                    .collect::<Vec<_>>(),
+            );
             Ok(Outcome::FolderFiles { searched, files })
         });
     }

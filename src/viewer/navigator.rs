@@ -53,7 +53,7 @@ impl Subject {
 
 /// Whether live cells in this box are as good as all over the grid.
 fn is_spread(live: Rect, setup: &Setup) -> bool {
-    setup.topology.grid().is_some_and(|grid| 2 * live.area() > grid.area())
+    setup.topology.grid().is_some_and(|grid| live.area() > grid.area() / 2)
 }
 
 #[derive(Clone)]

@@ -1,5 +1,6 @@
 //! The window's clock: how many generations each frame allows.
 
+use crate::life::LAST_GENERATION;
 use crate::simulation::{Allowance, MOST_IN_A_FRAME};
 use crate::view::Speed;
 
@@ -10,6 +11,24 @@ const MOST_BACKLOG: f64 = 0.25;
 
 /// The speed shown is averaged over at least this long.
 const METERING: f64 = 0.5;
+
+/// An accelerating speed starts at this rate, and doubles in this many seconds.
+const FIRST_RATE: f64 = 30.0;
+const DOUBLING: f64 = 1.0;
+
+/// Under HashLife, faster speeds go in leaps of a power of two, about this many a second.
+const LEAPS_A_SECOND: f64 = 30.0;
+const LEAPS_FROM: f64 = 400.0;
+
+/// What a frame's allowance depends on, apart from the speed.
+pub struct Conditions {
+    pub generation: u64,
+    pub seconds: f64,
+    pub zoom: f64,
+    /// Caps the speed.
+    pub most_rate: f64,
+    pub is_hashlife: bool,
+}
 
 #[derive(Default)]
 struct Meter {
@@ -26,12 +45,62 @@ pub struct Pace {
     pub real_speed: f64,
     /// Generations due and not yet allowed.
     owed: f64,
+    /// The rate that an accelerating speed has reached.
+    accelerated: f64,
+    zoom: f64,
     meter: Meter,
 }
 
 impl Pace {
     pub fn new(speed: Speed, is_running: bool) -> Self {
-        Self { speed, is_running, stop: None, real_speed: 0.0, owed: 0.0, meter: Meter::default() }
+        Self {
+            speed,
+            is_running,
+            stop: None,
+            real_speed: 0.0,
+            owed: 0.0,
+            accelerated: FIRST_RATE,
+            zoom: 1.0,
+            meter: Meter::default(),
+        }
+    }
+
+    /// Generations a second.
+    pub fn rate(&self) -> f64 {
+        match self.speed {
+            Speed::Rate(rate) => rate,
+            Speed::Max => f64::INFINITY,
+            Speed::Accelerating => self.accelerated,
+            Speed::ByZoom(rate) => (rate / self.zoom).min(LAST_GENERATION as f64),
+        }
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.accelerated = if self.rate().is_finite() && self.is_running { self.rate() } else { FIRST_RATE };
+        self.speed = speed;
+    }
+
+    /// For a new world.
+    pub fn start_at(&mut self, speed: Speed) {
+        self.accelerated = FIRST_RATE;
+        self.speed = speed;
+    }
+
+    pub fn faster(&mut self, has_ceiling: bool) {
+        self.speed = match self.speed {
+            Speed::ByZoom(rate) => Speed::ByZoom(2.0 * rate),
+            Speed::Max if has_ceiling => Speed::Max,
+            Speed::Max => Speed::above((60 * MOST_IN_A_FRAME) as f64, has_ceiling),
+            Speed::Rate(_) | Speed::Accelerating => Speed::above(self.rate(), has_ceiling),
+        };
+    }
+
+    pub fn slower(&mut self) {
+        self.speed = if let Speed::ByZoom(rate) = self.speed {
+            Speed::ByZoom((rate / 2.0).max(0.01))
+        } else {
+            Speed::below(self.rate())
+        };
     }
 
     /// How far the wait for the next generation has come, from 0 to 1.
@@ -41,7 +110,7 @@ impl Pace {
 
     /// Seconds until a generation is due.
     pub fn wait(&self) -> f64 {
-        (1.0 - self.phase()) / self.speed.rate()
+        (1.0 - self.phase()) / self.rate()
     }
 
     pub fn halt(&mut self) {
@@ -49,27 +118,40 @@ impl Pace {
         self.owed = 0.0;
     }
 
-    /// For a frame of `seconds`, with the world at `generation`. `most_rate` caps the speed.
-    pub fn allow(&mut self, generation: u64, seconds: f64, most_rate: f64) -> Allowance {
+    pub fn allow(&mut self, Conditions { generation, seconds, zoom, most_rate, is_hashlife }: Conditions) -> Allowance {
+        self.zoom = zoom;
         if !self.is_running {
             return Allowance::default();
         }
-        let rate = self.speed.rate().min(most_rate);
-        let backlog = (1.5 + MOST_BACKLOG * rate).min(MOST_IN_A_FRAME as f64);
+        // The measured speed lags by a doubling or so.
+        if self.speed == Speed::Accelerating && self.accelerated < 8.0 * self.real_speed.max(FIRST_RATE) {
+            self.accelerated = (self.accelerated * (seconds / DOUBLING).exp2()).min(LAST_GENERATION as f64);
+        }
+        let rate = self.rate().min(most_rate);
+        let leap = if is_hashlife && rate.is_finite() && rate > LEAPS_FROM {
+            1 << ((rate / LEAPS_A_SECOND) as u64).ilog2()
+        } else {
+            1
+        };
+        let backlog = if rate.is_finite() { 1.5 + MOST_BACKLOG * rate } else { MOST_IN_A_FRAME as f64 };
         if seconds > 0.0 {
             self.owed = (self.owed + seconds * rate).min(backlog);
         }
-        let due = self.owed as u64;
+        let due = self.owed as u64 / leap * leap;
         // An odd number each frame keeps blinkers blinking.
-        let is_even = due > 0 && due.is_multiple_of(2) && due < MOST_IN_A_FRAME;
+        let is_even = leap == 1 && due > 0 && due.is_multiple_of(2) && due < MOST_IN_A_FRAME;
         let generations = if is_even { due - 1 } else { due };
         self.owed -= generations as f64;
-        Allowance { generations, backlog: backlog as u64, stop: self.stop.filter(|stop| *stop > generation) }
+        Allowance {
+            generations,
+            backlog: backlog as u64 / leap * leap,
+            stop: self.stop.filter(|stop| *stop > generation),
+        }
     }
 
     pub fn measure(&mut self, seconds: f64, generations: u64, is_moving: bool) {
         self.meter.seconds += seconds;
-        self.meter.generations += generations;
+        self.meter.generations = self.meter.generations.saturating_add(generations);
         if !is_moving {
             self.real_speed = 0.0;
             self.meter = Meter::default();

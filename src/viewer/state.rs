@@ -197,7 +197,8 @@ impl Viewer {
     pub fn wants_minimap(&self) -> bool {
         let visible = self.navigator.camera.visible(self.navigator.screen);
         let live = self.status().summary.as_ref().and_then(|summary| summary.bounds);
-        let shows_all = visible.grown(2).area() as f64 >= 0.7 * self.status().extent.area() as f64
+        let area = |rect: crate::life::Rect| rect.width as f64 * rect.height as f64;
+        let shows_all = area(visible.grown(2)) >= 0.7 * area(self.status().extent)
             || live.is_none_or(|live| visible.encloses(live));
         self.settings.minimap && self.shows_overlay() && !shows_all && !self.explainer.is_on
     }

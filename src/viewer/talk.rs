@@ -13,11 +13,11 @@ use super::tasks::{Outcome, TaskKind};
 use super::worlds;
 use crate::deck::{self, CameraMove, Deck, Scene};
 use crate::document::Live;
-use crate::life::{RuleSpec, SoupShape, Symmetry};
+use crate::life::{EngineChoice, RuleSpec, SoupShape, Symmetry};
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::storage;
-use crate::view::{Speed, Theme, Viewpoint, Zoom};
+use crate::view::{Theme, Viewpoint, Zoom};
 
 /// A scene replays no further than this when it is entered. A later generation is saved as a file.
 const MOST_REPLAYED: u64 = 2000;
@@ -100,7 +100,7 @@ fn make_move(viewer: &mut Viewer, step: CameraMove, seconds: f64) {
     let zoom = if zoom.is_none() && span.is_none() { Some(Zoom::Exact(camera.zoom)) } else { zoom };
     let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)) };
     viewer.navigator.frame(Subject::of(viewer.recipe()), view, seconds);
-    viewer.pace.speed = step.speed.unwrap_or(viewer.pace.speed);
+    viewer.pace.set_speed(step.speed.unwrap_or(viewer.pace.speed));
 }
 
 /// Call when a scene's world has arrived. Sets all that shows, so that a scene looks the same from either side.
@@ -110,7 +110,7 @@ pub fn begin_scene(viewer: &mut Viewer) {
     let Some(scene) = viewer.stage.as_mut().and_then(Stage::show_arrival) else {
         return viewer.navigator.frame(Subject::of(viewer.recipe()), Viewpoint::default(), 0.0);
     };
-    let suited = viewer.recipe().entry().map_or(DEFAULT_SPEED, |entry| Speed::Rate(entry.pace()));
+    let suited = viewer.recipe().own_speed().unwrap_or(DEFAULT_SPEED);
     let starts_at_stop = scene.stop == Some(viewer.setup().generation);
     viewer.pace = Pace::new(scene.speed.unwrap_or(suited), !scene.is_paused && !starts_at_stop);
     viewer.pace.stop = scene.stop;
@@ -160,6 +160,7 @@ fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
         seed: soup.map(|soup| soup.seed),
         shape: soup.map(|soup| soup.form.shape).filter(|shape| *shape != SoupShape::Even),
         symmetry: soup.map(|soup| soup.form.symmetry).filter(|symmetry| *symmetry != Symmetry::C1),
+        engine: Some(recipe.engine).filter(|engine| *engine != EngineChoice::Auto),
     })
 }
 
@@ -173,7 +174,11 @@ pub fn add_scene(viewer: &mut Viewer, deck_path: &Path) -> anyhow::Result<()> {
         scene.start = Some(viewer.setup().generation).filter(|generation| *generation > 0);
     } else {
         let stem = format!("{}-scene", deck_path.file_stem().unwrap_or_default().to_string_lossy());
-        let path = storage::unused_path(deck_path.parent().unwrap_or(&deck_path), &stem, "rle");
+        let path = storage::unused_path(
+            deck_path.parent().unwrap_or(&deck_path),
+            &stem,
+            if viewer.status().is_hashlife { "mc" } else { "rle" },
+        );
         // The file holds a finite grid centred on the origin.
         let shift = viewer.setup().topology.centring();
         let [x, y] = viewer.navigator.camera.centre;

@@ -3,6 +3,7 @@
 use super::action::{Panel, Request, Tool, Workspace};
 use super::director::{Cue, Hold};
 use super::explainer::MOST_RATE;
+use super::pace::Conditions;
 use super::state::Viewer;
 use super::tasks::Outcome;
 use super::{stage, talk, worlds};
@@ -56,7 +57,7 @@ impl Viewer {
                 News::Failed(error) => self.conclude(Err(error)),
             }
         }
-        let stepped = self.simulation.frame.stepped - before.stepped;
+        let stepped = self.simulation.frame.stepped.wrapping_sub(before.stepped);
         if stepped > 0 && self.pace.stop == Some(self.setup().generation) {
             self.halt();
         }
@@ -106,10 +107,12 @@ impl Viewer {
         self.tick_insight(seconds);
 
         let most_rate = if self.explainer.verdicts.is_some() { MOST_RATE } else { f64::INFINITY };
-        let allowance = self.shows_world().then(|| self.pace.allow(status.setup.generation, seconds, most_rate));
+        let (generation, zoom) = (status.setup.generation, self.navigator.camera.zoom);
+        let conditions = Conditions { generation, seconds, zoom, most_rate, is_hashlife: status.is_hashlife };
+        let allowance = self.shows_world().then(|| self.pace.allow(conditions));
         self.explainer.judge(&self.pace, &self.navigator, &self.simulation.frame);
         self.ask_for_frame(allowance.unwrap_or_default(), seconds);
-        let rate = self.pace.is_running.then(|| self.pace.speed.rate().min(most_rate));
+        let rate = self.pace.is_running.then(|| self.pace.rate().min(most_rate));
         self.viewport.update(&self.simulation.frame, self.picture(), seconds, rate);
     }
 

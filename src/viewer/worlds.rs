@@ -121,6 +121,7 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
         WorldAction::SetEdges(edges) => {
             viewer.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));
         }
+        WorldAction::SetEngine(choice) => _ = viewer.simulation.send(Command::Change(Change::Engine(choice))),
         WorldAction::NewSoup { size, density, form, seed } => {
             viewer.open(
                 WorldOptions { seed, ..soup(rule, edges, SoupLike { size, density, form }) },
@@ -181,6 +182,7 @@ pub fn forget_world(viewer: &mut Viewer) {
 pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
     forget_world(viewer);
     let recipe = viewer.document().recipe.clone();
+    viewer.pace.start_at(viewer.pace.speed);
     match arrival {
         Arrival::Opened(view) => {
             viewer.files.saved_to = None;
@@ -188,9 +190,9 @@ pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
             viewer.navigator.follows = recipe.travels();
             let status = &viewer.simulation.frame.document.status;
             let directed = viewer.director.as_mut().and_then(|director| director.begin(status, &mut viewer.navigator));
-            let own_speed = directed.or(recipe.entry().map(|entry| entry.pace())).map(Speed::Rate);
-            let suited = own_speed.or(previous.entry().map(|_| DEFAULT_SPEED));
-            viewer.pace.speed = viewer.opening_speed.take().or(suited).unwrap_or(viewer.pace.speed);
+            let own_speed = directed.map(Speed::Rate).or(recipe.own_speed());
+            let suited = own_speed.or(previous.own_speed().map(|_| DEFAULT_SPEED));
+            viewer.pace.start_at(viewer.opening_speed.take().or(suited).unwrap_or(viewer.pace.speed));
             recipe.warnings.iter().for_each(|warning| viewer.notices.warn(warning.clone()));
         }
         Arrival::Restarted if viewer.navigator.follows && !viewer.document().is_edited => {

@@ -7,7 +7,7 @@ use crate::pattern::catalogue::{Entry, Kind, entries};
 
 fn population_after(world: &mut World, generations: u64) -> u64 {
     world.run(generations).unwrap();
-    world.summary().unwrap().population
+    world.summary().unwrap().population as u64
 }
 
 fn check(entry: &Entry) -> Result<(), String> {

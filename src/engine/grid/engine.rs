@@ -12,7 +12,7 @@ use crate::engine::framing::Sight;
 use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World};
 use crate::engine::setup::Setup;
 use crate::gpu::{Gpu, GpuError};
-use crate::life::{Cells, Rect};
+use crate::life::{Cells, EngineChoice, Point, Rect};
 
 pub struct GridEngine {
     pub store: Store,
@@ -24,6 +24,13 @@ const LARGEST_FORESEEN: u64 = 64 << 20;
 impl GridEngine {
     pub fn new(gpu: &Gpu, setup: Setup, room: Rect) -> Result<Self, GpuError> {
         let extent = setup.topology.grid().map_or_else(|| plane::area_around(gpu, room, &setup.rule), Ok)?;
+        Ok(Self { store: Store::empty(gpu, setup, extent)? })
+    }
+
+    /// On the open plane, with its blocks lying as those of a grid whose corner is `alignment`.
+    pub fn aligned(gpu: &Gpu, setup: Setup, room: Rect, alignment: Point) -> Result<Self, GpuError> {
+        let phase = Point::new(alignment.x & 31, alignment.y & 31);
+        let extent = plane::area_around(gpu, room.moved(-phase), &setup.rule)?.moved(phase);
         Ok(Self { store: Store::empty(gpu, setup, extent)? })
     }
 
@@ -57,8 +64,8 @@ impl GridEngine {
 }
 
 impl Engine for GridEngine {
-    fn gpu(&self) -> &Gpu {
-        &self.store.gpu
+    fn device(&self) -> Option<&Gpu> {
+        Some(&self.store.gpu)
     }
 
     fn status(&self) -> Status {
@@ -73,6 +80,9 @@ impl Engine for GridEngine {
             stride: advance::stride(store),
             shape: Some(store.stepper.shape),
             is_mid_step: store.stepper.unfinished().is_some(),
+            is_lent: store.grid.is_shared(),
+            is_hashlife: false,
+            choice: EngineChoice::Gpu,
             is_skipping: store.stepper.is_skipping(),
             cells_stepped: store.extent.area() as f64 * store.stepper.awake_share(),
             is_compiling: advance::is_compiling(store),

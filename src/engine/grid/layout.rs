@@ -1,8 +1,8 @@
 //! How a grid's cells map to texels, and how large a grid can be.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use super::super::supply::MAIN_MEMORY;
 use crate::gpu::{Gpu, GpuError, shader_struct};
 use crate::life::{Edges, Rect, Size};
 
@@ -22,14 +22,8 @@ pub const SLAB_STEP: u32 = 128;
 /// The soup formulas count spots in 16 bits.
 const MOST_HEIGHT: u32 = 1 << 19;
 
-/// Two grids, their heat and their survey, as a multiple of one grid.
-const WHOLE_WORLD: f64 = 2.4;
-
-static MAIN_MEMORY: LazyLock<u64> = LazyLock::new(|| {
-    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
-    system.refresh_memory();
-    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
-});
+/// Two grids with their heat and survey, and a third while a seek is under way, as a multiple of one grid.
+const WHOLE_WORLD: f64 = 3.5;
 
 /// How a grid that is too large for one texture is cut up, in rows of blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,7 +165,11 @@ impl Layout {
         if self.fits(gpu) {
             return Ok(());
         }
+        let most = Size::new(gpu.max_texture_side() / self.planes * BLOCK.width, MOST_HEIGHT);
         let largest = self.largest_square(gpu, |layout| layout.fits(gpu));
+        if self.size.area() <= largest.area() {
+            return Err(GpuError::TooLong { size: self.size, adapter: gpu.name().to_owned(), most });
+        }
         Err(GpuError::TooLarge { size: self.size, adapter: gpu.name().to_owned(), largest })
     }
 }

@@ -1,6 +1,7 @@
 //! The engine that steps a grid texture with a compute shader.
 
 mod advance;
+mod colouring;
 mod costs;
 mod encode;
 mod engine;
@@ -21,6 +22,7 @@ mod transfer;
 mod warm;
 mod watch;
 
+pub use colouring::{Uploaded, colour_uploaded};
 pub use engine::GridEngine;
 pub use heat::{MEMORY, PERIOD};
 pub use layout::{BLOCK, blocks_of};
@@ -30,7 +32,7 @@ pub use transfer::BlockWrite;
 
 #[cfg(test)]
 pub mod uniforms {
-    pub use super::gather::FieldUniform;
+    pub use super::colouring::FieldUniform;
     pub use super::heat::SampleUniform;
     pub use super::layout::GridUniform;
     pub use super::sleep::Tiling;

@@ -10,7 +10,7 @@ use super::step::Stepper;
 use super::survey::Survey;
 use crate::engine::edit::Edit;
 use crate::engine::interface::{Options, next_revision};
-use crate::engine::setup::Setup;
+use crate::engine::setup::{Origin, Setup};
 use crate::gpu::{Gpu, GpuError, Ticket};
 use crate::life::{Cells, Edges, Piece, Point, Rect, Soup, Topology};
 
@@ -34,13 +34,6 @@ pub struct Store {
     is_borrower: bool,
 }
 
-/// How a world began.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    pub generation: u64,
-    pub is_soup: bool,
-}
-
 fn layout_of(gpu: &Gpu, setup: &Setup, extent: Rect) -> Layout {
     Layout::new(gpu, extent.size(), setup.rule.planes(), setup.topology.edges(), setup.rule.range())
 }
@@ -57,7 +50,12 @@ fn stepper_for(gpu: &Gpu, setup: &Setup, layout: &Layout, options: Options) -> S
 impl Store {
     pub fn empty(gpu: &Gpu, setup: Setup, extent: Rect) -> Result<Self, GpuError> {
         check_fits(gpu, &setup, extent)?;
-        Ok(Self::with_grid(gpu, setup, extent, Grid::new(gpu, layout_of(gpu, &setup, extent))?))
+        let store = Self::with_grid(gpu, setup, extent, Grid::new(gpu, layout_of(gpu, &setup, extent))?);
+        if store.is_huge() && !gpu.profile.shares_memory {
+            // Only trying tells whether a card has room for the second grid too.
+            Grid::new(gpu, store.grid.layout)?;
+        }
+        Ok(store)
     }
 
     fn with_grid(gpu: &Gpu, setup: Setup, extent: Rect, grid: Grid) -> Self {
@@ -74,7 +72,7 @@ impl Store {
             anchor: None,
             heat: None,
             is_borrower: false,
-            origin: Origin { generation: setup.generation, is_soup: false },
+            origin: Origin::of(&setup),
         }
     }
 
@@ -199,7 +197,9 @@ impl Store {
         if !self.extent.encloses(bounds.grown(plane::least_margin(&rule))) {
             let moved = self.extent_around(bounds).and_then(|extent| self.rebuild(self.setup, extent));
             moved.map_err(|cause| match cause {
-                GpuError::TooLarge { .. } => GpuError::PlaneFull { generation, cause: Box::new(cause) },
+                GpuError::TooLarge { .. } | GpuError::TooLong { .. } => {
+                    GpuError::PlaneFull { generation, cause: Box::new(cause) }
+                }
                 other => other,
             })?;
         }
@@ -289,6 +289,7 @@ impl Store {
             Edit::Fill(area, soup) => self.fill(*area, *soup),
             Edit::Rule(rule) => self.rebuild(Setup { rule: *rule, ..self.setup }, self.extent),
             Edit::Edges(edges) => self.set_edges(*edges),
+            Edit::Engine(_) => Ok(()),
         }
     }
 

@@ -199,7 +199,7 @@ impl Survey {
         let regions: Vec<Region> = totals.iter().map(|totals| totals.region(area.corner())).collect();
         let summary = Summary {
             generation,
-            population: regions.iter().map(|region| u64::from(region.population)).sum(),
+            population: regions.iter().map(|region| u128::from(region.population)).sum(),
             activity: regions.iter().map(|region| u64::from(region.activity)).sum(),
             has_activity,
             fire: fire_of(&totals, is_finite.then(|| self.shape.patches.map(f64::from).iter().product())),

@@ -8,7 +8,7 @@ pub fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations
     let context = format!("{rule} {edges:?} {size} after {generations} with {}", world.status().shape.unwrap());
     assert!(world.read_all().unwrap() == expected, "{context}");
     let summary = world.summary().unwrap();
-    assert_eq!((summary.population, summary.bounds), (expected.population(), expected.bounds()), "{context}");
+    assert_eq!((summary.population, summary.bounds), (expected.population().into(), expected.bounds()), "{context}");
 }
 
 fn assert_exact_on_all_edges(gpu: &Gpu, rule: Rule, random: &mut fastrand::Rng, most_generations: u64) {
@@ -113,7 +113,7 @@ fn all_elementary_rules() {
             generation: 0,
             newest_row: Some(0),
         };
-        let mut world = new_world(&gpu(), setup, area).unwrap();
+        let mut world = new_world(&gpu(), setup, area, EngineChoice::Gpu).unwrap();
         world.edit(&Edit::Fill(Rect { height: 1, ..area }, Soup::even(Density::HALF, number.into()))).unwrap();
         let start = world.read_all().unwrap();
         world.run(3).unwrap();
@@ -210,7 +210,7 @@ fn skipping_settled_tiles_changes_nothing() {
             }
             let cells = worlds[1].read_all().unwrap();
             assert!(worlds[0].read_all().unwrap() == cells, "{rule} {edges:?} round {round}");
-            assert_eq!(worlds[0].summary().unwrap().population, cells.population());
+            assert_eq!(worlds[0].summary().unwrap().population, cells.population().into());
             skipped |= worlds[0].status().is_skipping;
         }
         assert!(skipped, "{rule} {edges:?} never skipped a tile");
@@ -280,7 +280,7 @@ fn edits_wrap_round_a_torus_and_grow_the_plane() {
     torus.edit(&Edit::Edges(Edges::Open)).unwrap();
     let far = cells.moved(Point::new(3000, -2000));
     torus.edit(&Edit::stamp(far.clone())).unwrap();
-    assert_eq!(torus.summary().unwrap().population, 2 * cells.population());
+    assert_eq!(torus.summary().unwrap().population, (2 * cells.population()).into());
     assert!(torus.read(far.bounds().unwrap()).unwrap() == far);
 }
 

@@ -63,7 +63,7 @@ fn a_history_of_rows_goes_on_into_the_next_slab_and_round() {
     let setup =
         Setup { rule: Rule::Elementary(30), topology: Topology::Torus(area), generation: 0, newest_row: Some(0) };
     let [cut, whole] = [cramped(gpu()), gpu()].map(|gpu| {
-        let mut world = new_world(&gpu, setup, area).unwrap();
+        let mut world = new_world(&gpu, setup, area, EngineChoice::Gpu).unwrap();
         world.edit(&Edit::stamp(Cells::from_iter([Point::new(9, 0)]))).unwrap();
         world.run(1100).unwrap();
         world.read_all().unwrap()

@@ -1,12 +1,13 @@
 //! The engines against the reference stepper.
 
 mod exactness;
+mod hashlife;
 pub mod large;
 
 use super::{Edit, Options, Setup, Skipping, World, new_world};
 use crate::gpu::tests::gpu;
 use crate::gpu::{Gpu, Shape};
-use crate::life::{Density, Edges, Rule, Size, Soup, Topology};
+use crate::life::{Density, Edges, EngineChoice, Rule, Size, Soup, Topology};
 
 pub fn shaped(shape: &str) -> Gpu {
     let mut gpu = gpu();
@@ -16,7 +17,8 @@ pub fn shaped(shape: &str) -> Gpu {
 
 pub fn empty_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size) -> World {
     let topology = Topology::new(edges, size.centred());
-    new_world(gpu, Setup { rule, topology, generation: 0, newest_row: None }, size.centred()).unwrap()
+    new_world(gpu, Setup { rule, topology, generation: 0, newest_row: None }, size.centred(), EngineChoice::Gpu)
+        .unwrap()
 }
 
 pub fn soup_world(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, seed: u64) -> World {

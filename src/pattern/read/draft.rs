@@ -2,17 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::life::{CHUNK, Cells, Point, Rect, Rule, RuleSpec, Run};
+use crate::life::tree::Tree;
+use crate::life::{CHUNK, Cells, FARTHEST, LONGEST_SIDE, Point, Rect, Rule, RuleSpec, Run};
 use crate::pattern::{About, Pattern};
-
-/// The longest side of the box around the live cells: more than any adapter's textures can hold.
-pub const LONGEST_SIDE: i64 = 1 << 20;
 
 /// The most 32×32 squares with live cells in them: a full 65536² soup, however it is aligned.
 pub const MOST_CHUNKS: u64 = 2049 * 2049;
-
-/// The largest coordinate or generation: far enough, yet exact in a double with room for a fraction.
-pub const FARTHEST: i64 = 1 << 40;
 
 const MOST_COMMENTS: usize = 10_000;
 
@@ -37,22 +32,29 @@ pub struct Draft {
     pub line: u64,
     /// The highest state so far, and its line.
     pub highest: (u8, u64),
+    pub keeps_trees: bool,
+    /// Of a macrocell file, so far.
+    pub nodes: u64,
+    tree: Option<Tree>,
     cells: Cells,
     long_runs: Vec<Run>,
     bounds: Option<Rect>,
 }
 
-pub fn check_extent(bounds: Rect) -> Result<(), String> {
-    if bounds.width.max(bounds.height) > LONGEST_SIDE {
-        return Err(format!(
-            "the pattern is too large: it spans {}x{} cells, and the limit is {LONGEST_SIDE} a side",
-            bounds.width, bounds.height
-        ));
-    }
-    Ok(())
+/// Refuses a box that would be out of range if moved by `offset`.
+fn check_range(bounds: Rect, offset: Point) -> Result<(), String> {
+    let first = [i128::from(bounds.x) + i128::from(offset.x), i128::from(bounds.y) + i128::from(offset.y)];
+    Rect::checked_spanning(first, [first[0] + i128::from(bounds.width) - 1, first[1] + i128::from(bounds.height) - 1])
+        .map(drop)
 }
 
-pub fn check_chunks(count: u64) -> Result<(), String> {
+/// Measures a tree before it takes the memory for its cells.
+pub fn expanded(tree: &Tree) -> Result<Cells, String> {
+    check_chunks(tree.chunk_count())?;
+    Ok(tree.bounds().and_then(|bounds| tree.read(bounds, usize::MAX)).unwrap_or_default())
+}
+
+fn check_chunks(count: u64) -> Result<(), String> {
     if count > MOST_CHUNKS {
         return Err("the pattern is too large: it has more cells than a full 65536x65536 grid".into());
     }
@@ -62,7 +64,7 @@ pub fn check_chunks(count: u64) -> Result<(), String> {
 pub fn parse_coordinate(text: &str) -> Result<i64, String> {
     match text.trim().parse::<i128>() {
         Ok(value) if value.unsigned_abs() <= FARTHEST as u128 => Ok(value as i64),
-        Ok(_) => Err(format!("the number {text} is too large; the limit is {FARTHEST}")),
+        Ok(_) => Err(format!("the number {text} is too large; the limit is 2^62")),
         Err(_) => Err(format!("\"{}\" is not a whole number", excerpt(text))),
     }
 }
@@ -131,9 +133,18 @@ impl Draft {
             self.highest = (run.state, self.line);
         }
         let extent = Rect::new(run.start.x, run.start.y, run.length, 1);
-        let bounds = self.bounds.map_or(extent, |bounds| bounds.union(extent));
-        check_extent(bounds)?;
-        self.bounds = Some(bounds);
+        let so_far = self.bounds.unwrap_or(extent);
+        if !so_far.encloses(extent) || self.bounds.is_none() {
+            let side = |ends: [i64; 4]| i128::from(ends[2].max(ends[3])) - i128::from(ends[0].min(ends[1]));
+            let sides = [
+                side([so_far.x, extent.x, so_far.right(), extent.right()]),
+                side([so_far.y, extent.y, so_far.bottom(), extent.bottom()]),
+            ];
+            if sides.iter().any(|side| *side > LONGEST_SIDE.into()) {
+                return Err("the pattern is too large: its cells are over 3 x 2^61 apart".into());
+            }
+            self.bounds = Some(so_far.union(extent));
+        }
         if run.length >= LONG_RUN {
             self.long_runs.push(run);
         } else {
@@ -146,11 +157,17 @@ impl Draft {
         self.add(Run { start, length: 1, state: 1 })
     }
 
-    /// For a reader that has checked the limits itself.
-    pub fn set_cells(&mut self, cells: Cells) {
-        self.bounds = cells.bounds();
-        self.highest = (cells.highest_state(), self.line);
-        self.cells = cells;
+    /// `highest` is its highest state.
+    pub fn set_tree(&mut self, tree: Tree, highest: u8) -> Result<(), String> {
+        self.bounds = tree.nodes.bounds(tree.root)?;
+        self.highest = (highest, self.line);
+        self.position = Some(Point::default());
+        if self.keeps_trees {
+            self.tree = Some(tree);
+        } else {
+            self.cells = expanded(&tree)?;
+        }
+        Ok(())
     }
 
     fn expand_long_runs(&mut self) -> Result<(), String> {
@@ -159,7 +176,9 @@ impl Draft {
             let extent = Rect::new(run.start.x, 0, run.length, 1);
             bands.entry(run.start.y.div_euclid(CHUNK)).and_modify(|band| *band = band.union(extent)).or_insert(extent);
         }
-        check_chunks(bands.values().map(|band| (band.width / CHUNK) as u64).sum())?;
+        let chunks = |length: i64| (length / CHUNK) as u64;
+        let by_bands = bands.values().map(|band| chunks(band.width)).fold(0, u64::saturating_add);
+        check_chunks(self.long_runs.iter().map(|run| chunks(run.length)).fold(0, u64::saturating_add).min(by_bands))?;
         self.long_runs.drain(..).for_each(|run| self.cells.set_run(run));
         Ok(())
     }
@@ -167,9 +186,10 @@ impl Draft {
     pub fn finish(mut self) -> Result<Pattern, String> {
         self.expand_long_runs()?;
         let bounds = self.bounds.unwrap_or_default();
-        let centring = |frame: Rect| frame.size().centred().corner() - frame.corner();
+        let centring = |frame: Rect| -frame.middle();
         let mut offset =
             self.position.unwrap_or_else(|| centring(self.declared.filter(|it| it.encloses(bounds)).unwrap_or(bounds)));
+        check_range(bounds, offset)?;
         if let (Some(grid), Some(_)) = (self.rule.and_then(|spec| spec.bounds), self.bounds) {
             let (size, area) = (bounds.size(), grid.size.centred());
             if size.width > grid.size.width || size.height > grid.size.height {
@@ -183,8 +203,8 @@ impl Draft {
                 None => offset = centring(bounds),
             }
         }
-        let Self { cells, rule, generation, newest_row, about, warnings, .. } = self;
+        let Self { cells, tree, rule, generation, newest_row, about, warnings, .. } = self;
         let cells = if offset == Point::default() { cells } else { cells.moved(offset) };
-        Ok(Pattern { cells, rule, generation, newest_row, about, warnings })
+        Ok(Pattern { cells, tree, rule, generation, newest_row, about, warnings })
     }
 }

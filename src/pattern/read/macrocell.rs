@@ -1,16 +1,17 @@
-//! Golly's quadtree format. The tree is measured as it is read, and expanded only if it is within the limits.
+//! Golly's quadtree format.
 
-use super::draft::{Draft, FARTHEST, check_chunks, check_extent, excerpt};
+use super::draft::{Draft, excerpt};
 use super::format::{Reader, tagged};
 use super::lines::Line;
 use super::rle::parse_generation;
-use crate::life::{Cells, Point, Rect};
+use crate::life::tree::{self, EMPTY, Id, Nodes, Rows, Square, Tree};
 
 const LEAF_LEVEL: u32 = 3;
-const CHUNK_LEVEL: u32 = 5;
 
-/// Keeps every coordinate within 64 bits.
-const HIGHEST_LEVEL: u32 = 60;
+const HIGHEST_LEVEL: u32 = Tree::HIGHEST_LEVEL;
+
+/// More than HashLife has the memory for.
+const MOST_NODES: usize = 1 << 27;
 
 enum Content {
     Rows([u8; 8]),
@@ -21,9 +22,7 @@ enum Content {
 struct Node {
     level: u32,
     content: Content,
-    bounds: Option<Rect>,
-    /// The 32×32 squares with live cells.
-    chunks: u64,
+    highest_state: u8,
 }
 
 #[derive(Default)]
@@ -33,31 +32,19 @@ pub struct Macrocell {
     has_ended: bool,
 }
 
-fn quarter_corner(index: usize, level: u32) -> Point {
-    Point::new((index as i64 % 2) << (level - 1), (index as i64 / 2) << (level - 1))
-}
-
-fn small_node(level: u32, content: Content, cells: impl Iterator<Item = Point>) -> Node {
-    let bounds = cells.map(|cell| Rect::spanning(cell, cell)).reduce(Rect::union);
-    Node { level, content, bounds, chunks: bounds.is_some().into() }
-}
-
 fn leaf(text: &str) -> Result<Node, String> {
-    let (mut rows, mut cells) = ([0_u8; 8], Vec::new());
+    let mut rows = [0_u8; 8];
     for (y, row) in text.split('$').enumerate() {
         for (x, symbol) in row.chars().enumerate() {
             match symbol {
-                '*' if x < 8 && y < 8 => {
-                    rows[y] |= 1 << x;
-                    cells.push(Point::new(x as i64, y as i64));
-                }
+                '*' if x < 8 && y < 8 => rows[y] |= 1 << x,
                 '*' => return Err("a leaf is larger than 8x8".into()),
                 '.' => {}
                 _ => return Err(format!("unexpected {symbol:?} in a leaf")),
             }
         }
     }
-    Ok(small_node(LEAF_LEVEL, Content::Rows(rows), cells.into_iter()))
+    Ok(Node { level: LEAF_LEVEL, content: Content::Rows(rows), highest_state: (rows != [0; 8]).into() })
 }
 
 impl Macrocell {
@@ -74,12 +61,15 @@ impl Macrocell {
                 return Err("a cell state is above the maximum of 255".into());
             }
             let states = [a, b, c, d].map(|state| if flattens { state % 2 } else { state } as u8);
-            let cells = (0..4).filter(|index| states[*index] != 0).map(|index| quarter_corner(index, 1));
-            return Ok(small_node(1, Content::States(states), cells));
+            return Ok(Node {
+                level,
+                content: Content::States(states),
+                highest_state: states.into_iter().fold(0, u8::max),
+            });
         }
         let this = self.nodes.len() + 1;
-        let mut node = Node { level, content: Content::Quarters([a, b, c, d]), bounds: None, chunks: 0 };
-        for (index, number) in [a, b, c, d].into_iter().enumerate().filter(|(_, number)| *number != 0) {
+        let mut node = Node { level, content: Content::Quarters([a, b, c, d]), highest_state: 0 };
+        for number in [a, b, c, d].into_iter().filter(|number| *number != 0) {
             let child = self
                 .nodes
                 .get(number - 1)
@@ -90,30 +80,65 @@ impl Macrocell {
                     child.level
                 ));
             }
-            let bounds = child.bounds.map(|bounds| bounds.moved(quarter_corner(index, level)));
-            node.bounds = node.bounds.into_iter().chain(bounds).reduce(Rect::union);
-            node.chunks = if level <= CHUNK_LEVEL {
-                node.chunks.max(child.chunks)
-            } else {
-                node.chunks.saturating_add(child.chunks)
-            };
+            node.highest_state = node.highest_state.max(child.highest_state);
         }
         Ok(node)
     }
 
-    fn expand(&self, node: &Node, corner: Point, cells: &mut Cells) {
+    /// Draws a node that is no larger than one of our leaves.
+    fn draw(&self, node: &Node, [x, y]: [usize; 2], planes: &mut [Rows]) {
+        let corner = |index: usize| [x + ((index % 2) << (node.level - 1)), y + ((index / 2) << (node.level - 1))];
         match node.content {
-            _ if node.bounds.is_none() => {}
-            Content::Rows(rows) => cells.merge_rows(corner, 0, &rows.map(u32::from)),
+            Content::Rows(rows) => {
+                planes[0][y..].iter_mut().zip(rows).for_each(|(row, cells)| *row |= u16::from(cells) << x)
+            }
             Content::States(states) => {
-                (0..4).for_each(|index| cells.set(corner + quarter_corner(index, 1), states[index]))
+                for (index, state) in states.into_iter().enumerate() {
+                    let [x, y] = corner(index);
+                    planes
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(plane, rows)| rows[y] |= u16::from(state >> plane & 1) << x);
+                }
             }
             Content::Quarters(numbers) => {
                 for (index, number) in numbers.into_iter().enumerate().filter(|(_, number)| *number != 0) {
-                    self.expand(&self.nodes[number - 1], corner + quarter_corner(index, node.level), cells);
+                    self.draw(&self.nodes[number - 1], corner(index), planes);
                 }
             }
         }
+    }
+
+    fn tree(&self, root: &Node) -> Tree {
+        let planes = root.highest_state.max(1).ilog2() as usize + 1;
+        let mut nodes = Nodes::new(planes);
+        let leaf = |node: &Node, corner: usize| {
+            let mut rows = vec![Rows::default(); planes];
+            self.draw(node, [corner; 2], &mut rows);
+            rows
+        };
+        if root.level <= tree::LEAF_LEVEL {
+            // It straddles the four leaves around the origin.
+            let rows = leaf(root, (tree::LEAF_SIDE - (1 << root.level)) / 2);
+            let quarters = [0, 1, 2, 3].map(|index| {
+                let shifted = |row: u16| if index % 2 == 0 { row << 8 } else { row >> 8 };
+                let part =
+                    |plane: &Rows| std::array::from_fn(|y| if y / 8 == index / 2 { 0 } else { shifted(plane[y ^ 8]) });
+                nodes.leaf(&rows.iter().map(part).collect::<Vec<Rows>>())
+            });
+            return Tree { root: Square::root(nodes.branch(quarters), tree::LEAF_LEVEL + 1), nodes };
+        }
+        let mut ids: Vec<Id> = vec![EMPTY];
+        for node in &self.nodes {
+            ids.push(match node.content {
+                Content::Quarters(numbers) if node.level > tree::LEAF_LEVEL => {
+                    nodes.branch(numbers.map(|number| ids[number]))
+                }
+                _ if node.level == tree::LEAF_LEVEL => nodes.leaf(&leaf(node, 0)),
+                _ => EMPTY,
+            });
+        }
+        Tree { root: nodes.narrowed(Square::root(ids[self.nodes.len()], root.level)), nodes }
     }
 }
 
@@ -125,6 +150,7 @@ impl Reader for Macrocell {
             Some(("R" | "r", rule)) => draft.set_rule(rule)?,
             Some(("G" | "g", generation)) => draft.generation = parse_generation(generation)?,
             Some(("N" | "n", name)) => draft.about.name = Some(name.into()),
+            Some(("O", author)) => draft.about.author = Some(author.into()),
             Some(("FRAMES", _)) => return Err("a Golly timeline, with several frames, is not supported".into()),
             Some((_, comment)) => draft.comment(comment),
             None if !self.has_begun || self.has_ended => {}
@@ -139,23 +165,15 @@ impl Reader for Macrocell {
             None if text.contains(' ') || text.is_empty() || text.starts_with('[') => {}
             None => return Err(format!("\"{}\" is neither a leaf nor a node", excerpt(text))),
         }
+        draft.nodes = self.nodes.len() as u64;
+        if self.nodes.len() > MOST_NODES {
+            return Err(format!("the pattern is too large: it has over {MOST_NODES} nodes"));
+        }
         self.has_ended |= line.closes_block && !self.nodes.is_empty();
         Ok(())
     }
 
     fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
-        let Some((root, bounds)) = self.nodes.last().and_then(|root| Some((root, root.bounds?))) else { return Ok(()) };
-        check_extent(bounds)?;
-        check_chunks(root.chunks)?;
-        let half = 1 << (root.level - 1);
-        let corner = Point::new(-half, 1 - half);
-        if (corner.x + bounds.x).abs().max((corner.y + bounds.y).abs()) > FARTHEST {
-            return Err(format!("the pattern lies farther than {FARTHEST} cells from the origin"));
-        }
-        let mut cells = Cells::default();
-        self.expand(root, corner, &mut cells);
-        draft.set_cells(cells);
-        draft.position = Some(Point::default());
-        Ok(())
+        self.nodes.last().map_or(Ok(()), |root| draft.set_tree(self.tree(root), root.highest_state))
     }
 }

@@ -16,6 +16,7 @@ use std::io::Read;
 use std::path::Path;
 
 use draft::Draft;
+pub use draft::expanded;
 use lines::Lines;
 
 use super::{Pattern, PatternError, bitmap};
@@ -28,12 +29,16 @@ const SPARE_TEXT: u64 = 64 << 20;
 /// More than any format spends on a 32×32 square.
 const TEXT_FOR_A_CHUNK: u64 = 16 << 10;
 
+const TEXT_FOR_A_NODE: u64 = 80;
+
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     /// Takes the place of the file's rule.
     pub rule: Option<Rule>,
     /// What words and pictures are fitted to.
     pub room: Option<Size>,
+    /// Leaves a macrocell file as a tree, however many cells it has.
+    pub keeps_trees: bool,
     pub progress: Progress,
 }
 
@@ -52,6 +57,7 @@ pub fn read(source_name: &str, mut input: impl Read, options: &ReadOptions) -> R
     let mut reader = detect::reader_for(lines.ahead()).map_err(|cause| fail(None, cause.into()))?;
     let mut draft = Draft::default();
     draft.rule_override = options.rule;
+    draft.keeps_trees = options.keeps_trees;
     // Text after the pattern is read too, so that a damaged gzip stream is noticed.
     while let Some(line) = lines.next_line().map_err(unreadable)? {
         draft.line = line.number;
@@ -59,7 +65,7 @@ pub fn read(source_name: &str, mut input: impl Read, options: &ReadOptions) -> R
         if options.progress.is_cancelled() {
             return Err(fail(None, "loading was cancelled".into()));
         }
-        if lines.bytes_read > SPARE_TEXT + TEXT_FOR_A_CHUNK * draft.chunk_count() {
+        if lines.bytes_read > SPARE_TEXT + TEXT_FOR_A_CHUNK * draft.chunk_count() + TEXT_FOR_A_NODE * draft.nodes {
             return Err(fail(
                 Some(line.number),
                 "the file is too large: over 64 MiB of its text describes no cells".into(),

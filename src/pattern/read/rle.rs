@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::draft::{Draft, FARTHEST, excerpt, parse_coordinate, parse_point};
+use super::draft::{Draft, excerpt, parse_coordinate, parse_point};
 use super::format::{Reader, tagged};
 use super::lines::Line;
 use super::runs::Runs;
-use crate::life::Rect;
+use crate::life::{LAST_GENERATION, LONGEST_SIDE, Rect};
 
 static HEADER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)(?:^|[\s:`])x\s*=\s*(-?\d+)\s*[,;]?\s*y\s*=\s*(-?\d+)\s*[,;]?\s*(rule\s*[=:])?")
@@ -61,7 +61,7 @@ impl Rle {
     fn read_header<'a>(&mut self, text: &'a str, draft: &mut Draft) -> Result<Option<&'a str>, String> {
         let Some(header) = text.contains('=').then(|| HEADER.captures(text)).flatten() else { return Ok(None) };
         let side = |index: usize| match header[index].parse::<i64>() {
-            Ok(side @ 0..=FARTHEST) => Ok(side),
+            Ok(side @ 0..=LONGEST_SIDE) => Ok(side),
             _ if header[index].starts_with('-') => Err("the header's width or height is negative"),
             _ => Err("the header's width or height is too large"),
         };
@@ -97,7 +97,7 @@ fn read_extended(text: &str, draft: &mut Draft) -> Result<(), String> {
 }
 
 pub fn parse_generation(text: &str) -> Result<u64, String> {
-    let generation = text.replace(',', "").parse().ok().filter(|generation| *generation < 1 << 62);
+    let generation = text.replace(',', "").parse().ok().filter(|generation| *generation <= LAST_GENERATION);
     generation.ok_or_else(|| format!("\"{}\" is not a generation from 0 to 2^62", excerpt(text)))
 }
 

@@ -1,7 +1,7 @@
 //! The run-length code that RLE and MCell files share. A line may end anywhere in it.
 
-use super::draft::{Draft, FARTHEST};
-use crate::life::{Point, Run};
+use super::draft::Draft;
+use crate::life::{LONGEST_SIDE, Point, Run};
 
 #[derive(Default)]
 pub struct Runs {
@@ -18,6 +18,12 @@ pub struct Runs {
     pub has_ended: bool,
 }
 
+fn advanced(position: i64, count: i64) -> Result<i64, &'static str> {
+    Some(position.saturating_add(count))
+        .filter(|it| *it <= LONGEST_SIDE)
+        .ok_or("the pattern is too large: it is over 3 x 2^61 long")
+}
+
 impl Runs {
     pub fn feed(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
         let has_two_states = draft.states() == 2 && !draft.flattens && !self.is_mcell;
@@ -27,9 +33,9 @@ impl Runs {
             }
             let state = match symbol {
                 '0'..='9' => {
-                    let count = self.count.unwrap_or(0) * 10 + i64::from(symbol as u8 - b'0');
+                    let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add((symbol as u8 - b'0').into());
                     self.count =
-                        Some(Some(count).filter(|count| *count <= FARTHEST).ok_or("a run count is too large")?);
+                        Some(Some(count).filter(|count| *count <= LONGEST_SIDE).ok_or("a run count is too large")?);
                     continue;
                 }
                 'a'..='j' if self.is_mcell => {
@@ -39,7 +45,7 @@ impl Runs {
                 'b' => 0,
                 'o' => 1,
                 '$' => {
-                    self.at = Point::new(0, (self.at.y + self.count.take().unwrap_or(1)).min(4 * FARTHEST));
+                    self.at = Point::new(0, advanced(self.at.y, self.count.take().unwrap_or(1))?);
                     continue;
                 }
                 ' ' | '\t' => continue,
@@ -65,8 +71,9 @@ impl Runs {
             };
             let state = u8::try_from(state).map_err(|_| format!("cell state {state} is above the maximum of 255"))?;
             let length = self.count.take().unwrap_or(1);
+            let end = advanced(self.at.x, length)?;
             draft.add(Run { start: self.at, length, state })?;
-            self.at.x = (self.at.x + length).min(4 * FARTHEST);
+            self.at.x = end;
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ fn generation_steps(GridInput { bounds: (first, last), .. }: GridInput) -> [f64;
 
 impl AnalysePanel {
     fn typed_generation(&self) -> Option<u64> {
-        self.generation.replace([',', ' '], "").parse().ok()
+        crate::life::parse_count(&self.generation).ok()
     }
 
     fn history(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
@@ -53,14 +53,14 @@ impl AnalysePanel {
             }
         });
         if !self.generation.is_empty() && self.typed_generation().is_none() {
-            hint(ui, "A generation is a whole number.");
+            hint(ui, "A generation is a whole number, such as 1000, 1e9 or 2^40.");
         }
     }
 
     fn graph(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         let is_logarithmic = self.is_logarithmic;
         let height =
-            |population: u64| if is_logarithmic { (population.max(1) as f64).log10() } else { population as f64 };
+            |population: u128| if is_logarithmic { (population.max(1) as f64).log10() } else { population as f64 };
         let samples = viewer.insight.graph.samples();
         let points: PlotPoints<'_> =
             samples.iter().step_by((samples.len() / 700) | 1).map(|(x, y)| [*x as f64, height(*y)]).collect();

@@ -23,7 +23,7 @@ impl FilePanel {
         hint(ui, "Or drop a file on the window, or paste a pattern.");
         section(ui, "Save");
         path_row(ui, &mut self.save, "Path to save", &[("Save", Purpose::SavePattern)], actions);
-        hint(ui, "The name chooses the format: .rle, .rle.gz or .cells.");
+        hint(ui, "The name chooses the format: .rle, .mc or .cells, with or without .gz.");
         section(ui, "Folders in the catalogue");
         for folder in &viewer.settings.folders {
             ui.horizontal(|ui| {

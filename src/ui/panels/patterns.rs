@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use egui::{Ui, vec2};
 
 use crate::life::Cells;
-use crate::pattern::Source;
 use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::folders::FolderFile;
+use crate::pattern::{Source, golly};
 use crate::ui::Actions;
 use crate::ui::thumbnail::{Preview, thumbnail};
 use crate::ui::widgets::{choice, field, hint, list_row, two_lines};
@@ -21,6 +21,7 @@ enum Filter {
     #[default]
     All,
     Kind(Kind),
+    Golly,
     Folders,
 }
 
@@ -62,6 +63,26 @@ fn pattern_row(
     row.contains_pointer()
 }
 
+/// A pattern that is not built in.
+enum Listed<'a> {
+    Showpiece(&'static golly::Showpiece),
+    File(&'a FolderFile),
+}
+
+impl Listed<'_> {
+    fn show(&self, ui: &mut Ui, actions: &mut Actions) {
+        match self {
+            Self::Showpiece(it) => {
+                pattern_row(ui, [it.name, it.description], Source::Catalogue(it.id.into()), |_| (), actions)
+            }
+            Self::File(FolderFile { name, path, .. }) => {
+                let folder = path.parent().and_then(|folder| folder.file_name()).unwrap_or_default().to_string_lossy();
+                pattern_row(ui, [name, &folder], Source::File(path.clone()), |_| (), actions)
+            }
+        };
+    }
+}
+
 impl PatternsPanel {
     fn filters(&mut self, ui: &mut Ui, has_folders: bool) {
         ui.horizontal_wrapped(|ui| {
@@ -70,6 +91,7 @@ impl PatternsPanel {
             for (filter, name) in [(Filter::All, "all")]
                 .into_iter()
                 .chain(kinds)
+                .chain([(Filter::Golly, "Golly")])
                 .chain(has_folders.then_some((Filter::Folders, "my files")))
             {
                 if choice(ui, self.filter == filter, egui::RichText::new(name).small()).clicked() {
@@ -102,7 +124,7 @@ impl PatternsPanel {
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             search.request_focus();
         }
-        self.filters(ui, !viewer.files.in_folders.is_empty());
+        self.filters(ui, viewer.files.in_folders.iter().any(|file| !file.is_from_golly));
 
         let asked = (self.query.clone(), self.filter);
         self.found.take_if(|(answered, _)| *answered != asked);
@@ -112,9 +134,18 @@ impl PatternsPanel {
             self.preview = entries.first().map(|entry| Preview::new(entry));
             (asked, entries)
         });
-        let lists_files = !matches!(self.filter, Filter::Kind(_));
-        let files: Vec<&FolderFile> =
-            viewer.files.in_folders.iter().filter(|file| lists_files && file.matches(&self.query)).collect();
+        let is_listed = |is_from_golly: bool| {
+            self.filter == Filter::All || self.filter == if is_from_golly { Filter::Golly } else { Filter::Folders }
+        };
+        let files =
+            viewer.files.in_folders.iter().filter(|file| is_listed(file.is_from_golly) && file.matches(&self.query));
+        let has_golly = viewer.files.in_folders.iter().any(|file| file.is_from_golly);
+        let showpieces = golly::SHOWPIECES.iter().filter(|it| has_golly && is_listed(true) && it.matches(&self.query));
+        let files: Vec<Listed<'_>> = showpieces.map(Listed::Showpiece).chain(files.map(Listed::File)).collect();
+        if self.filter == Filter::Golly && !has_golly {
+            hint(ui, format!("For Life in Life, a Turing machine and hundreds more, {}.", golly::HOW_TO_GET));
+            return;
+        }
         if let Some(entry) = entries.first().filter(|_| is_entered) {
             actions.push(WorldAction::Open(Source::Catalogue(entry.id.clone())));
         }
@@ -134,10 +165,7 @@ impl PatternsPanel {
             list.show_rows(ui, ROW_HEIGHT, entries.len() + files.len(), |ui, rows| {
                 for row in rows {
                     let Some(&entry) = entries.get(row) else {
-                        let FolderFile { name, path, .. } = files[row - entries.len()];
-                        let folder =
-                            path.parent().and_then(|folder| folder.file_name()).unwrap_or_default().to_string_lossy();
-                        pattern_row(ui, [name, &folder], Source::File(path.clone()), |_| (), actions);
+                        files[row - entries.len()].show(ui, actions);
                         continue;
                     };
                     let cells = self.cells.entry(&entry.id).or_insert_with(|| entry.pattern().cells);

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::life::{Edges, LocalRule, Rule, presets};
+use crate::life::{Edges, EngineChoice, LocalRule, Rule, presets};
 use crate::ui::Actions;
 use crate::ui::widgets::{choice, field, hint, list_row, section, switch, two_lines};
 use crate::viewer::{Viewer, WorldAction};
@@ -62,6 +62,12 @@ impl RulePanel {
         ui.horizontal(|ui| {
             for (edges, name) in Edges::ALL.into_iter().zip(["Wrap round", "Walls", "Infinite plane"]) {
                 actions.on(choice(ui, setup.topology.edges() == edges, name), WorldAction::SetEdges(edges));
+            }
+        });
+        section(ui, "Engine");
+        ui.horizontal(|ui| {
+            for (engine, name) in EngineChoice::ALL.into_iter().zip(["The faster", "GPU", "HashLife"]) {
+                actions.on(choice(ui, viewer.status().choice == engine, name), WorldAction::SetEngine(engine));
             }
         });
         section(ui, "Presets");

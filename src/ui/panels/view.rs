@@ -4,9 +4,9 @@ use egui::{Ui, vec2};
 
 use crate::ui::Actions;
 use crate::ui::style::colour;
-use crate::ui::widgets::{list_row, section, switch, two_lines};
-use crate::view::THEMES;
-use crate::viewer::{Action, LookAction, Request, Switch, Viewer};
+use crate::ui::widgets::{choice, list_row, section, switch, two_lines};
+use crate::view::{Speed, THEMES};
+use crate::viewer::{Action, LookAction, Request, Switch, TimeAction, Viewer};
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     ui.heading("View");
@@ -28,6 +28,23 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         actions.on(ui.button("Fly to the action"), LookAction::FlyToLiveliest);
         actions.on(ui.button("Fullscreen"), Request::ToggleFullscreen);
         actions.on(ui.button("Screenshot"), Request::Screenshot);
+    });
+    section(ui, "Speed");
+    ui.horizontal_wrapped(|ui| {
+        let (speed, rate) = (
+            viewer.pace.speed,
+            Some(viewer.pace.rate()).filter(|rate| rate.is_finite()).unwrap_or(viewer.pace.real_speed),
+        );
+        let by_zoom = Speed::ByZoom((rate * viewer.navigator.camera.zoom).clamp(0.01, 1e6));
+        let modes = [
+            (Speed::above(rate * 0.99, false), "Steady"),
+            (Speed::Accelerating, "Keep doubling"),
+            (by_zoom, "Go with the zoom"),
+        ];
+        for (mode, name) in modes {
+            let is_chosen = std::mem::discriminant(&mode) == std::mem::discriminant(&speed);
+            actions.on(choice(ui, is_chosen, name), TimeAction::SetSpeed(mode));
+        }
     });
     section(ui, "Theme");
     for theme in &THEMES {

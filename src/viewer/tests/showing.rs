@@ -10,9 +10,9 @@ fn small_viewer() -> Viewer {
     Viewer::new(Host::without_window(&gpu(), [320.0, 200.0])).unwrap()
 }
 
-/// With the world paused, which the director takes no notice of.
+/// With the world all but still.
 fn pass(viewer: &mut Viewer, seconds: f64) {
-    viewer.pace.is_running = false;
+    viewer.pace.speed = crate::view::Speed::Rate(0.01);
     viewer.tick(seconds);
     viewer.settle();
 }

@@ -26,8 +26,8 @@ impl Engine for Hooked {
         (self.before_step)();
         self.inner.advance(most.min(1))
     }
-    fn gpu(&self) -> &Gpu {
-        self.inner.gpu()
+    fn device(&self) -> Option<&Gpu> {
+        self.inner.device()
     }
     fn status(&self) -> Status {
         self.inner.status()

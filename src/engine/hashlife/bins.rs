@@ -1,0 +1,90 @@
+//! The density of a tree in each bin of a rectangle, at a cost that follows the bins.
+
+use rustc_hash::FxHashMap;
+
+use super::universe::Universe;
+use crate::life::tree::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Square};
+use crate::life::{Point, Rect};
+
+/// A square of so many bins a side is worked out once, however often it is in sight.
+type Tile = [f32; LEAF_SIDE * LEAF_SIDE];
+
+struct Binning<'a> {
+    universe: &'a mut Universe,
+    level: u32,
+    area: Rect,
+    tiles: FxHashMap<Id, Box<Tile>>,
+    values: Vec<f32>,
+}
+
+impl Binning<'_> {
+    /// Fills the part of a tile that a node covers.
+    fn measure(&mut self, id: Id, level: u32, first: usize, tile: &mut Tile) {
+        let share = 0.25_f32.powi(self.level as i32);
+        let nodes = &self.universe.tree.nodes;
+        if id == EMPTY {
+            return;
+        }
+        if level == self.level {
+            tile[first] = self.universe.populations.of(nodes, id, level) as f32 * share;
+        } else if level > LEAF_LEVEL {
+            let half = 1 << (level - 1 - self.level);
+            for (index, quarter) in nodes.quarters(id).into_iter().enumerate() {
+                self.measure(quarter, level - 1, first + half * (index % 2 + index / 2 * LEAF_SIDE), tile);
+            }
+        } else {
+            let single = nodes.rows(id);
+            let occupied = [nodes.occupied(id)];
+            for (plane, rows) in if self.level == 0 { single } else { &occupied }.iter().enumerate() {
+                for (y, mut row) in rows.iter().copied().enumerate() {
+                    while row != 0 {
+                        let bin = (y >> self.level) * LEAF_SIDE + (row.trailing_zeros() as usize >> self.level);
+                        tile[first + bin] += share * f32::from(1_u8 << plane);
+                        row &= row - 1;
+                    }
+                }
+            }
+        }
+    }
+
+    fn visit(&mut self, square: Square) {
+        let [x, y] = [square.corner[0], square.corner[1] - 1].map(|cells| cells >> self.level);
+        let side = 1_i128 << (square.level - self.level);
+        let Rect { x: left, y: top, .. } = self.area;
+        let is_outside = x >= self.area.right().into()
+            || y >= self.area.bottom().into()
+            || x + side <= left.into()
+            || y + side <= top.into();
+        if square.id == EMPTY || is_outside {
+            return;
+        }
+        if side > LEAF_SIDE as i128 {
+            return square.quarters(&self.universe.tree.nodes).into_iter().for_each(|quarter| self.visit(quarter));
+        }
+
+        if !self.tiles.contains_key(&square.id) {
+            let mut tile = Box::new([0.0; _]);
+            self.measure(square.id, square.level, 0, &mut tile);
+            self.tiles.insert(square.id, tile);
+        }
+        let corner = Point::new(x as i64, y as i64);
+        let Some(part) = Rect::new(corner.x, corner.y, side as i64, side as i64).intersection(self.area) else {
+            return;
+        };
+        let tile = &self.tiles[&square.id];
+        for y in part.y..part.bottom() {
+            let from = ((y - corner.y) * side as i64 + part.x - corner.x) as usize;
+            let to = ((y - top) * self.area.width + part.x - left) as usize;
+            self.values[to..][..part.width as usize].copy_from_slice(&tile[from..][..part.width as usize]);
+        }
+    }
+}
+
+/// Row by row, for bins that are counted from the middle of the root. At level 0 a value is the cell's state.
+pub fn densities(universe: &mut Universe, root: Square, level: u32, area: Rect) -> Vec<f32> {
+    let root = universe.tree.nodes.widened_to(root, level + LEAF_LEVEL + 1);
+    let values = vec![0.0; area.area() as usize];
+    let mut binning = Binning { universe, level, area, tiles: FxHashMap::default(), values };
+    binning.visit(root);
+    binning.values
+}

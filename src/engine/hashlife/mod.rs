@@ -1,0 +1,10 @@
+//! The engine that remembers what became of each square, and so crosses any stretch of a regular pattern's time at once.
+
+mod bins;
+mod engine;
+mod gather;
+mod square;
+mod survey;
+mod universe;
+
+pub use engine::TreeEngine;

@@ -1,0 +1,125 @@
+//! Makes trees from others, at a cost that follows their nodes and not their cells.
+
+use rustc_hash::FxHashMap;
+
+use super::nodes::{EMPTY, Id, LEAF_LEVEL, Nodes, Rows, Square, Tree};
+use crate::life::Rect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// For trees that have no cell in common.
+    Join,
+    /// The first, but dead wherever the second is not.
+    Erase,
+    /// A live cell wherever their states differ.
+    Difference,
+}
+
+impl Nodes {
+    /// `known` is for one operation, and lasts until nodes are collected.
+    pub fn combined(&mut self, operation: Operation, roots: [Square; 2], known: &mut FxHashMap<[Id; 2], Id>) -> Square {
+        let level = roots[0].level.max(roots[1].level);
+        let ids = roots.map(|root| self.widened_to(root, level).id);
+        Square::root(self.combine(operation, ids, level, known), level)
+    }
+
+    fn combine(&mut self, operation: Operation, pair: [Id; 2], level: u32, known: &mut FxHashMap<[Id; 2], Id>) -> Id {
+        match (operation, pair) {
+            (Operation::Join | Operation::Erase, [first, EMPTY]) | (Operation::Join, [EMPTY, first]) => return first,
+            (Operation::Erase, [EMPTY, _]) => return EMPTY,
+            (Operation::Difference, [first, second]) if first == second => return EMPTY,
+            _ => {}
+        }
+        if let Some(id) = known.get(&pair) {
+            return *id;
+        }
+        let id = if level == LEAF_LEVEL {
+            self.combine_leaves(operation, pair)
+        } else {
+            let [first, second] = pair.map(|id| self.quarters(id));
+            let quarters =
+                [0, 1, 2, 3].map(|index| self.combine(operation, [first[index], second[index]], level - 1, known));
+            self.branch(quarters)
+        };
+        known.insert(pair, id);
+        id
+    }
+
+    fn combine_leaves(&mut self, operation: Operation, [first, second]: [Id; 2]) -> Id {
+        let mut planes = [Rows::default(); 8];
+        let erased = self.occupied(second);
+        for (plane, (first, second)) in self.rows(first).iter().zip(self.rows(second)).enumerate() {
+            for row in 0..erased.len() {
+                match operation {
+                    Operation::Join => planes[plane][row] = first[row] | second[row],
+                    Operation::Erase => planes[plane][row] = first[row] & !erased[row],
+                    Operation::Difference => planes[0][row] |= first[row] ^ second[row],
+                }
+            }
+        }
+        self.leaf(&planes[..self.planes()])
+    }
+
+    /// With `area` dead.
+    pub fn cleared(&mut self, square: Square, area: Rect, known: &mut FxHashMap<(Id, [i128; 4]), Id>) -> Id {
+        let Some(part) = square.part_in(area).filter(|_| square.id != EMPTY) else { return square.id };
+        if part == [0, 0, 1 << square.level, 1 << square.level] {
+            return EMPTY;
+        }
+        if let Some(id) = known.get(&(square.id, part)) {
+            return *id;
+        }
+        let id = if square.level == LEAF_LEVEL {
+            let columns = ((1_u32 << part[2]) - (1 << part[0])) as u16;
+            let mut planes = self.rows(square.id).to_vec();
+            for row in planes.iter_mut().flat_map(|plane| &mut plane[part[1] as usize..part[3] as usize]) {
+                *row &= !columns;
+            }
+            self.leaf(&planes)
+        } else {
+            let quarters = square.quarters(self).map(|quarter| self.cleared(quarter, area, known));
+            self.branch(quarters)
+        };
+        known.insert((square.id, part), id);
+        id
+    }
+
+    /// Copies a node from elsewhere. Without `keeps_dying`, only state 1 lives on.
+    fn copy(&mut self, from: &Self, id: Id, level: u32, keeps_dying: bool, known: &mut FxHashMap<Id, Id>) -> Id {
+        if let Some(copied) = known.get(&id) {
+            return *copied;
+        }
+        let copied = if level == LEAF_LEVEL {
+            let mut planes = from.rows(id).to_vec();
+            if !keeps_dying {
+                for dying in planes.split_off(1) {
+                    planes[0] = std::array::from_fn(|row| planes[0][row] & !dying[row]);
+                }
+            }
+            planes.resize(self.planes(), Rows::default());
+            self.leaf(&planes)
+        } else {
+            let quarters = from.quarters(id).map(|quarter| self.copy(from, quarter, level - 1, keeps_dying, known));
+            self.branch(quarters)
+        };
+        known.insert(id, copied);
+        copied
+    }
+
+    pub fn adopt(&mut self, tree: &Tree, keeps_dying: bool) -> Square {
+        let mut known = FxHashMap::from_iter([(EMPTY, EMPTY)]);
+        Square { id: self.copy(&tree.nodes, tree.root.id, tree.root.level, keeps_dying, &mut known), ..tree.root }
+    }
+}
+
+impl Tree {
+    /// With only the nodes that it uses.
+    pub fn recast(&self, planes: usize, keeps_dying: bool) -> Self {
+        let mut nodes = Nodes::new(planes);
+        Self { root: nodes.adopt(self, keeps_dying), nodes }
+    }
+
+    pub fn apply(&mut self, operation: Operation, other: Square) {
+        self.root = self.nodes.combined(operation, [self.root, other], &mut FxHashMap::default());
+    }
+}
