@@ -145,6 +145,31 @@ fn phutball_analyse_finds_the_landings_and_the_win() {
 }
 
 #[test]
+fn hashlife_needs_no_adapter_and_opens_whatever_it_saves() {
+    let scratch = Scratch::new();
+    let without_adapter = |arguments: &str| {
+        let output =
+            scratch.command(arguments).arg("--json").env("WGPU_ADAPTER_NAME", "no such card").output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", stderr(&output));
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
+    };
+    let report = without_adapter("run acorn -g 2^61 --output far.mc.gz");
+    assert_eq!((&report["engine"], &report["population"]), (&json!("hashlife"), &json!(633)));
+    without_adapter("run far.mc.gz -g 0 --output far.rle");
+    let again = without_adapter("run far.rle -g 2^61 --census");
+    assert_eq!((&again["generation"], &again["census"]["xq4_153"]), (&json!(1_u64 << 62), &json!(13)));
+
+    let soup = "run --size 70x50 --edges open --seed 3 --soup islands --symmetry C2 -g 99";
+    without_adapter(&format!("{soup} --engine hashlife --output tree.rle"));
+    assert_eq!(scratch.json(&format!("{soup} --engine gpu --output grid.rle"))["engine"], "gpu");
+    assert_eq!(fs::read(scratch.path("tree.rle")).unwrap(), fs::read(scratch.path("grid.rle")).unwrap());
+    for (arguments, cause) in [("--edges wrap", "only on the open plane"), ("--rule Bosco", "only 3x3 rules")] {
+        let output = scratch.command(&format!("run glider -g 1 --engine hashlife {arguments}")).output().unwrap();
+        assert!(stderr(&output).contains(cause), "{arguments}");
+    }
+}
+
+#[test]
 fn files_stored_by_earlier_releases_still_open() {
     let scratch = Scratch::new();
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored")).unwrap().map(Result::unwrap)
@@ -163,6 +188,11 @@ fn files_stored_by_earlier_releases_still_open() {
 
     fs::copy(scratch.path("look-settings.toml"), scratch.path("config/settings.toml")).unwrap();
     scratch.command("present soups-deck.toml --check").assert().success().stderr("");
+    scratch.command("present plane-deck.toml --check").assert().success().stderr("");
+    for (name, population) in [("gun.mc", 183_251_938_004_u64), ("brain.mc", 79)] {
+        assert_eq!(scratch.json(&format!("run {name} -g 0 --output again.mc"))["population"], population);
+        assert_eq!(fs::read(scratch.path("again.mc")).unwrap(), fs::read(scratch.path(name)).unwrap());
+    }
     for shape in ["islands", "disc", "gradient"] {
         scratch.json(&format!("run --size 96x64 --seed 7 --soup {shape} --symmetry C2 -g 0 --output soup.rle"));
         assert_eq!(

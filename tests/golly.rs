@@ -243,3 +243,51 @@ fn gollys_collection_evolves_as_in_golly_or_is_refused() {
     outcomes.iter().for_each(|(outcome, files)| println!("{:4} {outcome}", files.len()));
     assert!(outcomes["agrees"].len() > 150 && !outcomes.contains_key("wrong"), "{:#?}", outcomes.get("wrong"));
 }
+
+/// A clean macrocell file as a number that depends only on its cells and where they are. Shares nothing with the
+/// program: it is the sum of a^x b^y over the live cells, modulo a prime.
+fn fingerprint(path: &Path) -> u128 {
+    const PRIME: u128 = (1 << 61) - 1;
+    let power = |base: u128, exponent: u128| {
+        (0..64).rev().fold(1, |it, bit| {
+            it * it % PRIME * if (exponent % (PRIME - 1)) >> bit & 1 == 1 { base } else { 1 } % PRIME
+        })
+    };
+    let at = |x: u128, y: u128| power(0x0123_4567_89ab_cdef, x) * power(0x0fed_cba9_8765_4321, y) % PRIME;
+    let shifts: Vec<[u128; 4]> =
+        (0..70).map(|level| [0, 1, 2, 3].map(|it| at((it % 2) << level, (it / 2) << level))).collect();
+    let cells: Vec<u128> = (0..64).map(|index| at(index % 8, index / 8)).collect();
+    let (mut nodes, mut level) = (vec![0], 3);
+    for line in fs::read_to_string(path).unwrap().lines().filter(|line| !line.starts_with(['#', '['])) {
+        let numbers: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
+        level = numbers.first().copied().unwrap_or(3);
+        let live = line.split('$').enumerate().flat_map(|(y, row)| row.match_indices('*').map(move |(x, _)| 8 * y + x));
+        let quarters =
+            numbers.iter().skip(1).zip(shifts[level - 1]).map(|(number, shift)| nodes[*number] * shift % PRIME);
+        nodes.push((quarters.sum::<u128>() + live.map(|index| cells[index]).sum::<u128>()) % PRIME);
+    }
+    let corner = (1 << 70) - (1 << (level - 1));
+    nodes[nodes.len() - 1] * at(corner, corner) % PRIME
+}
+
+#[test]
+fn gollys_hashlife_folder_matches_cell_for_cell_at_a_far_generation() {
+    let scratch = Scratch::new();
+    let mut prints = BTreeSet::new();
+    for file in fs::read_dir(format!("{GOLLY}/Patterns/HashLife")).unwrap().map(|entry| entry.unwrap().path()) {
+        let generations = if file.to_string_lossy().contains("hexadecimal") { "32771" } else { "131075" };
+        let mut ours = scratch.command(&format!("run --engine hashlife -g {generations} --output ours.mc"));
+        assert!(ours.arg(&file).output().unwrap().status.success(), "{file:?}");
+        // Golly goes in two steps, the second from the file of the first.
+        let (power, theirs) = ((generations.parse::<u64>().unwrap() - 3).to_string(), scratch.path("theirs.mc"));
+        for (step, until, start) in [(power.as_str(), power.as_str(), &file), ("3", generations, &theirs)] {
+            let options = ["-q", "-q", "-a", "HashLife", "-M", "2000", "-i", step, "-m", until, "-o"];
+            Command::new("bgolly").args(options).arg(scratch.path("next.mc")).arg(start).output().unwrap();
+            fs::rename(scratch.path("next.mc"), &theirs).unwrap();
+        }
+        let print = fingerprint(&scratch.path("ours.mc"));
+        assert_eq!(print, fingerprint(&theirs), "{file:?}");
+        prints.insert(print);
+    }
+    assert!(prints.len() >= 25);
+}

@@ -37,6 +37,9 @@ pub struct Stint {
     /// The engine's own estimate then, which a card's short calls do not show.
     first_stepping: Duration,
     wait: f64,
+    /// The generations in the last step that ended, and whether another is under way.
+    last_step: u64,
+    is_mid_step: bool,
     /// The grid's last measured seconds for a generation of one cell.
     cell_cost: Option<f64>,
     has_grid: bool,
@@ -55,12 +58,18 @@ impl Stint {
             first_generation: status.setup.generation,
             first_stepping: status.stepping_time,
             wait: before.map_or(FIRST_WAIT, |before| (1.5 * before.wait).min(LONGEST_WAIT)),
+            last_step: before.map_or(1, |before| before.last_step),
+            is_mid_step: false,
             cell_cost: before.and_then(|before| before.cell_cost),
             has_grid: before.is_none_or(|before| before.has_grid),
         }
     }
 
-    pub fn record(&mut self, time: Duration, status: &Status) {
+    pub fn record(&mut self, time: Duration, done: u64, status: &Status) {
+        self.is_mid_step = done == 0;
+        if done > 0 {
+            self.last_step = done;
+        }
         let estimate = status.stepping_time.saturating_sub(self.first_stepping).as_secs_f64();
         self.seconds = (self.seconds + time.as_secs_f64()).max(estimate);
     }
@@ -86,10 +95,15 @@ impl Stint {
         if self.seconds < LEAST_TREE_STINT.max(self.wait) {
             return false;
         }
-        let cost = self.cost(status);
+        // A leap that is under way may be twice the last, and may be about to end.
+        let under_way = if self.is_mid_step { self.last_step.saturating_mul(2) } else { 0 };
+        let cost =
+            self.seconds / ((status.setup.generation - self.first_generation) as f64 + under_way as f64).max(1.0);
         let matters = status.options.is_live || most as f64 * cost > 4.0 * LEAST_TREE_STINT;
         let is_losing = cost > MARGIN * grid_cost && matters;
-        *self = Self::new(status, Some(self));
+        if !self.is_mid_step {
+            *self = Self::new(status, Some(self));
+        }
         is_losing
     }
 

@@ -215,7 +215,7 @@ impl Engine for SwitchingEngine {
             }
             outcome => outcome,
         }?;
-        self.stint.record(started.elapsed(), &self.inner.status());
+        self.stint.record(started.elapsed(), done, &self.inner.status());
         Ok(done)
     }
 

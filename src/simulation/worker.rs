@@ -273,9 +273,8 @@ impl Worker {
         let Some(world) = self.document.world().filter(|_| self.is_saturated && shows_cells) else { return false };
         let status = world.status();
         // A shift by one generation costs HashLife all that it remembers.
-        !status.is_compiling
-            && !status.is_hashlife
-            && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
+        let is_cheap = !status.is_hashlife || status.summary.as_ref().is_some_and(|summary| summary.population < 1000);
+        !status.is_compiling && is_cheap && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
     }
 
     fn work(&mut self) -> Result<Next, GpuError> {

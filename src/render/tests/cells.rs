@@ -107,3 +107,34 @@ fn the_grid_shows_at_eight_to_one_with_major_lines_and_a_world_has_a_border() {
     let [inside, minor, major, beyond, border] = [124, 128, 200, 10, 23].map(|x| row[x]);
     assert!(minor >= inside + 10 && major >= minor + 10 && border >= beyond + 60, "{row:?}");
 }
+
+#[test]
+fn a_tree_shows_the_same_cells_as_a_grid_and_a_lone_glider_at_any_zoom() {
+    let plane = |choice| {
+        let setup = crate::engine::Setup {
+            rule: Rule::life(),
+            topology: crate::life::Topology::Plane,
+            generation: 0,
+            newest_row: None,
+        };
+        crate::engine::new_world(&gpu(), setup, Size::square(64).centred(), choice).unwrap()
+    };
+    let [mut grid, mut tree] = [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
+        let mut world = plane(choice);
+        world.edit(&Edit::Fill(Rect::new(-90, -50, 170, 99), Soup::even(Density::HALF, 1))).unwrap();
+        world.run(50).unwrap();
+        world
+    });
+    for zoom in [1.0, 3.0, 20.0] {
+        assert!(draw(&mut grid, &mono([3.0, -7.0], zoom)) == draw(&mut tree, &mono([3.0, -7.0], zoom)), "at {zoom}");
+    }
+
+    let mut lone = plane(EngineChoice::HashLife);
+    lone.edit(&Edit::stamp(Cells::from_iter(GLIDER.map(|(x, y)| Point::new(x, y))))).unwrap();
+    lone.run(1 << 42).unwrap();
+    for (power, theme) in [1, 3, 7, 20, 40, 54].into_iter().flat_map(|power| [(power, "mono"), (power, "aurora")]) {
+        let image = draw(&mut lone, &picture(VIEW, theme, [2_f64.powi(40); 2], 0.5_f64.powi(power)));
+        let middle = Rect::new(117, 77, 6, 6).points().map(|at| image.rgb[3 * (240 * at.y + at.x) as usize + 1]);
+        assert!(middle.max().unwrap() > image.rgb[1] + 70, "{theme} at 2^-{power}");
+    }
+}

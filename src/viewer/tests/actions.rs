@@ -228,3 +228,43 @@ fn cells_that_are_skipped_do_not_count_as_updates() {
     act(&mut viewer, TimeAction::GoTo(1600));
     assert!(viewer.status().cells_stepped < 0.01 * size.area() as f64);
 }
+
+#[test]
+fn drawing_undo_stepping_back_and_fitting_work_at_a_far_generation() {
+    let mut viewer = viewer_on(&gpu(), Some("gosper-glider-gun"));
+    act(&mut viewer, TimeAction::GoTo(1 << 42));
+    let population = |viewer: &Viewer| viewer.status().summary.as_ref().unwrap().population;
+    let (before, near) = (population(&viewer), Some(Size::square(200).centred()));
+    let cells = cells_in(&mut viewer, near);
+    assert!(viewer.status().is_hashlife && before > 1 << 39);
+
+    act(&mut viewer, EditAction::SetTool(Tool::Draw));
+    drag(&mut viewer, Point::new(-20, -12), Point::new(-18, -12));
+    act(&mut viewer, TimeAction::StepForward);
+    act(&mut viewer, TimeAction::StepBack);
+    assert_eq!((generation(&viewer), population(&viewer)), (1 << 42, before + 3));
+    act(&mut viewer, WorldAction::Undo);
+    assert!(cells_in(&mut viewer, near) == cells);
+
+    act(&mut viewer, LookAction::Fit);
+    frame(&mut viewer, 1.0);
+    let visible = viewer.navigator.camera.visible(viewer.navigator.screen);
+    assert!(visible.width > 1 << 40 && visible.encloses(viewer.status().summary.as_ref().unwrap().bounds.unwrap()));
+}
+
+#[test]
+fn on_the_open_plane_speed_has_no_ceiling() {
+    let mut viewer = viewer_on(&gpu(), Some("gosper-glider-gun"));
+    viewer.apply(TimeAction::SetSpeed(Speed::Rate(50_000.0)));
+    (0..25).for_each(|_| viewer.apply(TimeAction::Faster));
+    assert_eq!(viewer.pace.speed, Speed::Rate(2_f64.powi(40)));
+    viewer.apply(TimeAction::Slower);
+    viewer.apply(TimeAction::ToggleRun);
+    (0..10).for_each(|_| frame(&mut viewer, 0.1));
+    assert!((1 << 38..=1 << 39).contains(&generation(&viewer)));
+
+    let rate = viewer.pace.rate();
+    viewer.apply(TimeAction::SetSpeed(Speed::Accelerating));
+    (0..30).for_each(|_| frame(&mut viewer, 0.1));
+    assert!((6.0..9.0).contains(&(viewer.pace.rate() / rate)), "{}", viewer.pace.rate() / rate);
+}
