@@ -114,7 +114,7 @@ impl Look {
             ash_light,
             spark_light,
             exposure: exposure(fire) as f32,
-            clouds: (ignition * (1.0 - rise(zoom, 0.2, 5.6)).powf(1.7)) as f32,
+            clouds: (ignition * (1.0 - rise(zoom, 0.15, 6.5)).powf(1.7)) as f32,
             ash: ash as f32,
             closeness: if glows { rise(zoom, 1.05, 2.6) } else { rise(zoom, 0.71, 1.3) } as f32,
             brightness: between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32,

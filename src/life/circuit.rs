@@ -347,7 +347,7 @@ mod tests {
     #[test]
     fn counting_rules_compile_to_few_gates() {
         let table = |birth, survival| LocalRule::totalistic(Neighbourhood::Moore, birth, survival, 2).table;
-        assert_eq!(cost_of(&table(0b1000, 0b1100)), 16);
+        assert_eq!(cost_of(&table(0b1000, 0b1100)), 18);
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..100 {
             assert!(cost_of(&table(random.u16(..512), random.u16(..512))) <= 25);

@@ -30,6 +30,7 @@ impl Runner {
     pub fn halt(&mut self) {
         self.owed = 0;
         self.wants_single = false;
+        self.is_flat_out = false;
     }
 
     pub fn is_flat_out(&self) -> bool {
@@ -42,7 +43,8 @@ impl Runner {
         let woken = if status.is_skipping { status.extent.area() as f64 } else { 0.0 };
         let has_waited =
             self.last_single.is_none_or(|last| last.elapsed().as_secs_f64() >= woken / profile.blinking_budget);
-        let is_frozen = status.setup.generation % 2 == last_shown % 2;
+        let generation = status.setup.generation;
+        let is_frozen = generation != last_shown && generation % 2 == last_shown % 2;
         self.wants_single |= self.has_strode && is_frozen && has_waited && !status.is_mid_step;
         self.wants_single
     }
@@ -53,7 +55,7 @@ impl Runner {
         let most = match (destination, self.stop.map(|stop| stop.saturating_sub(generation))) {
             (Some(destination), _) => destination.saturating_sub(generation),
             (None, Some(until_stop)) if until_stop <= self.owed => until_stop,
-            (None, _) if self.is_flat_out && self.owed < status.stride => 0,
+            (None, _) if self.is_flat_out && self.owed < status.stride => u64::from(self.wants_single),
             (None, _) => self.owed,
         };
         if self.wants_single { most.min(1) } else { most }

@@ -293,7 +293,8 @@ impl Worker {
         world.configure(Options { watching, needs_activity, is_live, ..Options::default() });
 
         let wanted = self.generations_wanted();
-        if wanted == 0 || self.is_overdue && self.has_had_its_share() && !self.must_blink_first() {
+        let is_frame_due = wanted == 0 || self.is_overdue && self.has_had_its_share();
+        if is_frame_due && !(self.must_blink_first() && self.generations_wanted() > 0) {
             let status = self.show()?;
             // A huge world's survey takes several turns, and stepping on would keep it from ever finishing.
             if status.as_ref().is_some_and(|status| !status.is_surveyed) {
