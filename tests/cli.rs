@@ -63,7 +63,7 @@ fn bad_input_exits_with_1_and_its_cause_and_bad_usage_with_2() {
     let scratch = Scratch::new();
     fs::write(
         scratch.path("deck.toml"),
-        "[[scene]]\ntitle = 'Big'\nsize = 900000\n[[scene]]\ntitle = 'Fast'\nspeed = 9e8\ncolour = 1\n",
+        "[[scene]]\ntitle = 'Big'\nsize = 900000\n[[scene]]\ntitle = 'Fast'\nspeed = 9e8\ncolour = 1\nrule = 'B34/S34'\n",
     )
     .unwrap();
     for (arguments, status, cause) in [

@@ -233,6 +233,7 @@ fn gollys_collection_evolves_as_in_golly_or_is_refused() {
             Some(0) if golly_agrees(&scratch, file.path(), &serde_json::from_slice(&output.stdout).unwrap()) => {
                 "agrees"
             }
+            Some(1) if message.contains("a macrocell file, .mc, holds them all") => "too many cells for RLE",
             Some(1) if message.contains(name) => {
                 reasons.into_iter().find(|reason| message.contains(reason)).unwrap_or("wrong")
             }
@@ -275,6 +276,14 @@ fn gollys_hashlife_folder_matches_cell_for_cell_at_a_far_generation() {
     let scratch = Scratch::new();
     let mut prints = BTreeSet::new();
     for file in fs::read_dir(format!("{GOLLY}/Patterns/HashLife")).unwrap().map(|entry| entry.unwrap().path()) {
+        // The two programs place RLE differently if it has no position, so Golly places it for both.
+        let file = if file.to_string_lossy().contains(".rle") {
+            let placed = scratch.path("placed.mc");
+            Command::new("bgolly").args(["-a", "HashLife", "-m", "0", "-o"]).arg(&placed).arg(file).output().unwrap();
+            placed
+        } else {
+            file
+        };
         let generations = if file.to_string_lossy().contains("hexadecimal") { "32771" } else { "131075" };
         let mut ours = scratch.command(&format!("run --engine hashlife -g {generations} --output ours.mc"));
         assert!(ours.arg(&file).output().unwrap().status.success(), "{file:?}");

@@ -245,7 +245,11 @@ fn mutated_files_never_panic() {
                 match random.u8(..4) {
                     0 => bytes[at] = random.u8(..),
                     1 => bytes[at] = original[random.usize(..original.len())],
-                    2 => _ = bytes.splice(at..at, random.u64(..).to_string().bytes().take(random.usize(1..20))),
+                    2 => {
+                        // Counts of middling length are millions of cells, and only slow.
+                        let digits = random.choice([1, 2, 3, 4, 11, 15, 19]).unwrap();
+                        _ = bytes.splice(at..at, random.u64(..).to_string().bytes().take(digits));
+                    }
                     _ => {
                         _ = bytes
                             .splice(at..at, "é−$\n#![:-".chars().nth(random.usize(..9)).unwrap().to_string().bytes())

@@ -49,6 +49,8 @@ pub struct Pace {
     accelerated: f64,
     zoom: f64,
     meter: Meter,
+    /// The simulation's count of generations, when last read.
+    stepped: u64,
 }
 
 impl Pace {
@@ -62,6 +64,7 @@ impl Pace {
             accelerated: FIRST_RATE,
             zoom: 1.0,
             meter: Meter::default(),
+            stepped: 0,
         }
     }
 
@@ -147,6 +150,10 @@ impl Pace {
             backlog: backlog as u64 / leap * leap,
             stop: self.stop.filter(|stop| *stop > generation),
         }
+    }
+
+    pub fn newly_stepped(&mut self, total: u64) -> u64 {
+        total.wrapping_sub(std::mem::replace(&mut self.stepped, total))
     }
 
     pub fn measure(&mut self, seconds: f64, generations: u64, is_moving: bool) {

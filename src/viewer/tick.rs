@@ -57,7 +57,7 @@ impl Viewer {
                 News::Failed(error) => self.conclude(Err(error)),
             }
         }
-        let stepped = self.simulation.frame.stepped.wrapping_sub(before.stepped);
+        let stepped = self.pace.newly_stepped(self.simulation.frame.stepped);
         if stepped > 0 && self.pace.stop == Some(self.setup().generation) {
             self.halt();
         }

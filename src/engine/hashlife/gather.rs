@@ -65,7 +65,7 @@ fn heat(universe: &mut Universe, afterglow: &mut Afterglow) -> Vec<u32> {
     let word = |(density, glow): (&f32, &mut f32)| {
         let mut burning = 0;
         if *density > 0.0 {
-            let fire = (0.4 * gain * density).sqrt().clamp(LEAST_FIRE, 1.0);
+            let fire = (0.28 * gain * density).sqrt().clamp(LEAST_FIRE, 1.0);
             *glow = glow.max((0.62 + 1.5 * fire).min(1.0));
             burning = ((7.0 * fire).ceil() as u32) << 11 | ((511.0 * fire) as u32) << 14;
         }
