@@ -18,7 +18,7 @@ const LONGEST_LIVE_RACE: f64 = 0.4;
 const SLICE: Duration = Duration::from_millis(10);
 
 /// What it takes to change engines, in seconds for each cell of the grid.
-const CONVERSION: f64 = 3e-10;
+const CONVERSION: f64 = 8e-9;
 
 /// HashLife is judged on at least this much work, since it starts out knowing nothing.
 const LEAST_TREE_STINT: f64 = 0.25;
@@ -117,7 +117,7 @@ impl Stint {
         if status.options.is_live {
             seconds = seconds.min(LONGEST_LIVE_RACE);
         }
-        (status.options.is_live || most as f64 * to_beat > 4.0 * seconds).then_some(Terms { seconds, to_beat })
+        (status.options.is_live || most as f64 * to_beat > 4.0 * (seconds + conversion)).then_some(Terms { seconds, to_beat })
     }
 
     pub fn note_lost_race(&mut self, status: &Status) {
