@@ -201,3 +201,17 @@ fn files_stored_by_earlier_releases_still_open() {
         );
     }
 }
+
+#[test]
+fn auto_stops_at_the_last_coordinate_and_leaves_a_tree_that_is_over_its_budget() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path("far.rle"), "#CXRLE Pos=4611686018427387800,0\nx = 3, y = 3\nbo$2bo$3o!").unwrap();
+    scratch.command("run far.rle -g 2000 --output far.mc").assert().code(1);
+    assert_eq!(scratch.json("run far.mc -g 0")["population"], 5);
+
+    scratch.json("run --size 1400 --seed 1 --edges open -g 0 --output soup.rle");
+    let soup = fs::read_to_string(scratch.path("soup.rle")).unwrap();
+    fs::write(scratch.path("wide.rle"), soup.replace('!', "12000$12000b2o$12000b2o!")).unwrap();
+    let population = |options: &str| scratch.json(&format!("run wide.rle -g 20 {options}"))["population"].clone();
+    assert_eq!(population("--memory 1"), population("--engine hashlife"));
+}

@@ -90,6 +90,11 @@ impl Stint {
         self.has_grid = false;
     }
 
+    /// After an edit the cells may fit again.
+    pub fn hope_for_grid(&mut self) {
+        self.has_grid = true;
+    }
+
     /// Whether HashLife has been slower than the grid would be, with enough of `most` generations to come to matter.
     pub fn is_losing(&mut self, status: &Status, grid_cost: f64, most: u64) -> bool {
         if self.seconds < LEAST_TREE_STINT.max(self.wait) {
@@ -115,9 +120,13 @@ impl Stint {
         }
         self.cell_cost = Some(to_beat / status.extent.area() as f64);
         if status.options.is_live {
+            if conversion > 2.0 * LONGEST_LIVE_RACE {
+                return None;
+            }
             seconds = seconds.min(LONGEST_LIVE_RACE);
         }
-        (status.options.is_live || most as f64 * to_beat > 4.0 * (seconds + conversion)).then_some(Terms { seconds, to_beat })
+        (status.options.is_live || most as f64 * to_beat > 4.0 * (seconds + conversion))
+            .then_some(Terms { seconds, to_beat })
     }
 
     pub fn note_lost_race(&mut self, status: &Status) {

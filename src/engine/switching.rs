@@ -31,6 +31,9 @@ const LARGEST_FOR_PICTURE: u64 = 1 << 29;
 /// A window's world goes back to the grid if a frame's stepping would take less than this there.
 const EASY_FRAME: f64 = 0.002;
 
+/// In pixels, the side of a grid that is too small to draw well.
+const SPECK: f64 = 4.0;
+
 /// Whether a pattern is better off as a tree from the start.
 pub fn is_scattered(bounds: Rect, population: u128) -> bool {
     bounds.area() > LARGE_BOX && u128::from(bounds.area()) > SPARSE * population
@@ -47,6 +50,10 @@ pub struct SwitchingEngine {
     stepping_time: Duration,
     stint: Stint,
     race: Option<Box<Race>>,
+    /// HashLife's budget could not hold the cells, and they have not been edited since.
+    is_over_budget: bool,
+    /// The whole grid would be a speck in the last picture, where a tree shows its cells.
+    is_far_out: bool,
 }
 
 impl SwitchingEngine {
@@ -54,7 +61,18 @@ impl SwitchingEngine {
         let status = inner.status();
         let alignment = if status.is_hashlife { Point::default() } else { status.extent.corner() };
         let stint = Stint::new(&status, None);
-        Self { inner, supply, choice, origin, alignment, stepping_time: Duration::ZERO, stint, race: None }
+        Self {
+            inner,
+            supply,
+            choice,
+            origin,
+            alignment,
+            stepping_time: Duration::ZERO,
+            stint,
+            race: None,
+            is_over_budget: false,
+            is_far_out: false,
+        }
     }
 
     fn is_tree(&self) -> bool {
@@ -116,13 +134,17 @@ impl SwitchingEngine {
         let keeps_up = is_live && watching != Watching::Thrifty;
         if status.is_hashlife {
             let cost = self.stint.grid_cost(status.extent, self.supply.opened());
-            let is_easy = keeps_up && status.extent.area() <= SMALL_BOX && most as f64 * cost < EASY_FRAME;
+            let is_easy =
+                keeps_up && !self.is_far_out && status.extent.area() <= SMALL_BOX && most as f64 * cost < EASY_FRAME;
             if (is_easy || self.stint.is_losing(&status, cost, most)) && self.use_grid().is_err() {
                 self.stint.give_up_grid();
             }
             return Ok(false);
         }
 
+        if self.is_over_budget {
+            return Ok(false);
+        }
         if status.summary.as_ref().is_some_and(|it| it.bounds.is_some_and(|bounds| is_scattered(bounds, it.population)))
         {
             return self.use_tree().map(|()| false);
@@ -164,6 +186,17 @@ impl SwitchingEngine {
         }
     }
 
+    /// Timing chooses the engine, so an edit that one refuses must be tried on the other.
+    fn edit_on_either(&mut self, edit: &Edit) -> Result<(), GpuError> {
+        match self.inner.edit(edit) {
+            Err(refusal) if self.may_choose() && edit.area().is_some() && !matches!(refusal, GpuError::Fault(_)) => {
+                let changed = if self.is_tree() { self.use_grid() } else { self.use_tree() };
+                changed.and_then(|()| self.inner.edit(edit)).map_err(|_| refusal)
+            }
+            outcome => outcome,
+        }
+    }
+
     fn alike(&self, inner: World) -> World {
         Box::new(Self { alignment: self.alignment, ..Self::new(inner, self.supply.clone(), self.choice, self.origin) })
     }
@@ -201,7 +234,7 @@ impl Engine for SwitchingEngine {
         let most = most.min(LAST_GENERATION - setup.generation);
         let is_for_picture = !options.is_live && options.watching == Watching::Closely;
         if most > 0 && self.may_choose() {
-            if is_for_picture && most > MEMORY {
+            if is_for_picture && most > MEMORY && !self.is_over_budget {
                 self.use_tree()?;
             } else if !is_for_picture && self.choose_by_cost(most)? {
                 return Ok(0);
@@ -209,9 +242,10 @@ impl Engine for SwitchingEngine {
         }
         let started = Instant::now();
         let done = match self.inner.advance(most) {
-            Err(GpuError::PlaneFull { .. }) if self.may_choose() => self.use_tree().map(|()| 0),
-            Err(GpuError::Limit(cause)) if self.may_choose() => {
-                self.use_grid().map(|()| 0).map_err(|_| GpuError::Limit(cause))
+            Err(GpuError::PlaneFull { .. }) if self.may_choose() && !self.is_over_budget => self.use_tree().map(|()| 0),
+            Err(refusal @ GpuError::OverBudget { .. }) if self.may_choose() => {
+                self.is_over_budget = true;
+                self.use_grid().map(|()| 0).map_err(|_| refusal)
             }
             outcome => outcome,
         }?;
@@ -229,8 +263,10 @@ impl Engine for SwitchingEngine {
         match edit {
             Edit::Engine(choice) => self.choice = *choice,
             Edit::Edges(edges) if *edges == self.inner.setup().topology.edges() && self.is_tree() => {}
-            _ => self.inner.edit(edit)?,
+            _ => self.edit_on_either(edit)?,
         }
+        self.is_over_budget = false;
+        self.stint.hope_for_grid();
         self.origin.is_soup |= matches!(edit, Edit::Fill(_, soup) if *soup != Soup::EMPTY);
         Ok(())
     }
@@ -248,6 +284,13 @@ impl Engine for SwitchingEngine {
     }
 
     fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
+        let extent = self.inner.status().extent;
+        self.is_far_out =
+            (extent.width.max(extent.height) as f64) * sight.seen_at < SPECK && extent.area() <= SMALL_BOX;
+        if self.is_far_out && self.may_choose() && !self.is_tree() {
+            // If the tree cannot have it, the grid draws it.
+            let _ = self.use_tree().and_then(|()| self.inner.summarise(Patience::UntilDone));
+        }
         self.inner.gather(sight, gatherer)
     }
 

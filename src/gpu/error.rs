@@ -41,6 +41,9 @@ pub enum GpuError {
     #[error("{0}")]
     Limit(String),
     /// The world is unchanged and still usable.
+    #[error("after generation {generation} the pattern needs more than HashLife's {mebibytes} MiB")]
+    OverBudget { generation: u64, mebibytes: usize },
+    /// The world is unchanged and still usable.
     #[error("at generation {generation} the pattern is at the size limit of the open plane: {cause}")]
     PlaneFull { generation: u64, cause: Box<GpuError> },
     #[error(transparent)]

@@ -17,9 +17,12 @@ const KEY_HINT_FADE: f64 = 2.0;
 /// A task that is over sooner than this is never shown.
 const NOTICEABLE_SECONDS: f64 = 0.3;
 
+/// From here a count does not fit beside its label.
+const TOO_LONG: u128 = 1_000_000_000_000;
+
 /// In full while there is room.
 fn counted(count: u128) -> String {
-    if count < 1_000_000_000_000 { grouped(count) } else { format!("{:.5e}", count as f64) }
+    if count < TOO_LONG { grouped(count) } else { format!("{:.5e}", count as f64) }
 }
 
 pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> egui::Rect {
@@ -39,6 +42,9 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         ui.add(egui::Label::new(RichText::new(format!("{rule} · {grid}")).small().weak()).truncate());
         ui.add_space(4.0);
         figure(ui, "Generation", counted(setup.generation.into()));
+        if u128::from(setup.generation) >= TOO_LONG {
+            figure(ui, "", grouped(setup.generation));
+        }
         figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| counted(summary.population)));
         let speed = viewer.pace.real_speed;
         figure(ui, "Generations/s", if viewer.is_moving() { abbreviated(speed) } else { "paused".into() });

@@ -13,6 +13,9 @@ use crate::life::{Cells, Density, Orientation, Point, Rect, Soup};
 use crate::pattern::{ReadOptions, Source, to_rle};
 use crate::simulation::{Answer, Command, Simulation};
 
+/// Further out, nobody could see or aim what a click does.
+const DRAWS_FROM: f64 = 1.0 / 4096.0;
+
 #[derive(Clone, Copy)]
 enum Gesture {
     /// With the last part that was drawn.
@@ -130,6 +133,9 @@ impl Editor {
         match action {
             EditAction::SetTool(tool) => self.tool = if self.tool == tool { Tool::Pan } else { tool },
             EditAction::SetBrush(state) => self.brush = state.max(1),
+            EditAction::Press { .. } if self.tool != Tool::Select && bench.navigator.camera.zoom < DRAWS_FROM => {
+                anyhow::bail!("zoom in to draw")
+            }
             EditAction::Press { pixel, erases } => self.press(bench.navigator.cell_at(pixel), erases, bench),
             EditAction::DragTo(pixel) => self.drag_to(bench.navigator.cell_at(pixel), bench),
             EditAction::Release => {

@@ -246,7 +246,7 @@ impl Navigator {
         let (pull, target) = (1.0 - (-seconds / FOLLOW_EASE).exp(), live.centre());
         let fitting = Camera::fitting(live, self.screen, 0.3).zoom;
         if fitting < self.camera.zoom && self.zoom_goal.is_none() && !is_spread(live, setup) {
-            self.camera.zoom = (self.camera.zoom * (fitting / self.camera.zoom).powf(pull)).min(1.3 * fitting);
+            self.camera.zoom = (self.camera.zoom * (fitting / self.camera.zoom).powf(pull)).min(1.15 * fitting);
         }
         for (axis, extent) in [live.width, live.height].into_iter().enumerate() {
             // However fast it goes, it may lag only as far as keeps it on the screen.

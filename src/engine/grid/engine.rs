@@ -24,14 +24,14 @@ const LARGEST_FORESEEN: u64 = 64 << 20;
 impl GridEngine {
     pub fn new(gpu: &Gpu, setup: Setup, room: Rect) -> Result<Self, GpuError> {
         let extent = setup.topology.grid().map_or_else(|| plane::area_around(gpu, room, &setup.rule), Ok)?;
-        Ok(Self { store: Store::empty(gpu, setup, extent)? })
+        Ok(Self { store: Store::empty(gpu, setup, plane::within_range(extent)?)? })
     }
 
     /// On the open plane, with its blocks lying as those of a grid whose corner is `alignment`.
     pub fn aligned(gpu: &Gpu, setup: Setup, room: Rect, alignment: Point) -> Result<Self, GpuError> {
         let phase = Point::new(alignment.x & 31, alignment.y & 31);
         let extent = plane::area_around(gpu, room.moved(-phase), &setup.rule)?.moved(phase);
-        Ok(Self { store: Store::empty(gpu, setup, extent)? })
+        Ok(Self { store: Store::empty(gpu, setup, plane::within_range(extent)?)? })
     }
 
     pub fn check_fits(gpu: &Gpu, setup: &Setup, extent: Rect) -> Result<(), GpuError> {

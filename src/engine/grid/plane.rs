@@ -35,3 +35,9 @@ pub fn area_around(gpu: &Gpu, bounds: Rect, rule: &Rule) -> Result<Rect, GpuErro
     let roomier = [24, 96, 384].map(|divisor| with_slack(divisor, (least * 3 / 2).max(192)));
     Ok(roomier.into_iter().find(|area| layout(area).fits(gpu)).unwrap_or(tightest))
 }
+
+/// Refuses a grid on which cells could pass the limit of the coordinates.
+pub fn within_range(area: Rect) -> Result<Rect, GpuError> {
+    let corners = [[area.x, area.y], [area.right() - 1, area.bottom() - 1]].map(|corner| corner.map(i128::from));
+    Rect::checked_spanning(corners[0], corners[1]).map_err(GpuError::Limit)
+}

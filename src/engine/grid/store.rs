@@ -185,7 +185,7 @@ impl Store {
     /// Aligned with the present grid, which may lie anywhere if it began as a torus.
     fn extent_around(&self, bounds: Rect) -> Result<Rect, GpuError> {
         let corner = self.extent.corner();
-        Ok(plane::area_around(&self.gpu, bounds.moved(-corner), &self.setup.rule)?.moved(corner))
+        plane::within_range(plane::area_around(&self.gpu, bounds.moved(-corner), &self.setup.rule)?.moved(corner))
     }
 
     /// Moves the open plane's grid, if need be, to hold the cells and `also` with a margin.

@@ -26,7 +26,7 @@ use crate::life::{Cells, EngineChoice, Rect, Soup, Summary, hashlife_table, soup
 const SLICE: Duration = Duration::from_millis(10);
 
 /// In a window leaps stop growing at about this long, so that pictures keep coming.
-const LIVE_LEAP: Duration = Duration::from_millis(150);
+const LIVE_LEAP: Duration = Duration::from_millis(700);
 
 /// A quarter of what the readers take, since they may cut the same cells into more.
 const MOST_CHUNKS_READ: usize = 1 << 20;
@@ -104,25 +104,26 @@ impl TreeEngine {
         let outcome = self.universe.leap(leap, deadline);
         self.leap_time += started.elapsed();
         self.stepping_time += started.elapsed();
-        let halved = (leap.generations / 2).max(1);
+        let whole = 1 << leap.generations.ilog2();
+        let halved = (whole / 2).max(1);
+        let generation = self.setup.generation;
         let flaw = match outcome {
-            Outcome::Done(root) => self.set_root(root).err(),
-            Outcome::OutOfTime => return Ok(0),
-            Outcome::OutOfMemory => {
-                Some(format!("the pattern needs more than HashLife's {} MiB", self.universe.budget >> 20))
+            Outcome::Done(root) => {
+                self.set_root(root).err().map(|cause| GpuError::Limit(format!("after generation {generation} {cause}")))
             }
+            Outcome::OutOfTime => return Ok(0),
+            Outcome::OutOfMemory => Some(GpuError::OverBudget { generation, mebibytes: self.universe.budget >> 20 }),
         };
-        if let Some(cause) = flaw {
+        if let Some(stop) = flaw {
             // A shorter leap may still be possible.
             self.reach = halved;
-            let stop = GpuError::Limit(format!("after generation {} {cause}", self.setup.generation));
             return if leap.generations > 1 { Ok(0) } else { Err(stop) };
         }
 
         self.setup.generation += leap.generations;
         let time = std::mem::take(&mut self.leap_time);
         if self.options.is_live && time > LIVE_LEAP {
-            self.reach = if time > 3 * LIVE_LEAP { halved } else { leap.generations };
+            self.reach = if time > 3 * LIVE_LEAP { halved } else { whole };
         } else if leap.generations == self.reach && (self.setup.generation - self.origin.generation) / 2 >= self.reach {
             self.reach *= 2;
         }

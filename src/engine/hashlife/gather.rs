@@ -19,6 +19,9 @@ const USUAL_DENSITY: f32 = 0.16;
 const LEAST_DENSITY: f32 = 0.012;
 const LEAST_FIRE: f32 = 0.07;
 
+const MOST_SPECKS: usize = 300;
+const SPECK_DENSITY: f32 = 0.6;
+
 /// Afterglow fades over this many generations, or this many fields if those are further apart.
 const AFTERGLOW_GENERATIONS: f32 = 3000.0;
 const AFTERGLOW_FIELDS: f32 = 12.0;
@@ -29,13 +32,36 @@ fn gain(densities: &[f32]) -> f32 {
     (f64::from(USUAL_DENSITY) * sum(1) / sum(2).max(f64::MIN_POSITIVE)).max(1.0) as f32
 }
 
+/// A pixel alone is lost on a screen, so a few lone bins each become a bright dot.
+fn enlarge_specks(densities: &mut [f32], width: usize) {
+    let occupied = || (0..densities.len()).filter(|index| densities[*index] > 0.0);
+    if occupied().nth(MOST_SPECKS).is_some() {
+        return;
+    }
+    let height = densities.len() / width;
+    let around = |index: usize| {
+        let near = |at: usize, end: usize| at.saturating_sub(1)..(at + 2).min(end);
+        near(index / width, height).flat_map(move |y| near(index % width, width).map(move |x| y * width + x))
+    };
+    let is_lone = |index: &usize| around(*index).filter(|other| densities[*other] > 0.0).count() <= 2;
+    let specks: Vec<usize> = occupied().filter(is_lone).collect();
+    for index in specks.into_iter().flat_map(around) {
+        densities[index] = densities[index].max(SPECK_DENSITY);
+    }
+}
+
 /// For each of `spots`, what is left of the afterglow in the last field.
 fn carried(earlier: Option<&Afterglow>, level: u32, spots: Rect, generation: u64) -> Vec<f32> {
     let mut values = vec![0.0; spots.area() as usize];
     let Some(earlier) = earlier.filter(|it| it.generation <= generation && it.level.abs_diff(level) <= 2) else {
         return values;
     };
-    let fading = ((generation - earlier.generation) as f32 / AFTERGLOW_GENERATIONS).min(1.0 / AFTERGLOW_FIELDS);
+    let gap = generation - earlier.generation;
+    // A pattern that grows by leaps would leave copies of itself, and no trail.
+    if gap > AFTERGLOW_GENERATIONS as u64 / 8 && gap > generation / 128 {
+        return values;
+    }
+    let fading = (gap as f32 / AFTERGLOW_GENERATIONS).min(1.0 / AFTERGLOW_FIELDS);
     let before = |spot: i64| {
         if level > earlier.level {
             spot.saturating_mul(1 << (level - earlier.level))
@@ -93,6 +119,9 @@ pub fn gather(
         if framing.level > 0 {
             let gain = gain(&bins);
             bins.iter_mut().filter(|it| **it > 0.0).for_each(|it| *it = (*it * gain).clamp(LEAST_DENSITY, 1.0));
+        }
+        if framing.level > SPOT_LEVEL {
+            enlarge_specks(&mut bins, framing.bins.width as usize);
         }
 
         // The shader is shown a small world, in which a bin is no larger than a spot.

@@ -281,6 +281,9 @@ impl Nodes {
             is_kept
         });
 
+        self.branches.shrink_to_fit();
+        self.leaves.shrink_to_fit();
+
         self.branch_index = Index::with_room(self.branches.len());
         for (id, branch) in (0..).zip(&self.branches).skip(1) {
             self.branch_index.insert(branch_hash(branch.quarters), id);

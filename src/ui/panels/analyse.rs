@@ -1,7 +1,7 @@
 //! History, the graph, fate and the census.
 
 use egui::{Ui, vec2};
-use egui_plot::{GridInput, Line, Plot, PlotPoints, uniform_grid_spacer};
+use egui_plot::{GridInput, Line, Plot, Points, uniform_grid_spacer};
 
 use crate::analysis::{Census, Tally};
 use crate::ui::Actions;
@@ -62,7 +62,7 @@ impl AnalysePanel {
         let height =
             |population: u128| if is_logarithmic { (population.max(1) as f64).log10() } else { population as f64 };
         let samples = viewer.insight.graph.samples();
-        let points: PlotPoints<'_> =
+        let points: Vec<[f64; 2]> =
             samples.iter().step_by((samples.len() / 700) | 1).map(|(x, y)| [*x as f64, height(*y)]).collect();
         let plot = Plot::new(("population", is_logarithmic))
             .height(140.0)
@@ -86,7 +86,15 @@ impl AnalysePanel {
             .y_axis_formatter(move |mark, _| {
                 abbreviated(if is_logarithmic { 10_f64.powf(mark.value) } else { mark.value }).replace(".0", "")
             })
-            .show(ui, |plot| plot.line(Line::new("Population", points).color(colour(viewer.theme.accent)).width(1.8)));
+            .show(ui, |plot| {
+                // Nothing is known of what lay in a jump, so no line crosses one.
+                let jump = (points.last().map_or(0.0, |last| last[0] - first) / 3.0).max(100.0);
+                let accent = colour(viewer.theme.accent);
+                for stretch in points.chunk_by(|before, after| after[0] - before[0] < jump) {
+                    plot.line(Line::new("Population", stretch.to_vec()).color(accent).width(1.8));
+                    plot.points(Points::new("Population", stretch[stretch.len() - 1]).color(accent).radius(2.5));
+                }
+            });
         ui.horizontal(|ui| {
             self.is_logarithmic ^= choice(ui, self.is_logarithmic, "Logarithmic").clicked();
             self.exports ^= choice(ui, self.exports, "Export CSV").clicked();
