@@ -77,8 +77,15 @@ pub fn save_mp4(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Pat
         let input = format!("-v error -y -f rawvideo -pix_fmt rgb24 -s {size} -r {frames_a_second} -i -");
         // A fixed number of threads and the bit-exact flags make the file the same each time.
         let output = "-c:v libx264 -crf 16 -pix_fmt yuv420p -threads 2 -fflags +bitexact -flags:v +bitexact -movflags +faststart -f mp4";
+        // Untagged, the colours would be coded as BT.601 and played as BT.709.
+        let colours = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
         let mut command = Command::new("ffmpeg");
-        command.args(input.split(' ')).args(output.split(' ')).arg(std::path::absolute(&film)?).stdin(Stdio::piped());
+        command
+            .args(input.split(' '))
+            .args(colours.split(' '))
+            .args(output.split(' '))
+            .arg(std::path::absolute(&film)?)
+            .stdin(Stdio::piped());
         let mut ffmpeg = command.spawn().map_err(|error| {
             anyhow!("MP4 needs ffmpeg, which would not start ({error}); install it, or render a .gif instead")
         })?;

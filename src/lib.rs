@@ -22,6 +22,7 @@ mod settings;
 mod shader_tests;
 mod signals;
 mod simulation;
+mod slide;
 mod storage;
 mod ui;
 mod view;

@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(phutball::read_game(&phutball::write_game(&game), None), Ok(game));
     }
     // A deck may name any path, and the fuzzer is not to open files.
-    if !text.contains("phutball") {
+    if !text.contains("phutball") && !text.contains("font") {
         deck::read::read(&text, std::path::Path::new("/nowhere"));
     }
 });

@@ -194,3 +194,14 @@ pub fn object_at(cells: &Cells, rule: &Rule, place: Point) -> Option<(Arc<Object
     });
     search.ok().and(best)
 }
+
+/// The box and the velocity of the nearest object that is within two cells of `place`.
+pub fn motion_at(cells: &Cells, rule: &Rule, place: Point) -> Option<(Rect, [f64; 2])> {
+    let mut near = Vec::new();
+    let search = visit_objects(cells, None, rule, &Progress::default(), |object, group| {
+        let distance = (0..=2).find(|reach| bounds(&group).grown(*reach).contains(place));
+        near.extend(distance.filter(|_| object.is_some()).map(|distance| (distance, group)));
+    });
+    let (_, group) = search.ok().and(near.into_iter().min())?;
+    Some((bounds(&group), Recogniser::new(rule).ok()?.velocity(&group)?))
+}

@@ -8,7 +8,7 @@ mod object;
 mod tests;
 mod trend;
 
-pub use census::{Census, Tally, object_at};
+pub use census::{Census, Tally, motion_at, object_at};
 #[cfg(test)]
 use fate::FateKind;
 pub use fate::{Fate, find_fate};

@@ -113,6 +113,13 @@ impl Recogniser {
         std::iter::successors(Some(group.to_vec()), |phase| Some(self.step(phase)))
     }
 
+    /// In cells a generation, if the group repeats.
+    pub fn velocity(&mut self, group: &[Point]) -> Option<[f64; 2]> {
+        let period = self.period(group)?;
+        let moved = self.phases(group).nth(period)?[0] - group[0];
+        Some([moved.x, moved.y].map(|cells| cells as f64 / period as f64))
+    }
+
     fn period(&mut self, group: &[Point]) -> Option<usize> {
         let shape = normalised(group);
         if let Some(known) = self.periods.get(&shape) {

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Window, WindowLevel};
 
 use super::dialog::Dialog;
 use super::launch::Launch;
 use super::monitors::{choose_monitor, fitted, refresh_period};
 use super::pane::Pane;
+use super::speaker::Speaker;
 use crate::first_use;
 use crate::gpu::{Gpu, GpuError, new_instance};
 use crate::settings::Settings;
@@ -20,12 +21,12 @@ use crate::viewer::{Request, Viewer};
 const RECONNECT_TRIES: u32 = 20;
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 
-const SPEAKER_SIZE: [u32; 2] = [820, 600];
+const SPEAKER_SIZE: [u32; 2] = [1180, 760];
 
 pub struct Desktop {
     /// `None` only in the middle of a recovery.
     pub main: Option<Pane>,
-    pub speaker: Option<Pane>,
+    pub speaker: Option<Speaker>,
     pub instance: wgpu::Instance,
     pub gpu: Gpu,
     pub wants_screenshot: bool,
@@ -33,6 +34,8 @@ pub struct Desktop {
     window: Arc<Window>,
     adapter: Option<String>,
     monitor: Option<usize>,
+    /// Whether the stage has left fullscreen, for the notes on the same monitor.
+    has_made_way: bool,
     dialog: Option<Dialog>,
     /// Held for as long as a talk lasts, by a thread of its own.
     keeps_awake: Option<mpsc::Sender<()>>,
@@ -93,6 +96,7 @@ impl Desktop {
             window,
             adapter: launch.adapter.clone(),
             monitor: launch.monitor,
+            has_made_way: false,
             dialog: None,
             keeps_awake: None,
         })
@@ -114,24 +118,29 @@ impl Desktop {
     }
 
     pub fn hide(&self) {
-        self.main.iter().chain(&self.speaker).for_each(|pane| pane.window.set_visible(false));
+        let speaker = self.speaker.iter().map(|speaker| &speaker.pane);
+        self.main.iter().chain(speaker).for_each(|pane| pane.window.set_visible(false));
     }
 
     fn pane_in(&self, window: Arc<Window>) -> anyhow::Result<Pane> {
         Pane::new(&self.gpu, window.clone(), self.instance.create_surface(window)?)
     }
 
+    fn speaker_in(&self, window: Arc<Window>) -> anyhow::Result<Speaker> {
+        Ok(Speaker::new(&self.gpu, self.pane_in(window)?))
+    }
+
     /// A window can have only one surface, so the old ones go before any is made. Returns the speaker's window.
     fn drop_panes(&mut self) -> Option<Arc<Window>> {
         self.main = None;
-        self.speaker.take().map(|pane| pane.window)
+        self.speaker.take().map(|speaker| speaker.pane.window)
     }
 
     /// Starts the overlays afresh, on the same device.
     pub fn renew_panes(&mut self) -> anyhow::Result<()> {
         let speaker = self.drop_panes();
         self.main = Some(self.pane_in(self.window.clone())?);
-        self.speaker = speaker.and_then(|window| self.pane_in(window).ok());
+        self.speaker = speaker.and_then(|window| self.speaker_in(window).ok());
         Ok(())
     }
 
@@ -154,12 +163,13 @@ impl Desktop {
         pane.painter.context.memory_mut(|fresh| *fresh = memory.unwrap_or_default());
         self.gpu = gpu;
         self.main = Some(pane);
-        self.speaker = speaker.and_then(|window| self.pane_in(window).ok());
+        self.speaker = speaker.and_then(|window| self.speaker_in(window).ok());
         Ok(())
     }
 
     fn set_fullscreen(&mut self, event_loop: &ActiveEventLoop, is_on: bool, is_talk: bool) {
-        let monitor = is_on.then(|| choose_monitor(&self.window, self.monitor, is_talk));
+        self.has_made_way = is_on && self.speaker.is_some() && self.window.available_monitors().count() < 2;
+        let monitor = (is_on && !self.has_made_way).then(|| choose_monitor(&self.window, self.monitor, is_talk));
         self.window.set_fullscreen(monitor.map(Fullscreen::Borderless));
         if is_on && is_talk && self.speaker.is_none() && self.window.available_monitors().count() > 1 {
             self.open_speaker_window(event_loop);
@@ -172,9 +182,14 @@ impl Desktop {
         let mut attributes = Window::default_attributes().with_title("Speaker's notes");
         if let Some(monitor) = &other {
             attributes = attributes.with_position(monitor.position());
+        } else {
+            // Desktops keep a fullscreen window over all others.
+            attributes = attributes.with_window_level(WindowLevel::AlwaysOnTop);
+            self.has_made_way |= self.window.fullscreen().is_some();
+            self.window.set_fullscreen(None);
         }
         let attributes = attributes.with_inner_size(fitted(SPEAKER_SIZE, other.or(on_stage)));
-        let open = || self.pane_in(Arc::new(event_loop.create_window(attributes)?));
+        let open = || self.speaker_in(Arc::new(event_loop.create_window(attributes)?));
         self.speaker = open().inspect_err(|error| log::warn!("cannot open the speaker's window: {error:#}")).ok();
     }
 
@@ -194,7 +209,11 @@ impl Desktop {
                     self.main.iter_mut().for_each(|pane| pane.input.set_clipboard_text(text.clone()))
                 }
                 Request::Screenshot => self.wants_screenshot = true,
-                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => {}
+                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => {
+                    if std::mem::take(&mut self.has_made_way) {
+                        self.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
+                    }
+                }
                 Request::ToggleSpeakerWindow | Request::OpenSpeakerWindow => self.open_speaker_window(event_loop),
                 Request::Quit => self.is_closing = true,
             }

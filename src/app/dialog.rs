@@ -27,7 +27,7 @@ impl Dialog {
                 Box::pin(dialog.add_filter("Patterns", &patterns).add_filter("All files", &["*"]).pick_file())
             }
             Purpose::OpenPicture => Box::pin(dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]).pick_file()),
-            Purpose::PresentDeck => Box::pin(dialog.add_filter("Decks", &["toml"]).pick_file()),
+            Purpose::PresentDeck | Purpose::EditDeck => Box::pin(dialog.add_filter("Decks", &["toml"]).pick_file()),
             Purpose::OpenGame => Box::pin(dialog.pick_file()),
             Purpose::AddFolder => Box::pin(dialog.pick_folder()),
             Purpose::SavePattern => Box::pin(named("pattern.rle")),

@@ -8,8 +8,12 @@ mod monitors;
 mod painter;
 mod pane;
 mod preferences;
+mod previews;
+mod projector;
 mod session;
+mod speaker;
+mod studio;
 
 pub use event_loop::run;
 pub use launch::{Launch, Opening};
-pub use painter::Painter;
+pub use studio::Studio;

@@ -8,6 +8,8 @@ pub struct Painter {
     primitives: Vec<egui::ClippedPrimitive>,
     pixels_per_point: f32,
     unused_textures: Vec<egui::TextureId>,
+    /// How many of `TextureId::User` there are.
+    slots: usize,
 }
 
 /// What a frame asks of the window.
@@ -26,6 +28,7 @@ impl Painter {
             primitives: Vec::new(),
             pixels_per_point: 1.0,
             unused_textures: Vec::new(),
+            slots: 0,
         }
     }
 
@@ -46,6 +49,21 @@ impl Painter {
             platform: output.platform_output,
             repaint_delay: repaint_delay.unwrap_or(std::time::Duration::MAX),
         }
+    }
+
+    /// Makes `TextureId::User(slot)` stand for `texture`.
+    pub fn bind(&mut self, gpu: &Gpu, slot: usize, texture: &wgpu::TextureView) {
+        let filter = wgpu::FilterMode::Nearest;
+        while self.slots <= slot {
+            self.renderer.register_native_texture(&gpu.device, texture, filter);
+            self.slots += 1;
+        }
+        self.renderer.update_egui_texture_from_wgpu_texture(
+            &gpu.device,
+            texture,
+            filter,
+            egui::TextureId::User(slot as u64),
+        );
     }
 
     /// Paints the last frame over `target`.

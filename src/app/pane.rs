@@ -92,14 +92,14 @@ impl Pane {
         gpu: &Gpu,
         size: [u32; 2],
         flash_guard: Option<f64>,
-        draw: impl FnOnce(&wgpu::TextureView),
+        draw: impl FnOnce(&mut Painter, &wgpu::TextureView),
     ) -> bool {
         let Some(frame) = self.acquire(instance, gpu, size) else { return false };
         let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
         let kept = self.guard.take().filter(|guard| size_of_view(&guard.fresh) == size);
         self.guard = flash_guard.map(|_| kept.unwrap_or_else(|| FlashGuard::new(gpu, &target)));
         let unguarded = self.guard.as_ref().map_or(&target, |guard| &guard.fresh);
-        draw(unguarded);
+        draw(&mut self.painter, unguarded);
         self.painter.paint(gpu, unguarded);
         if let (Some(guard), Some(seconds)) = (&mut self.guard, flash_guard) {
             guard.show(&target, seconds);

@@ -11,21 +11,18 @@ use super::desktop::Desktop;
 use super::launch::Launch;
 use super::monitors;
 use super::preferences::Preferences;
+use super::projector::Projector;
 use crate::gpu::Fault;
 use crate::job::{Waker, catching};
-use crate::life::Point;
-use crate::render::{Image, Renderer};
+use crate::render::Image;
 use crate::settings::Settings;
 use crate::storage::config_folder;
-use crate::ui::{Actions, Overlay, show_speaker_view};
+use crate::ui::{Actions, Overlay};
 use crate::viewer::{FileAction, Host, Purpose, Request, Viewer, Workspace};
 
 /// With this many failures in a row, each soon after the last, recovery is hopeless.
 const MOST_FAILURES: u32 = 5;
 const FAILURE_MEMORY: Duration = Duration::from_secs(10);
-
-/// How often the speaker's window is drawn when nothing happens in it.
-const SPEAKER_INTERVAL: Duration = Duration::from_millis(250);
 
 /// In software nothing else paces the frames.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(16);
@@ -40,22 +37,14 @@ pub struct Session {
     pub viewer: Viewer,
     pub desktop: Desktop,
     pub next_frame: Option<Instant>,
-    renderer: Renderer,
+    projector: Projector,
     overlay: Overlay,
     preferences: Preferences,
     last_frame: Instant,
-    last_speaker_frame: Instant,
     title: String,
     failures: u32,
     last_failure: Instant,
     lose_device_at: Option<Instant>,
-}
-
-fn draw_world(renderer: &mut Renderer, viewer: &Viewer, target: &wgpu::TextureView) {
-    if viewer.workspace == Workspace::Plane {
-        let picture = viewer.viewport.picture.unwrap_or_else(|| viewer.picture());
-        renderer.draw(&viewer.viewport.fields, &picture, target, Point::default());
-    }
 }
 
 impl Session {
@@ -81,13 +70,12 @@ impl Session {
         let delay = launch.lose_device_after.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(Self {
             viewer,
-            renderer: Renderer::new(&desktop.gpu),
+            projector: Projector::new(&desktop.gpu),
             desktop,
             next_frame: Some(now),
             overlay: Overlay::default(),
             preferences: Preferences::new(config_folder(), settings),
             last_frame: now,
-            last_speaker_frame: now,
             title: String::new(),
             failures: 0,
             last_failure: now,
@@ -108,12 +96,18 @@ impl Session {
         event: &WindowEvent,
     ) -> anyhow::Result<()> {
         let desktop = &mut self.desktop;
-        let is_speaker = desktop.speaker.as_ref().is_some_and(|pane| pane.window.id() == window);
-        let pane = if is_speaker { &mut desktop.speaker } else { &mut desktop.main };
-        let Some(pane) = pane.as_mut().filter(|pane| pane.window.id() == window) else { return Ok(()) };
+        let speaker =
+            desktop.speaker.as_mut().map(|speaker| &mut speaker.pane).filter(|pane| pane.window.id() == window);
+        let is_speaker = speaker.is_some();
+        let Some(pane) = speaker.or(desktop.main.as_mut()).filter(|pane| pane.window.id() == window) else {
+            return Ok(());
+        };
         match event {
             WindowEvent::RedrawRequested => return self.guarded_frame(event_loop, is_speaker),
-            WindowEvent::CloseRequested if is_speaker => desktop.speaker = None,
+            WindowEvent::CloseRequested if is_speaker => {
+                self.viewer.apply(Request::ToggleSpeakerWindow);
+                desktop.request_redraw();
+            }
             WindowEvent::CloseRequested => desktop.is_closing = true,
             WindowEvent::DroppedFile(path) if self.viewer.stage.is_none() => {
                 let purpose = match self.viewer.workspace {
@@ -161,7 +155,7 @@ impl Session {
     }
 
     fn frame(&mut self) {
-        let Self { viewer, desktop, renderer, overlay, .. } = self;
+        let Self { viewer, desktop, projector, overlay, .. } = self;
         let Desktop { main: Some(pane), instance, gpu, .. } = desktop else { return };
         let Some(size) = pane.size(gpu) else { return };
         let started = Instant::now();
@@ -174,10 +168,11 @@ impl Session {
         pane.painter.context.set_zoom_factor(viewer.settings.overlay_scale);
         let overlay_wait = pane.lay_out(gpu, |ui| overlay.show(ui, viewer, &mut actions));
         let flash_guard = viewer.flash_safety.then_some(seconds);
-        let is_shown = pane.present(instance, gpu, size, flash_guard, |target| draw_world(renderer, viewer, target));
+        let is_shown =
+            pane.present(instance, gpu, size, flash_guard, |painter, target| projector.draw(viewer, painter, target));
         if std::mem::take(&mut desktop.wants_screenshot) {
             let target = gpu.target("screenshot", size, pane.configuration.format);
-            draw_world(renderer, viewer, &target);
+            projector.draw(viewer, &mut pane.painter, &target);
             if !viewer.shows_overlay() || viewer.workspace != Workspace::Plane || viewer.explainer.is_on {
                 pane.painter.paint(gpu, &target);
             }
@@ -196,8 +191,8 @@ impl Session {
         if viewer.stage.is_none() {
             monitors::remember_placement(&pane.window, &mut viewer.settings);
         }
-        if has_acted || self.last_speaker_frame.elapsed() >= SPEAKER_INTERVAL {
-            desktop.speaker.iter().for_each(|speaker| speaker.window.request_redraw());
+        if let Some(speaker) = &mut desktop.speaker {
+            speaker.keep_up(viewer, has_acted);
         }
         log::debug!("generation {}, in a frame of {} ms", viewer.setup().generation, started.elapsed().as_millis());
         self.schedule_frame(if has_acted { Duration::ZERO } else { overlay_wait }, is_shown);
@@ -216,14 +211,9 @@ impl Session {
     }
 
     fn speaker_frame(&mut self) {
-        let Desktop { speaker: Some(pane), instance, gpu, .. } = &mut self.desktop else { return };
-        let Some(size) = pane.size(gpu) else { return };
-        let mut actions = Actions::default();
-        pane.lay_out(gpu, |ui| show_speaker_view(ui, &self.viewer, &mut actions));
-        pane.present(instance, gpu, size, None, |_| ());
-        self.last_speaker_frame = Instant::now();
-        if actions.apply_to(&mut self.viewer) {
-            pane.window.request_redraw();
+        let Desktop { speaker: Some(speaker), instance, gpu, .. } = &mut self.desktop else { return };
+        if speaker.frame(instance, gpu, &self.viewer).apply_to(&mut self.viewer) {
+            speaker.pane.window.request_redraw();
             self.desktop.request_redraw();
         }
     }
@@ -252,7 +242,7 @@ impl Session {
         );
         self.desktop.reconnect(&self.viewer.settings).with_context(|| fault.to_string())?;
         self.overlay.forget_textures();
-        self.renderer = Renderer::new(&self.desktop.gpu);
+        self.projector = Projector::new(&self.desktop.gpu);
         self.viewer.recover(&self.desktop.gpu, fault);
         Ok(())
     }

@@ -1,12 +1,9 @@
 //! Brings a world to the moment of a picture, with the glow, ages and trails that it would have on screen.
 
-use crate::engine::{World, run_towards_picture};
+use crate::engine::{HISTORY, World, run_towards_picture};
 use crate::gpu::GpuError;
 use crate::job::Progress;
 use crate::render::{Canvas, Picture};
-
-/// Enough generations for a cell to grow old and a trail to fade.
-pub const HISTORY: u64 = 18;
 
 /// Advances by `generations`, and leaves the picture on `canvas`.
 pub fn run_to_picture(

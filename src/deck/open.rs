@@ -5,19 +5,30 @@ use std::path::Path;
 use super::read::{Checked, read};
 use super::scene::Deck;
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
 /// Reads a deck file, or with `None` the built-in talk.
 pub fn open(path: Option<&Path>) -> anyhow::Result<Checked> {
     Ok(match path {
-        Some(path) => read(&crate::storage::read_text(path)?, path.parent().unwrap_or(Path::new(""))),
+        Some(path) => read(&crate::storage::read_text(path)?, folder_of(path)),
         None => read(include_str!("../../assets/talk.toml"), Path::new("/built-in")),
     })
 }
 
-/// As [`open`], but any fault is an error.
-pub fn open_whole(path: Option<&Path>) -> anyhow::Result<Deck> {
-    let Checked { deck, faults } = open(path)?;
-    let name = path.unwrap_or(Path::new("the built-in talk")).display();
-    let faults: Vec<String> = faults.iter().map(|fault| format!("{name}, {fault}")).collect();
+fn whole(Checked { deck, faults }: Checked, path: &Path) -> anyhow::Result<Deck> {
+    let faults: Vec<String> = faults.iter().map(|fault| format!("{}, {fault}", path.display())).collect();
     anyhow::ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(deck)
+}
+
+/// As [`open`], but any fault is an error.
+pub fn open_whole(path: Option<&Path>) -> anyhow::Result<Deck> {
+    whole(open(path)?, path.unwrap_or(Path::new("the built-in talk")))
+}
+
+/// As [`open_whole`], for text that is about to be written to `path`.
+pub fn read_whole(text: &str, path: &Path) -> anyhow::Result<Deck> {
+    whole(read(text, folder_of(path)), path)
 }

@@ -1,7 +1,11 @@
 //! What a deck holds.
 
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::step::{Pointers, Step};
+use crate::life::{Point, Rule};
 use crate::pattern::WorldOptions;
 use crate::phutball::Game;
 use crate::view::{Speed, Style, Theme, Viewpoint};
@@ -11,7 +15,61 @@ pub const VERSION: i64 = 1;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Deck {
     pub title: String,
+    pub design: Design,
+    /// For the speaker's countdown.
+    pub minutes: Option<f64>,
     pub scenes: Vec<Scene>,
+}
+
+/// What a deck has of its own, in place of the built-in font and the theme's colours.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Design {
+    pub fonts: Vec<Arc<Vec<u8>>>,
+    pub background: Option<[u8; 3]>,
+    pub text: Option<[u8; 3]>,
+    pub accent: Option<[u8; 3]>,
+    /// Seconds.
+    pub fade: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    #[default]
+    World,
+    Title,
+    Text,
+    Split,
+    Picture,
+}
+
+/// How the world shows behind or beside the words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backdrop {
+    #[default]
+    Live,
+    Dim,
+    None,
+}
+
+/// What a scene shows apart from its world.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Slide {
+    pub layout: Layout,
+    pub backdrop: Backdrop,
+    pub title: String,
+    pub caption: String,
+    /// Markdown.
+    pub body: String,
+    /// How many of the body's last points have yet to be revealed.
+    pub hidden_points: usize,
+    pub image: Option<PathBuf>,
+    pub qr: Option<String>,
+    pub pointers: Pointers,
+    /// One for each world, if there are several.
+    pub names: Vec<String>,
+    pub shows_counter: bool,
+    pub shows_count: bool,
+    pub shows_graph: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,14 +77,16 @@ pub struct Scene {
     pub line: usize,
     /// False if a fault leaves it unclear what world is meant.
     pub is_readable: bool,
-    pub title: String,
-    pub caption: String,
+    pub slide: Slide,
     pub notes: String,
     pub world: WorldOptions,
+    /// Whether it has words or a game, and no world.
+    pub is_worldless: bool,
     /// Takes the place of `world.size`: the largest soup that the GPU runs smoothly.
     pub is_largest: bool,
     /// Puts the pattern in an empty square of this side, in the middle of a soup.
     pub clearing: Option<u32>,
+    pub beside: Vec<Variant>,
     pub theme: Option<&'static Theme>,
     pub view: Viewpoint,
     pub speed: Option<Speed>,
@@ -36,25 +96,36 @@ pub struct Scene {
     pub follows: bool,
     pub explains: bool,
     pub style: Style,
-    pub hides_counter: bool,
-    pub labels: Vec<Label>,
     pub moves: Vec<CameraMove>,
     /// The generation that an exported picture shows.
     pub still: Option<u64>,
+    /// The seconds that it lasts in a film.
+    pub hold: Option<f64>,
     pub game: Option<GameScene>,
+    /// For a scene that continues the world before it, what it does to that on entering.
+    pub entry: Option<Step>,
+    pub steps: Vec<Step>,
 }
 
 impl Scene {
     /// What to call it in a message.
     pub fn name(&self, index: usize) -> String {
-        if self.title.is_empty() { format!("untitled {}", index + 1) } else { self.title.clone() }
+        if self.slide.title.is_empty() { format!("untitled {}", index + 1) } else { self.slide.title.clone() }
+    }
+
+    /// Without its place in the file, and what only the speaker or an export sees.
+    pub fn as_seen(&self) -> Self {
+        let unplaced = |step: &Step| Step { line: 0, notes: String::new(), hold: None, ..step.clone() };
+        let (entry, steps) = (self.entry.as_ref().map(unplaced), self.steps.iter().map(unplaced).collect());
+        Self { line: 0, notes: String::new(), hold: None, entry, steps, ..self.clone() }
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Label {
-    pub at: [f64; 2],
-    pub text: String,
+/// How a world beside the first differs from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Variant {
+    pub rule: Option<Rule>,
+    pub flip: Option<Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,9 +10,12 @@ use crate::pattern::Source;
 use crate::storage;
 use crate::view::Speed;
 
+pub fn pair(numbers: [f64; 2]) -> Item {
+    value(Array::from_iter(numbers.map(|number| (number * 100.0).round() / 100.0)))
+}
+
 /// Writes the keys that a view in the window can have.
 fn table_of(scene: &Scene, folder: &Path) -> Table {
-    let pair = |numbers: [f64; 2]| value(Array::from_iter(numbers.map(|number| (number * 100.0).round() / 100.0)));
     let count = |count: u64| i64::try_from(count).map_or_else(|_| value(count.to_string()), value);
     let flag = |is_set: bool| is_set.then(|| value(true));
     let world = &scene.world;
@@ -24,8 +27,8 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
     };
     let words = if let Some(Source::Words(words)) = &world.source { Some(words) } else { None };
     let items = [
-        ("title", Some(value(&scene.title))),
-        ("caption", Some(value(&scene.caption))),
+        ("title", Some(value(&scene.slide.title))),
+        ("caption", Some(value(&scene.slide.caption))),
         ("notes", Some(value(&scene.notes))),
         ("pattern", pattern.map(value)),
         ("cells", cells.map(value)),

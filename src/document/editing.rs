@@ -80,7 +80,7 @@ pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cel
     cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), state)).collect()
 }
 
-fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
+pub fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
     let Some(bounds) = cells.bounds() else { return Ok(None) };
     if let Some(grid) = setup.topology.grid() {
         let (size, room) = (bounds.size(), grid.size());

@@ -283,19 +283,25 @@ impl Document {
         }
     }
 
-    /// Swaps in a world that was made ready elsewhere.
-    pub fn stage(&mut self, live: Live, can_be_undone: bool) {
+    /// Swaps in a world that was made ready elsewhere, and returns the one before unless that is damaged.
+    pub fn stage(&mut self, live: Live, can_be_undone: bool) -> Option<Live> {
+        let was_whole = self.is_whole();
         self.transition = Transition::None;
         self.is_placeholder |= !can_be_undone;
         self.undo.forget_future();
-        self.arrive(live, Goal::Load(Arrival::Staged));
+        Some(self.arrive(live, Goal::Load(Arrival::Staged))).filter(|_| was_whole)
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.live.moment()
     }
 
     fn present_step(&self, cause: Cause, patches: Option<Vec<Patch>>) -> Step {
         Step { moment: self.live.moment(), camera: self.camera, cause, patches }
     }
 
-    fn arrive(&mut self, live: Live, goal: Goal) {
+    /// Returns the world that it replaces.
+    fn arrive(&mut self, live: Live, goal: Goal) -> Live {
         match goal {
             Goal::Load(arrival) => {
                 if !std::mem::take(&mut self.is_placeholder) {
@@ -307,9 +313,9 @@ impl Document {
             Goal::Seek(_) | Goal::Restore => {}
         }
         self.worlds += u64::from(!self.live.timeline.is_same_world(&live.timeline));
-        self.live = live;
         self.is_damaged = false;
         self.epoch += 1;
+        std::mem::replace(&mut self.live, live)
     }
 
     /// Moves the stacks, now that the step has been reached and just before its timeline takes over.

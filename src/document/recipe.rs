@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use crate::engine::{self, Edit, Setup, Supply, World};
+use crate::engine::{self, Company, Edit, Flip, Setup, Supply, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
 use crate::life::tree::Tree;
@@ -34,6 +34,8 @@ pub struct Recipe {
     /// In place of `cells`, from a macrocell file.
     pub tree: Option<Arc<Tree>>,
     pub engine: EngineChoice,
+    /// Worlds that begin as this one and go in step with it.
+    pub companions: Vec<(Rule, Option<Flip>)>,
     pub about: About,
     pub source: Option<Source>,
     pub warnings: Vec<String>,
@@ -119,6 +121,7 @@ impl Recipe {
             cells: Arc::default(),
             tree: None,
             engine: EngineChoice::Auto,
+            companions: Vec::new(),
             about: About::default(),
             source: None,
             warnings: Vec::new(),
@@ -170,6 +173,7 @@ impl Recipe {
             cells: Arc::new(pattern.cells),
             tree: pattern.tree.map(Arc::new),
             engine,
+            companions: Vec::new(),
             about: pattern.about,
             source: None,
             warnings: pattern.warnings,
@@ -194,10 +198,20 @@ impl Recipe {
 
     pub fn build(&self, supply: impl Into<Supply>) -> Result<World, GpuError> {
         let supply = supply.into();
+        if self.companions.is_empty() {
+            return self.build_under(self.setup.rule, supply);
+        }
+        let (rules, flips): (Vec<_>, _) = [(self.setup.rule, None)].into_iter().chain(self.companions.clone()).unzip();
+        let worlds = rules.into_iter().map(|rule| self.build_under(rule, supply.clone())).collect::<Result<_, _>>()?;
+        Ok(Box::new(Company::new(worlds, flips)?))
+    }
+
+    fn build_under(&self, rule: Rule, supply: Supply) -> Result<World, GpuError> {
+        let setup = Setup { rule, ..self.setup };
         let mut world = if self.starts_as_tree() {
-            engine::new_tree_world(supply, self.setup, self.tree.as_deref(), self.engine)?
+            engine::new_tree_world(supply, setup, self.tree.as_deref(), self.engine)?
         } else {
-            engine::new_world(supply.gpu()?, self.setup, self.area, self.engine)?
+            engine::new_world(supply.gpu()?, setup, self.area, self.engine)?
         };
         for (soup, area) in self.soup.into_iter().chain(self.clearing.map(|area| (Soup::EMPTY, area))) {
             world.edit(&Edit::Fill(area, soup))?;

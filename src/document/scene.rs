@@ -1,43 +1,115 @@
-//! Builds the world of a deck's scene.
+//! Builds the world of a deck's scene, with what its steps do to it.
 
-use super::live::Live;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+use super::editing::{stamping, turned_cells};
 use super::recipe::Recipe;
 use super::smooth::largest_smooth_size;
-use super::timeline::Timeline;
-use crate::deck::Scene;
+use super::timeline::{Moment, Timeline};
+use crate::deck::{Happening, Scene, Stamp};
+use crate::engine::{Edit, Flip, MOST_COMPARED, Setup};
 use crate::gpu::Gpu;
 use crate::job::Progress;
-use crate::life::{Density, Size};
-use crate::pattern::{WorldOptions, expanded};
+use crate::life::{Cells, Density, EngineChoice, LAST_GENERATION, Orientation, Rule, Size};
+use crate::pattern::{ReadOptions, WorldOptions, expanded};
 
 /// The soup of a scene that gives no size: the same on every machine and screen.
 const SCENE_SOUP: Size = Size::new(1024, 576);
 
-/// A scene's world as it is on entering, with its kernels compiled.
-pub fn prepare_scene(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::Result<Live> {
+fn in_clearing(mut pattern: Recipe, side: u32, options: WorldOptions, progress: &Progress) -> anyhow::Result<Recipe> {
+    let of_soup = WorldOptions { source: None, rule: Some(pattern.setup.rule_spec()), ..options };
+    let soup = Recipe::resolve(&of_soup, SCENE_SOUP, progress)?;
+    if let Some(tree) = pattern.tree.take() {
+        pattern.cells = expanded(&tree).map_err(anyhow::Error::msg)?.into();
+    }
+    let clearing = Size::square(side.max(1)).centred();
+    if let Some(bounds) = pattern.cells.bounds().filter(|bounds| !soup.area.encloses(*bounds)) {
+        let centred = bounds.size().centred();
+        ensure!(
+            soup.area.encloses(centred),
+            "the {} pattern does not fit the {} soup",
+            bounds.size(),
+            soup.area.size()
+        );
+        pattern.cells = Arc::new(pattern.cells.moved(centred.corner() - bounds.corner()));
+    }
+    Ok(Recipe { clearing: Some(clearing), cells: pattern.cells, ..soup })
+}
+
+fn check_rule(rule: Rule, setup: &Setup) -> anyhow::Result<()> {
+    ensure!(rule.is_elementary() == setup.rule.is_elementary(), "{rule} and {} differ in their dimensions", setup.rule);
+    Ok(rule.check_edges(setup.topology.edges())?)
+}
+
+fn add_companions(recipe: &mut Recipe, scene: &Scene) -> anyhow::Result<()> {
+    let generation = scene.start.unwrap_or(0).max(recipe.setup.generation);
+    for variant in &scene.beside {
+        let rule = variant.rule.unwrap_or(recipe.setup.rule);
+        check_rule(rule, &recipe.setup)?;
+        let state = recipe.cells.highest_state();
+        ensure!(u16::from(state) < rule.states(), "cell state {state} does not exist in {rule}");
+        if let (Some(cell), Some(grid)) = (variant.flip, recipe.setup.topology.grid()) {
+            ensure!(grid.contains(cell), "the cell to flip is outside the {} grid", grid.size());
+            ensure!(grid.area() <= MOST_COMPARED, "a flipped cell needs a grid of 2048x2048 cells at most");
+        }
+        recipe.companions.push((rule, variant.flip.map(|cell| Flip { cell, generation })));
+    }
+    Ok(())
+}
+
+pub fn scene_recipe(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::Result<Recipe> {
     let mut options = scene.world.clone();
     if scene.is_largest {
         options.size = Some(largest_smooth_size(gpu, SCENE_SOUP)?);
     }
-    if scene.game.is_some() {
+    if scene.is_worldless {
         options.size = Some(Size::square(32));
         options.density = Some(Density::EMPTY);
     }
+    if !scene.beside.is_empty() {
+        ensure!(options.engine != Some(EngineChoice::HashLife), "worlds side by side run only on the GPU");
+        options.engine = Some(EngineChoice::Gpu);
+    }
     let mut recipe = Recipe::resolve(&options, SCENE_SOUP, progress)?;
     if let Some(side) = scene.clearing {
-        let soup = Recipe::resolve(
-            &WorldOptions { source: None, rule: Some(recipe.setup.rule_spec()), ..options },
-            SCENE_SOUP,
-            progress,
-        )?;
-        if let Some(tree) = recipe.tree.take() {
-            recipe.cells = expanded(&tree).map_err(anyhow::Error::msg)?.into();
-        }
-        recipe = Recipe { clearing: Some(Size::square(side.max(1)).centred()), cells: recipe.cells, ..soup };
+        recipe = in_clearing(recipe, side, options, progress)?;
     }
-    let timeline = Timeline::new(recipe);
-    let start = scene.start.unwrap_or(0).max(timeline.start());
-    let live = Live::at(gpu, timeline.moment(start), progress)?;
-    live.world.warm_up(1);
-    Ok(live)
+    add_companions(&mut recipe, scene)?;
+    Ok(recipe)
+}
+
+/// Turned, and with their middle at the stamp's place.
+pub fn stamp_cells(stamp: &Stamp, rule: &Rule) -> anyhow::Result<Cells> {
+    let mut cells = stamp.source.read(&ReadOptions::default())?.cells;
+    for _ in 0..stamp.quarter_turns {
+        cells = turned_cells(&cells, Orientation::CLOCKWISE, rule);
+    }
+    Ok(cells.moved(stamp.at - cells.bounds().unwrap_or_default().middle()))
+}
+
+/// The world after `happenings`, which begin at the generation `start`.
+pub fn scripted(recipe: Recipe, start: Option<u64>, happenings: &[Happening]) -> anyhow::Result<Moment> {
+    let mut setup = recipe.setup;
+    let mut timeline = Timeline::new(recipe);
+    let mut generation = start.unwrap_or(0).max(setup.generation);
+    for happening in happenings {
+        match happening {
+            Happening::To(later) => generation = generation.max(*later),
+            Happening::By(more) => generation = generation.saturating_add(*more).min(LAST_GENERATION),
+            Happening::Rule(rule) => {
+                ensure!(!rule.is_elementary(), "a one-dimensional rule needs a scene of its own");
+                check_rule(*rule, &setup)?;
+                setup.rule = *rule;
+                timeline.push(generation, Edit::Rule(*rule));
+            }
+            Happening::Stamp(stamp) => {
+                let cells = stamp_cells(stamp, &timeline.recipe.setup.rule)?;
+                let edit = stamping(cells, &setup).with_context(|| stamp.source.label())?;
+                edit.into_iter().for_each(|edit| timeline.push(generation, edit));
+            }
+        }
+    }
+    Ok(Moment { timeline, generation })
 }

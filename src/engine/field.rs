@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::framing::{Framing, Sight};
 use super::look::Look;
 use crate::gpu::{Gpu, size_of_view};
-use crate::life::{Rect, Topology};
+use crate::life::{Cells, Rect, Topology};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -42,6 +42,15 @@ pub struct Field {
     pub contents: Contents,
     /// `field.wgsl` says what a texel holds. The texture may be larger than the framing.
     pub bins: Arc<wgpu::TextureView>,
+    pub companions: Vec<Companion>,
+}
+
+/// The same sight of a world that goes in step with this one.
+pub struct Companion {
+    pub field: Arc<Field>,
+    pub population: u128,
+    /// The cells in which the two differ, if they are compared.
+    pub difference: Option<Cells>,
 }
 
 /// For an engine that keeps no heat, what has burnt lately in sight.
@@ -100,6 +109,7 @@ pub struct Gatherer {
     latest: Option<Arc<Field>>,
     history: Option<Arc<wgpu::TextureView>>,
     afterglow: Option<Afterglow>,
+    pub companions: Vec<Self>,
 }
 
 impl Gatherer {
@@ -130,6 +140,6 @@ impl Gatherer {
             earlier_history: &earlier_history,
             past,
         });
-        self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins })).clone()
+        self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins, companions: Vec::new() })).clone()
     }
 }

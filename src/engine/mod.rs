@@ -1,6 +1,7 @@
 //! The engines, which hold a world's cells and move them forward in time, behind one interface.
 
 mod build;
+mod company;
 mod edit;
 mod field;
 mod framing;
@@ -18,6 +19,7 @@ mod switching;
 pub mod tests;
 
 pub use build::{check_fits, new_tree_world, new_world};
+pub use company::{Company, Flip, MOST_COMPARED};
 pub use edit::Edit;
 pub use field::{Field, Gatherer};
 pub use framing::Sight;
@@ -25,7 +27,7 @@ pub use grid::dense_invocations;
 #[cfg(test)]
 pub use interface::{Engine, PendingSnapshot};
 pub use interface::{Options, Patience, Room, Skipping, Snapshot, Status, Watching, World};
-pub use picturing::run_towards_picture;
+pub use picturing::{HISTORY, run_towards_picture};
 pub use setup::Setup;
 pub use supply::Supply;
 pub use switching::is_scattered;

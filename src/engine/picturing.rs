@@ -4,6 +4,9 @@ use super::grid::{MEMORY, PERIOD};
 use super::interface::{Options, Watching, World};
 use crate::gpu::GpuError;
 
+/// Enough generations for a cell to grow old and a trail to fade.
+pub const HISTORY: u64 = 18;
+
 /// The last generations are sampled as closely as a window would: this many, or fewer if they take more cell updates.
 const CLOSE_GENERATIONS: u64 = 300;
 const CLOSE_WORK: u64 = 12_000_000_000;

@@ -98,6 +98,21 @@ impl Cells {
         self.chunks.get(&chunk_of(point)).map_or(&[], Vec::as_slice)
     }
 
+    /// Alive wherever the two have different states.
+    pub fn differing_from(&self, other: &Self) -> Self {
+        let mut differing = Self::default();
+        for (corner, _) in self.chunks().chain(other.chunks()) {
+            let (ours, theirs) = (self.planes_at(corner), other.planes_at(corner));
+            let word = |planes: &[Chunk], plane: usize, y: usize| planes.get(plane).map_or(0, |rows| rows[y]);
+            let planes = 0..ours.len().max(theirs.len());
+            let rows: Chunk = std::array::from_fn(|y| {
+                planes.clone().fold(0, |row, plane| row | word(ours, plane, y) ^ word(theirs, plane, y))
+            });
+            differing.merge_rows(corner, 0, &rows);
+        }
+        differing
+    }
+
     pub fn chunk_count(&self) -> usize {
         self.chunks.len()
     }

@@ -29,7 +29,7 @@ fn check_whole_jpeg(bytes: &[u8]) -> Result<(), String> {
     decoded.map(drop).map_err(|_| "the picture is damaged (it is cut short)".into())
 }
 
-fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, String> {
+pub fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, String> {
     let mut bytes = Vec::new();
     input.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
     if bytes.len() as u64 > MOST_FILE_BYTES {

@@ -1,7 +1,7 @@
 //! Patterns: reading and writing their files, and the built-in catalogue.
 
 pub mod apgcode;
-mod bitmap;
+pub mod bitmap;
 pub mod catalogue;
 pub mod folders;
 pub mod golly;

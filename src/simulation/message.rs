@@ -1,12 +1,12 @@
 //! What passes between the window and the simulation.
 
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use anyhow::Context;
 
 use super::minimap::Map;
-use crate::document::{Capture, Change, Live, Move, News, Opening, Overview, Reading};
+use crate::document::{Capture, Change, Live, Moment, Move, News, Opening, Overview, Reading};
 use crate::engine::{Field, Setup, Sight};
 use crate::life::{Cells, Rect};
 use crate::view::Viewpoint;
@@ -34,7 +34,10 @@ pub enum Command {
     Stage {
         live: Box<Live>,
         can_be_undone: bool,
+        /// Is given the world that leaves.
+        keeper: Option<Reply<Option<Live>>>,
     },
+    Remember(Arc<OnceLock<Moment>>),
     Cancel,
     Change(Change),
     Cut(Rect, Reply<Reading>),

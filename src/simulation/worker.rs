@@ -177,7 +177,13 @@ impl Worker {
             }
             Command::Restart => self.document.restart(),
             Command::Open(opening, view) => self.document.open(opening, view),
-            Command::Stage { live, can_be_undone } => self.document.stage(*live, can_be_undone),
+            Command::Stage { live, can_be_undone, keeper } => {
+                let leaving = self.document.stage(*live, can_be_undone);
+                if let Some(keeper) = keeper {
+                    _ = keeper.send(Ok(leaving));
+                }
+            }
+            Command::Remember(slot) => _ = slot.set(self.document.moment()),
             Command::Cancel => self.document.cancel(),
             Command::Change(change) => still_there.and_then(|()| self.document.change(change))?,
             // Whoever asked may have been cancelled.

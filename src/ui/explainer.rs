@@ -2,9 +2,10 @@
 
 use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, StrokeKind, Ui, vec2};
 
-use super::marks::{cell_square, plated};
-use super::style::{colour, ink, plate, shade, unit};
+use super::marks::{cell_square, plated, world_rect};
+use super::style::{colour, ink, plate, shade};
 use crate::life::{Outcome, Rule, neighbours};
+use crate::slide::unit;
 use crate::view::Theme;
 use crate::viewer::Viewer;
 
@@ -49,14 +50,17 @@ fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Ou
 }
 
 fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
-    let (screen, painter) = (ui.ctx().content_rect(), ui.painter());
-    let size = if viewer.stage.is_some() { unit(screen) * 2.7 } else { 15.0 };
+    let (screen, painter) = (world_rect(ui, viewer), ui.painter());
+    let (size, margin) = match viewer.stage {
+        Some(_) => (2.7 * unit(super::stage::slide_rect(ui, viewer).size()), 0.05 * screen.width()),
+        None => (15.0, 10.0),
+    };
     let is_counting = matches!(viewer.setup().rule, Rule::Local(_) | Rule::Larger(_));
     let listed =
         LEGEND.iter().enumerate().filter(|(index, (outcome, _))| *index < 4 && is_counting || seen.contains(outcome));
     let rows: Vec<_> = listed.map(|(_, row)| row).collect();
     let extent = vec2(13.4, 1.7 * rows.len() as f32 + 0.7) * size;
-    let rect = Align2::LEFT_CENTER.anchor_size(screen.left_center() + vec2(0.7 * size, 0.0), extent);
+    let rect = Align2::LEFT_CENTER.anchor_size(screen.left_center() + vec2(margin, 0.0), extent);
     painter.rect_filled(rect, 0.5 * size, plate(viewer.theme));
     for (index, (outcome, text)) in rows.into_iter().enumerate() {
         let middle = rect.min + vec2(1.3, 1.2 + 1.7 * index as f32) * size;
@@ -72,8 +76,10 @@ fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
 }
 
 pub fn paint(ui: &Ui, viewer: &Viewer) {
-    let (explainer, theme, painter) = (&viewer.explainer, viewer.theme, ui.painter());
-    let Some(verdicts) = &explainer.verdicts else {
+    let (explainer, theme) = (&viewer.explainer, viewer.theme);
+    let painter = &ui.painter().with_clip_rect(world_rect(ui, viewer));
+    let is_hidden = viewer.stage.as_ref().is_some_and(|stage| stage.showing.ground.worlds.is_empty());
+    let Some(verdicts) = explainer.verdicts.as_ref().filter(|_| !is_hidden) else {
         if explainer.is_on && viewer.shows_overlay() {
             let top = ui.ctx().content_rect().center_top() + vec2(0.0, 12.0);
             plated(

@@ -5,10 +5,10 @@ use egui::{Align2, RichText};
 use super::Actions;
 use super::marks::plated;
 use super::style::{MARGIN, card, colour, warning};
-use super::widgets::{abbreviated, figure, hint};
+use super::widgets::{figure, hint};
 use crate::life::Topology;
 use crate::viewer::{FileAction, TaskKind, Viewer, WorldAction};
-use crate::words::grouped;
+use crate::words::{abbreviated, grouped};
 
 pub const WIDTH: f32 = 216.0;
 

@@ -40,6 +40,10 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 /// The share of the screen that an arrow key pans.
 const NUDGE: f64 = 0.08;
 
+/// Seconds within which a clicker's second press is not meant.
+const BOUNCE: f64 = 0.12;
+const SLOW_BOUNCE: f64 = 0.3;
+
 fn bind(
     modes: &'static [Mode],
     modifiers: Modifiers,
@@ -53,8 +57,10 @@ fn bind(
 #[rustfmt::skip]
 pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
     vec![
-        bind(STAGE, PLAIN, &[Key::PageDown, Key::ArrowRight, Key::ArrowDown], StageAction::Next, "Next scene"),
-        bind(STAGE, PLAIN, &[Key::PageUp, Key::ArrowLeft, Key::ArrowUp], StageAction::Previous, "Previous scene"),
+        bind(STAGE, PLAIN, &[Key::PageDown, Key::ArrowRight, Key::ArrowDown], StageAction::Next, "Next step or scene"),
+        bind(STAGE, PLAIN, &[Key::PageUp, Key::ArrowLeft, Key::ArrowUp], StageAction::Previous, "Back one step"),
+        bind(STAGE, PLAIN, &[Key::Home], StageAction::Jump(0), "First scene"),
+        bind(STAGE, PLAIN, &[Key::End], StageAction::Jump(usize::MAX), "Last scene"),
         bind(STAGE, PLAIN, &[Key::B, Key::Period], StageAction::Blank, "Blank the screen"),
         bind(STAGE, PLAIN, &[Key::L], StageAction::Spotlight, "Spotlight"),
         bind(STAGE, PLAIN, &[Key::W], Request::ToggleSpeakerWindow, "Speaker's window"),
@@ -145,6 +151,29 @@ impl Binding {
     }
 }
 
+/// A scene's number, and then Enter.
+fn number_key(key: Key, is_typing: bool) -> Option<StageAction> {
+    let digit = key.name().parse().ok().map(StageAction::Digit);
+    digit.or((key == Key::Enter && is_typing).then_some(StageAction::JumpToTyped))
+}
+
+/// Whether a click is only the bounce of the same one just before it.
+fn is_bounce(context: &egui::Context, action: &Action) -> bool {
+    let Action::Stage(click @ (StageAction::Next | StageAction::Previous | StageAction::Blank)) = action else {
+        return false;
+    };
+    let (key, now, frame) = (egui::Id::unique("last click"), context.time(), context.cumulative_frame_nr());
+    let last: Option<(StageAction, f64, u64)> = context.data(|data| data.get_temp(key));
+    // Presses are timed by their frames, so a slow frame draws a bounce out.
+    let is_bounce = last.is_some_and(|(same, then, its_frame)| {
+        same == *click && now - then < if frame - its_frame <= 1 { SLOW_BOUNCE } else { BOUNCE }
+    });
+    if !is_bounce {
+        context.data_mut(|data| data.insert_temp(key, (click.clone(), now, frame)));
+    }
+    is_bounce
+}
+
 /// Turns key presses into actions, and takes them away from the widgets.
 pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
     if context.text_edit_focused() {
@@ -158,6 +187,7 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
         (false, Workspace::Phutball) => binding.modes.contains(&Mode::Phutball),
         (false, Workspace::Plane) => binding.modes.contains(&Mode::Life),
     };
+    let mut is_typing = viewer.stage.as_ref().is_some_and(|stage| stage.typed.is_some());
     let mut take = |event: &Event| {
         let (key, held, is_repeat) = match event {
             Event::Key { key, pressed: true, repeat, modifiers, .. } => (*key, *modifiers, *repeat),
@@ -166,14 +196,23 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
             Event::Paste(_) => (Key::V, CTRL, false),
             _ => return None,
         };
+        if let Some(action) = number_key(key, is_typing).filter(|_| viewer.stage.is_some() && !is_repeat) {
+            is_typing = action != StageAction::JumpToTyped;
+            actions.push(action);
+            return Some(());
+        }
         let binding = TABLE.iter().filter(is_active).find(|binding| binding.matches(key, held))?;
         match (event, &binding.action) {
             (Event::Paste(text), _) => actions.push(EditAction::Paste(text.clone())),
             (_, Action::Edit(EditAction::Paste(_))) => {}
-            (_, action) if !is_repeat || binding.repeats() => actions.push(action.clone()),
+            (_, action) if (!is_repeat || binding.repeats()) && !is_bounce(context, action) => {
+                actions.push(action.clone())
+            }
             _ => {}
         }
         Some(())
     };
-    context.input_mut(|input| input.events.retain(|event| take(event).is_none()));
+    let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
+    events.retain(|event| take(event).is_none());
+    context.input_mut(|input| input.events = events);
 }

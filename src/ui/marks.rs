@@ -14,7 +14,13 @@ const MOST_GHOST_CELLS: u64 = 20_000;
 /// Where a world position is on the screen.
 pub fn place(ui: &Ui, viewer: &Viewer, world: [f64; 2]) -> Pos2 {
     let [x, y] = viewer.navigator.camera.pixel_of(world, viewer.navigator.screen);
-    pos2(x as f32, y as f32) / ui.pixels_per_point()
+    world_rect(ui, viewer).min + vec2(x as f32, y as f32) / ui.pixels_per_point()
+}
+
+/// The part of the window that shows the world.
+pub fn world_rect(ui: &Ui, viewer: &Viewer) -> egui::Rect {
+    let ([x, y], [width, height]) = (viewer.world_corner, viewer.navigator.screen.size);
+    egui::Rect::from_min_size(pos2(x as f32, y as f32), vec2(width as f32, height as f32)) / ui.pixels_per_point()
 }
 
 pub fn cell_side(ui: &Ui, viewer: &Viewer) -> f32 {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod bar;
+mod easel;
 mod explainer;
 mod hud;
 mod keys;
@@ -12,6 +13,7 @@ mod panels;
 mod phutball;
 mod pointer;
 mod questions;
+mod scene_list;
 mod speaker;
 mod stage;
 mod style;
@@ -21,7 +23,7 @@ mod thumbnail;
 mod widgets;
 
 pub use actions::Actions;
+pub use easel::Easel;
 pub use overlay::Overlay;
-pub use speaker::show_speaker_view;
+pub use speaker::SpeakerView;
 pub use stage::paint_scene;
-pub use style::missing_glyphs;

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
 use super::Actions;
-use crate::viewer::{EditAction, LookAction, Pixel, Tool, Viewer};
+use crate::viewer::{EditAction, LookAction, Pixel, RehearsalAction, StageAction, Tool, Viewer};
 
 /// The zoom of one notch of the wheel.
 const NOTCH: f64 = 1.25;
@@ -15,7 +15,10 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let response = ui.interact(ui.ctx().content_rect(), egui::Id::unique("world"), egui::Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "World"));
     let scale = ui.pixels_per_point();
-    let pixel = |point: Pos2| -> Pixel { [point.x, point.y].map(|points| f64::from(points * scale)) };
+    let pixels = |points: egui::Vec2| -> Pixel { [points.x, points.y].map(|points| f64::from(points * scale)) };
+    let corner = super::marks::world_rect(ui, viewer).min;
+    let pixel = |point: Pos2| pixels(point - corner);
+    let holds_label = viewer.rehearsal().is_some_and(|rehearsal| rehearsal.label.is_some());
     let is_over_world =
         |point: Pos2| ui.ctx().layer_id_at(point).is_none_or(|layer| layer.order == egui::Order::Background);
     let tool = viewer.editor.tool;
@@ -30,6 +33,10 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let hovered = ui.input(|input| input.pointer.hover_pos()).filter(|point| is_over_world(*point));
     for event in ui.input(|input| input.events.clone()) {
         match (event, held, hovered) {
+            (Event::PointerButton { pos, pressed: true, .. }, None, _) if holds_label && is_over_world(pos) => {
+                actions.push(LookAction::Point(Some(pixel(pos))));
+                actions.push(StageAction::Rehearse(RehearsalAction::PlaceLabel));
+            }
             (Event::PointerButton { pos, button, pressed: true, .. }, None, _) if is_over_world(pos) => {
                 held = Some((button, pos));
                 if edits(button) {
@@ -45,7 +52,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
                 if edits(button) {
                     actions.push(EditAction::DragTo(pixel(pos)));
                 } else if pos != last {
-                    actions.push(LookAction::Drag(pixel((pos - last).to_pos2())));
+                    actions.push(LookAction::Drag(pixels(pos - last)));
                 }
             }
             (Event::MouseWheel { unit, delta, .. }, _, Some(at)) => {
@@ -63,7 +70,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     }
     match held {
         Some((button, _)) if !edits(button) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
-        _ if hovered.is_some() && tool != Tool::Pan => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+        _ if hovered.is_some() && (tool != Tool::Pan || holds_label) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
         _ => {}
     }
 }

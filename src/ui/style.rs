@@ -44,12 +44,6 @@ fn fonts() -> egui::FontDefinitions {
     fonts
 }
 
-/// The characters of `text` that would be drawn as empty boxes.
-pub fn missing_glyphs(text: &str) -> String {
-    let mut fonts = egui::epaint::Fonts::new(Default::default(), fonts());
-    text.chars().filter(|c| !c.is_whitespace() && !fonts.has_glyph(&FontId::proportional(14.0), *c)).collect()
-}
-
 pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
     let key = egui::Id::unique("styled for");
     let styled_for = context.data(|data| data.get_temp::<&'static str>(key));
@@ -100,9 +94,4 @@ pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
             (TextStyle::Monospace, FontId::monospace(13.0)),
         ]);
     });
-}
-
-/// A hundredth of the screen's height, or less on a narrow screen. Everything on stage is sized in these.
-pub fn unit(screen: egui::Rect) -> f32 {
-    (screen.height().min(screen.width() * 0.66) / 100.0).max(1.0)
 }

@@ -6,17 +6,6 @@ use super::Actions;
 use crate::storage::typed_path;
 use crate::viewer::{FileAction, Purpose, Request};
 
-/// As in 12.3 G.
-pub fn abbreviated(value: f64) -> String {
-    if value >= 1e15 {
-        return format!("{value:.1e}");
-    }
-    let thousands = (value.max(1.0).log10() / 3.0).floor().min(4.0);
-    let scaled = value / 1000_f64.powf(thousands);
-    let decimals = usize::from(scaled < 99.95 && (thousands > 0.0 || (0.01..9.5).contains(&scaled)));
-    format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T"][thousands as usize])
-}
-
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(1.0));
@@ -43,25 +32,31 @@ pub fn switch(ui: &mut Ui, mut is_on: bool, text: &str) -> Response {
     ui.checkbox(&mut is_on, text)
 }
 
+fn add_text_edit(ui: &mut Ui, edit: egui::TextEdit<'_>, name: &str) -> Response {
+    let scope = ui.scope(|ui| {
+        // The selection's colours outline a focused field too.
+        ui.visuals_mut().selection.stroke.color = ui.visuals().text_color();
+        ui.visuals_mut().selection.bg_fill = ui.visuals().selection.bg_fill.gamma_multiply(0.35);
+        ui.add(edit.id_salt(name).margin(egui::vec2(6.0, 5.0)))
+    });
+    ui.ctx().accesskit_node_builder(scope.inner.id, |node| node.set_label(name));
+    scope.inner
+}
+
 /// A one-line field, which `name` describes to a screen reader. Also says whether Enter was pressed in it.
 pub fn field(ui: &mut Ui, text: &mut String, name: &str, example: &str, width: f32) -> (Response, bool) {
-    let response = ui
-        .scope(|ui| {
-            // The selection's colours outline a focused field too.
-            ui.visuals_mut().selection.stroke.color = ui.visuals().text_color();
-            ui.visuals_mut().selection.bg_fill = ui.visuals().selection.bg_fill.gamma_multiply(0.35);
-            ui.add(
-                egui::TextEdit::singleline(text)
-                    .id_salt(name)
-                    .hint_text(example)
-                    .desired_width(width)
-                    .margin(egui::vec2(6.0, 5.0)),
-            )
-        })
-        .inner;
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
+    let response = add_text_edit(ui, egui::TextEdit::singleline(text).hint_text(example).desired_width(width), name);
     let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     (response, is_entered)
+}
+
+/// A field that grows with its lines.
+pub fn text_area(ui: &mut Ui, text: &mut String, name: &str, rows: usize) -> Response {
+    add_text_edit(
+        ui,
+        egui::TextEdit::multiline(text).hint_text(name).desired_rows(rows).desired_width(f32::INFINITY),
+        name,
+    )
 }
 
 /// A typed path with a button for each use. With nothing typed, a button opens the system's dialog.

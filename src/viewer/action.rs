@@ -143,6 +143,7 @@ pub enum Purpose {
     AddFolder,
     ExportGraph,
     PresentDeck,
+    EditDeck,
     AddScene,
     OpenGame,
     SaveGame,

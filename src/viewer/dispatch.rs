@@ -40,6 +40,9 @@ impl Viewer {
                 self.pointer = pixel;
                 self.insight.pointer_moved();
             }
+            Action::Look(LookAction::Cover(pixels)) if let Some(stage) = &mut self.stage => {
+                stage.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.covered = pixels);
+            }
             Action::Look(LookAction::FlyToLiveliest) => self.insight.wants_liveliest = true,
             Action::Look(action) => self.navigator.apply(&action, &self.simulation.frame.document.status),
             Action::World(action) => worlds::apply(self, action)?,
@@ -52,7 +55,7 @@ impl Viewer {
                 self.editor.apply(action, &mut Bench { simulation, navigator, tasks, density })?;
             }
             Action::File(action) => files::apply(self, action)?,
-            Action::Stage(action) => talk::apply(self, &action)?,
+            Action::Stage(action) => talk::apply(self, action)?,
             Action::Game(action) => self.table.apply(action),
             Action::Visit(workspace) => {
                 self.workspace = workspace;
@@ -153,6 +156,7 @@ impl Viewer {
         self.table.apply(GameAction::CancelTurn);
         if let Some(stage) = &mut self.stage {
             stage.confirming = 0.0;
+            stage.typed = None;
         } else if !was_asked && !was_editing && !was_in_turn {
             self.director = None;
             self.panel = None;

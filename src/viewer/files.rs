@@ -6,7 +6,7 @@ use super::action::{FileAction, Purpose, Workspace, WorldAction};
 use super::state::Viewer;
 use super::table::GameAction;
 use super::tasks::{Outcome, TaskKind};
-use super::{talk, worlds};
+use super::{new_scene, talk, worlds};
 use crate::job::Progress;
 use crate::pattern::{Source, folders, golly};
 use crate::render::Image;
@@ -49,6 +49,7 @@ fn would_replace_another(viewer: &Viewer, purpose: Purpose, path: &Path) -> bool
         | Purpose::OpenPicture
         | Purpose::AddFolder
         | Purpose::PresentDeck
+        | Purpose::EditDeck
         | Purpose::AddScene
         | Purpose::OpenGame => false,
     };
@@ -90,7 +91,8 @@ fn use_path(viewer: &mut Viewer, purpose: Purpose, path: PathBuf) -> anyhow::Res
             save(viewer, path, move |path, _| storage::write_text(path, &text));
         }
         Purpose::PresentDeck => talk::present_file(viewer, Some(path))?,
-        Purpose::AddScene => talk::add_scene(viewer, &path)?,
+        Purpose::EditDeck => talk::rehearse_file(viewer, path)?,
+        Purpose::AddScene => new_scene::add_scene(viewer, &path)?,
         Purpose::OpenGame => {
             viewer.table.apply(GameAction::Load(Box::new(phutball::open(&path, None)?)));
             viewer.workspace = Workspace::Phutball;

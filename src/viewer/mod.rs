@@ -8,6 +8,7 @@ mod explainer;
 mod files;
 mod insight;
 mod navigator;
+mod new_scene;
 mod notices;
 mod pace;
 mod rescue;
@@ -29,7 +30,7 @@ pub use action::{
 };
 pub use explainer::LEAST_ZOOM as EXPLAINER_ZOOM;
 pub use navigator::Subject;
-pub use stage::StageAction;
+pub use stage::{Ground, Props, Rehearsal, RehearsalAction, Stage, StageAction, WorldView};
 pub use state::{Host, Viewer};
 pub use table::{GameAction, Table, Turn};
 pub use tasks::TaskKind;

@@ -98,6 +98,12 @@ impl Navigator {
         self.flight = Some(Flight::new(self.camera, to, seconds));
     }
 
+    /// Ends where the camera is, or is flying to, with its framing.
+    pub fn fly_in_from(&mut self, from: Camera, seconds: f64) {
+        self.flight = Some(Flight::new(from, self.foreseen(f64::INFINITY), seconds));
+        self.glide(0.0);
+    }
+
     /// A pattern is framed in the part of the screen that is clear.
     fn framed(&self, subject: Subject, view: Viewpoint) -> Camera {
         let [width, height] = self.screen.size;

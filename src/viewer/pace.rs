@@ -48,6 +48,8 @@ pub struct Pace {
     /// The rate that an accelerating speed has reached.
     accelerated: f64,
     zoom: f64,
+    /// To be stepped although it is paused.
+    granted: u64,
     meter: Meter,
     /// The simulation's count of generations, when last read.
     stepped: u64,
@@ -63,6 +65,7 @@ impl Pace {
             owed: 0.0,
             accelerated: FIRST_RATE,
             zoom: 1.0,
+            granted: 0,
             meter: Meter::default(),
             stepped: 0,
         }
@@ -116,6 +119,10 @@ impl Pace {
         (1.0 - self.phase()) / self.rate()
     }
 
+    pub fn grant(&mut self, generations: u64) {
+        self.granted = generations;
+    }
+
     pub fn halt(&mut self) {
         self.is_running = false;
         self.owed = 0.0;
@@ -124,7 +131,8 @@ impl Pace {
     pub fn allow(&mut self, Conditions { generation, seconds, zoom, most_rate, is_hashlife }: Conditions) -> Allowance {
         self.zoom = zoom;
         if !self.is_running {
-            return Allowance::default();
+            let generations = std::mem::take(&mut self.granted);
+            return Allowance { generations, backlog: generations, stop: None };
         }
         // The measured speed lags by a doubling or so.
         if self.speed == Speed::Accelerating && self.accelerated < 8.0 * self.real_speed.max(FIRST_RATE) {

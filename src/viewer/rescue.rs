@@ -19,6 +19,7 @@ impl Viewer {
         self.devices.stop_replacing();
         self.halt();
         self.simulation.send(Command::Cancel);
+        self.with_stage(|viewer, stage| stage.finish_edits(&mut viewer.tasks));
         self.tasks.running.retain(|task| task.kind == TaskKind::Write);
         let saves = self.tasks.wait_for_all();
         self.simulation.drawing_keeper()()?;

@@ -15,6 +15,7 @@ use super::stage::Stage;
 use super::table::Table;
 use super::tasks::Tasks;
 use super::viewport::Viewport;
+use crate::deck::Backdrop;
 use crate::document::{Overview, Recipe, RecoveryFolder};
 use crate::engine::{Setup, Status};
 use crate::gpu::{Devices, Gpu};
@@ -76,6 +77,9 @@ pub struct Viewer {
     pub pace: Pace,
     pub navigator: Navigator,
     pub viewport: Viewport,
+    /// In physical pixels, as is the corner of the part that shows the world.
+    pub window_size: [f64; 2],
+    pub world_corner: Pixel,
     pub editor: Editor,
     pub insight: Insight,
     pub explainer: Explainer,
@@ -114,6 +118,8 @@ impl Viewer {
             pace: Pace::new(DEFAULT_SPEED, true),
             navigator: Navigator::new(Screen { size: host.screen_size, hexagonal: false }),
             viewport: Viewport::default(),
+            window_size: host.screen_size,
+            world_corner: [0.0; 2],
             editor: Editor::default(),
             insight: Insight::default(),
             explainer: Explainer::default(),
@@ -168,7 +174,8 @@ impl Viewer {
     }
 
     pub fn shows_world(&self) -> bool {
-        self.workspace == Workspace::Plane && self.stage.as_ref().is_none_or(|stage| !stage.is_blank)
+        self.workspace == Workspace::Plane
+            && self.stage.as_ref().is_none_or(|stage| !stage.is_blank && stage.slide.backdrop != Backdrop::None)
     }
 
     pub fn pointed_cell(&self) -> Option<Point> {
@@ -181,6 +188,14 @@ impl Viewer {
     }
 
     pub fn resize(&mut self, size: [f64; 2]) {
+        self.window_size = size;
+        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into());
+        self.place_world(self.stage.as_ref().map_or(whole, |stage| stage.pane(size)));
+    }
+
+    pub(super) fn place_world(&mut self, pane: egui::Rect) {
+        let size = [pane.width(), pane.height()].map(|side| f64::from(side.max(1.0)));
+        self.world_corner = [pane.left().into(), pane.top().into()];
         self.navigator.set_screen(Screen { size, hexagonal: self.setup().rule.is_hexagonal() });
     }
 

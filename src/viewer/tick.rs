@@ -6,7 +6,7 @@ use super::explainer::MOST_RATE;
 use super::pace::Conditions;
 use super::state::Viewer;
 use super::tasks::Outcome;
-use super::{stage, talk, worlds};
+use super::{stage, worlds};
 use crate::document::{Arrival, News};
 use crate::gpu::GpuError;
 use crate::life::Point;
@@ -33,22 +33,24 @@ impl Viewer {
         for outcome in self.tasks.poll(seconds) {
             self.conclude(outcome);
         }
-        talk::tick(self, seconds);
+        self.with_stage(|viewer, it| stage::tick(viewer, it, seconds));
         match self.workspace {
             Workspace::Plane => self.tick_plane(seconds),
             Workspace::Phutball => self.table.tick(seconds),
         }
+        self.with_stage(|viewer, it| stage::compose(viewer, it, seconds));
     }
 
     fn receive(&mut self, seconds: f64) {
         let before = self.simulation.frame.clone();
         for news in self.simulation.receive() {
             match news {
-                News::Arrived(Arrival::Staged) => talk::begin_scene(self),
+                News::Arrived(Arrival::Staged) => stage::arrive(self),
                 News::Arrived(arrival) => worlds::welcome(self, arrival, &before.document.recipe),
                 News::Edited(selection) => {
                     self.editor.selection = selection.or(self.editor.selection);
                     self.insight.forget_fate();
+                    self.viewport.kept = None;
                 }
                 News::Halted(limit) => {
                     self.pace.halt();
@@ -86,7 +88,7 @@ impl Viewer {
     }
 
     fn tick_plane(&mut self, seconds: f64) {
-        self.resize(self.navigator.screen.size);
+        self.resize(self.window_size);
         // A new world's first frame shows it as it begins.
         let is_shown = !self.simulation.frame.fields.is_empty();
         let seconds = if is_shown { seconds } else { 0.0 };
@@ -141,7 +143,7 @@ impl Viewer {
             needs_activity: self.style.shows_activity || self.is_ambient() || self.insight.wants_liveliest,
             wants_map: self.wants_minimap(),
             is_running: self.is_moving(),
-            patch: self.explainer.cells_needed(&self.navigator, self.setup()),
+            patch: self.explainer.cells_needed(&self.navigator, self.setup()).or_else(|| stage::cells_needed(self)),
         };
         let is_new = self.viewport.last_request.replace(request) != Some(request);
         let frame = &self.simulation.frame;
@@ -177,7 +179,7 @@ impl Viewer {
             until_step.filter(|_| self.shows_world() && self.is_moving()),
             (!self.tasks.running.is_empty()).then_some(TASK_POLLING),
             (is_looking || self.document().busy.is_some()).then_some(PROGRESS_POLLING),
-            self.stage.as_ref().map(|stage| if stage.is_animated() { 0.0 } else { stage::RELOAD_INTERVAL }),
+            self.stage.as_ref().map(stage::Stage::wait),
             self.notices.next_change(),
         ];
         waits.into_iter().flatten().min_by(f64::total_cmp)
@@ -191,11 +193,11 @@ impl Viewer {
             }
             self.simulation.wait_until_settled();
             self.tick(0.0);
-            let is_entering = self.stage.as_ref().is_some_and(|stage| stage.is_entering());
+            let is_entering = self.stage.as_ref().is_some_and(stage::Stage::is_working);
             if self.simulation.is_settled() && self.tasks.running.is_empty() && !is_entering {
                 return;
             }
-            std::thread::yield_now();
+            std::thread::sleep(std::time::Duration::from_micros(if is_entering { 1000 } else { 0 }));
         }
     }
 }

@@ -27,6 +27,8 @@ pub struct Viewport {
     pub fields: Vec<Arc<Field>>,
     /// The picture to draw them in. While a new world has no fields yet, it stays as it was.
     pub picture: Option<Picture>,
+    /// Shown in place of any field of the same sight and generation, since it knows the ages of its cells.
+    pub kept: Option<Arc<Field>>,
     pub last_request: Option<Request>,
     /// Seconds for which the fields and the picture have been the same.
     pub still_for: f64,
@@ -72,6 +74,9 @@ impl Viewport {
     /// `rate` is the generations a second, if the world is running.
     pub fn update(&mut self, frame: &Frame, picture: Picture, seconds: f64, rate: Option<f64>) {
         let Some(near) = frame.fields.first() else { return };
+        let sameness =
+            |field: &Field| (field.contents.generation, Sight { pixels: Rect::default(), ..field.contents.sight });
+        let near = self.kept.as_ref().filter(|kept| sameness(kept) == sameness(near)).unwrap_or(near);
         let shown = self.fields.first();
         self.since_step = match shown.map(|old| near.contents.generation.wrapping_sub(old.contents.generation)) {
             Some(0) => self.since_step.map(|since| since + seconds),
@@ -86,7 +91,7 @@ impl Viewport {
         if self.picture != Some(picture) || shown.is_none_or(|old| !Arc::ptr_eq(old, near)) {
             self.still_for = 0.0;
         }
-        self.fields.clone_from(&frame.fields);
+        self.fields = [near].into_iter().chain(&frame.fields[1..]).cloned().collect();
         self.picture = Some(picture);
     }
 }

@@ -175,7 +175,8 @@ pub fn forget_world(viewer: &mut Viewer) {
     viewer.chosen_density = None;
     viewer.pace.stop = None;
     viewer.explainer.is_marked = false;
-    viewer.resize(viewer.navigator.screen.size);
+    viewer.viewport.kept = None;
+    viewer.resize(viewer.window_size);
 }
 
 /// Turns to a world that has just taken the place of the one from `previous`.

@@ -7,9 +7,9 @@ use crate::analysis::{Census, Tally};
 use crate::ui::Actions;
 use crate::ui::style::{colour, shade};
 use crate::ui::thumbnail::thumbnail;
-use crate::ui::widgets::{abbreviated, choice, field, hint, list_row, path_row, section, two_lines};
+use crate::ui::widgets::{choice, field, hint, list_row, path_row, section, two_lines};
 use crate::viewer::{Action, LookAction, Purpose, TaskKind, TimeAction, Viewer};
-use crate::words::grouped;
+use crate::words::{abbreviated, grouped};
 
 /// How many kinds are listed as common; the rest follow, rarest first.
 const LISTED: usize = 8;

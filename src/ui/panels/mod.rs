@@ -5,6 +5,7 @@ mod edit;
 mod file;
 mod help;
 mod patterns;
+mod rehearsal;
 mod rule;
 mod soup;
 mod talk;
@@ -25,6 +26,7 @@ pub struct Panels {
     patterns: patterns::PatternsPanel,
     file: file::FilePanel,
     analyse: analyse::AnalysePanel,
+    rehearsal: rehearsal::RehearsalPanel,
     /// The panel that was open in the last frame.
     shown: Option<Panel>,
     deck_path: String,
@@ -41,7 +43,7 @@ impl Panels {
         actions: &mut Actions,
     ) -> Option<Rect> {
         self.patterns.wants_focus |= std::mem::replace(&mut self.shown, viewer.panel) != viewer.panel;
-        let panel = viewer.panel?;
+        let panel = viewer.rehearsal().map(|_| Panel::Talk).or(viewer.panel)?;
         let height = (room.height() - 2.0 * MARGIN - 2.0).max(40.0);
         let mut contents = |ui: &mut Ui| match panel {
             Panel::Rule => self.rule.show(ui, viewer, actions),
@@ -51,7 +53,10 @@ impl Panels {
             Panel::File => self.file.show(ui, viewer, actions),
             Panel::Analyse => self.analyse.show(ui, viewer, actions),
             Panel::View => view::show(ui, viewer, actions),
-            Panel::Talk => talk::show(ui, &mut self.deck_path, actions),
+            Panel::Talk => match viewer.stage.as_ref().zip(viewer.rehearsal()) {
+                Some((stage, rehearsal)) => self.rehearsal.show(ui, stage, rehearsal, actions),
+                None => talk::show(ui, &mut self.deck_path, actions),
+            },
             Panel::Help => help::show(ui),
         };
         let area =

@@ -9,16 +9,20 @@ use crate::viewer::{Purpose, StageAction, Switch};
 pub fn show(ui: &mut Ui, deck_path: &mut String, actions: &mut Actions) {
     ui.heading("Talk");
     actions.on(choice(ui, true, "Give the built-in talk"), StageAction::Present);
-    hint(ui, "PageDown and PageUp change scene, W opens your notes, and Q twice ends it.");
+    hint(ui, "PageDown and PageUp walk through it, W opens your notes, and Q twice ends it.");
     section(ui, "Your own deck (.toml)");
     path_row(
         ui,
         deck_path,
         "Deck path",
-        &[("Add this view as a scene", Purpose::AddScene), ("Present", Purpose::PresentDeck)],
+        &[
+            ("Add this view as a scene", Purpose::AddScene),
+            ("Edit", Purpose::EditDeck),
+            ("Present", Purpose::PresentDeck),
+        ],
         actions,
     );
-    hint(ui, "A new deck is made if there is none. Write its titles, captions and notes in any editor.");
+    hint(ui, "A new deck is made if there is none. Edit orders its scenes and gives them words, labels and moves.");
     section(ui, "Before the talk");
     actions.on(ui.button("Ambient mode"), Switch::Ambient);
     hint(ui, "A slow tour of soup after soup, with no overlay. Esc ends it.");

@@ -26,7 +26,7 @@ pub fn layout(screen: Rect, is_on_stage: bool) -> (Rect, Rect) {
 }
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actions) {
-    let screen = ui.ctx().content_rect();
+    let screen = super::stage::slide_rect(ui, viewer);
     ui.painter().rect_filled(screen, 0.0, colour(viewer.theme.background));
     let (board, sidebar) = layout(screen, viewer.stage.is_some());
     if viewer.table.shows_rules {

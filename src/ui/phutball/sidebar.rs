@@ -114,11 +114,11 @@ fn moves(ui: &mut Ui, viewer: &Viewer) {
 }
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actions) {
-    if let Some(scene) = viewer.stage.as_ref().and_then(|stage| stage.shown.as_ref()) {
-        let unit = crate::ui::style::unit(ui.ctx().content_rect());
+    if let Some(slide) = viewer.stage.as_ref().map(|stage| &stage.slide) {
+        let unit = crate::slide::unit(crate::ui::stage::slide_rect(ui, viewer).size());
         ui.add_space(12.0 * unit);
-        ui.label(RichText::new(&scene.title).size(5.6 * unit));
-        ui.label(RichText::new(&scene.caption).size(3.4 * unit));
+        ui.label(RichText::new(&slide.title).size(5.6 * unit));
+        ui.label(RichText::new(&slide.caption).size(3.4 * unit));
         ui.add_space(3.0 * unit);
         status(ui, viewer, 2.5 * unit);
         ui.style_mut().override_font_id = Some(egui::FontId::proportional(2.0 * unit));

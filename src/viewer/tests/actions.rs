@@ -193,7 +193,7 @@ fn a_deck_built_in_the_app_keeps_comments_reloads_and_survives_a_broken_edit() {
         let later = std::time::SystemTime::now() + std::time::Duration::from_secs(seconds);
         std::fs::File::options().write(true).open(&path).unwrap().set_modified(later).unwrap();
         frame(&mut viewer, 1.0);
-        assert_eq!(viewer.stage.as_ref().unwrap().deck.scenes[0].title, title);
+        assert_eq!(viewer.stage.as_ref().unwrap().deck.scenes[0].slide.title, title);
     }
     assert!(last_notice(&viewer).contains("not valid TOML"));
 }

@@ -144,7 +144,11 @@ fn each_failure_is_called_by_its_own_name() {
 
     let Live { world, timeline, .. } = Live::blank(&gpu()).unwrap();
     let world = slow::Hooked::around(world, || panic!("a slip"));
-    viewer.simulation.send(Command::Stage { live: Box::new(Live::new(world, timeline)), can_be_undone: false });
+    viewer.simulation.send(Command::Stage {
+        live: Box::new(Live::new(world, timeline)),
+        can_be_undone: false,
+        keeper: None,
+    });
     viewer.settle();
     viewer
         .simulation
@@ -193,7 +197,11 @@ fn a_stroke_is_not_undone_on_the_cells_of_a_scene() {
     let mut viewer = viewer_on(&gpu(), Some("block"));
     let block = cells(&mut viewer);
     draw(&mut viewer, Point::new(4, 4), Point::new(6, 4));
-    viewer.simulation.send(Command::Stage { live: Box::new(Live::blank(&gpu()).unwrap()), can_be_undone: false });
+    viewer.simulation.send(Command::Stage {
+        live: Box::new(Live::blank(&gpu()).unwrap()),
+        can_be_undone: false,
+        keeper: None,
+    });
     act(&mut viewer, WorldAction::Undo);
     assert!(cells(&mut viewer) == block);
 }

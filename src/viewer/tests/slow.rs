@@ -100,7 +100,7 @@ fn pan_zoom_pause_and_a_stroke_are_answered_in_the_next_frame_of_a_two_second_st
         drop(seen.lock());
     });
     let live = Box::new(Live::new(world, capture.moment.timeline));
-    viewer.simulation.send(Command::Stage { live, can_be_undone: false });
+    viewer.simulation.send(Command::Stage { live, can_be_undone: false, keeper: None });
     viewer.settle();
     viewer.apply(TimeAction::ToggleRun);
     viewer.tick(0.04);

@@ -6,14 +6,28 @@ use std::str::FromStr;
 
 use toml_edit::{Item, TableLike};
 
-use super::scene::Fault;
-use crate::storage::line_at;
+use crate::deck::scene::Fault;
+use crate::life::Point;
 
 /// Beyond any position or span.
 pub const FARTHEST_NUMBER: f64 = 1e19;
 
+/// Where the lines of a text end.
+pub struct Lines(Vec<usize>);
+
+impl Lines {
+    pub fn of(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(offset, _)| offset).collect())
+    }
+
+    /// The line, counted from 1, on which a span starts.
+    pub fn at(&self, span: Option<Range<usize>>) -> usize {
+        1 + span.map_or(0, |span| self.0.partition_point(|end| *end < span.start))
+    }
+}
+
 pub struct Fields<'a> {
-    text: &'a str,
+    lines: &'a Lines,
     table: &'a dyn TableLike,
     pub line: usize,
     known: Vec<&'static str>,
@@ -25,13 +39,13 @@ fn as_number(value: &toml_edit::Value) -> Option<f64> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(text: &'a str, table: &'a dyn TableLike, span: Option<Range<usize>>) -> Self {
-        Self { text, table, line: line_at(text, span), known: Vec::new(), faults: Vec::new() }
+    pub fn new(lines: &'a Lines, table: &'a dyn TableLike, span: Option<Range<usize>>) -> Self {
+        Self { lines, table, line: lines.at(span), known: Vec::new(), faults: Vec::new() }
     }
 
     pub fn fault(&mut self, key: &str, cause: String) {
         let span = self.table.key(key).and_then(toml_edit::Key::span);
-        let line = if span.is_some() { line_at(self.text, span) } else { self.line };
+        let line = if span.is_some() { self.lines.at(span) } else { self.line };
         self.faults.push(Fault { line, scene: None, cause });
     }
 
@@ -67,7 +81,7 @@ impl<'a> Fields<'a> {
 
     pub fn seconds(&mut self, key: &'static str) -> Option<f64> {
         self.get(key, |item| {
-            item.as_value().and_then(as_number).filter(|it| *it >= 0.0).ok_or("expected seconds, from 0 up".into())
+            item.as_value().and_then(as_number).filter(|it| *it >= 0.0).ok_or("expected a number, from 0 up".into())
         })
     }
 
@@ -83,14 +97,47 @@ impl<'a> Fields<'a> {
         })
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.table.contains_key(key)
+    }
+
+    pub fn cell(&mut self, key: &'static str) -> Option<Point> {
+        self.pair(key, -FARTHEST_NUMBER)
+            .map(|[x, y]| Point::new(x.clamp(-4e18, 4e18) as i64, y.clamp(-4e18, 4e18) as i64))
+    }
+
+    pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
+        self.spelt(key, |text| {
+            let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+            let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+            chosen.map(|(_, value)| *value).ok_or(format!("\"{text}\" is not one of {}", names.join(", ")))
+        })
+    }
+
+    /// Reads `[key]` or `key = { … }`.
+    pub fn table<T>(&mut self, key: &'static str, read: impl FnOnce(&mut Fields<'a>) -> Option<T>) -> Option<T> {
+        let lines = self.lines;
+        let mut member = self.get(key, |item| {
+            Ok(Self::new(
+                lines,
+                item.as_table_like().ok_or(format!("expected a table; write {key} = {{ … }}"))?,
+                item.span(),
+            ))
+        })?;
+        let value = read(&mut member);
+        member.reject_unknown_keys();
+        self.faults.append(&mut member.faults);
+        value
+    }
+
     /// Reads `[[key]]` tables or `key = [{ … }]`, whichever is there.
     pub fn list<T>(&mut self, key: &'static str, mut read: impl FnMut(&mut Fields<'a>) -> Option<T>) -> Vec<T> {
-        let text = self.text;
+        let lines = self.lines;
         let members = self.get(key, |item| {
             let headed = item
                 .as_array_of_tables()
-                .map(|tables| tables.iter().map(|it| Some(Self::new(text, it, it.span()))).collect());
-            let inline = |value: &'a toml_edit::Value| Some(Self::new(text, value.as_inline_table()?, value.span()));
+                .map(|tables| tables.iter().map(|it| Some(Self::new(lines, it, it.span()))).collect());
+            let inline = |value: &'a toml_edit::Value| Some(Self::new(lines, value.as_inline_table()?, value.span()));
             let members: Option<Option<Vec<Self>>> =
                 headed.or(item.as_array().map(|array| array.iter().map(inline).collect()));
             members.flatten().ok_or(format!("expected a list of tables; write [[{key}]] or [{{ … }}]"))

@@ -1,0 +1,85 @@
+//! `lifescope present`: on stage, in preflight, or as pictures, a PDF or a film.
+
+mod check;
+mod film;
+mod stills;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::ensure;
+
+use super::options::WindowArguments;
+use super::render::resolution;
+use crate::deck::{self, Deck};
+use crate::life::Size;
+use crate::viewer::{Request, StageAction};
+
+/// Of an exported picture.
+const LONGEST_SIDE: u32 = 5120;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A TOML deck [default: the built-in talk]
+    deck: Option<PathBuf>,
+    /// Load every scene, and report each fault
+    #[arg(long)]
+    check: bool,
+    /// Write a .pdf, an .mp4, or a folder with a PNG of each step
+    #[arg(long, value_name = "PATH")]
+    export: Option<PathBuf>,
+    /// Of the export [default: 1920x1080]
+    #[arg(long, value_name = "WxH", requires = "export")]
+    resolution: Option<String>,
+    /// Frames a second of an exported film
+    #[arg(long, default_value_t = 30, requires = "export", value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: u32,
+    /// Begin at this scene, counted from 1; or export only this one
+    #[arg(long, value_name = "N")]
+    scene: Option<usize>,
+    /// Open the speaker's window even with one monitor; or put the notes in a PDF
+    #[arg(long)]
+    notes: bool,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+fn export(arguments: &Arguments, deck: &Arc<Deck>, path: &Path) -> anyhow::Result<()> {
+    let size = resolution(arguments.resolution.as_ref(), Size::new(1920, 1080))?;
+    ensure!(
+        size.width.max(size.height) <= LONGEST_SIDE,
+        "a talk can be exported at {LONGEST_SIDE} pixels a side at most"
+    );
+    let places: Vec<_> =
+        deck.places().filter(|place| arguments.scene.is_none_or(|only| place.scene + 1 == only)).collect();
+    let gpu = arguments.window.gpu.headless()?;
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("pdf") => stills::save_pdf(&gpu, deck, &places, size, arguments.notes, path),
+        Some("mp4") => film::save(&gpu, deck, &places, size, arguments.fps, path),
+        _ => stills::save_pictures(&gpu, deck, &places, size, path),
+    }
+}
+
+pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
+    if arguments.check {
+        check::check(&arguments.window.gpu.headless()?, arguments.deck.as_deref())?;
+    }
+    let deck = Arc::new(deck::open_whole(arguments.deck.as_deref())?);
+    let (scene, count) = (arguments.scene.unwrap_or(1), deck.scenes.len());
+    ensure!((1..=count).contains(&scene), "there is no scene {scene}: the scenes are 1 to {count}");
+    if let Some(path) = &arguments.export {
+        return export(&arguments, &deck, path);
+    }
+    if arguments.check {
+        return Ok(());
+    }
+    let Arguments { deck: path, notes, window, .. } = arguments;
+    window.open(Box::new(move |viewer| {
+        if notes {
+            viewer.apply(Request::OpenSpeakerWindow);
+        }
+        viewer.present(deck, path, true);
+        viewer.apply(StageAction::Jump(scene - 1));
+        Ok(())
+    }))
+}

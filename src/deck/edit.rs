@@ -1,0 +1,132 @@
+//! Changes the text of a deck, and leaves its comments and every other line as they were written.
+
+use anyhow::Context;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
+
+use super::write::pair;
+
+/// Scenes are counted from 0.
+#[derive(Clone, Debug, PartialEq)]
+pub enum DeckEdit {
+    Swap(usize, usize),
+    Delete(usize),
+    Words {
+        scene: usize,
+        key: &'static str,
+        text: String,
+    },
+    Label {
+        scene: usize,
+        at: [f64; 2],
+        text: String,
+    },
+    /// With no `after`, it is a step.
+    Move {
+        scene: usize,
+        after: Option<f64>,
+        seconds: f64,
+        centre: [f64; 2],
+        span: [f64; 2],
+    },
+    /// The whole text, for undo.
+    Restore(String),
+}
+
+/// Tables are written in the order of their positions, so after a move these are given out again.
+fn renumber(table: &mut Table, next: &mut isize) {
+    *next += 1;
+    table.set_position(Some(*next));
+    for (_, item) in table.iter_mut() {
+        match item {
+            Item::Table(inner) => renumber(inner, next),
+            Item::ArrayOfTables(inners) => inners.iter_mut().for_each(|inner| renumber(inner, next)),
+            _ => {}
+        }
+    }
+}
+
+fn rearrange(scenes: &mut ArrayOfTables, change: impl FnOnce(&mut Vec<Table>)) {
+    let mut tables: Vec<Table> = std::mem::take(scenes).into_iter().collect();
+    let mut next = tables.iter().filter_map(Table::position).max().unwrap_or(0);
+    change(&mut tables);
+    tables.iter_mut().for_each(|table| renumber(table, &mut next));
+    scenes.extend(tables);
+}
+
+/// In whichever of the two ways the list is written. `fresh` is for one that is not there.
+fn append(scene: &mut Table, key: &str, member: Table, fresh: Item) -> anyhow::Result<()> {
+    match scene.entry(key).or_insert(fresh) {
+        Item::ArrayOfTables(tables) => tables.push(member),
+        list => list.as_array_mut().with_context(|| format!("{key} is not a list"))?.push(member.into_inline_table()),
+    }
+    Ok(())
+}
+
+fn set_words(scene: &mut Table, key: &str, text: &str) {
+    match scene.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            let comment = old.decor().clone();
+            *old = Value::from(text);
+            *old.decor_mut() = comment;
+        }
+        None if text.is_empty() => {}
+        None => scene[key] = value(text),
+    }
+}
+
+pub fn edited(text: &str, edit: &DeckEdit) -> anyhow::Result<String> {
+    let (first, second) = match *edit {
+        DeckEdit::Restore(ref text) => return Ok(text.clone()),
+        DeckEdit::Swap(first, second) => (first, second),
+        DeckEdit::Delete(scene)
+        | DeckEdit::Words { scene, .. }
+        | DeckEdit::Label { scene, .. }
+        | DeckEdit::Move { scene, .. } => (scene, scene),
+    };
+    let mut document: DocumentMut = text.parse().context("it is not valid TOML")?;
+    let scenes = document.get_mut("scene").and_then(Item::as_array_of_tables_mut);
+    let scenes = scenes.context("only a deck written with [[scene]] can be edited")?;
+    let count = scenes.len();
+    let scene = scenes.get_mut(first).filter(|_| second < count).context("that scene has gone")?;
+    let tenths = |seconds: f64| value((seconds * 10.0).round() / 10.0);
+    match edit {
+        DeckEdit::Swap(..) => rearrange(scenes, |tables| tables.swap(first, second)),
+        DeckEdit::Delete(_) => rearrange(scenes, |tables| _ = tables.remove(first)),
+        DeckEdit::Words { key, text, .. } => set_words(scene, key, text),
+        DeckEdit::Label { at, text, .. } => {
+            append(scene, "labels", Table::from_iter([("at", pair(*at)), ("text", value(text))]), value(Array::new()))?;
+        }
+        DeckEdit::Move { after, seconds, centre, span, .. } => {
+            let view = [("seconds", tenths(*seconds)), ("centre", pair(*centre)), ("span", pair(*span))];
+            let keys = Table::from_iter(after.map(|after| ("after", tenths(after))).into_iter().chain(view));
+            match after {
+                Some(_) => append(scene, "camera", keys, value(Array::new()))?,
+                None => append(scene, "step", keys, Item::ArrayOfTables(ArrayOfTables::new()))?,
+            }
+        }
+        DeckEdit::Restore(_) => {}
+    }
+    Ok(document.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEAD: &str = "# Mine\nversion = 1\n";
+    const ONE: &str = "\n# The first\n[[scene]]\ntitle = 'One' # short\n\n[[scene.step]]\nrun = 3 # a few\n";
+    const TWO: &str = "\n[[scene]]\ntitle = 'Two'\n";
+
+    #[test]
+    fn a_scene_moves_or_goes_with_its_steps_and_comments_and_the_rest_is_untouched() {
+        let text = [HEAD, ONE, TWO].concat();
+        assert_eq!(edited(&text, &DeckEdit::Swap(0, 1)).unwrap(), [HEAD, TWO, ONE].concat());
+        assert_eq!(edited(&text, &DeckEdit::Delete(0)).unwrap(), [HEAD, TWO].concat());
+        let retitled = edited(&text, &DeckEdit::Words { scene: 0, key: "title", text: "Uno".into() }).unwrap();
+        assert_eq!(retitled, text.replace("'One'", "\"Uno\""));
+
+        let flight = DeckEdit::Move { scene: 0, after: None, seconds: 2.0, centre: [1.0; 2], span: [9.0; 2] };
+        let deck = crate::deck::read_whole(&edited(&text, &flight).unwrap(), "a.toml".as_ref()).unwrap();
+        assert_eq!(deck.scenes.iter().map(|scene| scene.steps.len()).collect::<Vec<_>>(), [2, 0]);
+    }
+}

@@ -1,0 +1,63 @@
+//! Reads the keys that both scenes and steps have.
+
+use std::path::Path;
+
+use super::fields::{FARTHEST_NUMBER, Fields};
+use crate::deck::step::{Ends, Label, Pointers};
+use crate::life::{Rule, RuleSpec, parse_count};
+use crate::pattern::{ReadOptions, Source};
+use crate::view::Viewpoint;
+
+pub fn viewpoint(fields: &mut Fields<'_>) -> Viewpoint {
+    Viewpoint {
+        zoom: fields.parsed("zoom"),
+        span: fields.pair("span", 1.0),
+        centre: fields.pair("centre", -FARTHEST_NUMBER).or(fields.pair("center", -FARTHEST_NUMBER)),
+    }
+}
+
+pub fn pattern(fields: &mut Fields<'_>, key: &'static str, folder: &Path) -> Option<Source> {
+    fields.spelt(key, |name| match Source::named(name, folder) {
+        Source::StandardInput => Err("a deck cannot read standard input".into()),
+        Source::File(path) if !path.is_file() => Err(format!("the file {} is missing", path.display())),
+        source @ Source::Catalogue(_) => source
+            .read(&ReadOptions { keeps_trees: true, ..Default::default() })
+            .map(|_| source)
+            .map_err(|error| error.to_string()),
+        source => Ok(source),
+    })
+}
+
+/// For a world that has its grid already.
+pub fn bare_rule(fields: &mut Fields<'_>) -> Option<Rule> {
+    fields.spelt("rule", |text| match text.parse::<RuleSpec>().map_err(|error| error.to_string())? {
+        RuleSpec { rule, bounds: None } => Ok(rule),
+        _ => Err("here a rule cannot change the grid; leave out its suffix".into()),
+    })
+}
+
+fn ends(fields: &mut Fields<'_>) -> Option<Ends> {
+    let [from, to] = ["from", "to"].map(|key| fields.pair(key, -FARTHEST_NUMBER));
+    if !fields.has("from") || !fields.has("to") {
+        fields.fault("from", "it needs from = [x, y] and to = [x, y]".into());
+    }
+    Some(Ends { from: from?, to: to? })
+}
+
+fn label(fields: &mut Fields<'_>) -> Option<Label> {
+    let (at, text) = (fields.pair("at", -FARTHEST_NUMBER), fields.text("text"));
+    if fields.faults.is_empty() && (at.is_none() || text.is_empty()) {
+        fields.fault("at", "a label needs at = [x, y] and text".into());
+    }
+    let (follows, since) = (fields.flag("follow").unwrap_or(false), fields.spelt("since", parse_count));
+    Some(Label { at: at?, text, follows, since })
+}
+
+pub fn pointers(fields: &mut Fields<'_>) -> Pointers {
+    Pointers {
+        labels: fields.list("labels", label),
+        arrows: fields.list("arrows", ends),
+        boxes: fields.list("boxes", ends),
+        highlight: fields.table("highlight", ends),
+    }
+}

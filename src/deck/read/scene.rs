@@ -1,0 +1,223 @@
+//! Reads a scene.
+
+use std::path::Path;
+
+use super::fields::Fields;
+use super::parts::{bare_rule, pattern, pointers, viewpoint};
+use super::step::{change, step};
+use crate::deck::markdown;
+use crate::deck::scene::{Backdrop, CameraMove, GameScene, Layout, Scene, Slide, Variant};
+use crate::deck::step::{Run, Step};
+use crate::life::{Rule, Size, parse_count};
+use crate::pattern::{Source, WorldOptions};
+use crate::phutball::{self, Game, Level, Position, Side};
+use crate::view::{Style, Theme};
+
+/// A scene with no seed still shows the same soup each time.
+const DEFAULT_SEED: u64 = 1;
+
+const MOST_BESIDE: usize = 3;
+
+/// A longer text makes a code too fine to scan from a seat.
+const LONGEST_QR: usize = 400;
+
+/// The keys that make a new world.
+const WORLD_KEYS: [&str; 14] = [
+    "pattern", "cells", "text", "size", "edges", "density", "seed", "soup", "symmetry", "engine", "clearing", "start",
+    "beside", "phutball",
+];
+
+const LAYOUTS: [(&str, Layout); 5] = [
+    ("world", Layout::World),
+    ("title", Layout::Title),
+    ("text", Layout::Text),
+    ("split", Layout::Split),
+    ("picture", Layout::Picture),
+];
+const BACKDROPS: [(&str, Backdrop); 3] = [("live", Backdrop::Live), ("dim", Backdrop::Dim), ("none", Backdrop::None)];
+
+fn source(fields: &mut Fields<'_>, folder: &Path) -> Option<Source> {
+    let named = pattern(fields, "pattern", folder);
+    let inline = fields.spelt("cells", |text| Ok(Source::Text { origin: "cells", text: text.into() }));
+    let words = fields.spelt("text", |words| Ok(Source::Words(words.into())));
+    if [&named, &inline, &words].into_iter().flatten().count() > 1 {
+        fields.fault(
+            if words.is_some() { "text" } else { "cells" },
+            "a scene takes only one of pattern, cells and text".into(),
+        );
+    }
+    named.or(inline).or(words)
+}
+
+fn game(fields: &mut Fields<'_>, folder: &Path) -> Option<GameScene> {
+    let removal = fields.parsed("removal");
+    let players = ["top", "bottom"].map(|side| fields.spelt(side, Level::parse_player).flatten());
+    let game = fields.get("phutball", |item| match (item.as_bool(), item.as_str()) {
+        (Some(plays), _) => {
+            Ok(plays.then(|| Game::new(Position::standard(), removal.unwrap_or_default(), Side::Bottom)))
+        }
+        (_, Some(path)) => phutball::open(&folder.join(path), removal).map(Some).map_err(|error| format!("{error:#}")),
+        _ => Err("expected true, or the path of a position or game".into()),
+    });
+    Some(GameScene { game: game??, players })
+}
+
+fn slide(fields: &mut Fields<'_>, folder: &Path, has_world: bool) -> Slide {
+    let layout = fields.choice("layout", &LAYOUTS).unwrap_or_default();
+    let is_about_world = matches!(layout, Layout::World | Layout::Split);
+    let usual_backdrop = match layout {
+        _ if is_about_world => Backdrop::Live,
+        Layout::Title | Layout::Text if has_world => Backdrop::Dim,
+        _ => Backdrop::None,
+    };
+    if layout == Layout::Picture && !fields.has("image") {
+        fields.fault("layout", "the layout \"picture\" needs an image".into());
+    }
+    let body = fields.spelt("body", |text| {
+        let body = markdown::unindented(text);
+        markdown::unsupported(&body).map_or(Ok(body), |cause| Err(cause.into()))
+    });
+    let image = fields.spelt("image", |name| match folder.join(name) {
+        path if path.is_file() => Ok(path),
+        path => Err(format!("the file {} is missing", path.display())),
+    });
+    let qr = fields.spelt("qr", |text| match text.len() {
+        1..=LONGEST_QR => Ok(text.to_owned()),
+        _ => Err(format!("it takes from 1 to {LONGEST_QR} bytes")),
+    });
+    Slide {
+        layout,
+        backdrop: fields.choice("backdrop", &BACKDROPS).unwrap_or(usual_backdrop),
+        title: fields.text("title"),
+        caption: fields.text("caption"),
+        body: body.unwrap_or_default(),
+        image,
+        qr,
+        pointers: pointers(fields),
+        shows_counter: fields.flag("counter").unwrap_or(is_about_world),
+        shows_count: fields.flag("count").unwrap_or(false),
+        shows_graph: fields.flag("graph").unwrap_or(false),
+        ..Slide::default()
+    }
+}
+
+fn name_of(rule: Rule) -> String {
+    rule.preset().map_or(rule.to_string(), |preset| format!("{}, {rule}", preset.name))
+}
+
+fn variant(fields: &mut Fields<'_>) -> Option<(Variant, String)> {
+    let (rule, flip) = (bare_rule(fields), fields.cell("flip"));
+    if !fields.has("rule") && !fields.has("flip") {
+        fields.fault("rule", "a world beside needs a rule, or flip = [x, y]".into());
+    }
+    let name = fields.spelt("name", |text| Ok(text.to_owned()));
+    Some((Variant { rule, flip }, name.or(rule.map(name_of)).unwrap_or("One cell flipped".into())))
+}
+
+fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_world: bool) -> Scene {
+    let size = fields.spelt("size", |text| (text != "largest").then(|| text.parse::<Size>()).transpose());
+    let world = WorldOptions {
+        source: source(fields, folder),
+        rule: fields.parsed("rule"),
+        size: size.flatten(),
+        edges: fields.parsed("edges"),
+        density: fields.parsed("density"),
+        seed: fields.count("seed").or(Some(DEFAULT_SEED)),
+        shape: fields.parsed("soup"),
+        symmetry: fields.parsed("symmetry"),
+        engine: fields.parsed("engine"),
+    };
+    let (beside, names): (Vec<Variant>, Vec<String>) = fields.list("beside", variant).into_iter().unzip();
+    if beside.len() > MOST_BESIDE {
+        fields.fault("beside", format!("at most {MOST_BESIDE} worlds can stand beside the first"));
+    }
+    let own_name = fields.spelt("name", |text| Ok(text.to_owned())).or(world.rule.map(|spec| name_of(spec.rule)));
+    if !beside.is_empty() {
+        slide.names = [own_name.unwrap_or("As it is".into())].into_iter().chain(names).take(1 + MOST_BESIDE).collect();
+    }
+    let game = game(fields, folder);
+    Scene {
+        is_worldless: game.is_some() || !has_world && slide.backdrop == Backdrop::None,
+        slide,
+        world,
+        is_largest: size == Some(None),
+        clearing: fields.parsed("clearing"),
+        beside,
+        view: viewpoint(fields),
+        speed: fields.parsed("speed"),
+        start: fields.spelt("start", parse_count),
+        stop: fields.spelt("stop", parse_count),
+        is_paused: fields.flag("paused").unwrap_or(false),
+        game,
+        ..Scene::default()
+    }
+}
+
+fn continuing(fields: &mut Fields<'_>, slide: Slide, before: Option<&Scene>) -> Scene {
+    for key in WORLD_KEYS {
+        fields.get(key, |_| Err::<(), _>("a scene that continues a world cannot make a new one".into()));
+    }
+    if before.is_none_or(|before| before.is_worldless) {
+        fields.fault("continue", "there is no world just before this scene to continue".into());
+    }
+    let runs = fields.flag("paused").map(|is_paused| if is_paused { Run::Pause } else { Run::On });
+    let run = fields.spelt("stop", parse_count).map(Run::To).or(runs);
+    let names = before.map(|before| before.slide.names.clone()).unwrap_or_default();
+    Scene { slide: Slide { names, ..slide }, entry: Some(Step { run, ..change(fields) }), ..Scene::default() }
+}
+
+fn steps(fields: &mut Fields<'_>, folder: &Path, body: &str) -> Vec<Step> {
+    let revealed = if fields.flag("reveal") == Some(true) { markdown::points_to_reveal(body) } else { 0 };
+    let mut steps = vec![Step { line: fields.line, reveals: true, ..Step::default() }; revealed];
+    steps.extend(fields.list("step", |fields| Some(step(fields, folder))));
+    let (reveals, points) = (steps.iter().filter(|step| step.reveals).count(), markdown::points(body));
+    if reveals > points {
+        fields.fault("body", format!("the steps reveal more points ({reveals}) than the body has ({points})"));
+    }
+    steps
+}
+
+fn camera_move(fields: &mut Fields<'_>) -> Option<CameraMove> {
+    let (after, seconds) = (fields.seconds("after").unwrap_or(0.0), fields.seconds("seconds").unwrap_or(3.0));
+    Some(CameraMove { after, seconds, to: viewpoint(fields), speed: fields.parsed("speed") })
+}
+
+/// `earlier` are the scenes before it.
+pub fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static Theme>, earlier: &[Scene]) -> Scene {
+    let continues = fields.flag("continue").unwrap_or(false);
+    let has_world = continues || fields.has("rule") || WORLD_KEYS.iter().any(|key| fields.has(key));
+    let slide = slide(fields, folder, has_world);
+    let before = earlier.last().filter(|_| continues);
+    let begun =
+        if continues { continuing(fields, slide, before) } else { with_new_world(fields, folder, slide, has_world) };
+    let style = before.map_or(Style { shows_activity: false, has_glow: true, has_trails: true }, |before| before.style);
+    let mut scene = Scene {
+        line: fields.line,
+        notes: fields.text("notes"),
+        theme: fields.spelt("theme", Theme::named).or(before.and_then(|before| before.theme)).or(deck_theme),
+        follows: fields.flag("follow").unwrap_or(before.is_some_and(|before| before.follows)),
+        explains: fields.flag("explain").unwrap_or(false),
+        style: Style {
+            shows_activity: fields.flag("activity").unwrap_or(style.shows_activity),
+            has_glow: fields.flag("glow").unwrap_or(style.has_glow),
+            has_trails: fields.flag("trails").unwrap_or(style.has_trails),
+        },
+        moves: fields.list("camera", camera_move),
+        still: fields.spelt("still", parse_count),
+        hold: fields.seconds("hold"),
+        steps: steps(fields, folder, &begun.slide.body),
+        ..begun
+    };
+    if scene.stop.is_some() && scene.stop < scene.start {
+        fields.fault("stop", "stop comes before start".into());
+    }
+    if let Some(step) =
+        scene.steps.iter().find(|step| scene.is_worldless && (step.touches_world() || step.view.is_some()))
+    {
+        fields.fault("step", format!("the step on line {} needs a world, and this scene has none", step.line));
+    }
+    scene.is_readable = fields.faults.is_empty() && before.is_none_or(|before| before.is_readable);
+    fields.reject_unknown_keys();
+    fields.faults.iter_mut().for_each(|fault| fault.scene = Some(scene.name(earlier.len())));
+    scene
+}

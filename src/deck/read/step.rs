@@ -1,0 +1,69 @@
+//! Reads a step.
+
+use std::path::Path;
+
+use super::fields::Fields;
+use super::parts::{bare_rule, pattern, pointers, viewpoint};
+use crate::deck::step::{Run, Stamp, Step};
+use crate::life::parse_count;
+use crate::view::Viewpoint;
+
+const MOVE_SECONDS: f64 = 1.5;
+
+fn run(fields: &mut Fields<'_>) -> Option<Run> {
+    let runs = fields.get("run", |item| match (item.as_bool(), item.as_value()) {
+        (Some(runs), _) => Ok(if runs { Run::On } else { Run::Pause }),
+        (_, Some(count)) => {
+            parse_count(&count.as_str().map_or(count.clone().decorated("", "").to_string(), str::to_owned)).map(Run::By)
+        }
+        _ => Err("expected true, or a number of generations".into()),
+    });
+    let pauses = fields.flag("pause").map(|pauses| if pauses { Run::Pause } else { Run::On });
+    let stops = fields.spelt("stop", parse_count).map(Run::To);
+    let explains = fields.choice("explain", &[("mark", Run::Mark), ("apply", Run::Apply)]);
+    let given: Vec<Run> = [runs, pauses, stops, explains].into_iter().flatten().collect();
+    match given[..] {
+        [] => None,
+        [run] | [Run::On, run @ Run::To(_)] | [run @ Run::By(_), Run::Pause] => Some(run),
+        _ => {
+            fields.fault("run", "a step takes only one of run, pause, stop and explain".into());
+            None
+        }
+    }
+}
+
+fn stamp(fields: &mut Fields<'_>, folder: &Path) -> Option<Stamp> {
+    let (source, at) = (pattern(fields, "stamp", folder), fields.cell("at"));
+    let quarter_turns = fields.choice("turn", &[("0", 0), ("90", 1), ("180", 2), ("270", 3)]);
+    if !fields.has("stamp") && (at.is_some() || quarter_turns.is_some()) {
+        fields.fault("at", "at and turn belong to a stamp".into());
+    }
+    Some(Stamp { source: source?, at: at.unwrap_or_default(), quarter_turns: quarter_turns.unwrap_or(0) })
+}
+
+/// The keys that a scene has too, when it continues a world.
+pub fn change(fields: &mut Fields<'_>) -> Step {
+    Step {
+        line: fields.line,
+        rule: bare_rule(fields),
+        speed: fields.parsed("speed"),
+        view: Some(viewpoint(fields)).filter(|view| *view != Viewpoint::default()),
+        seconds: fields.seconds("seconds").unwrap_or(MOVE_SECONDS),
+        ..Step::default()
+    }
+}
+
+pub fn step(fields: &mut Fields<'_>, folder: &Path) -> Step {
+    Step {
+        reveals: fields.flag("reveal").unwrap_or(false),
+        run: run(fields),
+        stamp: stamp(fields, folder),
+        caption: fields.spelt("caption", |text| Ok(text.trim().to_owned())),
+        clears: fields.flag("clear").unwrap_or(false),
+        pointers: pointers(fields),
+        notes: fields.text("notes"),
+        still: fields.spelt("still", parse_count),
+        hold: fields.seconds("hold"),
+        ..change(fields)
+    }
+}

@@ -1,0 +1,42 @@
+//! Finds the speaker's place again in a deck that has been edited.
+
+use super::scene::{Deck, Scene, Slide};
+use super::script::Place;
+
+/// All of a scene that only a fresh start can change.
+fn staging(scene: &Scene) -> Scene {
+    let slide = Slide { image: scene.slide.image.clone(), shows_graph: scene.slide.shows_graph, ..Slide::default() };
+    Scene { slide, still: None, entry: None, steps: Vec::new(), ..scene.as_seen() }
+}
+
+impl Deck {
+    /// The place in this deck that is most like `place` in `old`.
+    pub fn counterpart(&self, old: &Self, place: Place) -> Place {
+        let was = old.scenes[place.scene].as_seen();
+        let others: Vec<Scene> = old.scenes.iter().map(Scene::as_seen).collect();
+        let likeness = |index: &usize| {
+            let scene = self.scenes[*index].as_seen();
+            let has_title = !was.slide.title.is_empty() && scene.slide.title == was.slide.title;
+            let shared = [has_title, scene.slide == was.slide, staging(&scene) == staging(&was)];
+            let nearness = std::cmp::Reverse(index.abs_diff(place.scene));
+            // A scene that is still as another was has not come from this one.
+            let is_edited = !others.contains(&scene);
+            (scene == was, is_edited, is_edited.then_some(shared), nearness)
+        };
+        // Far from the place, only a scene that has not changed can be the same one.
+        let shift = self.scenes.len().abs_diff(old.scenes.len()) + 8;
+        let is_candidate = |index: &usize| index.abs_diff(place.scene) <= shift || self.scenes[*index].as_seen() == was;
+        let scene = (0..self.scenes.len()).filter(is_candidate).max_by_key(likeness).unwrap_or(0);
+        Place { scene, step: place.step.min(self.scenes[scene].steps.len()) }
+    }
+
+    /// Whether the world and the camera at `place` are as they were at `old_place`, whatever the words.
+    pub fn is_staged_alike(&self, place: Place, old: &Self, old_place: Place) -> bool {
+        let describe = |deck: &Self, place: Place| {
+            let scenes: Vec<Scene> =
+                deck.scenes[deck.sharing(place.scene).start..=place.scene].iter().map(staging).collect();
+            (scenes, deck.script(place))
+        };
+        describe(self, place) == describe(old, old_place)
+    }
+}

@@ -1,0 +1,84 @@
+//! What one click does within a scene, and what points at the world.
+
+use crate::life::{Point, Rule};
+use crate::pattern::Source;
+use crate::view::{Speed, Viewpoint};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Run {
+    On,
+    Pause,
+    By(u64),
+    To(u64),
+    /// The explainer's two beats.
+    Mark,
+    Apply,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stamp {
+    pub source: Source,
+    pub at: Point,
+    /// Clockwise.
+    pub quarter_turns: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    pub line: usize,
+    pub reveals: bool,
+    pub run: Option<Run>,
+    pub rule: Option<Rule>,
+    pub stamp: Option<Stamp>,
+    pub speed: Option<Speed>,
+    pub view: Option<Viewpoint>,
+    /// Of the camera's move.
+    pub seconds: f64,
+    pub caption: Option<String>,
+    /// Whether the pointers so far go, before its own are added.
+    pub clears: bool,
+    pub pointers: Pointers,
+    pub notes: String,
+    pub still: Option<u64>,
+    pub hold: Option<f64>,
+}
+
+impl Step {
+    /// Whether undoing it takes the world back in time.
+    pub fn touches_world(&self) -> bool {
+        self.run.is_some() || self.rule.is_some() || self.stamp.is_some()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub at: [f64; 2],
+    pub text: String,
+    pub follows: bool,
+    /// The generation in which it appears, and is at `at`.
+    pub since: Option<u64>,
+}
+
+/// Two cells: the ends of an arrow, or opposite corners.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ends {
+    pub from: [f64; 2],
+    pub to: [f64; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pointers {
+    pub labels: Vec<Label>,
+    pub arrows: Vec<Ends>,
+    pub boxes: Vec<Ends>,
+    pub highlight: Option<Ends>,
+}
+
+impl Pointers {
+    pub fn add(&mut self, more: &Self) {
+        self.labels.extend_from_slice(&more.labels);
+        self.arrows.extend_from_slice(&more.arrows);
+        self.boxes.extend_from_slice(&more.boxes);
+        self.highlight = more.highlight.or(self.highlight);
+    }
+}

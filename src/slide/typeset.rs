@@ -1,0 +1,203 @@
+//! Shapes words in any script, and breaks them into lines.
+
+use std::hash::BuildHasher;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::{Color32, Vec2};
+use lru::LruCache;
+use parley::fontique::{Blob, Collection, CollectionOptions};
+use parley::{
+    Alignment, FontContext, FontData, FontFamily, FontFamilyName, FontStyle, FontWeight, LayoutContext, LineHeight,
+    OverflowWrap, StyleProperty,
+};
+
+use crate::deck::Design;
+
+const REMEMBERED: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub text: String,
+    pub colour: Color32,
+    pub weight: u16,
+    pub is_italic: bool,
+    pub is_code: bool,
+}
+
+impl Span {
+    pub fn new(text: impl Into<String>, colour: Color32, weight: u16) -> Self {
+        Self { text: text.into(), colour, weight, is_italic: false, is_code: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    pub size: f32,
+    /// Infinite for lines that are never broken.
+    pub width: f32,
+    /// As a multiple of the size.
+    pub leading: f32,
+    pub is_centred: bool,
+}
+
+impl Setting {
+    pub fn new(size: f32, width: f32) -> Self {
+        Self { size, width, leading: 1.25, is_centred: false }
+    }
+}
+
+pub struct Glyph {
+    pub id: u32,
+    pub at: Vec2,
+    pub advance: f32,
+    /// What it spells, in the text's source.
+    pub spelling: Range<usize>,
+}
+
+/// Glyphs on one line, of one font and colour.
+pub struct Run {
+    pub font: FontData,
+    pub size: f32,
+    /// A variable font's axes, in two forms.
+    pub coordinates: Vec<i16>,
+    pub variations: Vec<([u8; 4], f32)>,
+    pub colour: Color32,
+    pub glyphs: Vec<Glyph>,
+}
+
+pub struct Text {
+    /// The same for the same words in the same setting.
+    pub key: u64,
+    pub source: String,
+    pub size: Vec2,
+    pub is_right_to_left: bool,
+    pub runs: Vec<Run>,
+}
+
+impl Text {
+    /// The characters that no font has.
+    pub fn missing(&self) -> impl Iterator<Item = char> {
+        let absent = self.runs.iter().flat_map(|run| &run.glyphs).filter(|glyph| glyph.id == 0);
+        absent.flat_map(|glyph| self.source[glyph.spelling.clone()].chars()).filter(|it| !it.is_whitespace())
+    }
+}
+
+pub struct Typesetter {
+    fonts: FontContext,
+    layouts: LayoutContext<Color32>,
+    /// In the order in which they are tried, for prose and for code.
+    families: [FontFamily<'static>; 2],
+    remembered: LruCache<u64, Arc<Text>>,
+}
+
+fn runs_of(line: &parley::Line<'_, Color32>) -> Vec<Run> {
+    let Some(parley::PositionedLayoutItem::GlyphRun(first)) = line.items().next() else { return Vec::new() };
+    let mut pen = egui::vec2(first.offset(), first.baseline());
+    let mut runs: Vec<Run> = Vec::new();
+    for shaped in line.runs() {
+        let earlier = runs.len();
+        for cluster in shaped.visual_clusters() {
+            let colour = cluster.style().brush;
+            if runs[earlier..].last().is_none_or(|run| run.colour != colour) {
+                let synthesis = shaped.synthesis();
+                runs.push(Run {
+                    font: shaped.font().clone(),
+                    size: shaped.font_size(),
+                    coordinates: shaped.normalized_coords().iter().map(|it| it.to_bits()).collect(),
+                    variations: synthesis
+                        .variation_settings()
+                        .iter()
+                        .map(|(tag, it)| (tag.to_be_bytes(), *it))
+                        .collect(),
+                    colour,
+                    glyphs: Vec::new(),
+                });
+            }
+            let Some(Run { glyphs, .. }) = runs.last_mut() else { continue };
+            if let Some(ligature) =
+                glyphs.last_mut().filter(|_| cluster.is_ligature_continuation() && !cluster.is_rtl())
+            {
+                ligature.spelling.end = cluster.text_range().end;
+            }
+            for glyph in cluster.glyphs() {
+                let at = pen + egui::vec2(glyph.x, glyph.y);
+                glyphs.push(Glyph { id: glyph.id, at, advance: glyph.advance, spelling: cluster.text_range() });
+                pen.x += glyph.advance;
+            }
+        }
+    }
+    runs
+}
+
+impl Typesetter {
+    /// The system's fonts are left out, so that a deck looks the same on every machine.
+    pub fn new(design: &Design) -> Self {
+        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let mut register = |fonts: Vec<Blob<u8>>| -> Vec<FontFamilyName<'static>> {
+            let families: Vec<_> = fonts.into_iter().flat_map(|font| collection.register_fonts(font, None)).collect();
+            let names = families.iter().filter_map(|(id, _)| Some(collection.family_name(*id)?.to_owned()));
+            names.map(|name| FontFamilyName::Named(name.into())).collect()
+        };
+        let built_in = |fonts: &[&'static [u8]]| fonts.iter().map(|font| Blob::new(Arc::new(*font))).collect();
+        let own = register(design.fonts.iter().map(|font| Blob::new(font.clone())).collect());
+        let prose =
+            register(built_in(&[damascene_fonts_inter::INTER_VARIABLE, damascene_fonts_inter::INTER_VARIABLE_ITALIC]));
+        let code = register(built_in(&[epaint_default_fonts::HACK_REGULAR]));
+        let symbols = register(built_in(&[
+            epaint_default_fonts::UBUNTU_LIGHT,
+            epaint_default_fonts::NOTO_EMOJI_REGULAR,
+            epaint_default_fonts::EMOJI_ICON,
+        ]));
+        let families = [[&own, &prose, &code, &symbols], [&code, &own, &prose, &symbols]]
+            .map(|order| FontFamily::List(order.into_iter().flatten().cloned().collect()));
+        Self {
+            fonts: FontContext { collection, source_cache: Default::default() },
+            layouts: LayoutContext::new(),
+            families,
+            remembered: LruCache::new(REMEMBERED),
+        }
+    }
+
+    pub fn set(&mut self, spans: &[Span], setting: Setting) -> Arc<Text> {
+        let numbers = [setting.size, setting.width, setting.leading].map(f32::to_bits);
+        let key = rustc_hash::FxBuildHasher.hash_one((spans, numbers, setting.is_centred));
+        if let Some(text) = self.remembered.get(&key) {
+            return text.clone();
+        }
+        let text = Arc::new(self.shape(key, spans, setting));
+        self.remembered.put(key, text.clone());
+        text
+    }
+
+    fn shape(&mut self, key: u64, spans: &[Span], setting: Setting) -> Text {
+        let source: String = spans.iter().map(|span| span.text.as_str()).collect();
+        let mut builder = self.layouts.ranged_builder(&mut self.fonts, &source, 1.0, true);
+        builder.push_default(StyleProperty::FontFamily(self.families[0].clone()));
+        builder.push_default(StyleProperty::FontSize(setting.size));
+        builder.push_default(StyleProperty::LineHeight(LineHeight::FontSizeRelative(setting.leading)));
+        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
+        // Digits of one width keep a counter from trembling.
+        let is_figure = setting.width.is_infinite();
+        builder.push_default(StyleProperty::FontFeatures(if is_figure { "\"tnum\" 1" } else { "" }.into()));
+        let mut start = 0;
+        for span in spans {
+            let range = start..start + span.text.len();
+            let style = if span.is_italic { FontStyle::Italic } else { FontStyle::Normal };
+            builder.push(StyleProperty::FontFamily(self.families[usize::from(span.is_code)].clone()), range.clone());
+            builder.push(StyleProperty::FontWeight(FontWeight::new(span.weight.into())), range.clone());
+            builder.push(StyleProperty::FontStyle(style), range.clone());
+            builder.push(StyleProperty::Brush(span.colour), range.clone());
+            start = range.end;
+        }
+        let mut layout = builder.build(&source);
+        layout.break_all_lines(setting.width.is_finite().then_some(setting.width.max(1.0)));
+        // Again in just the room that it took, so that its box is tight however it is aligned.
+        let width = layout.width().ceil() + 1.0;
+        layout.break_all_lines(Some(width));
+        layout.set_alignment(if setting.is_centred { Alignment::Center } else { Alignment::Start }, Default::default());
+        let runs = layout.lines().flat_map(|line| runs_of(&line)).collect();
+        Text { key, size: egui::vec2(width, layout.height().ceil()), is_right_to_left: layout.is_rtl(), runs, source }
+    }
+}

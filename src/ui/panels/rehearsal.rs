@@ -1,0 +1,96 @@
+//! The Talk panel while a deck is being edited.
+
+use egui::{Button, Ui};
+
+use crate::deck::{DeckEdit, Scene};
+use crate::ui::Actions;
+use crate::ui::scene_list::scene_list;
+use crate::ui::widgets::{choice, field, hint, section, text_area};
+use crate::viewer::{Rehearsal, RehearsalAction, Stage, StageAction};
+
+/// The deck's key, what the panel calls it, and the rows of its field.
+const WORDS: [(&str, &str, usize); 4] =
+    [("title", "Title", 1), ("caption", "Caption", 1), ("body", "Body, in Markdown", 3), ("notes", "Notes", 2)];
+
+#[derive(Default)]
+pub struct RehearsalPanel {
+    /// The scene and key of the words that are being typed. The deck's own lag behind them.
+    typing: Option<(usize, &'static str, String)>,
+    label: String,
+}
+
+fn wish(action: RehearsalAction) -> StageAction {
+    StageAction::Rehearse(action)
+}
+
+fn edit(edit: DeckEdit) -> StageAction {
+    wish(RehearsalAction::Edit(edit))
+}
+
+fn order_buttons(ui: &mut Ui, stage: &Stage, actions: &mut Actions) {
+    let (scene, count) = (stage.wanted.scene, stage.deck.scenes.len());
+    let buttons = [
+        ("Move up", scene > 0, edit(DeckEdit::Swap(scene, scene.saturating_sub(1)))),
+        ("Move down", scene + 1 < count, edit(DeckEdit::Swap(scene, scene + 1))),
+        ("Delete", count > 1, edit(DeckEdit::Delete(scene))),
+        ("Undo", stage.can_undo_edit(), wish(RehearsalAction::Undo)),
+    ];
+    for (name, is_possible, action) in buttons {
+        let button = ui.add_enabled(is_possible, Button::new(name));
+        // Until the last edit has been read back, these numbers may be those of other scenes.
+        if !stage.is_editing() {
+            actions.on(button, action);
+        }
+    }
+}
+
+impl RehearsalPanel {
+    fn words(&mut self, ui: &mut Ui, index: usize, scene: &Scene, actions: &mut Actions) {
+        let written = [&scene.slide.title, &scene.slide.caption, &scene.slide.body, &scene.notes];
+        for ((key, name, rows), written) in WORDS.into_iter().zip(written) {
+            let typed = self.typing.take_if(|(of, typed_key, _)| (*of, *typed_key) == (index, key));
+            let mut text = typed.map_or_else(|| written.clone(), |(.., text)| text);
+            let response = text_area(ui, &mut text, name, rows);
+            if response.changed() {
+                actions.push(edit(DeckEdit::Words { scene: index, key, text: text.clone() }));
+            }
+            if response.has_focus() {
+                self.typing = Some((index, key, text));
+            }
+        }
+    }
+
+    fn label(&mut self, ui: &mut Ui, rehearsal: &Rehearsal, actions: &mut Actions) {
+        let (_, is_entered) = field(ui, &mut self.label, "Label", "A label's words", 190.0);
+        let is_held = rehearsal.label.is_some();
+        let is_clicked = choice(ui, is_held, if is_held { "Click a cell" } else { "Place label" }).clicked();
+        if is_clicked || is_entered {
+            let text = Some(self.label.trim().to_owned()).filter(|text| !text.is_empty() && !is_held);
+            actions.push(wish(RehearsalAction::HoldLabel(text)));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, rehearsal: &Rehearsal, actions: &mut Actions) {
+        ui.horizontal(|ui| {
+            ui.heading("Talk");
+            actions.on(choice(ui, true, "Present from here"), wish(RehearsalAction::Perform));
+            actions.on(ui.button("Done"), wish(RehearsalAction::Finish));
+        });
+        scene_list(ui, stage, 150.0, actions);
+        ui.horizontal_wrapped(|ui| order_buttons(ui, stage, actions));
+        section(ui, "Words");
+        self.words(ui, stage.wanted.scene, &stage.deck.scenes[stage.wanted.scene], actions);
+        section(ui, "Labels and camera");
+        ui.horizontal(|ui| self.label(ui, rehearsal, actions));
+        ui.horizontal_wrapped(|ui| {
+            let is_recording = rehearsal.recording.is_some();
+            let name = if is_recording { "Stop recording" } else { "Record a move" };
+            actions.on(choice(ui, is_recording, name), wish(RehearsalAction::Record));
+            actions.on(ui.button("Add this view as a step"), wish(RehearsalAction::AddViewAsStep));
+        });
+        hint(
+            ui,
+            "Drag and zoom the preview while you record. PageDown and PageUp walk the steps. Every change is saved.",
+        );
+    }
+}

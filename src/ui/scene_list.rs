@@ -1,0 +1,30 @@
+//! The scenes of a talk, each a click away.
+
+use egui::{Label, RichText, Ui};
+
+use super::Actions;
+use super::widgets::list_row;
+use crate::viewer::{Stage, StageAction};
+
+const ROW: f32 = 26.0;
+
+pub fn scene_list(ui: &mut Ui, stage: &Stage, height: f32, actions: &mut Actions) {
+    let (scenes, chosen) = (&stage.deck.scenes, stage.wanted.scene);
+    let mut list = egui::ScrollArea::vertical().id_salt("scenes").max_height(height).auto_shrink([false, true]);
+    let key = ui.scope_id().with("scrolled to");
+    if ui.data(|data| data.get_temp(key)) != Some(chosen) {
+        ui.data_mut(|data| data.insert_temp(key, chosen));
+        let middle = height.min(ui.available_height()) / 2.0;
+        list = list.vertical_scroll_offset((chosen as f32 * (ROW + ui.spacing().item_spacing.y) - middle).max(0.0));
+    }
+    list.show_rows(ui, ROW, scenes.len(), |ui, rows| {
+        for index in rows {
+            let name = scenes[index].name(index);
+            let row = list_row(ui, &name, ROW, index == chosen, |ui| {
+                ui.label(RichText::new(format!("{:2}", index + 1)).monospace().weak());
+                ui.add(Label::new(name.replace('\n', " ")).truncate());
+            });
+            actions.on(row, StageAction::Jump(index));
+        }
+    });
+}

@@ -1,0 +1,84 @@
+//! Makes a scene of the present view.
+
+use std::path::Path;
+
+use super::state::Viewer;
+use super::tasks::{Outcome, TaskKind};
+use crate::deck::{self, Scene, Slide};
+use crate::life::{EngineChoice, RuleSpec, SoupShape, Symmetry};
+use crate::pattern::{Source, WorldOptions};
+use crate::simulation::Command;
+use crate::storage;
+use crate::view::Viewpoint;
+
+/// A scene replays no further than this when it is entered. A later generation is saved as a file.
+const MOST_REPLAYED: u64 = 2000;
+
+fn scene_of_view(viewer: &Viewer) -> Scene {
+    let camera = viewer.navigator.camera;
+    let span = viewer.navigator.screen.size.map(|side| side / camera.zoom);
+    Scene {
+        slide: Slide { title: viewer.recipe().title(), ..Slide::default() },
+        theme: Some(viewer.theme),
+        view: Viewpoint { zoom: None, span: Some(span), centre: Some(camera.centre) },
+        speed: Some(viewer.pace.speed),
+        is_paused: !viewer.pace.is_running,
+        follows: viewer.navigator.follows,
+        explains: viewer.explainer.is_on,
+        style: viewer.style,
+        ..Scene::default()
+    }
+}
+
+/// The options that give the present world again, if any do.
+fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
+    let (recipe, setup) = (viewer.recipe(), viewer.setup());
+    let is_repeatable = !viewer.document().is_edited
+        && recipe.clearing.is_none()
+        && setup.generation - recipe.setup.generation <= MOST_REPLAYED
+        && matches!(recipe.source, None | Some(Source::Catalogue(_)));
+    let soup = recipe.soup.map(|(soup, _)| soup);
+    is_repeatable.then(|| WorldOptions {
+        source: recipe.source.clone(),
+        rule: Some(RuleSpec { rule: setup.rule, bounds: None }),
+        size: (soup.is_some() || setup.topology.grid().is_some()).then(|| recipe.area.size()),
+        edges: Some(setup.topology.edges()),
+        density: soup.map(|soup| soup.density),
+        seed: soup.map(|soup| soup.seed),
+        shape: soup.map(|soup| soup.form.shape).filter(|shape| *shape != SoupShape::Even),
+        symmetry: soup.map(|soup| soup.form.symmetry).filter(|symmetry| *symmetry != Symmetry::C1),
+        engine: Some(recipe.engine).filter(|engine| *engine != EngineChoice::Auto),
+    })
+}
+
+/// Appends the present view to a deck. A world that has been edited is saved beside it.
+pub fn add_scene(viewer: &mut Viewer, deck_path: &Path) -> anyhow::Result<()> {
+    let deck_path = std::path::absolute(deck_path)?;
+    let mut scene = scene_of_view(viewer);
+    let mut to_save = None;
+    if let Some(options) = repeating_options(viewer) {
+        scene.world = options;
+        scene.start = Some(viewer.setup().generation).filter(|generation| *generation > 0);
+    } else {
+        let stem = format!("{}-scene", deck_path.file_stem().unwrap_or_default().to_string_lossy());
+        let path = storage::unused_path(
+            deck_path.parent().unwrap_or(&deck_path),
+            &stem,
+            if viewer.status().is_hashlife { "mc" } else { "rle" },
+        );
+        // The file holds a finite grid centred on the origin.
+        let shift = viewer.setup().topology.centring();
+        let [x, y] = viewer.navigator.camera.centre;
+        scene.view.centre = Some([x + shift.x as f64, y + shift.y as f64]);
+        scene.world.source = Some(Source::File(path.clone()));
+        to_save = Some((viewer.simulation.ask(Command::Capture), path));
+    }
+    viewer.tasks.start(TaskKind::Write, "Adding the scene", move |progress| {
+        if let Some((capture, path)) = to_save {
+            capture.wait()?.save(&path, progress)?;
+        }
+        let count = deck::append_scene(&deck_path, &scene)?;
+        Ok(Outcome::Message(format!("Added scene {count} to {}.", deck_path.display())))
+    });
+    Ok(())
+}

@@ -1,0 +1,175 @@
+//! Puts the frame of the stage together, from the slide and the worlds as they now are.
+
+use std::sync::Arc;
+
+use egui::{Rect, Vec2};
+use image::{Rgba, RgbaImage};
+
+use super::showing::{Ground, WorldView};
+use super::state::Stage;
+use crate::deck::{self, Design, Label, Slide};
+use crate::life::{self, Cells, Point};
+use crate::render::Picture;
+use crate::slide::{self, Bitmap, Figures, Inks, Layer, Mark, Page, Part, Pen, Pin, Sheet, Typesetter};
+use crate::viewer::action::Workspace;
+use crate::viewer::state::Viewer;
+
+/// In a wider view, nobody looks whether a label's object is still there.
+const MOST_CELLS_WATCHED: u64 = 1 << 20;
+
+/// Keeps what is slow to make and seldom changes.
+pub struct Composer {
+    design: Design,
+    typesetter: Typesetter,
+    sheet: Sheet,
+    /// What the sheet was made from, with the key of its image.
+    laid_out: Option<(Slide, Page, Inks, Option<u64>)>,
+    differences: Vec<Arc<Bitmap>>,
+}
+
+impl Composer {
+    pub fn new(design: &Design) -> Self {
+        let typesetter = Typesetter::new(design);
+        Self { design: design.clone(), typesetter, sheet: Sheet::default(), laid_out: None, differences: Vec::new() }
+    }
+
+    pub fn redesign(&mut self, design: &Design) {
+        if *design != self.design {
+            *self = Self::new(design);
+        }
+    }
+}
+
+/// The cells that tell whether the objects under the labels are still there.
+pub fn cells_needed(viewer: &Viewer) -> Option<life::Rect> {
+    let has_followers = viewer.stage.as_ref()?.slide.pointers.labels.iter().any(|label| label.follows);
+    let visible = viewer.navigator.camera.visible(viewer.navigator.screen);
+    let shown = viewer.navigator.shown_grid(viewer.setup()).map_or(Some(visible), |grid| grid.intersection(visible));
+    shown.filter(|shown| has_followers && shown.area() <= MOST_CELLS_WATCHED)
+}
+
+/// `None` before it is due, and once its object has gone.
+fn place_of(label: &Label, viewer: &Viewer, stage: &Stage, generation: u64) -> Option<[f64; 2]> {
+    if label.since.is_some_and(|since| generation < since) {
+        return None;
+    }
+    let nearest = |place: [f64; 2]| viewer.navigator.nearest(place, viewer.setup());
+    let scene = stage.here?.scene;
+    let motions = stage.props.motions.iter().filter(|(_, known, _)| known == label);
+    let Some((.., motion)) = motions.min_by_key(|(other, ..)| other.abs_diff(scene)) else {
+        return Some(nearest(label.at));
+    };
+    let elapsed = generation as f64 - motion.since as f64;
+    let place = nearest([0, 1].map(|axis| label.at[axis] + motion.velocity[axis] * elapsed));
+    let [x, y] = [0, 1].map(|axis| (place[axis] - label.at[axis]).round() as i64);
+    let area = motion.area.moved(Point::new(x, y)).grown(2);
+    let patch = viewer.simulation.frame.patch.as_ref().filter(|patch| patch.area.encloses(area));
+    patch.is_none_or(|patch| patch.cells.clipped(area).population() > 0).then_some(place)
+}
+
+/// Dims a pane, but for the cells that differ.
+fn lit(differing: &Cells, picture: &Picture, viewer: &Viewer, inks: &Inks) -> RgbaImage {
+    let [width, height] = picture.screen.size.map(|side| side as i64);
+    let [red, green, blue, _] = inks.background.to_array();
+    let mut image = RgbaImage::from_pixel(width as u32, height as u32, Rgba([red, green, blue, 120]));
+    let side = (0.9 * picture.camera.zoom).round().max(2.0);
+    for (cell, _) in differing.iter() {
+        let middle = viewer.navigator.nearest([cell.x as f64 + 0.5, cell.y as f64 + 0.5], viewer.setup());
+        let [x, y] =
+            picture.camera.pixel_of(middle, picture.screen).map(|at| (at - side / 2.0).round().clamp(-1e6, 1e6) as i64);
+        let square = life::Rect::new(x, y, side as i64, side as i64).intersection(life::Rect::new(0, 0, width, height));
+        for pixel in square.into_iter().flat_map(life::Rect::points) {
+            image.put_pixel(pixel.x as u32, pixel.y as u32, Rgba(inks.pointer.to_array()));
+        }
+    }
+    image
+}
+
+fn differences(viewer: &Viewer, composer: &mut Composer, picture: &Picture, panes: &[Rect], inks: &Inks) -> Vec<Part> {
+    let earlier = std::mem::take(&mut composer.differences);
+    let mut parts = Vec::new();
+    for (companion, rect) in viewer.viewport.fields[0].companions.iter().zip(&panes[1..]) {
+        let Some(differing) = &companion.difference else { continue };
+        let name = (companion.field.contents.revision, format!("{:?}{rect}", picture.camera));
+        let kept = earlier.iter().find(|bitmap| bitmap.key == Bitmap::key_of(&name)).cloned();
+        let bitmap = kept.unwrap_or_else(|| Arc::new(Bitmap::new(&name, lit(differing, picture, viewer, inks), true)));
+        composer.differences.push(bitmap.clone());
+        parts.push(Part::new(
+            ("difference", rect.to_string()),
+            Layer::OnWorld,
+            vec![Mark::Bitmap { rect: *rect, bitmap }],
+        ));
+    }
+    parts
+}
+
+fn world_views(viewer: &Viewer, picture: Picture, panes: &[Rect]) -> Vec<WorldView> {
+    let fields = &viewer.viewport.fields;
+    let of_world = |number: usize| match number.checked_sub(1) {
+        None => fields.clone(),
+        Some(index) => fields.iter().filter_map(|field| Some(field.companions.get(index)?.field.clone())).collect(),
+    };
+    panes
+        .iter()
+        .enumerate()
+        .map(|(number, rect)| WorldView { fields: of_world(number), picture, rect: *rect })
+        .collect()
+}
+
+/// All that moves with the world.
+fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page, inks: Inks) -> Vec<Part> {
+    let field = &viewer.viewport.fields[0];
+    let generation = field.contents.generation;
+    let labels = stage.slide.pointers.labels.iter().enumerate();
+    let pins: Vec<Pin<'_>> = labels
+        .filter_map(|(number, label)| {
+            Some(Pin { number, text: &label.text, at: place_of(label, viewer, stage, generation)? })
+        })
+        .collect();
+    let population = viewer.status().summary.as_ref().map_or(0, |summary| summary.population);
+    let others = field.companions.iter().map(|it| (it.population, it.difference.as_ref().map(Cells::population)));
+    let figures = Figures {
+        generation,
+        cells: viewer.setup().topology.grid().map(life::Rect::area),
+        worlds: [(population, None)].into_iter().chain(others).collect(),
+        graph: viewer.insight.graph.samples(),
+    };
+
+    let mut parts = differences(viewer, &mut stage.composer, picture, &page.panes(&stage.slide), &inks);
+    let mut taken = stage.composer.sheet.taken.clone();
+    let mut pen = Pen::new(page, inks, &mut stage.composer.typesetter);
+    parts.extend(slide::paint_figures(&mut pen, &stage.slide, &figures, &mut taken));
+    let place = |world: [f64; 2]| {
+        Vec2::from(picture.camera.pixel_of(world, picture.screen).map(|at| at.clamp(-1e6, 1e6) as f32))
+    };
+    parts.extend(slide::paint_pointers(&mut pen, &stage.slide, &pins, taken, place));
+    parts
+}
+
+pub fn compose(viewer: &mut Viewer, stage: &mut Stage, seconds: f64) {
+    let is_game = viewer.workspace == Workspace::Phutball;
+    let sight = viewer.simulation.frame.fields.first().map(|field| field.contents.sight);
+    let is_ready = sight.is_some_and(|sight| sight.screen == viewer.navigator.screen && sight.theme == viewer.theme);
+    if stage.showing.waits(is_game || is_ready, seconds) {
+        return;
+    }
+    let (page, inks) = (Page::new(stage.area(viewer.window_size).size()), Inks::new(viewer.theme, &stage.deck.design));
+    let image = stage.slide.image.as_ref().and_then(|path| stage.props.pictures.get(path)).cloned();
+    let wanted = Some((stage.slide.clone(), page, inks, image.as_ref().map(|image| image.key)));
+    let composer = &mut stage.composer;
+    if composer.laid_out != wanted {
+        composer.sheet = slide::lay_out(&stage.slide, page, inks, image, &mut composer.typesetter);
+        composer.laid_out = wanted;
+    }
+
+    // The board has its own words.
+    let mut parts = if is_game { Vec::new() } else { composer.sheet.parts.clone() };
+    let mut ground = Ground { colour: inks.background, worlds: Vec::new() };
+    let has_world = !is_game && stage.here.is_some() && stage.slide.backdrop != deck::Backdrop::None;
+    if let Some(picture) = viewer.viewport.picture.filter(|_| has_world && !viewer.viewport.fields.is_empty()) {
+        ground.worlds = world_views(viewer, picture, &page.panes(&stage.slide));
+        parts.extend(live_parts(viewer, stage, &picture, page, inks));
+    }
+    let fade = if stage.is_still { 0.0 } else { stage.deck.design.fade };
+    stage.showing.update(ground, parts, seconds, fade);
+}

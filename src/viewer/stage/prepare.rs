@@ -1,0 +1,183 @@
+//! Makes a place of a talk ready in the background: its world, and all that its steps will need.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::bookmark::Bookmark;
+use crate::analysis::{Graph, motion_at};
+use crate::deck::{Deck, Fault, Label, Place, Script, Stamp};
+use crate::document::{Live, Moment, Recipe, scene_recipe, scripted, stamp_cells};
+use crate::gpu::{Devices, Gpu};
+use crate::job::{Job, Progress};
+use crate::life::{Cells, Point, Rect, Size};
+use crate::simulation::Answer;
+use crate::slide::Bitmap;
+
+/// The side of the square in which a label's object is looked for.
+const OBJECT_REACH: u32 = 128;
+
+const GRAPH_SAMPLES: u64 = 200;
+
+/// How the object under a label moves.
+#[derive(Clone, Copy)]
+pub struct Motion {
+    /// The generation in which it is in `area`.
+    pub since: u64,
+    pub area: Rect,
+    /// Cells a generation.
+    pub velocity: [f64; 2],
+}
+
+/// What the scenes that share a world need from files and from analysis.
+#[derive(Default)]
+pub struct Props {
+    pub pictures: HashMap<PathBuf, Arc<Bitmap>>,
+    pub stamps: Vec<(Stamp, Cells)>,
+    /// With the label's scene.
+    pub motions: Vec<(usize, Label, Motion)>,
+    pub faults: Vec<Fault>,
+}
+
+fn moment_at(deck: &Deck, place: Place, recipe: &Recipe) -> anyhow::Result<Moment> {
+    scripted(recipe.clone(), deck.origin(place.scene).start, &deck.script(place).happenings)
+}
+
+fn motion_of(gpu: &Gpu, label: &Label, moment: Moment, progress: &Progress) -> anyhow::Result<Motion> {
+    let since = label.since.unwrap_or(moment.generation).max(moment.timeline.start());
+    let world = Live::at(gpu, Moment { generation: since, ..moment }, progress)?.world;
+    let cell = Point::new(label.at[0].round() as i64, label.at[1].round() as i64);
+    let grid = world.setup().topology.grid().map_or(Size::square(OBJECT_REACH), Rect::size);
+    let area = Size::new(grid.width.min(OBJECT_REACH), grid.height.min(OBJECT_REACH)).centred().moved(cell);
+    let (area, velocity) = motion_at(&world.read(area)?, &world.setup().rule, cell).with_context(|| {
+        format!(
+            "the label \"{}\" has nothing to follow: no object that repeats is there in generation {since}",
+            label.text
+        )
+    })?;
+    Ok(Motion { since, area, velocity })
+}
+
+impl Props {
+    /// What cannot be had is left out, and noted.
+    pub fn gather(gpu: &Gpu, deck: &Deck, scene: usize, recipe: Option<&Recipe>, progress: &Progress) -> Self {
+        let mut props = Self::default();
+        let places =
+            deck.sharing(scene).flat_map(|scene| (0..=deck.end_of(scene).step).map(move |step| Place { scene, step }));
+        for place in places {
+            let (scene, step) = (&deck.scenes[place.scene], deck.step_into(place));
+            let mut failures = Vec::new();
+            if let Some(path) = scene.slide.image.as_ref().filter(|_| place.step == 0) {
+                failures.extend(Bitmap::open(path).map(|it| props.pictures.insert(path.clone(), Arc::new(it))).err());
+            }
+            if let (Some(stamp), Some(recipe)) = (step.and_then(|step| step.stamp.as_ref()), recipe) {
+                // A bad stamp is reported with its world.
+                props.stamps.extend(stamp_cells(stamp, &recipe.setup.rule).map(|cells| (stamp.clone(), cells)));
+            }
+            let pointers = step.filter(|_| place.step > 0).map_or(&scene.slide.pointers, |step| &step.pointers);
+            for (label, recipe) in
+                pointers.labels.iter().filter(|label| label.follows).filter_map(|label| Some((label, recipe?)))
+            {
+                let motion = moment_at(deck, place, recipe).and_then(|moment| motion_of(gpu, label, moment, progress));
+                failures.extend(motion.map(|motion| props.motions.push((place.scene, label.clone(), motion))).err());
+            }
+            let (line, name) = (step.map_or(scene.line, |step| step.line), scene.name(place.scene));
+            props.faults.extend(failures.iter().map(|error| Fault {
+                line,
+                scene: Some(name.clone()),
+                cause: format!("{error:#}"),
+            }));
+        }
+        props
+    }
+}
+
+pub struct Prepared {
+    pub live: Live,
+    pub props: Arc<Props>,
+    pub graph: Graph,
+    /// A scene that fails still shows its words, over a blank world, and only the speaker hears why.
+    pub failure: Option<anyhow::Error>,
+}
+
+/// As if the world had been watched from the generation `first`.
+fn graph_until(gpu: &Gpu, moment: &Moment, first: u64, progress: &Progress) -> anyhow::Result<Graph> {
+    let mut graph = Graph::default();
+    let mut live = Live::at(gpu, Moment { generation: first, ..moment.clone() }, progress)?;
+    live.world.configure(Default::default());
+    let spacing = (moment.generation - first).div_ceil(GRAPH_SAMPLES);
+    while live.world.generation() < moment.generation && !progress.is_cancelled() {
+        graph.record(live.world.generation(), live.world.summary()?.population);
+        let next = (live.world.generation() + spacing).min(moment.generation);
+        while live.world.generation() < next {
+            live.advance(next - live.world.generation())?;
+        }
+    }
+    Ok(graph)
+}
+
+impl Prepared {
+    /// The world stands up to `lead` generations short of the script's end, which is returned too.
+    pub fn new(
+        gpu: &Gpu,
+        deck: &Deck,
+        scene: usize,
+        script: &Script,
+        lead: u64,
+        progress: &Progress,
+    ) -> anyhow::Result<(Self, u64)> {
+        let origin = deck.origin(scene);
+        let recipe = scene_recipe(gpu, origin, progress)?;
+        let props = Arc::new(Props::gather(gpu, deck, scene, Some(&recipe), progress));
+        let mut moment = scripted(recipe, origin.start, &script.happenings)?;
+        let (first, end) = (origin.start.unwrap_or(0).max(moment.timeline.start()), moment.generation);
+        moment.generation = end.saturating_sub(lead).max(first);
+        let has_graph = deck.scenes[deck.sharing(scene)].iter().any(|scene| scene.slide.shows_graph);
+        let graph = if has_graph && moment.generation > first {
+            graph_until(gpu, &moment, first, progress)?
+        } else {
+            Graph::default()
+        };
+        let live = Live::at(gpu, moment, progress)?;
+        live.world.warm_up(1);
+        Ok((Self { live, props, graph, failure: None }, end))
+    }
+
+    fn failed(error: anyhow::Error, props: Arc<Props>, devices: &Devices, progress: &Progress) -> anyhow::Result<Self> {
+        let live = devices.retrying(progress, |gpu| Ok(Live::blank(gpu)?))?;
+        Ok(Self { live, props, graph: Graph::default(), failure: Some(error) })
+    }
+
+    pub fn afresh(deck: &Arc<Deck>, place: Place, devices: &Devices) -> Job<Self> {
+        let (deck, devices) = (deck.clone(), devices.clone());
+        Job::spawn(move |progress| {
+            let script = deck.script(place);
+            match devices
+                .retrying(progress, |gpu| Self::new(&gpu.giving_way(), &deck, place.scene, &script, 0, progress))
+            {
+                Ok((prepared, _)) => Ok(prepared),
+                Err(error) => {
+                    let props = Props::gather(&devices.current(), &deck, place.scene, None, progress);
+                    let error = error.context(format!("scene \"{}\"", deck.scenes[place.scene].name(place.scene)));
+                    Self::failed(error, Arc::new(props), &devices, progress)
+                }
+            }
+        })
+    }
+
+    /// The world that was `parked` if it is whole, and else a replay of it.
+    pub fn resumed(bookmark: &Bookmark, parked: Option<Answer<Option<Live>>>, devices: &Devices) -> Job<Self> {
+        let Bookmark { moment, props, graph, .. } = bookmark.clone();
+        let devices = devices.clone();
+        Job::spawn(move |progress| {
+            let replay =
+                || devices.retrying(progress, |gpu| Live::at(&gpu.giving_way(), moment.wait().clone(), progress));
+            match parked.and_then(|answer| answer.wait().ok()).flatten().map_or_else(replay, Ok) {
+                Ok(live) => Ok(Self { live, props, graph, failure: None }),
+                Err(error) => Self::failed(error, props, &devices, progress),
+            }
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! Holds one place of a talk for its picture.
+
+use std::sync::Arc;
+
+use super::prepare::Prepared;
+use super::state::Stage;
+use super::travel::enter;
+use crate::deck::{Deck, Place};
+use crate::engine::HISTORY;
+use crate::gpu::Gpu;
+use crate::job::Progress;
+use crate::life::Size;
+use crate::viewer::state::{Host, Viewer};
+
+impl Viewer {
+    /// With its camera moves made, and at the generation that the deck chooses for its picture.
+    pub fn of_still(
+        gpu: &Gpu,
+        deck: &Arc<Deck>,
+        place: Place,
+        size: Size,
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
+        let script = deck.still_script(place);
+        let (prepared, end) = Prepared::new(gpu, deck, place.scene, &script, HISTORY, progress)?;
+        if let Some(fault) = prepared.props.faults.first() {
+            anyhow::bail!("{}", fault.cause);
+        }
+        let mut viewer = Self::new(Host::without_window(gpu, [size.width.into(), size.height.into()]))?;
+        let mut stage = Stage::new(deck.clone(), None);
+        stage.is_still = true;
+        stage.wanted = place;
+        enter(&mut viewer, &mut stage, (place, false), prepared);
+        viewer.stage = Some(stage);
+        viewer.settle();
+
+        // The last generations are watched one by one, so that the cells have their ages and trails.
+        let left = if viewer.shows_world() { end - viewer.setup().generation } else { 0 };
+        let portion = if viewer.navigator.camera.zoom > 0.7 { 1 } else { left.max(1) };
+        viewer.explainer.is_on = false;
+        for _ in 0..left / portion {
+            viewer.navigator.follow(&viewer.simulation.frame.document.status, f64::INFINITY);
+            viewer.pace.grant(portion);
+            viewer.tick(0.0);
+            viewer.settle();
+        }
+        viewer.navigator.follow(&viewer.simulation.frame.document.status, f64::INFINITY);
+        viewer.explainer.is_on = script.explains;
+        viewer.explainer.is_marked = script.is_marked;
+        viewer.tick(1.0);
+        viewer.settle();
+        anyhow::ensure!(viewer.setup().generation == end || !viewer.shows_world(), "it cannot reach generation {end}");
+        Ok(viewer)
+    }
+}
