@@ -214,7 +214,7 @@ fn a_clicker_goes_through_the_whole_talk_and_back_and_stays_on_stage() {
     desktop.expect_title(&format!("1/{count} "));
     let forwards = (2..=count).chain([count]).map(|scene| ("Next", scene));
     for (key, scene) in forwards.chain((1..count).rev().chain([1]).map(|scene| ("Prior", scene))) {
-        desktop.xdotool(&format!("key {key}"));
+        desktop.send(&format!("key {key}"));
         desktop.expect_title(&format!("{scene}/{count} "));
         if scene % 7 == 0 {
             desktop.send("key Escape F5 shift+F5 F11 s u b");

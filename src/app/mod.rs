@@ -13,6 +13,8 @@ mod projector;
 mod session;
 mod speaker;
 mod studio;
+#[cfg(test)]
+mod tests;
 
 pub use event_loop::run;
 pub use launch::{Launch, Opening};

@@ -1,4 +1,4 @@
-//! Talks: a deck is a TOML file of scenes. `docs/talks.md` lists the keys.
+//! Talks: a deck is a TOML file of scenes. `docs/decks.md` lists the keys.
 
 mod edit;
 pub mod markdown;

@@ -1,0 +1,163 @@
+//! Talks given by keys alone, and judged by what the audience sees.
+
+use std::path::Path;
+
+use egui::Key;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::Studio;
+use crate::deck::{self, Place};
+use crate::gpu::tests::gpu;
+use crate::render::Image;
+use crate::ui::{Actions, Overlay};
+use crate::viewer::tests::cells;
+use crate::viewer::{FileAction, Host, Purpose, Stage, Viewer};
+
+const SIZE: [f32; 2] = [960.0, 540.0];
+
+struct Talk {
+    harness: Harness<'static, (Overlay, Viewer)>,
+    studio: Studio,
+}
+
+impl Talk {
+    fn of(begin: impl FnOnce(&mut Viewer)) -> Self {
+        let mut viewer = Viewer::new(Host::without_window(&gpu(), SIZE.map(f64::from))).unwrap();
+        begin(&mut viewer);
+        viewer.settle();
+        let frame = |ui: &mut egui::Ui, (overlay, viewer): &mut (Overlay, Viewer)| {
+            let mut actions = Actions::default();
+            overlay.show(ui, viewer, &mut actions);
+            actions.apply_to(viewer);
+            viewer.settle();
+        };
+        let builder = Harness::builder().with_size(SIZE).with_step_dt(0.05);
+        Self { harness: builder.build_ui_state(frame, (Overlay::default(), viewer)), studio: Studio::new(&gpu()) }
+    }
+
+    fn of_file(path: &Path, text: &str, purpose: Purpose) -> Self {
+        std::fs::write(path, text).unwrap();
+        Self::of(|viewer| viewer.apply(FileAction::Chosen(purpose, path.into())))
+    }
+
+    fn viewer(&mut self) -> &mut Viewer {
+        &mut self.harness.state_mut().1
+    }
+
+    fn stage(&self) -> &Stage {
+        self.harness.state().1.stage.as_ref().unwrap()
+    }
+
+    fn press(&mut self, keys: &[Key]) {
+        for key in keys {
+            self.harness.key_press(*key);
+            self.harness.run_steps(4);
+        }
+    }
+
+    fn pass(&mut self, seconds: f64) {
+        self.viewer().tick(seconds);
+        self.viewer().settle();
+    }
+
+    /// Lets time pass until the camera and any counted run have ended.
+    fn wait_for_rest(&mut self) {
+        let is_on_its_way = |viewer: &Viewer| {
+            let is_counting = viewer.pace.is_running && viewer.pace.stop.is_some();
+            is_counting || viewer.navigator.is_moving() || viewer.stage.as_ref().unwrap().is_animated()
+        };
+        while is_on_its_way(self.viewer()) {
+            self.pass(0.25);
+        }
+    }
+
+    fn picture(&mut self) -> Vec<u8> {
+        Image::of_texture(&gpu(), &self.studio.picture(&self.harness.state().1)).unwrap().rgb
+    }
+}
+
+#[test]
+fn the_keynote_shows_the_same_pictures_forwards_and_back() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/keynote/keynote.toml");
+    let mut deck = deck::open_whole(Some(&path)).unwrap();
+    // A fade takes time, in which a running world would move on.
+    deck.design.fade = 0.0;
+    let places: Vec<Place> = deck.places().collect();
+    let mut talk = Talk::of(|viewer| viewer.present(deck.into(), None, true));
+    let mut seen = Vec::new();
+    for place in &places {
+        talk.wait_for_rest();
+        assert_eq!(talk.stage().here, Some(*place));
+        let picture = talk.picture();
+        assert!(seen.last().is_none_or(|(last, _)| *last != picture) || talk.viewer().pace.is_running, "{place:?}");
+        seen.push((picture, cells(talk.viewer())));
+        talk.press(&[Key::PageDown]);
+    }
+    for (place, (picture, world)) in places.iter().zip(seen).rev() {
+        talk.wait_for_rest();
+        assert_eq!(talk.stage().here, Some(*place));
+        assert!(cells(talk.viewer()) == world, "the cells at {place:?}");
+        let differing = talk.picture().iter().zip(picture).filter(|(back, forth)| **back != *forth).count();
+        assert_eq!(differing, 0, "the picture at {place:?}");
+        talk.press(&[Key::PageUp]);
+    }
+    assert!(talk.viewer().notices.shown.is_empty());
+}
+
+fn scenes(titles: &[&str]) -> String {
+    let scene = |title: &&str| format!("\n# About {title}\n[[scene]]\ntitle = '{title}'\npattern = 'acorn'\nspeed = 8\n");
+    titles.iter().map(scene).collect()
+}
+
+#[test]
+fn a_bounce_is_one_click_and_jumps_leave_a_blank_screen_blank() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut talk = Talk::of_file(&folder.path().join("a.toml"), &scenes(&["a", "b", "c", "d"]), Purpose::PresentDeck);
+    talk.harness.key_press(Key::PageDown);
+    talk.press(&[Key::PageDown]);
+    assert_eq!(talk.stage().wanted.scene, 1);
+    talk.press(&[Key::B]);
+    let jumps: [(&[Key], usize); 4] =
+        [(&[Key::End], 3), (&[Key::Home], 0), (&[Key::Num3, Key::Enter], 2), (&[Key::Num9, Key::Enter], 2)];
+    for (keys, scene) in jumps {
+        talk.press(keys);
+        assert!(talk.stage().here == Some(Place::start_of(scene)) && talk.stage().is_blank, "{keys:?}");
+    }
+}
+
+#[test]
+fn a_scene_runs_on_through_a_slip_of_the_clicker_and_an_edit_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let mut talk = Talk::of_file(&path, &scenes(&["a", "b", "c"]), Purpose::PresentDeck);
+    talk.press(&[Key::PageDown]);
+    (0..8).for_each(|_| talk.pass(0.25));
+    let generation = talk.viewer().setup().generation;
+    talk.press(&[Key::PageDown, Key::PageUp, Key::PageUp, Key::PageDown]);
+    assert!(generation > 8 && talk.viewer().setup().generation == generation);
+
+    let inserted = scenes(&["new", "a", "b", "c"]);
+    for (seconds, text, is_kept) in [(10, inserted.clone(), true), (20, inserted.replace("acorn", "glider"), false)] {
+        std::fs::write(&path, text).unwrap();
+        let later = std::time::SystemTime::now() + std::time::Duration::from_secs(seconds);
+        std::fs::File::options().write(true).open(&path).unwrap().set_modified(later).unwrap();
+        talk.pass(0.6);
+        assert!(talk.stage().here == Some(Place::start_of(2)) && talk.stage().slide.title == "b");
+        assert_eq!(talk.viewer().setup().generation >= generation, is_kept);
+    }
+}
+
+#[test]
+fn the_talk_panel_reorders_deletes_and_undoes_and_keeps_comments() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let mut talk = Talk::of_file(&path, &scenes(&["a", "b", "c"]), Purpose::EditDeck);
+    let edits: [(&str, &[&str]); 3] = [("Move down", &["b", "a", "c"]), ("Delete", &["b", "c"]), ("Undo", &["b", "a", "c"])];
+    for (button, titles) in edits {
+        talk.harness.run_steps(3);
+        talk.harness.get_by_role_and_label(egui::Role::Button, button).click();
+        talk.harness.run_steps(3);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), scenes(titles), "{button}");
+    }
+}

@@ -1,0 +1,76 @@
+//! Decks checked and exported, and the exports read back by other programs.
+
+mod common;
+
+use std::fs;
+use std::process::Command;
+
+use assert_cmd::assert::OutputAssertExt;
+use common::{Scratch, stderr};
+
+const KEYNOTE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/keynote/keynote.toml");
+const ADDRESS: &str = "https://conwaylife.com/ref/lexicon/lex_home.htm";
+
+fn output_of(scratch: &Scratch, command: &str) -> Vec<u8> {
+    let words: Vec<&str> = command.split(' ').collect();
+    let output = Command::new(words[0]).args(&words[1..]).current_dir(scratch.path("")).output();
+    let output = output.expect("scripts/test installs it");
+    assert!(output.status.success(), "{command}: {}", stderr(&output));
+    output.stdout
+}
+
+fn text_of(scratch: &Scratch, command: &str) -> String {
+    String::from_utf8(output_of(scratch, command)).unwrap()
+}
+
+#[test]
+fn the_keynote_passes_its_check_and_its_exports_have_their_words_and_qr_code() {
+    let scratch = Scratch::new();
+    scratch.command("present --check").arg(KEYNOTE).assert().success().stderr("");
+    scratch.command("present --scene 12 --export out --resolution 1024x768").arg(KEYNOTE).assert().success();
+    assert_eq!(text_of(&scratch, "zbarimg -q --raw --nodbus out/12-thank-you.png").trim(), ADDRESS);
+
+    scratch.command("present --export talk.pdf --notes --resolution 960x540").arg(KEYNOTE).assert().success();
+    let text = text_of(&scratch, "pdftotext talk.pdf -");
+    for words in ["From three rules to a gun", "an empty cell is born", "3 => true,", "Bill Gosper's group", "eater"] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+    let pages = text.matches('\u{c}').count();
+    output_of(&scratch, &format!("pdftoppm -f {pages} -singlefile -png talk.pdf last"));
+    assert_eq!(text_of(&scratch, "zbarimg -q --raw --nodbus last.png").trim(), ADDRESS);
+}
+
+#[test]
+fn a_film_lasts_as_its_holds_say_and_keeps_its_colours() {
+    let scratch = Scratch::new();
+    let deck = "colours = { background = '#b02030', accent = '#fff' }\n[[scene]]\nlayout = 'text'\ntitle = 'Red'\nhold = 1.5\n\
+                [[scene]]\npattern = 'glider'\npaused = true\nhold = 1\n[[scene.step]]\nrun = 4\nhold = 0.5";
+    fs::write(scratch.path("deck.toml"), deck).unwrap();
+    scratch.command("present deck.toml --export talk.mp4 --resolution 320x180 --fps 10").assert().success();
+    let pixels = output_of(&scratch, "ffmpeg -v error -i talk.mp4 -vf crop=2:2:160:150 -f rawvideo -pix_fmt rgb24 -");
+    let frames: Vec<&[u8]> = pixels.chunks(2 * 2 * 3).collect();
+    assert_eq!(frames.len(), 30);
+    assert!(frames[12].iter().zip([0xb0, 0x20, 0x30]).all(|(seen, meant)| seen.abs_diff(meant) <= 3), "{:?}", frames[12]);
+    assert!(text_of(&scratch, "ffprobe -v error -show_streams talk.mp4").contains("color_space=bt709"));
+}
+
+#[test]
+fn the_check_finds_what_would_show_badly() {
+    let scratch = Scratch::new();
+    let scenes = [
+        (format!("caption = '{}'", "words ".repeat(420)), "the caption does not fit"),
+        (format!("layout = 'text'\nbody = '''\n{}'''", "- a point\n".repeat(40)), "the body does not fit"),
+        ("pattern = 'gosper-glider-gun'\nclearing = 20".into(), "larger than its clearing of 20"),
+        ("caption = '生命'".into(), "no font can show"),
+        ("layout = 'picture'\nimage = 'deck.toml'".into(), "deck.toml"),
+        ("pattern = 'block'\nlabels = [{ at = [30, 30], text = 'x', follow = true }]".into(), "nothing to follow"),
+    ];
+    let deck: String = scenes.iter().map(|(keys, _)| format!("[[scene]]\nsize = 128\n{keys}\n")).collect();
+    fs::write(scratch.path("deck.toml"), format!("version = '1'\n{deck}")).unwrap();
+    let output = scratch.command("present deck.toml --check").output().unwrap();
+    let report = stderr(&output);
+    assert!(!output.status.success() && report.contains("deck.toml has 6 faults"), "{report}");
+    for (number, (line, (_, cause))) in (1..).zip(report.lines().zip(scenes)) {
+        assert!(line.contains(&format!("scene \"untitled {number}\"")) && line.contains(cause), "{report}");
+    }
+}
