@@ -1,5 +1,6 @@
 //! Decks checked and exported, and the exports read back by other programs.
 
+#[expect(dead_code, reason = "other tests use the rest")]
 mod common;
 
 use std::fs;
@@ -50,7 +51,11 @@ fn a_film_lasts_as_its_holds_say_and_keeps_its_colours() {
     let pixels = output_of(&scratch, "ffmpeg -v error -i talk.mp4 -vf crop=2:2:160:150 -f rawvideo -pix_fmt rgb24 -");
     let frames: Vec<&[u8]> = pixels.chunks(2 * 2 * 3).collect();
     assert_eq!(frames.len(), 30);
-    assert!(frames[12].iter().zip([0xb0, 0x20, 0x30]).all(|(seen, meant)| seen.abs_diff(meant) <= 3), "{:?}", frames[12]);
+    assert!(
+        frames[12].iter().zip([0xb0, 0x20, 0x30]).all(|(seen, meant)| seen.abs_diff(meant) <= 3),
+        "{:?}",
+        frames[12]
+    );
     assert!(text_of(&scratch, "ffprobe -v error -show_streams talk.mp4").contains("color_space=bt709"));
 }
 

@@ -65,7 +65,8 @@ impl Talk {
     fn wait_for_rest(&mut self) {
         let is_on_its_way = |viewer: &Viewer| {
             let is_counting = viewer.pace.is_running && viewer.pace.stop.is_some();
-            is_counting || viewer.navigator.is_moving() || viewer.stage.as_ref().unwrap().is_animated()
+            let is_turning = !viewer.pace.is_running && viewer.viewport.is_turning();
+            is_counting || is_turning || viewer.navigator.is_moving() || viewer.stage.as_ref().unwrap().is_animated()
         };
         while is_on_its_way(self.viewer()) {
             self.pass(0.25);
@@ -106,7 +107,8 @@ fn the_keynote_shows_the_same_pictures_forwards_and_back() {
 }
 
 fn scenes(titles: &[&str]) -> String {
-    let scene = |title: &&str| format!("\n# About {title}\n[[scene]]\ntitle = '{title}'\npattern = 'acorn'\nspeed = 8\n");
+    let scene =
+        |title: &&str| format!("\n# About {title}\n[[scene]]\ntitle = '{title}'\npattern = 'acorn'\nspeed = 8\n");
     titles.iter().map(scene).collect()
 }
 
@@ -153,7 +155,8 @@ fn the_talk_panel_reorders_deletes_and_undoes_and_keeps_comments() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.toml");
     let mut talk = Talk::of_file(&path, &scenes(&["a", "b", "c"]), Purpose::EditDeck);
-    let edits: [(&str, &[&str]); 3] = [("Move down", &["b", "a", "c"]), ("Delete", &["b", "c"]), ("Undo", &["b", "a", "c"])];
+    let edits: [(&str, &[&str]); 3] =
+        [("Move down", &["b", "a", "c"]), ("Delete", &["b", "c"]), ("Undo", &["b", "a", "c"])];
     for (button, titles) in edits {
         talk.harness.run_steps(3);
         talk.harness.get_by_role_and_label(egui::Role::Button, button).click();

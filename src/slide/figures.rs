@@ -44,10 +44,10 @@ fn line(pen: &mut Pen<'_>, words: &[(&str, bool)], anchor: Align2, at: Pos2, mos
     pen.plated(text, anchor, at, padding)
 }
 
-/// The next of 1, 2, 3, 4, 6 and 8 times a power of ten, so that an axis seldom changes.
+/// A round number, so that an axis seldom changes.
 fn round_above(value: f64) -> f64 {
     let power = 10_f64.powf(value.max(10.0).log10().floor());
-    [1.0, 2.0, 3.0, 4.0, 6.0, 8.0].into_iter().find(|digit| digit * power >= value).unwrap_or(10.0) * power
+    [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0].into_iter().find(|digit| digit * power >= value).unwrap_or(10.0) * power
 }
 
 fn graph(pen: &mut Pen<'_>, samples: &[(u64, u128)], card: Rect) -> Vec<Mark> {

@@ -244,7 +244,11 @@ impl Designer<'_> {
             return self.pictures(room);
         }
         let column = self.pictures_beside(room, 0.38);
-        self.body(column, 4.9);
+        let units = if self.has_pictures() { 4.9 } else { 5.8 };
+        let mut trial = Pen::new(self.pen.page, self.pen.inks, self.pen.typesetter);
+        let spare = column.height() - lay_body(&mut trial, self.slide, column, units).rect.height();
+        // A short body sinks a little, so that the slide is not top-heavy.
+        self.body(column.with_min_y(column.top() + (0.25 * spare).clamp(0.0, 6.0 * unit)), units);
     }
 
     fn split_layout(&mut self) {

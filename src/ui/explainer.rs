@@ -60,7 +60,14 @@ fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
         LEGEND.iter().enumerate().filter(|(index, (outcome, _))| *index < 4 && is_counting || seen.contains(outcome));
     let rows: Vec<_> = listed.map(|(_, row)| row).collect();
     let extent = vec2(13.4, 1.7 * rows.len() as f32 + 0.7) * size;
-    let rect = Align2::LEFT_CENTER.anchor_size(screen.left_center() + vec2(margin, 0.0), extent);
+    // A pane that is not wide has no room beside its cells.
+    let rect = match &viewer.stage {
+        Some(stage) if screen.width() < 1.5 * screen.height() => {
+            let lift = 0.05 * screen.height() + if stage.slide.caption.is_empty() { 0.0 } else { 5.0 * size };
+            Align2::LEFT_BOTTOM.anchor_size(screen.left_bottom() + vec2(margin, -lift), extent)
+        }
+        _ => Align2::LEFT_CENTER.anchor_size(screen.left_center() + vec2(margin, 0.0), extent),
+    };
     painter.rect_filled(rect, 0.5 * size, plate(viewer.theme));
     for (index, (outcome, text)) in rows.into_iter().enumerate() {
         let middle = rect.min + vec2(1.3, 1.2 + 1.7 * index as f32) * size;

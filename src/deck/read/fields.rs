@@ -38,6 +38,12 @@ fn as_number(value: &toml_edit::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| number.is_finite())
 }
 
+/// A string, or a number taken as its spelling.
+pub fn spelling(item: &Item) -> Option<String> {
+    let number = item.as_integer().map(|whole| whole.to_string()).or(item.as_float().map(|number| number.to_string()));
+    item.as_str().map(str::to_owned).or(number)
+}
+
 impl<'a> Fields<'a> {
     pub fn new(lines: &'a Lines, table: &'a dyn TableLike, span: Option<Range<usize>>) -> Self {
         Self { lines, table, line: lines.at(span), known: Vec::new(), faults: Vec::new() }
@@ -54,13 +60,8 @@ impl<'a> Fields<'a> {
         convert(self.table.get(key)?).map_err(|cause| self.fault(key, format!("{key}: {cause}"))).ok()
     }
 
-    /// A string, or a number taken as its spelling.
     pub fn spelt<T>(&mut self, key: &'static str, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
-        self.get(key, |item| {
-            let number =
-                item.as_integer().map(|whole| whole.to_string()).or(item.as_float().map(|number| number.to_string()));
-            parse(item.as_str().or(number.as_deref()).ok_or("expected a string or a number")?)
-        })
+        self.get(key, |item| parse(&spelling(item).ok_or("expected a string or a number")?))
     }
 
     pub fn parsed<T: FromStr<Err: Display>>(&mut self, key: &'static str) -> Option<T> {

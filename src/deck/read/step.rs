@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::fields::Fields;
+use super::fields::{Fields, spelling};
 use super::parts::{bare_rule, pattern, pointers, viewpoint};
 use crate::deck::step::{Run, Stamp, Step};
 use crate::life::parse_count;
@@ -11,11 +11,9 @@ use crate::view::Viewpoint;
 const MOVE_SECONDS: f64 = 1.5;
 
 fn run(fields: &mut Fields<'_>) -> Option<Run> {
-    let runs = fields.get("run", |item| match (item.as_bool(), item.as_value()) {
+    let runs = fields.get("run", |item| match (item.as_bool(), spelling(item)) {
         (Some(runs), _) => Ok(if runs { Run::On } else { Run::Pause }),
-        (_, Some(count)) => {
-            parse_count(&count.as_str().map_or(count.clone().decorated("", "").to_string(), str::to_owned)).map(Run::By)
-        }
+        (_, Some(count)) => parse_count(&count).map(Run::By),
         _ => Err("expected true, or a number of generations".into()),
     });
     let pauses = fields.flag("pause").map(|pauses| if pauses { Run::Pause } else { Run::On });

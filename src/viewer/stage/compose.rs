@@ -17,6 +17,9 @@ use crate::viewer::state::Viewer;
 /// In a wider view, nobody looks whether a label's object is still there.
 const MOST_CELLS_WATCHED: u64 = 1 << 20;
 
+/// A difference that fits in so few cells is ringed, or nobody would find it.
+const SMALL_DIFFERENCE: u64 = 36;
+
 /// Keeps what is slow to make and seldom changes.
 pub struct Composer {
     design: Design,
@@ -60,8 +63,10 @@ fn place_of(label: &Label, viewer: &Viewer, stage: &Stage, generation: u64) -> O
         return Some(nearest(label.at));
     };
     let elapsed = generation as f64 - motion.since as f64;
-    let place = nearest([0, 1].map(|axis| label.at[axis] + motion.velocity[axis] * elapsed));
-    let [x, y] = [0, 1].map(|axis| (place[axis] - label.at[axis]).round() as i64);
+    // Just over the object, whose shape changes as it goes.
+    let above = [motion.area.x as f64 + (motion.area.width - 1) as f64 / 2.0, motion.area.y as f64 - 1.5];
+    let place = nearest([0, 1].map(|axis| above[axis] + motion.velocity[axis] * elapsed));
+    let [x, y] = [0, 1].map(|axis| (place[axis] - above[axis]).round() as i64);
     let area = motion.area.moved(Point::new(x, y)).grown(2);
     let patch = viewer.simulation.frame.patch.as_ref().filter(|patch| patch.area.encloses(area));
     patch.is_none_or(|patch| patch.cells.clipped(area).population() > 0).then_some(place)
@@ -99,6 +104,18 @@ fn differences(viewer: &Viewer, composer: &mut Composer, picture: &Picture, pane
             Layer::OnWorld,
             vec![Mark::Bitmap { rect: *rect, bitmap }],
         ));
+        if let Some(seed) = differing.bounds().filter(|bounds| bounds.area() <= SMALL_DIFFERENCE) {
+            let middle = viewer.navigator.nearest(
+                [seed.x as f64 + seed.width as f64 / 2.0, seed.y as f64 + seed.height as f64 / 2.0],
+                viewer.setup(),
+            );
+            let at = rect.min + Vec2::from(picture.camera.pixel_of(middle, picture.screen).map(|at| at as f32));
+            let radius = (4.0 * picture.camera.zoom as f32).max(0.04 * rect.height());
+            let points =
+                (0..=48).map(|step| at + radius * Vec2::angled(step as f32 / 48.0 * std::f32::consts::TAU)).collect();
+            let ring = Mark::Line { points, width: 0.005 * rect.height(), colour: inks.pointer };
+            parts.push(Part::new(("ring", rect.to_string()), Layer::Pointers, vec![ring]).within(*rect));
+        }
     }
     parts
 }

@@ -183,9 +183,9 @@ fn a_deck_built_in_the_app_keeps_comments_reloads_and_survives_a_broken_edit() {
     assert!(text.starts_with("# My own note") && text.contains("# first"));
 
     act(&mut viewer, FileAction::Chosen(Purpose::PresentDeck, path.clone()));
-    for (action, view) in [(StageAction::Next, 0), (StageAction::Next, 1), (StageAction::Previous, 0)] {
-        act(&mut viewer, action);
-        assert!(cells(&mut viewer) == views[view] && viewer.navigator.camera.zoom == 8.0 && viewer.flash_safety);
+    for view in views {
+        act(&mut viewer, StageAction::Next);
+        assert!(cells(&mut viewer) == view && viewer.navigator.camera.zoom == 8.0 && viewer.flash_safety);
         act(&mut viewer, TimeAction::StepForward);
     }
     for (seconds, text, title) in [(10, text.replace("'One'", "'Uno'"), "Uno"), (20, "[[scene".into(), "Uno")] {
@@ -193,6 +193,7 @@ fn a_deck_built_in_the_app_keeps_comments_reloads_and_survives_a_broken_edit() {
         let later = std::time::SystemTime::now() + std::time::Duration::from_secs(seconds);
         std::fs::File::options().write(true).open(&path).unwrap().set_modified(later).unwrap();
         frame(&mut viewer, 1.0);
+        viewer.settle();
         assert_eq!(viewer.stage.as_ref().unwrap().deck.scenes[0].slide.title, title);
     }
     assert!(last_notice(&viewer).contains("not valid TOML"));
