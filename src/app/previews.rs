@@ -17,7 +17,7 @@ use crate::viewer::{Stage, Viewer};
 const WIDTH: u32 = 800;
 
 /// A preview is not worth a longer run, which would slow the world on stage.
-const MOST_GENERATIONS: u64 = 300;
+const MOST_GENERATIONS: u64 = 500;
 
 pub struct Previews {
     gpu: Gpu,
@@ -38,12 +38,8 @@ fn thumbnail(gpu: &Gpu, texture: &wgpu::Texture) -> anyhow::Result<ColorImage> {
 
 fn preview(gpu: &Gpu, deck: &Deck, place: Place, size: Size, progress: &Progress) -> anyhow::Result<ColorImage> {
     let mut deck = deck.clone();
-    let early = deck.origin(place.scene).start.unwrap_or(0).saturating_add(MOST_GENERATIONS);
-    for scene in &mut deck.scenes {
-        scene.is_largest = false;
-        scene.still = scene.still.or(scene.stop).map(|still| still.min(early));
-    }
-    let viewer = Viewer::of_still(gpu, &Arc::new(deck), place, size, progress)?;
+    deck.scenes.iter_mut().for_each(|scene| scene.is_largest = false);
+    let viewer = Viewer::of_still(gpu, &Arc::new(deck), place, size, MOST_GENERATIONS, progress)?;
     thumbnail(gpu, &Studio::new(gpu).picture(&viewer))
 }
 

@@ -12,7 +12,7 @@ use crate::gpu::tests::gpu;
 use crate::render::Image;
 use crate::ui::{Actions, Overlay};
 use crate::viewer::tests::cells;
-use crate::viewer::{FileAction, Host, Purpose, Stage, Viewer};
+use crate::viewer::{FileAction, Host, Purpose, Stage, StageAction, Viewer, WorldAction};
 
 const SIZE: [f32; 2] = [960.0, 540.0];
 
@@ -59,6 +59,13 @@ impl Talk {
     fn pass(&mut self, seconds: f64) {
         self.viewer().tick(seconds);
         self.viewer().settle();
+    }
+
+    fn rewrite(&mut self, path: &Path, text: &str, seconds_on: u64) {
+        std::fs::write(path, text).unwrap();
+        let later = std::time::SystemTime::now() + std::time::Duration::from_secs(seconds_on);
+        std::fs::File::options().write(true).open(path).unwrap().set_modified(later).unwrap();
+        self.pass(0.6);
     }
 
     /// Lets time pass until the camera and any counted run have ended.
@@ -141,10 +148,7 @@ fn a_scene_runs_on_through_a_slip_of_the_clicker_and_an_edit_elsewhere() {
 
     let inserted = scenes(&["new", "a", "b", "c"]);
     for (seconds, text, is_kept) in [(10, inserted.clone(), true), (20, inserted.replace("acorn", "glider"), false)] {
-        std::fs::write(&path, text).unwrap();
-        let later = std::time::SystemTime::now() + std::time::Duration::from_secs(seconds);
-        std::fs::File::options().write(true).open(&path).unwrap().set_modified(later).unwrap();
-        talk.pass(0.6);
+        talk.rewrite(&path, &text, seconds);
         assert!(talk.stage().here == Some(Place::start_of(2)) && talk.stage().slide.title == "b");
         assert_eq!(talk.viewer().setup().generation >= generation, is_kept);
     }
@@ -163,4 +167,50 @@ fn the_talk_panel_reorders_deletes_and_undoes_and_keeps_comments() {
         talk.harness.run_steps(3);
         assert_eq!(std::fs::read_to_string(&path).unwrap(), scenes(titles), "{button}");
     }
+}
+
+#[test]
+fn a_long_run_can_be_left_and_a_stamp_is_not_undone_from_another_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let deck = "[[scene]]\npattern = 'block'\n[[scene.step]]\nstamp = 'block'\nat = [9, 9]\n\
+                [[scene]]\nsize = 2048\nstop = 1e9\n[[scene.step]]\nrun = 1";
+    let mut talk = Talk::of_file(&folder.path().join("a.toml"), deck, Purpose::PresentDeck);
+    talk.press(&[Key::PageDown, Key::Space, Key::PageDown]);
+    let viewer = talk.viewer();
+    assert!(!viewer.document().can_undo_here);
+    viewer.apply(WorldAction::Undo);
+    viewer.settle();
+    assert!(viewer.recipe().soup.is_some());
+    viewer.apply(StageAction::Next);
+    viewer.tick(0.0);
+    viewer.apply(StageAction::Jump(0));
+    viewer.tick(0.0);
+    viewer.settle();
+    assert_eq!(cells(viewer).population(), 8);
+}
+
+#[test]
+fn an_edit_neither_moves_the_talk_to_a_twin_nor_forgets_where_it_has_been() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let mut talk = Talk::of_file(&path, &scenes(&["a", "twin", "b", "twin"]), Purpose::PresentDeck);
+    (0..8).for_each(|_| talk.pass(0.25));
+    let generation = talk.viewer().setup().generation;
+    talk.press(&[Key::PageDown]);
+    talk.rewrite(&path, &scenes(&["a", "changed", "b", "twin"]), 10);
+    assert_eq!(talk.stage().slide.title, "changed");
+    talk.press(&[Key::PageUp]);
+    assert_eq!(talk.viewer().setup().generation, generation);
+}
+
+#[test]
+fn the_talk_panel_leaves_alone_a_file_that_it_does_not_show() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let mut talk = Talk::of_file(&path, &scenes(&["a", "b"]), Purpose::EditDeck);
+    let with_typo = format!("[[scene]]\ntitel = 'new'\n{}", scenes(&["a", "b"]));
+    talk.rewrite(&path, &with_typo, 10);
+    talk.harness.get_by_role_and_label(egui::Role::Button, "Delete").click();
+    talk.harness.run_steps(3);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), with_typo);
 }

@@ -45,12 +45,37 @@ fn renumber(table: &mut Table, next: &mut isize) {
     }
 }
 
-fn rearrange(scenes: &mut ArrayOfTables, change: impl FnOnce(&mut Vec<Table>)) {
+fn prefix_of(table: &Table) -> String {
+    table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().into()
+}
+
+/// Takes from above a scene the comments that a blank line sets apart from it, and so are about something else.
+fn take_foreign_comments(scene: &mut Table) -> String {
+    let prefix = prefix_of(scene);
+    let (foreign, own) = prefix.split_at(prefix.rfind("\n\n").map_or(0, |blank| blank + 1));
+    scene.decor_mut().set_prefix(own);
+    foreign.into()
+}
+
+/// Returns the comments that now have no scene after them.
+fn rearrange(scenes: &mut ArrayOfTables, first: usize, change: impl FnOnce(&mut Vec<Table>)) -> String {
     let mut tables: Vec<Table> = std::mem::take(scenes).into_iter().collect();
     let mut next = tables.iter().filter_map(Table::position).max().unwrap_or(0);
+    let mut comments: Vec<String> = tables.iter_mut().map(take_foreign_comments).collect();
     change(&mut tables);
+    if comments.len() > tables.len() {
+        let orphans = comments.remove(first);
+        comments.push(String::new());
+        comments[first].insert_str(0, &orphans);
+    }
+    for (table, foreign) in tables.iter_mut().zip(&comments) {
+        let prefix = format!("{foreign}{}", prefix_of(table));
+        table.decor_mut().set_prefix(prefix);
+    }
+    let left_over = comments[tables.len()..].concat();
     tables.iter_mut().for_each(|table| renumber(table, &mut next));
     scenes.extend(tables);
+    left_over
 }
 
 /// In whichever of the two ways the list is written. `fresh` is for one that is not there.
@@ -89,9 +114,10 @@ pub fn edited(text: &str, edit: &DeckEdit) -> anyhow::Result<String> {
     let count = scenes.len();
     let scene = scenes.get_mut(first).filter(|_| second < count).context("that scene has gone")?;
     let tenths = |seconds: f64| value((seconds * 10.0).round() / 10.0);
+    let mut left_over = String::new();
     match edit {
-        DeckEdit::Swap(..) => rearrange(scenes, |tables| tables.swap(first, second)),
-        DeckEdit::Delete(_) => rearrange(scenes, |tables| _ = tables.remove(first)),
+        DeckEdit::Swap(..) => left_over = rearrange(scenes, first, |tables| tables.swap(first, second)),
+        DeckEdit::Delete(_) => left_over = rearrange(scenes, first, |tables| _ = tables.remove(first)),
         DeckEdit::Words { key, text, .. } => set_words(scene, key, text),
         DeckEdit::Label { at, text, .. } => {
             append(scene, "labels", Table::from_iter([("at", pair(*at)), ("text", value(text))]), value(Array::new()))?;
@@ -106,7 +132,7 @@ pub fn edited(text: &str, edit: &DeckEdit) -> anyhow::Result<String> {
         }
         DeckEdit::Restore(_) => {}
     }
-    Ok(document.to_string())
+    Ok(document.to_string() + &left_over)
 }
 
 #[cfg(test)]
@@ -122,6 +148,11 @@ mod tests {
         let text = [HEAD, ONE, TWO].concat();
         assert_eq!(edited(&text, &DeckEdit::Swap(0, 1)).unwrap(), [HEAD, TWO, ONE].concat());
         assert_eq!(edited(&text, &DeckEdit::Delete(0)).unwrap(), [HEAD, TWO].concat());
+        let aside = "# speed = 30\n";
+        assert_eq!(
+            edited(&[HEAD, ONE, aside, TWO].concat(), &DeckEdit::Delete(1)).unwrap(),
+            [HEAD, ONE, aside].concat()
+        );
         let retitled = edited(&text, &DeckEdit::Words { scene: 0, key: "title", text: "Uno".into() }).unwrap();
         assert_eq!(retitled, text.replace("'One'", "\"Uno\""));
 

@@ -14,6 +14,9 @@ impl Deck {
     pub fn counterpart(&self, old: &Self, place: Place) -> Place {
         let was = old.scenes[place.scene].as_seen();
         let others: Vec<Scene> = old.scenes.iter().map(Scene::as_seen).collect();
+        let copies = self.scenes.iter().filter(|scene| scene.as_seen() == was).count();
+        // With a copy fewer, this one has been edited, and what is still like it is a twin.
+        let is_intact = copies >= others.iter().filter(|other| **other == was).count();
         let likeness = |index: &usize| {
             let scene = self.scenes[*index].as_seen();
             let has_title = !was.slide.title.is_empty() && scene.slide.title == was.slide.title;
@@ -21,7 +24,7 @@ impl Deck {
             let nearness = std::cmp::Reverse(index.abs_diff(place.scene));
             // A scene that is still as another was has not come from this one.
             let is_edited = !others.contains(&scene);
-            (scene == was, is_edited, is_edited.then_some(shared), nearness)
+            (is_intact && scene == was, is_edited, is_edited.then_some(shared), nearness)
         };
         // Far from the place, only a scene that has not changed can be the same one.
         let shift = self.scenes.len().abs_diff(old.scenes.len()) + 8;

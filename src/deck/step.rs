@@ -55,6 +55,8 @@ pub struct Label {
     pub at: [f64; 2],
     pub text: String,
     pub follows: bool,
+    /// The way from its place to its words, if that is chosen.
+    pub side: Option<[f32; 2]>,
     /// The generation in which it appears, and is at `at`.
     pub since: Option<u64>,
 }

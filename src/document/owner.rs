@@ -60,6 +60,8 @@ pub struct Overview {
     pub history: RangeInclusive<u64>,
     pub is_edited: bool,
     pub can_undo: bool,
+    /// Whether undo would stay in this world.
+    pub can_undo_here: bool,
     pub can_redo: bool,
     pub busy: Option<Busy>,
     /// The generation that it is stepping to at full speed.
@@ -116,6 +118,10 @@ impl Document {
             history: timeline.start()..=timeline.end,
             is_edited: !timeline.events.is_empty(),
             can_undo: self.undo.next(Direction::Undo).is_some(),
+            can_undo_here: self
+                .undo
+                .next(Direction::Undo)
+                .is_some_and(|step| step.moment.timeline.is_same_world(timeline)),
             can_redo: self.undo.next(Direction::Redo).is_some(),
             busy: self.transition.busy().cloned(),
             destination: self.transition.destination(),
@@ -384,6 +390,15 @@ impl Document {
 
     /// Makes a change now, in place of whatever future the timeline had.
     pub fn change(&mut self, change: Change) -> anyhow::Result<()> {
+        self.change_as(change, true)
+    }
+
+    /// For a step of a deck, which is nobody's drawing, and is undone by going back in the talk.
+    pub fn perform(&mut self, change: Change) -> anyhow::Result<()> {
+        self.change_as(change, false)
+    }
+
+    fn change_as(&mut self, change: Change, is_users: bool) -> anyhow::Result<()> {
         ensure!(self.is_whole(), "wait until the world has been restored");
         let is_leaving = self.transition.goal().is_some_and(|goal| !matches!(goal, Goal::Load(_)));
         ensure!(!is_leaving, "wait until the world has reached its generation");
@@ -393,9 +408,14 @@ impl Document {
         }
 
         let patches = self.apply(&plan.edits)?;
-        self.undo.push(self.present_step(Cause::Edit(plan.stroke), patches));
-        self.live.record(plan.edits);
-        self.unsaved.notice(&self.live.timeline, self.live.world.status().bytes);
+        if is_users {
+            self.undo.push(self.present_step(Cause::Edit(plan.stroke), patches));
+            self.live.record(plan.edits);
+            self.unsaved.notice(&self.live.timeline, self.live.world.status().bytes);
+        } else {
+            self.undo.forget_future();
+            self.live.record(plan.edits);
+        }
         self.is_placeholder = false;
         self.news.push(News::Edited(plan.selection));
         Ok(())

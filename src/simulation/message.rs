@@ -40,6 +40,7 @@ pub enum Command {
     Remember(Arc<OnceLock<Moment>>),
     Cancel,
     Change(Change),
+    Perform(Change),
     Cut(Rect, Reply<Reading>),
     Read(Option<Rect>, Reply<Reading>),
     Capture(Reply<Capture>),

@@ -104,6 +104,7 @@ pub fn lay_body(pen: &mut Pen<'_>, slide: &Slide, room: Rect, units: f32) -> Bod
         blocks.iter().take(MOST_BLOCKS).map(|block| (block, spans_of(block, pen))).collect();
     pen.shrink("the body", units, |pen, size| {
         let mut body = Body { parts: Vec::new(), rect: Rect::from_min_size(room.min, vec2(0.0, 0.0)) };
+        let mut has_broken_word = false;
         for (index, (block, spans)) in styled.iter().enumerate() {
             let gap = match (index, block.depth) {
                 (0, _) => 0.0,
@@ -113,11 +114,12 @@ pub fn lay_body(pen: &mut Pen<'_>, slide: &Slide, room: Rect, units: f32) -> Bod
             };
             let (marks, rect) = lay_block(pen, block, spans, room.with_min_y(body.rect.bottom() + gap * size), size);
             body.rect = body.rect.union(rect);
+            has_broken_word |= marks.iter().any(|mark| matches!(mark, Mark::Text { text, .. } if text.has_broken_word));
             if block.point < shown {
                 body.parts.push(Part::fixed(Layer::Words, marks).within(room.expand(pen.page.unit)));
             }
         }
-        let fits = room.expand(2.0).contains_rect(body.rect) || styled.is_empty();
+        let fits = room.expand(2.0).contains_rect(body.rect) && !has_broken_word || styled.is_empty();
         (body, fits)
     })
 }

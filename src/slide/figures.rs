@@ -71,7 +71,7 @@ fn graph(pen: &mut Pen<'_>, samples: &[(u64, u128)], card: Rect) -> Vec<Mark> {
         (short(first as f64), Align2::LEFT_TOP, plot.left_bottom() + vec2(0.0, 0.6 * unit)),
         (short(first as f64 + span), Align2::RIGHT_TOP, plot.right_bottom() + vec2(0.0, 0.6 * unit)),
     ] {
-        let text = pen.set(&[Span::new(words, inks.soft(), 450)], Setting::new(2.7 * unit, f32::INFINITY));
+        let text = pen.set(&[Span::new(words, inks.soft(), 450)], Setting::new(3.0 * unit, f32::INFINITY));
         marks.push(Mark::text(anchor.anchor_size(at, text.size).min, text));
     }
     let drawn = samples.iter().step_by((samples.len() / GRAPH_POINTS) | 1).chain(samples.last());

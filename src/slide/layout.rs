@@ -100,9 +100,9 @@ impl Designer<'_> {
     fn qr(&mut self, text: &str, room: Rect) {
         let (unit, Some(bitmap)) = (self.pen.page.unit, Bitmap::qr(text)) else { return };
         let address = text.trim_start_matches("https://").trim_start_matches("http://");
-        let setting = Setting { is_centred: true, ..Setting::new(2.9 * unit, room.width() - 2.0 * unit) };
+        let setting = Setting { is_centred: true, ..Setting::new(3.2 * unit, room.width() - 2.0 * unit) };
         let address = Some(self.pen.set(&[Span::new(address, self.pen.inks.soft(), 500)], setting))
-            .filter(|it| it.size.y < 8.0 * unit);
+            .filter(|it| it.size.y < 9.0 * unit);
         let below = address.as_ref().map_or(0.0, |address| address.size.y + 2.4 * unit);
         let most = room.width().min(room.height() - below).min(44.0 * unit);
         if most < 18.0 * unit {

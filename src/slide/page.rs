@@ -107,8 +107,8 @@ impl<'a> Pen<'a> {
     pub fn fitted(&mut self, what: &str, span: Span, setting: Setting, height: f32) -> Arc<Text> {
         let spans = [Span { text: span.text.chars().take(4000).collect(), ..span }];
         self.shrink(what, setting.size, |pen, size| {
-            let text = pen.set(&spans, Setting { size, ..setting });
-            let fits = text.size.y <= height;
+            let text = pen.set(&spans, Setting { size, is_balanced: true, ..setting });
+            let fits = text.size.y <= height && !text.has_broken_word;
             (text, fits)
         })
     }

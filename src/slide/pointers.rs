@@ -29,6 +29,7 @@ pub struct Pin<'a> {
     pub number: usize,
     pub text: &'a str,
     pub at: [f64; 2],
+    pub side: Option<[f32; 2]>,
 }
 
 pub fn label_text(pen: &mut Pen<'_>, words: &str) -> Arc<Text> {
@@ -73,9 +74,17 @@ fn highlight(pen: &Pen<'_>, rect: Rect, pane: Rect) -> Vec<Mark> {
 }
 
 /// The nearest place for a plate that is clear of `taken`, with the number of that choice and where its stalk ends.
-fn clear_place(pin: Pos2, size: Vec2, room: Rect, taken: &[Rect], unit: f32) -> (usize, Rect, Pos2) {
+fn clear_place(
+    pin: Pos2,
+    wanted: Option<[f32; 2]>,
+    size: Vec2,
+    room: Rect,
+    taken: &[Rect],
+    unit: f32,
+) -> (usize, Rect, Pos2) {
     // A plate beside or under its pin is likelier to hide the object, so it counts as further.
     let mut choices: Vec<(f32, Align2)> = STALKS.iter().flat_map(|stalk| SIDES.map(|side| (*stalk, side))).collect();
+    choices.retain(|(_, side)| wanted.is_none_or(|way| -side.to_sign() == Vec2::from(way)));
     choices.sort_by_key(|(stalk, side)| (stalk + if side.y() == egui::Align::Max { 0.0 } else { 12.0 }) as u32);
     let placed = choices.into_iter().enumerate().map(|(number, (stalk, side))| {
         let foot = pin - side.to_sign().normalized() * stalk * unit;
@@ -131,7 +140,7 @@ pub fn paint_pointers(
     for (pin, at) in in_view {
         let (text, padding) = (label_text(pen, pin.text), pen.padding(3.2));
         let (choice, plate, foot) =
-            clear_place(at, text.size + 2.0 * padding, panes[0].intersect(pen.page.safe), &taken, unit);
+            clear_place(at, pin.side, text.size + 2.0 * padding, panes[0].intersect(pen.page.safe), &taken, unit);
         taken.push(plate);
         let accent = pen.inks.accent;
         let stalk = vec![at, foot + (foot - at).normalized() * unit];

@@ -40,11 +40,13 @@ pub struct Setting {
     /// As a multiple of the size.
     pub leading: f32,
     pub is_centred: bool,
+    /// Whether its lines are made of about one length.
+    pub is_balanced: bool,
 }
 
 impl Setting {
     pub fn new(size: f32, width: f32) -> Self {
-        Self { size, width, leading: 1.25, is_centred: false }
+        Self { size, width, leading: 1.25, is_centred: false, is_balanced: false }
     }
 }
 
@@ -73,6 +75,8 @@ pub struct Text {
     pub source: String,
     pub size: Vec2,
     pub is_right_to_left: bool,
+    /// A word was too long for a line.
+    pub has_broken_word: bool,
     pub runs: Vec<Run>,
 }
 
@@ -131,6 +135,26 @@ fn runs_of(line: &parley::Line<'_, Color32>) -> Vec<Run> {
     runs
 }
 
+fn breaks_word(layout: &parley::Layout<Color32>) -> bool {
+    layout.lines().any(|line| line.break_reason() == parley::BreakReason::Emergency)
+}
+
+/// Narrows the text as far as it can go without another line, so that no word is left alone.
+fn balance(layout: &mut parley::Layout<Color32>) {
+    let (lines, mut enough) = (layout.len(), layout.width() + 1.0);
+    let mut too_little = enough / 2.0;
+    while lines > 1 && enough - too_little > 4.0 {
+        let width = too_little.midpoint(enough);
+        layout.break_all_lines(Some(width));
+        if layout.len() > lines || breaks_word(layout) {
+            too_little = width;
+        } else {
+            enough = width;
+        }
+    }
+    layout.break_all_lines(Some(enough));
+}
+
 impl Typesetter {
     /// The system's fonts are left out, so that a deck looks the same on every machine.
     pub fn new(design: &Design) -> Self {
@@ -162,7 +186,7 @@ impl Typesetter {
 
     pub fn set(&mut self, spans: &[Span], setting: Setting) -> Arc<Text> {
         let numbers = [setting.size, setting.width, setting.leading].map(f32::to_bits);
-        let key = rustc_hash::FxBuildHasher.hash_one((spans, numbers, setting.is_centred));
+        let key = rustc_hash::FxBuildHasher.hash_one((spans, numbers, setting.is_centred, setting.is_balanced));
         if let Some(text) = self.remembered.get(&key) {
             return text.clone();
         }
@@ -193,11 +217,22 @@ impl Typesetter {
         }
         let mut layout = builder.build(&source);
         layout.break_all_lines(setting.width.is_finite().then_some(setting.width.max(1.0)));
+        let has_broken_word = breaks_word(&layout);
+        if setting.is_balanced && !has_broken_word {
+            balance(&mut layout);
+        }
         // Again in just the room that it took, so that its box is tight however it is aligned.
         let width = layout.width().ceil() + 1.0;
         layout.break_all_lines(Some(width));
         layout.set_alignment(if setting.is_centred { Alignment::Center } else { Alignment::Start }, Default::default());
         let runs = layout.lines().flat_map(|line| runs_of(&line)).collect();
-        Text { key, size: egui::vec2(width, layout.height().ceil()), is_right_to_left: layout.is_rtl(), runs, source }
+        Text {
+            key,
+            size: egui::vec2(width, layout.height().ceil()),
+            is_right_to_left: layout.is_rtl(),
+            has_broken_word,
+            runs,
+            source,
+        }
     }
 }

@@ -52,7 +52,7 @@ fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Ou
 fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
     let (screen, painter) = (world_rect(ui, viewer), ui.painter());
     let (size, margin) = match viewer.stage {
-        Some(_) => (2.7 * unit(super::stage::slide_rect(ui, viewer).size()), 0.05 * screen.width()),
+        Some(_) => (3.2 * unit(super::stage::slide_rect(ui, viewer).size()), 0.05 * screen.width()),
         None => (15.0, 10.0),
     };
     let is_counting = matches!(viewer.setup().rule, Rule::Local(_) | Rule::Larger(_));

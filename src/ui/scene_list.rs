@@ -8,7 +8,20 @@ use crate::viewer::{Stage, StageAction};
 
 const ROW: f32 = 26.0;
 
+/// A deck's notes and titles may be in a script that only its own fonts have.
+fn add_fonts(context: &egui::Context, design: &crate::deck::Design) {
+    use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+    for font in &design.fonts {
+        let name = format!("deck {} {:?}", font.len(), &font[..font.len().min(64)]);
+        if !context.fonts(|fonts| fonts.definitions().font_data.contains_key(&name)) {
+            let family = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
+            context.add_font(FontInsert::new(&name, egui::FontData::from_owned(font.to_vec()), vec![family]));
+        }
+    }
+}
+
 pub fn scene_list(ui: &mut Ui, stage: &Stage, height: f32, actions: &mut Actions) {
+    add_fonts(ui.ctx(), &stage.deck.design);
     let (scenes, chosen) = (&stage.deck.scenes, stage.wanted.scene);
     let mut list = egui::ScrollArea::vertical().id_salt("scenes").max_height(height).auto_shrink([false, true]);
     let key = ui.scope_id().with("scrolled to");

@@ -106,7 +106,11 @@ impl SpeakerView {
             Some(_) => String::new(),
         };
         ui.horizontal_top(|ui| {
-            let on_stage = format!("On stage: {}", whereabouts(stage, stage.wanted));
+            let on_stage = format!(
+                "{}: {}",
+                if stage.is_travelling() { "Loading" } else { "On stage" },
+                whereabouts(stage, stage.wanted)
+            );
             picture(ui, &on_stage, self.present.as_ref(), width * vec2(1.0, shape), &message);
             ui.add_space(10.0);
             picture(ui, &heading, self.next.as_ref(), next_width * vec2(1.0, shape), &stand_in);

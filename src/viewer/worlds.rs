@@ -137,6 +137,7 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
         }
         WorldAction::Cancel => _ = viewer.simulation.send(Command::Cancel),
         WorldAction::CancelCensus => viewer.tasks.cancel(TaskKind::Census),
+        WorldAction::Undo if viewer.stage.is_some() && !viewer.document().can_undo_here => {}
         WorldAction::Undo => _ = viewer.simulation.send(Command::Travel(Move::Along(Direction::Undo))),
         WorldAction::Redo => _ = viewer.simulation.send(Command::Travel(Move::Along(Direction::Redo))),
     }

@@ -94,8 +94,13 @@ impl Preflight<'_> {
         }
         let image = scene.slide.image.as_ref().and_then(|path| props.pictures.get(path));
         let mut reported = Vec::new();
+        let mut slide = scene.slide.clone();
         for place in (0..=scene.steps.len()).map(|step| Place { scene: index, step }) {
-            let slide = deck.slide(place);
+            // Each label is judged once, at the step that brings it.
+            if let Some(step) = place.step.checked_sub(1).map(|index| &scene.steps[index]) {
+                slide.pointers = step.pointers.clone();
+                slide.caption = step.caption.clone().unwrap_or(slide.caption);
+            }
             for screen in SCREENS {
                 for cause in lay_out(&slide, Page::new(screen), inks, image.cloned(), &mut self.typesetter).faults {
                     if !reported.contains(&cause) {
@@ -119,7 +124,7 @@ impl Preflight<'_> {
             self.report(Place::start_of(first), format!("{error:#}"));
             None
         });
-        let mut props = Props::gather(self.gpu, self.deck, first, recipe.as_ref(), &progress);
+        let mut props = Props::gather(self.gpu, self.deck, self.deck.sharing(first), recipe.as_ref(), &progress);
         self.faults.append(&mut props.faults);
         self.deck.sharing(first).for_each(|index| self.check_slides(index, &props));
     }

@@ -22,7 +22,7 @@ const JPEG_QUALITY: u8 = 93;
 
 fn still(gpu: &Gpu, deck: &Arc<Deck>, place: Place, size: Size) -> anyhow::Result<Viewer> {
     let scene = &deck.scenes[place.scene];
-    let viewer = Viewer::of_still(gpu, deck, place, size, &Progress::default());
+    let viewer = Viewer::of_still(gpu, deck, place, size, u64::MAX, &Progress::default());
     viewer.with_context(|| format!("line {}, scene \"{}\"", scene.line, scene.name(place.scene)))
 }
 

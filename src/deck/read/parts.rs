@@ -50,7 +50,9 @@ fn label(fields: &mut Fields<'_>) -> Option<Label> {
         fields.fault("at", "a label needs at = [x, y] and text".into());
     }
     let (follows, since) = (fields.flag("follow").unwrap_or(false), fields.spelt("since", parse_count));
-    Some(Label { at: at?, text, follows, since })
+    let side = fields
+        .choice("side", &[("above", [0.0, -1.0]), ("below", [0.0, 1.0]), ("left", [-1.0, 0.0]), ("right", [1.0, 0.0])]);
+    Some(Label { at: at?, text, follows, side, since })
 }
 
 pub fn pointers(fields: &mut Fields<'_>) -> Pointers {

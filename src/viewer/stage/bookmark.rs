@@ -18,6 +18,8 @@ pub struct Bookmark {
     /// The simulation fills this in.
     pub moment: Arc<OnceLock<Moment>>,
     pub props: Arc<Props>,
+    /// The deck has been edited since.
+    pub has_old_props: bool,
     pub graph: Graph,
     navigator: Navigator,
     speed: Speed,
@@ -39,6 +41,7 @@ impl Bookmark {
         Self {
             moment,
             props: stage.props.clone(),
+            has_old_props: stage.new_props.is_some(),
             graph: viewer.insight.graph.clone(),
             navigator: viewer.navigator.clone(),
             speed: viewer.pace.speed,

@@ -63,10 +63,12 @@ fn place_of(label: &Label, viewer: &Viewer, stage: &Stage, generation: u64) -> O
         return Some(nearest(label.at));
     };
     let elapsed = generation as f64 - motion.since as f64;
-    // Just over the object, whose shape changes as it goes.
-    let above = [motion.area.x as f64 + (motion.area.width - 1) as f64 / 2.0, motion.area.y as f64 - 1.5];
-    let place = nearest([0, 1].map(|axis| above[axis] + motion.velocity[axis] * elapsed));
-    let [x, y] = [0, 1].map(|axis| (place[axis] - above[axis]).round() as i64);
+    // Just clear of the object, whose shape changes as it goes.
+    let (way, sides) = (label.side.unwrap_or([0.0, -1.0]), [motion.area.width, motion.area.height]);
+    let beside =
+        [0, 1].map(|axis| motion.area.centre()[axis] - 0.5 + f64::from(way[axis]) * (sides[axis] as f64 / 2.0 + 1.0));
+    let place = nearest([0, 1].map(|axis| beside[axis] + motion.velocity[axis] * elapsed));
+    let [x, y] = [0, 1].map(|axis| (place[axis] - beside[axis]).round() as i64);
     let area = motion.area.moved(Point::new(x, y)).grown(2);
     let patch = viewer.simulation.frame.patch.as_ref().filter(|patch| patch.area.encloses(area));
     patch.is_none_or(|patch| patch.cells.clipped(area).population() > 0).then_some(place)
@@ -140,7 +142,7 @@ fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page,
     let labels = stage.slide.pointers.labels.iter().enumerate();
     let pins: Vec<Pin<'_>> = labels
         .filter_map(|(number, label)| {
-            Some(Pin { number, text: &label.text, at: place_of(label, viewer, stage, generation)? })
+            Some(Pin { number, text: &label.text, side: label.side, at: place_of(label, viewer, stage, generation)? })
         })
         .collect();
     let population = viewer.status().summary.as_ref().map_or(0, |summary| summary.population);

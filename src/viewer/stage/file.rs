@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::deck::{self, Deck, DeckEdit};
 use crate::job::Job;
@@ -22,6 +22,8 @@ struct Revision {
 pub struct DeckFile {
     path: PathBuf,
     modified: Option<SystemTime>,
+    /// The same, unless the latest text is broken.
+    loaded: Option<SystemTime>,
     since_look: f64,
     /// `None` is an undo.
     waiting: VecDeque<Option<DeckEdit>>,
@@ -34,9 +36,11 @@ fn modified(path: &Path) -> Option<SystemTime> {
     std::fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
-fn write(path: &Path, edit: &DeckEdit) -> anyhow::Result<Revision> {
+/// `shown` is when the file was as the panel shows it.
+fn write(path: &Path, edit: &DeckEdit, shown: Option<SystemTime>) -> anyhow::Result<Revision> {
     let old = storage::read_text(path)?;
     let refused = || format!("{} was not changed", path.display());
+    ensure!(modified(path) == shown, "{}: it has been edited elsewhere, and that has not loaded", refused());
     let new = deck::edited(&old, edit).with_context(refused)?;
     let deck = deck::read_whole(&new, path).with_context(refused)?;
     storage::write_text(path, &new)?;
@@ -47,6 +51,7 @@ impl DeckFile {
     pub fn new(path: PathBuf) -> Self {
         Self {
             modified: modified(&path),
+            loaded: modified(&path),
             path,
             since_look: 0.0,
             waiting: VecDeque::new(),
@@ -76,8 +81,9 @@ impl DeckFile {
         let path = self.path.clone();
         if let Some(edit) = self.waiting.pop_front() {
             self.is_undoing = edit.is_none();
-            let edit = edit.or_else(|| self.earlier_texts.pop().map(DeckEdit::Restore));
-            self.job = edit.map(|edit| Job::spawn(move |_| write(&path, &edit)));
+            let edit = edit.or_else(|| self.earlier_texts.last().cloned().map(DeckEdit::Restore));
+            let shown = self.loaded;
+            self.job = edit.map(|edit| Job::spawn(move |_| write(&path, &edit, shown)));
         } else if self.since_look >= RELOAD_INTERVAL {
             self.since_look = 0.0;
             if let Some(now) = modified(&path).filter(|now| Some(*now) != self.modified) {
@@ -93,7 +99,9 @@ impl DeckFile {
     /// Waits for the edits that have been asked for.
     pub fn finish(mut self) -> anyhow::Result<()> {
         while self.is_working() {
-            self.job.take().map(Job::wait).transpose()?;
+            if let Some(job) = self.job.take() {
+                self.accept(job.wait()?);
+            }
             self.since_look = 0.0;
             self.start_next();
         }
@@ -106,12 +114,19 @@ impl DeckFile {
         if self.job.is_none() {
             self.start_next();
         }
-        Some(Job::finished(&mut self.job)?.map(|Revision { deck, replaced }| {
-            if let Some((text, modified)) = replaced {
-                self.modified = modified;
-                self.earlier_texts.extend((!self.is_undoing).then_some(text));
+        Some(Job::finished(&mut self.job)?.map(|revision| self.accept(revision)))
+    }
+
+    fn accept(&mut self, Revision { deck, replaced }: Revision) -> Deck {
+        if let Some((text, modified)) = replaced {
+            self.modified = modified;
+            if self.is_undoing {
+                self.earlier_texts.pop();
+            } else {
+                self.earlier_texts.push(text);
             }
-            deck
-        }))
+        }
+        self.loaded = self.modified;
+        deck
     }
 }

@@ -1,6 +1,7 @@
 //! Makes a place of a talk ready in the background: its world, and all that its steps will need.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use super::bookmark::Bookmark;
 use crate::analysis::{Graph, motion_at};
 use crate::deck::{Deck, Fault, Label, Place, Script, Stamp};
 use crate::document::{Live, Moment, Recipe, scene_recipe, scripted, stamp_cells};
+use crate::engine::HISTORY;
 use crate::gpu::{Devices, Gpu};
 use crate::job::{Job, Progress};
 use crate::life::{Cells, Point, Rect, Size};
@@ -62,10 +64,9 @@ fn motion_of(gpu: &Gpu, label: &Label, moment: Moment, progress: &Progress) -> a
 
 impl Props {
     /// What cannot be had is left out, and noted.
-    pub fn gather(gpu: &Gpu, deck: &Deck, scene: usize, recipe: Option<&Recipe>, progress: &Progress) -> Self {
+    pub fn gather(gpu: &Gpu, deck: &Deck, scenes: Range<usize>, recipe: Option<&Recipe>, progress: &Progress) -> Self {
         let mut props = Self::default();
-        let places =
-            deck.sharing(scene).flat_map(|scene| (0..=deck.end_of(scene).step).map(move |step| Place { scene, step }));
+        let places = scenes.flat_map(|scene| (0..=deck.end_of(scene).step).map(move |step| Place { scene, step }));
         for place in places {
             let (scene, step) = (&deck.scenes[place.scene], deck.step_into(place));
             let mut failures = Vec::new();
@@ -94,6 +95,15 @@ impl Props {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Usage {
+    Talk,
+    /// For one picture. The world stands a little short of its end, so that ages and trails can form.
+    Still {
+        most_generations: u64,
+    },
+}
+
 pub struct Prepared {
     pub live: Live,
     pub props: Arc<Props>,
@@ -119,22 +129,27 @@ fn graph_until(gpu: &Gpu, moment: &Moment, first: u64, progress: &Progress) -> a
 }
 
 impl Prepared {
-    /// The world stands up to `lead` generations short of the script's end, which is returned too.
+    /// Returns the generation of the script's end too.
     pub fn new(
         gpu: &Gpu,
         deck: &Deck,
         scene: usize,
         script: &Script,
-        lead: u64,
+        usage: Usage,
         progress: &Progress,
     ) -> anyhow::Result<(Self, u64)> {
         let origin = deck.origin(scene);
         let recipe = scene_recipe(gpu, origin, progress)?;
-        let props = Arc::new(Props::gather(gpu, deck, scene, Some(&recipe), progress));
+        let (scenes, lead, most) = match usage {
+            Usage::Talk => (deck.sharing(scene), 0, u64::MAX),
+            Usage::Still { most_generations } => (scene..scene + 1, HISTORY, most_generations),
+        };
+        let props = Arc::new(Props::gather(gpu, deck, scenes.clone(), Some(&recipe), progress));
         let mut moment = scripted(recipe, origin.start, &script.happenings)?;
-        let (first, end) = (origin.start.unwrap_or(0).max(moment.timeline.start()), moment.generation);
+        let first = origin.start.unwrap_or(0).max(moment.timeline.start());
+        let end = moment.generation.min(first.saturating_add(most));
         moment.generation = end.saturating_sub(lead).max(first);
-        let has_graph = deck.scenes[deck.sharing(scene)].iter().any(|scene| scene.slide.shows_graph);
+        let has_graph = deck.scenes[scenes].iter().any(|scene| scene.slide.shows_graph);
         let graph = if has_graph && moment.generation > first {
             graph_until(gpu, &moment, first, progress)?
         } else {
@@ -154,12 +169,12 @@ impl Prepared {
         let (deck, devices) = (deck.clone(), devices.clone());
         Job::spawn(move |progress| {
             let script = deck.script(place);
-            match devices
-                .retrying(progress, |gpu| Self::new(&gpu.giving_way(), &deck, place.scene, &script, 0, progress))
-            {
+            match devices.retrying(progress, |gpu| {
+                Self::new(&gpu.giving_way(), &deck, place.scene, &script, Usage::Talk, progress)
+            }) {
                 Ok((prepared, _)) => Ok(prepared),
                 Err(error) => {
-                    let props = Props::gather(&devices.current(), &deck, place.scene, None, progress);
+                    let props = Props::gather(&devices.current(), &deck, deck.sharing(place.scene), None, progress);
                     let error = error.context(format!("scene \"{}\"", deck.scenes[place.scene].name(place.scene)));
                     Self::failed(error, Arc::new(props), &devices, progress)
                 }

@@ -67,10 +67,10 @@ pub fn follow_script(viewer: &mut Viewer, stage: &mut Stage, place: Place, scrip
 /// The world is at rest. `was_running` is how it goes on if the step does not say.
 pub fn touch_world(viewer: &mut Viewer, stage: &mut Stage, step: &Step, was_running: bool) {
     if step.rule.is_some() {
-        viewer.simulation.send(Command::Change(Change::Laws { rule: step.rule, edges: None }));
+        viewer.simulation.send(Command::Perform(Change::Laws { rule: step.rule, edges: None }));
     }
     match stage.props.stamps.iter().find(|(stamp, _)| Some(stamp) == step.stamp.as_ref()) {
-        Some((_, cells)) => _ = viewer.simulation.send(Command::Change(Change::Stamp(cells.clone()))),
+        Some((_, cells)) => _ = viewer.simulation.send(Command::Perform(Change::Stamp(cells.clone()))),
         None if step.stamp.is_some() => viewer.notices.warn(format!("The stamp on line {} cannot be read.", step.line)),
         None => {}
     }

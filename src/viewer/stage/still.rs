@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::prepare::Prepared;
+use super::prepare::{Prepared, Usage};
 use super::state::Stage;
 use super::travel::enter;
 use crate::deck::{Deck, Place};
-use crate::engine::HISTORY;
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
@@ -19,10 +18,12 @@ impl Viewer {
         deck: &Arc<Deck>,
         place: Place,
         size: Size,
+        most_generations: u64,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
         let script = deck.still_script(place);
-        let (prepared, end) = Prepared::new(gpu, deck, place.scene, &script, HISTORY, progress)?;
+        let (prepared, end) =
+            Prepared::new(gpu, deck, place.scene, &script, Usage::Still { most_generations }, progress)?;
         if let Some(fault) = prepared.props.faults.first() {
             anyhow::bail!("{}", fault.cause);
         }

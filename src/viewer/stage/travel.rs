@@ -73,7 +73,11 @@ pub fn enter(viewer: &mut Viewer, stage: &mut Stage, destination: Destination, p
     failure.iter().for_each(|error| viewer.notices.complain(error));
     props.faults.iter().for_each(|fault| viewer.notices.warn(fault.to_string()));
 
-    let leaving = stage.here.filter(|here| !stage.deck.sharing(here.scene).contains(&destination.0.scene));
+    let stays = |here: &Place| match stage.way {
+        Way::Jumping => here.scene == destination.0.scene,
+        Way::Walking | Way::Afresh => stage.deck.sharing(here.scene).contains(&destination.0.scene),
+    };
+    let leaving = stage.here.filter(|here| !stays(here));
     let mut keeper = None;
     if let Some(here) = leaving {
         let bookmark = Bookmark::of(viewer, stage);
@@ -109,7 +113,12 @@ pub fn arrive(viewer: &mut Viewer) {
         viewer.insight.graph = graph;
         show_place(viewer, stage, place);
         match stage.bookmarks.get(&place).filter(|_| resumes).cloned() {
-            Some(bookmark) => bookmark.restore(viewer, stage),
+            Some(bookmark) => {
+                bookmark.restore(viewer, stage);
+                if bookmark.has_old_props {
+                    renew_props(viewer, stage, place.scene);
+                }
+            }
             None => {
                 let script = if stage.is_still { stage.deck.still_script(place) } else { stage.deck.script(place) };
                 follow_script(viewer, stage, place, &script);
@@ -176,7 +185,15 @@ fn step_back(viewer: &mut Viewer, stage: &mut Stage, here: Place) -> bool {
 }
 
 fn travel(viewer: &mut Viewer, stage: &mut Stage) {
+    let walks_on = |here: Place| {
+        stage.way == Way::Walking && stage.wanted > here && stage.deck.sharing(here.scene).contains(&stage.wanted.scene)
+    };
     match (&stage.passage, stage.here) {
+        // The speaker has thought better of waiting for a long run.
+        (Passage::Resting { .. }, Some(here)) if !walks_on(here) => {
+            viewer.simulation.send(Command::Halt);
+            stage.passage = Passage::None;
+        }
         (&Passage::Resting { command, was_running }, Some(here))
             if viewer.simulation.frame.commands_done >= command && viewer.document().busy.is_none() =>
         {
@@ -207,9 +224,17 @@ fn adopt(viewer: &mut Viewer, stage: &mut Stage, deck: Deck) {
     let deck = stage.deck.clone();
     viewer.notices.shown.clear();
     stage.composer.redesign(&deck.design);
-    stage.bookmarks.clear();
+    let moved =
+        |place: Place| Some(deck.counterpart(&old, place)).filter(|new| deck.is_staged_alike(*new, &old, place));
+    let bookmarks: Vec<_> = std::iter::from_fn(|| stage.bookmarks.pop_lru()).collect();
+    for (place, mut bookmark) in bookmarks {
+        if let Some(place) = moved(place) {
+            bookmark.has_old_props = true;
+            stage.bookmarks.put(place, bookmark);
+        }
+    }
     stage.prepared.clear();
-    stage.left = None;
+    stage.left = stage.left.and_then(moved);
     stage.wanted = deck.counterpart(&old, stage.wanted);
     let Some(was) = stage.here else { return };
     let here = deck.counterpart(&old, was);
@@ -219,9 +244,13 @@ fn adopt(viewer: &mut Viewer, stage: &mut Stage, deck: Deck) {
         return;
     }
     show_place(viewer, stage, here);
-    let (gpu, recipe) = (viewer.gpu().giving_way(), viewer.document().recipe.clone());
+    renew_props(viewer, stage, here.scene);
+}
+
+fn renew_props(viewer: &Viewer, stage: &mut Stage, scene: usize) {
+    let (gpu, recipe, deck) = (viewer.gpu().giving_way(), viewer.document().recipe.clone(), stage.deck.clone());
     stage.new_props =
-        Some(Job::spawn(move |progress| Ok(Props::gather(&gpu, &deck, here.scene, Some(&recipe), progress))));
+        Some(Job::spawn(move |progress| Ok(Props::gather(&gpu, &deck, deck.sharing(scene), Some(&recipe), progress))));
 }
 
 pub fn tick(viewer: &mut Viewer, stage: &mut Stage, seconds: f64) {
