@@ -5,8 +5,26 @@
 
 @group(0) @binding(3) var bloom: texture_2d<f32>;
 @group(0) @binding(4) var smoothly: sampler;
+// 16 states to a row.
+@group(0) @binding(5) var icons: texture_2d<f32>;
 
 const CELLS_BETWEEN_MAJOR_LINES = 10.0;
+
+// Chevrons just outside a glued grid. Sides of one colour are joined so that theirs point the same way.
+fn glue_light(at: vec2f) -> vec3f {
+    let out = max(view.first - at, at - view.end) * view.pixels;
+    let from_middle = at - 0.5 * (view.first + view.end);
+    let is_side = out.x > out.y;
+    let is_far = select(from_middle.y, from_middle.x, is_side) > 0.0;
+    let ways = select(view.glue_ways.xw, view.glue_ways.zy, is_far);
+    let way = select(ways.x, ways.y, is_side);
+    let places = from_middle + view.glue_shift * f32(is_far);
+    let place = select(places.x, places.y, is_side) / view.glue_spacing;
+    let along = (place - round(place)) * view.glue_spacing * view.pixels.x * sign(way);
+    let across = abs(max(out.x, out.y) - 17.0);
+    let cover = saturate(3.5 - abs(along + across - 4.5)) * saturate(9.0 - across) * f32((min(out.x, out.y) < 0.0) & (way != 0.0));
+    return light_of(select(palette.young.rgb, palette.glow.rgb, abs(way) > 1.5)) * cover * cover;
+}
 
 // Adds the bloom and the world's border to the light at `at`, and gives the pixel's colour.
 fn finished(inside: vec3f, at: vec2f, pixel: vec4f) -> vec4f {
@@ -14,7 +32,7 @@ fn finished(inside: vec3f, at: vec2f, pixel: vec4f) -> vec4f {
     if EXTRAS == 1u {
         let outside = distance_outside(at);
         let beyond = mix(light_of(palette.beyond.rgb), view.border_light.rgb, saturate(2.0 - outside));
-        light = select(inside, beyond, outside >= 0.0);
+        light = select(inside, add_lights(beyond, glue_light(at)), outside >= 0.0);
     }
     var noise = 0.0;
     if BLOOM == 1u {
@@ -111,6 +129,23 @@ fn square_cells(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let major_line = saturate(view.major_reach - min(to_major.x, to_major.y)) * view.major_strength;
     let line = max(minor_line(0.5 * pixels - max(from_middle.x, from_middle.y)), major_line);
     return finished(shaped_cell(mark, line, to_shape), at, pixel);
+}
+
+@fragment
+fn icon_cells(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let at = field_position(pixel.xy);
+    let cell = bin(at);
+    let state = u32(round(cell.a * 255.0));
+    let rim = 8.0 / f32(textureDimensions(icons).x);
+    let place = vec2f(vec2u(state & 15u, state >> 4u)) + clamp(fract(at), vec2f(rim), vec2f(1.0 - rim));
+    let icon = textureSampleLevel(icons, smoothly, place / 16.0, 0.0);
+
+    // Small cells are filled in behind their icons, so that nothing jumps as those come in.
+    let from_middle = abs(fract(at) - 0.5) * view.pixels.x;
+    let line = minor_line(0.5 * view.pixels.x - max(from_middle.x, from_middle.y));
+    let filling = f32(state != 0u) * 0.55 * saturate((12.0 - view.pixels.x) / 6.0);
+    let ground = mix(mix(palette.background.rgb, palette.grid.rgb, line), cell.rgb, filling);
+    return finished(light_of(icon.rgb + ground * (1.0 - icon.a)), at, pixel);
 }
 
 @fragment

@@ -21,6 +21,7 @@ struct Field {
     // Generations since that history was made, up to a few.
     elapsed: f32,
     states: f32,
+    // A bit for each axis that wraps.
     torus: u32,
     // In spots.
     softness: f32,
@@ -31,7 +32,7 @@ struct Field {
     trail_kept: f32,
     // 1 if each word of heat stands for four spots.
     coarse: u32,
-    unused: u32,
+    has_icons: u32,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
@@ -45,12 +46,13 @@ struct Field {
 @group(0) @binding(8) var smoothly: sampler;
 @group(0) @binding(9) var<storage> patches: array<u32>;
 @group(0) @binding(10) var<storage> warmth: array<u32>;
+@group(0) @binding(11) var<uniform> state_colours: array<vec4f, 256>;
 
 const AGEING = 0.06;
 
 // A view holds one copy of a torus, so a place is at most a lap out.
 fn wrapped(at: vec2i, lap: vec2i) -> vec2i {
-    return select(at, select(select(at, at - lap, at >= lap), at + lap, at < vec2i()), field.torus != 0u);
+    return select(at, select(select(at, at - lap, at >= lap), at + lap, at < vec2i()), (vec2u(field.torus) & vec2u(1u, 2u)) != vec2u());
 }
 
 fn bin_at(position: vec4f) -> vec2i {
@@ -171,6 +173,10 @@ fn single_cells(@builtin(position) position: vec4f) -> Cell {
         close = select(dying_colour(decay), palette.born.rgb, state == 1u);
         trail = 0.0;
     }
+    if OWN_COLOURS == 1u {
+        close = state_colours[state].rgb;
+        trail = 0.0;
+    }
     if STYLE == ACTIVITY {
         close = select(palette.quiet.rgb, palette.glow.rgb, (place.burning > 0.1) & (now.x < 0.6));
         trail = 0.0;
@@ -178,9 +184,12 @@ fn single_cells(@builtin(position) position: vec4f) -> Cell {
     let trailing = add_lights(place.light, light_of(palette.trail.rgb * trail) * look.closeness);
     let living = mix(light_at(1.0, place), max(light_of(close) * look.brightness, place.light), look.closeness);
 
-    let has_changed = (now.z > 0.5) & (PLANES == 1u);
+    let has_changed = (now.z > 0.5) & (PLANES == 1u) & (OWN_COLOURS == 0u);
     let dead = select(select(NOTHING, TRAIL, trail > 0.0), JUST_DIED, has_changed);
-    let kind = select(dead, select(ALIVE, JUST_BORN, has_changed), is_alive);
+    var kind = select(dead, select(ALIVE, JUST_BORN, has_changed), is_alive);
+    if OWN_COLOURS == 1u {
+        kind = select(kind, f32(state) / 255.0, field.has_icons != 0u);
+    }
     return Cell(vec4f(sqrt(select(trailing, living, is_alive)), kind), vec4f(now, 0.0));
 }
 

@@ -14,6 +14,9 @@ struct Fill {
     // In 65,536ths.
     density: u32,
     plane: i32,
+    // Live cells take the states below this.
+    states: u32,
+    unused: u32,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;

@@ -2,9 +2,9 @@
 //
 // An invocation walks down a strip 32 cells wide with a running count for each column: cells come into the
 // neighbourhood along its lower edge and leave along its upper one. For a square, those edges are sliding sums too,
-// so the cost of a cell barely depends on RANGE. For other shapes it grows in line with RANGE.
+// so the cost of a cell barely depends on RANGE. For other shapes it grows in line with their upright strips.
 //
-// `HALF_HEIGHTS` is generated from the rule.
+// `STRIPS`, `is_born` and `survives` are generated from the rule.
 
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<uniform> tiling: Tiling;
@@ -58,14 +58,14 @@ fn slide_square(x: i32, y: i32, top: i32) {
     }
 }
 
-fn slide_outline(x: i32, y: i32, top: i32) {
-    // Byte b of word i counts for column 8 b + i. The limit on RANGE keeps each under 256.
+fn slide_outline(x: i32, y: i32, top: i32, first_strip: i32) {
+    // Byte b of word i counts for column 8 b + i. So it takes 255 strips at most.
     var entered: array<u32, 8>;
     var left: array<u32, 8>;
-    for (var dx = -REACH; dx <= REACH; dx++) {
-        let half_height = HALF_HEIGHTS[abs(dx)];
-        let entering = live_cells(x + dx, y + half_height, top);
-        let leaving = live_cells(x + dx, y - half_height - 1, top);
+    for (var index = first_strip; index < min(first_strip + 255, STRIP_COUNT); index++) {
+        let strip = STRIPS[index];
+        let entering = live_cells(x + strip.x, y + strip.z, top);
+        let leaving = live_cells(x + strip.x, y + strip.y - 1, top);
         for (var i = 0u; i < 8; i++) { // unroll
             entered[i] += (entering >> i) & 0x01010101u;
             left[i] += (leaving >> i) & 0x01010101u;
@@ -78,12 +78,12 @@ fn slide_outline(x: i32, y: i32, top: i32) {
 
 fn thriving(alive: u32) -> u32 {
     var born = 0u;
-    var survives = 0u;
+    var kept = 0u;
     for (var i = 0u; i < 32; i++) { // unroll
-        born |= select(0u, 1u << i, counts[i] - BIRTH_LEAST <= BIRTH_SPAN);
-        survives |= select(0u, 1u << i, counts[i] - SURVIVAL_LEAST <= SURVIVAL_SPAN);
+        born |= select(0u, 1u << i, is_born(counts[i]));
+        kept |= select(0u, 1u << i, survives(counts[i]));
     }
-    return (born & ~alive) | (survives & alive);
+    return (born & ~alive) | (kept & alive);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -104,7 +104,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if SQUARE == 1u {
             slide_square(32 * corner.x, y, first - REACH);
         } else {
-            slide_outline(32 * corner.x, y, first - REACH);
+            for (var strip = 0; strip < STRIP_COUNT; strip += 255) {
+                slide_outline(32 * corner.x, y, first - REACH, strip);
+            }
         }
         let states = states_at(corner.x, y);
         let next = age(states, thriving(living(states)));

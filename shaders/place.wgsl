@@ -5,6 +5,8 @@ struct View {
     // The size of a trail, a death, a birth and a live cell, as shares of the last.
     mark_scales: vec4f,
     border_light: vec4f,
+    // For the top, right, bottom and left: 1 or 2 for its pair, and below 0 if it runs backwards.
+    glue_ways: vec4f,
     // The field position of pixel (0, 0)'s top left.
     corner: vec2f,
     // Bins from one pixel to the next, across and down.
@@ -36,8 +38,9 @@ struct View {
     rounding: f32,
     minor_strength: f32,
     major_strength: f32,
-    unused: f32,
-    unused_pair: vec2f,
+    // In bins: between the marks on a glued side, and how far those of the bottom and the right are out of line.
+    glue_spacing: f32,
+    glue_shift: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

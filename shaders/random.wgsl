@@ -40,5 +40,10 @@ fn new_rows(corner: vec2i) -> vec4u {
     if shift.x != 0u {
         soup |= soup_rows((corner.x >> 5u) + 1, y) << (32u - shift);
     }
+    let row_key = scramble(~scramble(scramble(vec4u(fill.seed.x)) + vec4u(y)));
+    for (var x = 0u; x < select(0u, 32u, fill.states > 2u); x++) {
+        let states = 1u + scramble(row_key + u32(corner.x) + x) % (fill.states - 1u);
+        soup &= ~((~(states >> vec4u(u32(fill.plane))) & vec4u(1u)) << vec4u(x));
+    }
     return soup;
 }

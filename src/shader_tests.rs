@@ -3,8 +3,8 @@
 use naga::back::{hlsl, msl};
 
 use crate::engine::*;
-use crate::gpu::{Kernel, Module, ShaderStruct, Shading, Shape};
-use crate::life::{Rule, SoupShape, Symmetry};
+use crate::gpu::{Inputs, Kernel, Module, ShaderStruct, Shading, Shape};
+use crate::life::{Automaton, Glue, Rule, SoupShape, Symmetry};
 use crate::render::{FlashClock, ViewUniform};
 use crate::view::Palette;
 
@@ -23,18 +23,26 @@ fn modules() -> Vec<naga::Module> {
     ]);
     kernels.extend(SoupShape::ALL.map(Kernel::Fill));
     kernels.extend([Kernel::Compare { planes: 2, workgroup: 64 }, Kernel::Tally { clears: true, workgroup: 64 }]);
-    for (rule, walls) in
-        [("Life", false), ("B2-a/S12", true), ("Star Wars", false), ("Bosco", false), ("Stripes", true)]
-    {
+    for (rule, walls) in [
+        ("Life", false),
+        ("B2-a/S12", true),
+        ("Star Wars", false),
+        ("Bosco", false),
+        ("Stripes", true),
+        ("JvN29", true),
+    ] {
         kernels.push(match rule.parse().unwrap() {
             Rule::Local(rule) => {
                 Kernel::step(rule, Shape { team: if walls { 1 } else { 32 }, ..Shape::new(2, 2, 32, 64) }, 0, walls)
             }
             Rule::Larger(rule) => Kernel::Larger { rule, workgroup: 64, walls },
+            Rule::Automaton(automaton) => Kernel::Automaton { automaton, workgroup: 64, walls },
             Rule::Elementary(_) => unreachable!(),
         });
     }
-    let field = Module::Field { planes: 2, shading: Shading::Glowing, is_uploaded: false };
+    let inputs = Inputs::of(&Automaton::built_in("WireWorld").unwrap().diagram);
+    kernels.push(Kernel::Rim { inputs, planes: 2, glue: Glue::Cross, shift: 0 });
+    let field = Module::Field { planes: 2, shading: Shading::Glowing, is_uploaded: false, has_own_colours: true };
     let drawing = [
         field,
         Module::Glare { texel_pixels: 4 },

@@ -1,11 +1,14 @@
 //! Where the program keeps its own files, and how any file is written.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use atomic_write_file::AtomicWriteFile;
+
+/// The bytes from which a text's encoding is told.
+const SAMPLE: u64 = 1 << 20;
 
 /// Holds the settings and the recovered drawing. `LIFESCOPE_CONFIG_DIR` overrides the platform's folder.
 pub fn config_folder() -> Option<PathBuf> {
@@ -113,14 +116,22 @@ pub fn write_text(path: &Path, text: &str) -> anyhow::Result<()> {
     write_atomically(path, |output| Ok(output.write_all(text.as_bytes())?))
 }
 
-/// Reads a small text file in any encoding that patterns may have.
+/// Turns a text of any encoding into UTF-8.
+pub fn decoded(mut input: impl Read) -> std::io::Result<impl Read> {
+    let mut start = Vec::new();
+    let is_whole = input.by_ref().take(SAMPLE).read_to_end(&mut start)? < SAMPLE as usize;
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(&start, is_whole);
+    let encoding = detector.guess(None, chardetng::Utf8Detection::Allow);
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    Ok(decoder.encoding(Some(encoding)).bom_override(true).build(std::io::Cursor::new(start).chain(input)))
+}
+
+/// Reads a small text file, with any line ends.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let read = || -> anyhow::Result<String> {
         ensure!(fs::metadata(path)?.len() <= 64 << 20, "it is larger than 64 MiB");
-        let bytes = fs::read(path)?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let text = if is_malformed { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
-        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+        Ok(std::io::read_to_string(decoded(File::open(path)?)?)?.replace("\r\n", "\n").replace('\r', "\n"))
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

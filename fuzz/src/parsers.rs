@@ -1,4 +1,4 @@
-//! Feeds the same bytes to every parser: patterns of each format, rules, decks and Phutball games.
+//! Feeds the same bytes to every parser: patterns of each format, rules, rule files, decks and Phutball games.
 //!
 //! The modules are taken in by path, since they are private and need no GPU.
 
@@ -35,6 +35,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     if let Ok(spec) = text.parse::<RuleSpec>() {
         assert_eq!(spec.to_string().parse(), Ok(spec));
+    }
+    let file = pattern::rules::RuleFile { place: "fuzz".into(), first_line: 1, text: text.to_string() };
+    if let Some(Ok(diagram)) = file.diagram() {
+        assert!(u16::from(diagram.next(|at| at.x.unsigned_abs() as u8)) < diagram.states);
+        let _ = pattern::rules::dress(&mut life::automaton::Looks::plain(diagram.states), &[file]);
     }
     if let Ok(game) = phutball::read_game(&text, None) {
         assert_eq!(phutball::read_game(&phutball::write_game(&game), None), Ok(game));

@@ -117,7 +117,8 @@ fn visit_objects(
     mut found: impl FnMut(Option<&Arc<Object>>, Group),
 ) -> anyhow::Result<()> {
     let mut recogniser = Recogniser::new(rule).map_err(|cause| anyhow!(cause))?;
-    let mut field = Field::new(cells, torus);
+    let odd: Option<Cells> = rule.unmarked().map(|_| cells.iter().map(|(cell, state)| (cell, state % 2)).collect());
+    let mut field = Field::new(odd.as_ref().unwrap_or(cells), torus);
     let mut fragments = Vec::new();
     for (index, group) in field.groups.iter().enumerate() {
         ensure!(progress.report(index as u64, field.groups.len() as u64), "the census was cancelled");

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::trend::{Trend, keeps_rising, steady_trend};
 use crate::engine::World;
 use crate::gpu::GpuError;
-use crate::life::{Cells, Point, Rule, Topology};
+use crate::life::{Cells, Point};
 
 /// A periodic population is believed after this many generations, or a quarter of those before it if that is more.
 const EVIDENCE: u64 = 512;
@@ -211,7 +211,7 @@ impl Search<'_> {
             () => EVIDENCE.max(elapsed / 5),
         };
         // Nothing grows for ever on a finite grid, so there growth is the verdict only when time is up.
-        let may_grow = is_last || self.world.setup().topology == Topology::Plane;
+        let may_grow = is_last || self.world.setup().topology.edges().is_endless();
         let trend = steady_trend(&self.series, evidence.div_ceil(self.step) as usize);
         let Some(trend) = trend.filter(|trend| trend.gain == 0 || trend.gain > 0 && may_grow) else {
             let is_growing = may_grow && (is_last || elapsed >= IRREGULAR_GROWTH_AFTER) && keeps_rising(&self.series);
@@ -230,11 +230,7 @@ impl Search<'_> {
     }
 
     fn run(&mut self) -> Result<Fate, GpuError> {
-        let stays_empty = match self.world.setup().rule {
-            Rule::Local(_) => true,
-            Rule::Larger(rule) => rule.birth[0] > 0,
-            Rule::Elementary(number) => number % 2 == 0,
-        };
+        let stays_empty = self.world.setup().rule.stays_empty();
         while (self.keep_going)(self.world.generation()) {
             let generation = self.world.generation();
             let Ok(population) = i64::try_from(self.world.summary()?.population).map(i64::cast_unsigned) else { break };

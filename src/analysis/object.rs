@@ -83,6 +83,7 @@ pub struct Recogniser {
 
 impl Recogniser {
     pub fn new(rule: &Rule) -> Result<Self, String> {
+        let rule = &rule.unmarked().unwrap_or(*rule);
         match rule {
             Rule::Local(local) if local.states == 2 && !local.table.get(0) => Ok(Self {
                 table: local.table,

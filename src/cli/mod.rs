@@ -13,6 +13,7 @@ mod still;
 mod terminal;
 mod view;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -25,6 +26,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     view: view::Arguments,
+    /// One more folder of .rule files; may be repeated
+    #[arg(long, global = true, value_name = "DIR", value_parser = parse_folder)]
+    rules: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -46,6 +50,10 @@ enum Command {
 }
 
 /// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
+fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|folder| folder.is_dir()).ok_or("there is no such folder")
+}
+
 fn with_better_advice(error: clap::Error) -> clap::Error {
     let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let mut cli = Cli::command();
@@ -63,7 +71,8 @@ fn with_better_advice(error: clap::Error) -> clap::Error {
 
 pub fn main() -> ExitCode {
     terminal::start_logging();
-    let Cli { command, view } = Cli::try_parse().unwrap_or_else(|error| with_better_advice(error).exit());
+    let Cli { command, view, rules } = Cli::try_parse().unwrap_or_else(|error| with_better_advice(error).exit());
+    crate::pattern::rules::add_folders(rules);
     let outcome = match command {
         None => view::execute(view),
         Some(Command::Run(arguments)) => run::execute(&arguments),

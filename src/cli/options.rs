@@ -14,6 +14,7 @@ use crate::first_use;
 use crate::gpu::{Gpu, GpuError, new_instance};
 use crate::job::Progress;
 use crate::life::{Edges, FARTHEST, Size};
+use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::settings::Settings;
 use crate::storage::config_folder;
@@ -36,14 +37,14 @@ pub fn parse_positive_count(text: &str) -> Result<u64, String> {
 #[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldArguments {
-    /// Such as B3/S23, 345/2/4, W30, or a preset's name [default: the file's rule, else B3/S23]
+    /// Such as B3/S23, 345/2/4, W30, a preset's name, or a .rule file or its name [default: the file's rule, else B3/S23]
     #[arg(long)]
     rule: Option<String>,
     /// The grid in cells [default: the file's; for a soup 4096, or the window's shape]
     #[arg(long, value_name = "WxH|N")]
     size: Option<String>,
-    /// A torus, walls, or the infinite plane [default: the file's; wrap for a soup or with --size; else open]
-    #[arg(long, value_name = "wrap|dead|open")]
+    /// A torus, walls, the infinite plane, or a twisted surface [default: the file's; wrap for a soup or with --size; else open]
+    #[arg(long, value_name = "wrap|dead|open|klein|cross|sphere")]
     edges: Option<Edges>,
     /// The share of live cells in a soup, as 0.375 or 37.5% [default: 0.5]
     #[arg(long, allow_hyphen_values = true)]
@@ -79,9 +80,11 @@ impl WorldArguments {
         if source.is_some() && describes_soup {
             log::warn!("--density, --seed, --soup and --symmetry are for soups, and do nothing to a pattern");
         }
+        let mut shelf = Shelf::in_folder(Path::new(""));
+        shelf.folders.splice(..0, pattern.and_then(Path::parent).filter(|folder| folder.is_dir()).map(Path::to_owned));
         Ok(WorldOptions {
             source,
-            rule: parsed(self.rule.as_ref())?,
+            rule: self.rule.as_ref().map(|rule| shelf.spec(rule)).transpose()?,
             size: parsed(self.size.as_ref())?,
             edges: self.edges,
             density: parsed(self.density.as_ref())?,

@@ -77,13 +77,15 @@ fn turned_cell(cell: Point, orientation: Orientation, rule: &Rule) -> Point {
 }
 
 pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cells {
-    cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), state)).collect()
+    let turned_state =
+        |state: u8| rule.automaton().map_or(state, |automaton| automaton.turned_state(state, orientation));
+    cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), turned_state(state))).collect()
 }
 
 pub fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
     let Some(bounds) = cells.bounds() else { return Ok(None) };
-    if let Some(grid) = setup.topology.grid() {
-        let (size, room) = (bounds.size(), grid.size());
+    if let Some(grid) = setup.topology.bounds() {
+        let (size, room) = (bounds.size(), grid.size);
         ensure!(setup.topology.holds(bounds), "the {size} pattern does not fit there on the {room} grid");
     }
     let (state, states) = (cells.highest_state(), setup.rule.states());

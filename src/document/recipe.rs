@@ -10,8 +10,8 @@ use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
 use crate::life::tree::Tree;
 use crate::life::{
-    Cells, Density, Edges, EngineChoice, Form, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology,
-    hashlife_table,
+    Cells, Density, Edges, EngineChoice, Form, Glue, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology,
+    check_hashlife,
 };
 use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::golly::Showpiece;
@@ -66,20 +66,33 @@ impl Recipe {
     }
 
     fn of_options(options: &WorldOptions, default_size: Size, progress: &Progress) -> anyhow::Result<Self> {
+        // A tube's soup cannot be endless.
+        let or_default = |side: u32, default: u32| if side == 0 { default } else { side };
+        let finite = |size: Size| {
+            Size::new(or_default(size.width, default_size.width), or_default(size.height, default_size.height))
+        };
         let read_options = ReadOptions {
             rule: options.rule.map(|spec| spec.rule),
-            room: options.size.or(options.rule.and_then(|spec| spec.bounds).map(|bounds| bounds.size)),
+            room: options.size.or(options.rule.and_then(|spec| spec.bounds).map(|bounds| bounds.size)).map(finite),
             keeps_trees: true,
             progress: progress.clone(),
+            ..ReadOptions::default()
         };
         let pattern = options.source.as_ref().map(|source| source.read(&read_options)).transpose()?;
         let in_file = pattern.as_ref().and_then(|pattern| pattern.rule);
         let rule = options.rule.or(in_file).map_or_else(Rule::life, |spec| spec.rule);
         let bounds = options.rule.and_then(|spec| spec.bounds).or(in_file.and_then(|spec| spec.bounds));
-        let size = options.size.or(bounds.map(|bounds| bounds.size));
+        let size = options.size.or(bounds.map(|bounds| bounds.size)).map(finite);
         let is_finite = options.engine != Some(EngineChoice::HashLife) && (pattern.is_none() || size.is_some());
         let implied_edges = if is_finite { Edges::Wrap } else { Edges::Open };
-        let edges = options.edges.or(bounds.map(|bounds| bounds.edges)).unwrap_or(implied_edges);
+        // A suffix may say more exactly what --edges names.
+        let agreeing = bounds
+            .map(|bounds| bounds.edges)
+            .filter(|edges| options.edges.is_none_or(|named| named.name() == edges.name()));
+        let edges = agreeing.or(options.edges).unwrap_or(implied_edges);
+        rule.check_edges(edges)?;
+        let is_square = edges == Edges::Glued(Glue::Sphere);
+        let default_size = if is_square { Size::square(default_size.height) } else { default_size };
         let (Some(pattern), Some(source)) = (pattern, &options.source) else {
             let soup = Soup {
                 density: options.density.unwrap_or(Density::HALF),
@@ -139,7 +152,7 @@ impl Recipe {
         // As a 3×3 rule, an even elementary one draws the same rows.
         let has_rows = rule.is_elementary() && engine != EngineChoice::HashLife;
         let takes_tree = engine != EngineChoice::Gpu
-            && hashlife_table(&rule, Topology::new(edges, Rect::default()), has_rows).is_ok();
+            && check_hashlife(&rule, Topology::new(edges, Rect::default()), has_rows).is_ok();
         if let Some(tree) = pattern.tree.take_if(|_| !takes_tree) {
             pattern.cells = expanded(&tree).map_err(|cause| anyhow!(cause))?;
         }
@@ -151,7 +164,10 @@ impl Recipe {
         let roomy = |side: i64, least: u32| (side.min(1 << 30) as u32 + 64).max(least);
         let size = size
             .unwrap_or(Size::new(roomy(extent.width, default_size.width), roomy(extent.height, default_size.height)));
-        let area = if edges == Edges::Open { extent } else { size.centred() };
+        let area = match Topology::new(edges, size.centred()) {
+            Topology::Plane => extent,
+            topology => topology.grid().unwrap_or(topology.across_tube(extent)),
+        };
         pattern = fitted(pattern, area)?;
         let last_row = pattern.cells.bounds().map_or(0, |bounds| bounds.bottom() - 1);
         let newest_row = match rule {

@@ -82,7 +82,10 @@ pub fn scene_recipe(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::Re
 
 /// Turned, and with their middle at the stamp's place.
 pub fn stamp_cells(stamp: &Stamp, rule: &Rule) -> anyhow::Result<Cells> {
-    let mut cells = stamp.source.read(&ReadOptions::default())?.cells;
+    let mut cells = stamp
+        .source
+        .read(&ReadOptions { rule: Some(*rule).filter(|rule| rule.states() == 2), ..ReadOptions::default() })?
+        .cells;
     for _ in 0..stamp.quarter_turns {
         cells = turned_cells(&cells, Orientation::CLOCKWISE, rule);
     }

@@ -130,7 +130,13 @@ impl Engine for Company {
                 difference: is_compared.then(|| self.difference(&self.worlds[index])).flatten(),
             });
         }
-        Arc::new(Field { gpu: first.gpu.clone(), contents: first.contents, bins: first.bins.clone(), companions })
+        Arc::new(Field {
+            gpu: first.gpu.clone(),
+            contents: first.contents,
+            bins: first.bins.clone(),
+            icons: first.icons.clone(),
+            companions,
+        })
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::framing::{Framing, Sight};
+use super::icons::IconSheet;
 use super::look::Look;
 use crate::gpu::{Gpu, size_of_view};
-use crate::life::{Cells, Rect, Topology};
+use crate::life::{Automaton, Cells, Rect, Topology};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -24,12 +25,23 @@ pub struct Contents {
     pub framing: Framing,
     pub sight: Sight,
     pub look: Look,
+    pub automaton: Option<Automaton>,
     pub topology: Topology,
     pub generation: u64,
     pub revision: u64,
 }
 
+/// Smaller cells have no room for an icon.
+const ICONS_FROM: f64 = 6.0;
+
 impl Contents {
+    pub fn icon_sheet(&self) -> Option<IconSheet> {
+        let Sight { theme, seen_at, screen, style, .. } = self.sight;
+        let has_room = self.has_history() && seen_at >= ICONS_FROM && !screen.hexagonal && !style.shows_activity;
+        let automaton = self.automaton.filter(|automaton| has_room && !automaton.looks.icons.is_empty());
+        automaton.map(|automaton| IconSheet::new(automaton, theme, seen_at))
+    }
+
     /// Whether the ages and trails of its cells are kept.
     pub fn has_history(&self) -> bool {
         self.framing.level == 0 && self.look.shows_ages()
@@ -42,6 +54,8 @@ pub struct Field {
     pub contents: Contents,
     /// `field.wgsl` says what a texel holds. The texture may be larger than the framing.
     pub bins: Arc<wgpu::TextureView>,
+    /// If there are any, the alpha of a bin is its state.
+    pub icons: Option<Arc<wgpu::TextureView>>,
     pub companions: Vec<Companion>,
 }
 
@@ -121,6 +135,10 @@ impl Gatherer {
         if let Some(latest) = self.latest.as_ref().filter(|latest| latest.contents == contents) {
             return latest.clone();
         }
+        let icons = contents.icon_sheet().map(|sheet| {
+            let same = self.latest.as_ref().filter(|latest| latest.contents.icon_sheet() == Some(sheet));
+            same.and_then(|latest| latest.icons.clone()).unwrap_or_else(|| sheet.draw(gpu))
+        });
         let earlier = self.latest.take().map(|field| field.contents);
         let earlier = earlier
             .filter(|earlier| earlier.has_history() && earlier.generation <= contents.generation + MOST_STEP_BACK);
@@ -140,6 +158,6 @@ impl Gatherer {
             earlier_history: &earlier_history,
             past,
         });
-        self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins, companions: Vec::new() })).clone()
+        self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins, icons, companions: Vec::new() })).clone()
     }
 }

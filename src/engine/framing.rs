@@ -72,6 +72,12 @@ impl Framing {
         let extent = extent.moved(laps);
 
         let shown = camera.shown_part(topology, screen).unwrap_or(extent);
+        // Along a tube there is nothing to gather beyond the grid.
+        let shown = if topology.grid().is_none() {
+            topology.room_in(extent).intersection(shown).unwrap_or(extent)
+        } else {
+            shown
+        };
         Self::of_part(sight, shown, extent.corner(), level_for(camera).min(HIGHEST_GRID_LEVEL), most_side)
     }
 

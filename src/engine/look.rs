@@ -3,7 +3,7 @@
 //! Each one changes smoothly with both, so nothing snaps as the camera moves, and exposure needs no memory.
 
 use super::framing::Sight;
-use super::setup::Origin;
+use super::setup::{Origin, Setup};
 use crate::gpu::{Profile, Shading, shader_struct};
 use crate::life::{Fire, Summary};
 
@@ -36,17 +36,20 @@ pub struct Scene {
     pub fire: Fire,
     /// That of a world which did not begin as a soup.
     pub pattern_age: Option<u64>,
+    /// Its states have colours of their own, and what stands still is machinery rather than ash.
+    pub has_own_colours: bool,
 }
 
 impl Scene {
-    pub fn of(summary: Option<&Summary>, origin: Origin, generation: u64) -> Self {
+    pub fn of(summary: Option<&Summary>, origin: Origin, setup: &Setup) -> Self {
         let population = summary.map_or(0, |summary| summary.population) as f64;
         Self {
             density: summary.map_or(0.05, Summary::usual_density),
             mean_density: population / summary.map_or(1, |summary| summary.area.area()) as f64,
             population,
             fire: summary.map_or(Fire::SPARSE, |summary| summary.fire),
-            pattern_age: (!origin.is_soup).then(|| generation - origin.generation),
+            pattern_age: (!origin.is_soup).then(|| setup.generation - origin.generation),
+            has_own_colours: setup.rule.automaton().is_some(),
         }
     }
 }
@@ -84,7 +87,7 @@ impl Look {
     }
 
     pub fn new(sight: &Sight, scene: &Scene, level: u32, shading: Shading, profile: &Profile) -> Self {
-        let Scene { density, mean_density, population, fire, pattern_age } = *scene;
+        let Scene { density, mean_density, population, fire, pattern_age, has_own_colours } = *scene;
         let ignition = match pattern_age {
             Some(age) if shading == Shading::Glowing => (age as f64 / IGNITION_GENERATIONS).min(1.0),
             _ => 1.0,
@@ -96,7 +99,7 @@ impl Look {
         // A crowd of bright cells is a glare, until they are large enough to be seen one by one.
         let uncrowded = if is_plain { 1.0 } else { (0.1 / density).min(1.0) };
         // The ash of a soup is noise, but the still parts of a small pattern are what there is to see.
-        let far_ash = between(0.9, 0.075, rise(population, 2e4, 3e5));
+        let far_ash = between(0.9, if has_own_colours { 0.4 } else { 0.075 }, rise(population, 2e4, 3e5));
         let (ash, sparks) = if glows {
             // Far out the fire itself has the light, and sparks would only add grain.
             (far_ash.powf(1.0 - rise(zoom, 0.12, 14.0)), uncrowded * between(0.4, 1.0, rise(zoom, 0.12, 0.7)))
@@ -114,10 +117,20 @@ impl Look {
             ash_light,
             spark_light,
             exposure: exposure(fire) as f32,
-            clouds: (ignition * (1.0 - rise(zoom, 0.15, 6.5)).powf(1.7)) as f32,
+            clouds: (ignition * (1.0 - rise(zoom, 0.15, if has_own_colours { 2.5 } else { 6.5 })).powf(1.7)) as f32,
             ash: ash as f32,
-            closeness: if glows { rise(zoom, 1.05, 2.6) } else { rise(zoom, 0.71, 1.3) } as f32,
-            brightness: between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32,
+            closeness: if has_own_colours {
+                rise(zoom, 0.71, 1.0)
+            } else if glows {
+                rise(zoom, 1.05, 2.6)
+            } else {
+                rise(zoom, 0.71, 1.3)
+            } as f32,
+            brightness: if has_own_colours {
+                1.0
+            } else {
+                between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32
+            },
             bloom: (bloom(zoom, fire, profile) * if glows { 1.0 } else { 0.3 }) as f32,
             // Afterglow everywhere says nothing.
             embers: between(1.0, 0.15, rise(fire.coverage, 0.4, 0.9)) as f32,

@@ -7,6 +7,7 @@ mod field;
 mod framing;
 mod grid;
 mod hashlife;
+mod icons;
 mod interface;
 mod look;
 mod picturing;

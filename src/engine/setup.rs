@@ -1,6 +1,6 @@
 //! Everything about a world but its cells.
 
-use crate::life::{Rule, RuleSpec, Topology, hashlife_table};
+use crate::life::{Rule, RuleSpec, Topology, check_hashlife};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
@@ -14,7 +14,7 @@ pub struct Setup {
 impl Setup {
     /// Says why HashLife cannot run it, if so.
     pub fn check_hashlife(&self) -> Result<(), String> {
-        hashlife_table(&self.rule, self.topology, self.newest_row.is_some()).map(drop)
+        check_hashlife(&self.rule, self.topology, self.newest_row.is_some())
     }
 
     pub fn rule_spec(&self) -> RuleSpec {

@@ -16,7 +16,7 @@ use super::setup::{Origin, Setup};
 use super::supply::Supply;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::Tree;
-use crate::life::{Cells, EngineChoice, LAST_GENERATION, Point, Rect, Soup, Topology, hashlife_table};
+use crate::life::{Cells, EngineChoice, LAST_GENERATION, Point, Rect, Soup, Topology, check_hashlife};
 
 /// A box of no more cells costs little on any grid, where it has the whole of its glow.
 const SMALL_BOX: u64 = 1 << 22;
@@ -81,7 +81,7 @@ impl SwitchingEngine {
 
     fn may_choose(&self) -> bool {
         let Setup { rule, topology, .. } = self.inner.setup();
-        self.choice == EngineChoice::Auto && hashlife_table(&rule, topology, false).is_ok()
+        self.choice == EngineChoice::Auto && check_hashlife(&rule, topology, false).is_ok()
     }
 
     fn take_over(&mut self, mut next: World) {
@@ -174,12 +174,12 @@ impl SwitchingEngine {
             Edit::Engine(chosen) => choice = *chosen,
             Edit::Paint { .. } | Edit::Fill(..) => {}
         }
-        let hashlife = hashlife_table(&setup.rule, setup.topology, false).map_err(GpuError::Limit);
+        let hashlife = check_hashlife(&setup.rule, setup.topology, false).map_err(GpuError::Limit);
         let reach = edit.area().filter(|_| !matches!(edit, Edit::Fill(_, Soup::EMPTY))).unwrap_or(extent);
         let is_far = |area: Rect| area.area() > LARGE_BOX.max(4 * extent.area().min(u64::MAX / 4));
         let stamps_afar = matches!(edit, Edit::Paint { .. }) && extent.checked_union(reach).is_none_or(is_far);
         match choice {
-            EngineChoice::HashLife => hashlife.and_then(|_| self.use_tree()),
+            EngineChoice::HashLife => hashlife.and_then(|()| self.use_tree()),
             EngineChoice::Auto if hashlife.is_ok() && stamps_afar && self.may_choose() => self.use_tree(),
             EngineChoice::Auto if hashlife.is_ok() => Ok(()),
             EngineChoice::Auto | EngineChoice::Gpu => self.use_grid(),

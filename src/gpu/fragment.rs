@@ -21,6 +21,7 @@ pub enum Module {
         planes: u32,
         shading: Shading,
         is_uploaded: bool,
+        has_own_colours: bool,
     },
     Glare {
         texel_pixels: u32,
@@ -37,8 +38,13 @@ impl Module {
     pub fn source(self) -> String {
         let screen = wgsl!("screen");
         match self {
-            Self::Field { planes, shading, is_uploaded } => assemble(
-                &[("PLANES", planes), ("STYLE", shading as u32), ("UPLOADED", is_uploaded.into())],
+            Self::Field { planes, shading, is_uploaded, has_own_colours } => assemble(
+                &[
+                    ("PLANES", planes),
+                    ("STYLE", shading as u32),
+                    ("UPLOADED", is_uploaded.into()),
+                    ("OWN_COLOURS", has_own_colours.into()),
+                ],
                 &[screen, wgsl!("spot"), wgsl!("colour"), wgsl!("field")],
             ),
             Self::Glare { texel_pixels } => {
@@ -68,11 +74,14 @@ impl Module {
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         match self {
             Self::Field { .. } => {
-                vec![uniform, uniform, uniform, uniform, words, words, colours, colours, sampler, storage, storage]
+                vec![
+                    uniform, uniform, uniform, uniform, words, words, colours, colours, sampler, storage, storage,
+                    uniform,
+                ]
             }
             Self::Glare { .. } => vec![uniform, uniform, colours],
             Self::Bloom => vec![colours, colours, sampler, uniform],
-            Self::Draw { .. } => vec![uniform, uniform, colours, colours, sampler],
+            Self::Draw { .. } => vec![uniform, uniform, colours, colours, sampler, colours],
             Self::FlashBlend => vec![uniform, uniform, colours, colours, colours],
         }
     }

@@ -3,7 +3,34 @@
 use super::shader::{assemble, wgsl};
 use super::shape::Shape;
 use super::stages::advance_function;
-use crate::life::{LargerRule, LocalRule, Reach, SoupShape, Symmetry};
+use crate::life::automaton::Diagram;
+use crate::life::{Automaton, Counts, Glue, LargerRule, LocalRule, Reach, SoupShape, Symmetry};
+
+/// The cells that a diagram looks at, in order: a hexadecimal digit each, for its place in the 3×3 block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Inputs {
+    digits: u64,
+    count: u32,
+}
+
+impl Inputs {
+    pub fn of(diagram: &Diagram) -> Self {
+        let digits = diagram.inputs.iter().rfold(0, |digits, at| digits << 4 | (4 + 3 * at.y + at.x) as u64);
+        Self { digits, count: diagram.inputs.len() as u32 }
+    }
+
+    /// With `diagram.wgsl`, whose buffer is the last binding.
+    fn assemble(self, constants: &[(&str, u32)], parts: &[&str], binding: u32) -> String {
+        let inputs = format!("const INPUTS = array({}u, {}u);", self.digits as u32, self.digits >> 32);
+        let constants = [constants, &[("INPUT_COUNT", self.count), ("DIAGRAM_BINDING", binding)]].concat();
+        assemble(&constants, &[&[inputs.as_str(), wgsl!("diagram")], parts].concat())
+    }
+}
+
+fn counts_function(name: &str, counts: Counts) -> String {
+    let tests = counts.intervals().iter().map(|[least, most]| format!(" | (count - {least}u <= {}u)", most - least));
+    format!("fn {name}(count: u32) -> bool {{ return false{}; }}", tests.collect::<String>())
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
@@ -18,6 +45,17 @@ pub enum Kernel {
         rule: LargerRule,
         workgroup: u32,
         walls: bool,
+    },
+    Automaton {
+        automaton: Automaton,
+        workgroup: u32,
+        walls: bool,
+    },
+    Rim {
+        inputs: Inputs,
+        planes: u32,
+        glue: Glue,
+        shift: u32,
     },
     Elementary,
     Seam,
@@ -83,18 +121,37 @@ impl Kernel {
                 let settings = [
                     ("RANGE", rule.range),
                     ("SQUARE", (rule.reach == Reach::Square).into()),
-                    ("BIRTH_LEAST", rule.birth[0]),
-                    ("BIRTH_SPAN", rule.birth[1] - rule.birth[0]),
-                    // The kernel always counts the middle cell.
-                    ("SURVIVAL_LEAST", rule.survival[0] + u32::from(!rule.counts_middle)),
-                    ("SURVIVAL_SPAN", rule.survival[1] - rule.survival[0]),
                     ("WORKGROUP", workgroup),
                     ("WALLS", walls.into()),
                 ];
-                let heights: Vec<String> = (0..=rule.range).map(|dx| format!("{}i", rule.half_height(dx))).collect();
-                let heights = format!("const HALF_HEIGHTS = array({});", heights.join(", "));
+                let strips: Vec<String> =
+                    rule.strips().iter().map(|[x, top, bottom]| format!("vec3i({x}, {top}, {bottom})")).collect();
+                let listed = if rule.reach == Reach::Square { &strips[..1] } else { &strips };
+                let of_rule = [
+                    format!("const STRIPS = array({});\nconst STRIP_COUNT = {}i;", listed.join(", "), listed.len()),
+                    counts_function("is_born", rule.birth),
+                    // The kernel always counts the middle cell.
+                    counts_function("survives", rule.survival_with_middle()),
+                ];
                 let constants = [&settings[..], &state_constants(rule.states)].concat();
-                assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("larger"), &heights])
+                assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("larger"), &of_rule.join("\n")])
+            }
+            Self::Automaton { automaton, workgroup, walls } => {
+                let diagram = &automaton.diagram;
+                let settings =
+                    [("WORKGROUP", workgroup), ("WALLS", walls.into()), ("STAYS_EMPTY", diagram.stays_empty().into())];
+                let constants = [&settings[..], &state_constants(diagram.states)].concat();
+                Inputs::of(diagram).assemble(&constants, &[wgsl!("tiles"), wgsl!("automaton")], 5)
+            }
+            Self::Rim { inputs, planes, glue, shift } => {
+                let (kind, is_top) = match glue {
+                    Glue::Shifted { is_top, .. } => (0, is_top),
+                    Glue::Klein { is_top, .. } => (1, is_top),
+                    Glue::Cross => (2, true),
+                    Glue::Sphere => (3, true),
+                };
+                let constants = [("PLANES", planes), ("GLUE", kind), ("IS_TOP", is_top.into()), ("SHIFT", shift)];
+                inputs.assemble(&constants, &[wgsl!("rim")], 3)
             }
             Self::Elementary => assemble(&[], &[wgsl!("periodic"), wgsl!("elementary")]),
             Self::Seam => assemble(&[], &[wgsl!("periodic"), wgsl!("seam")]),
@@ -127,6 +184,7 @@ impl Kernel {
         match *self {
             Self::Step { shape: Shape { workgroup, .. }, .. }
             | Self::Larger { workgroup, .. }
+            | Self::Automaton { workgroup, .. }
             | Self::Compare { workgroup, .. } => workgroup,
             _ => 64,
         }

@@ -20,7 +20,7 @@ pub use device::{Gpu, Ticket, new_instance};
 pub use devices::Devices;
 pub use error::{Fault, GpuError};
 pub use fragment::{FragmentPass, Module, Shading, begin_pass, size_of_view};
-pub use kernels::Kernel;
+pub use kernels::{Inputs, Kernel};
 pub use launch::{Launch, Resource};
 #[cfg(test)]
 pub use pacing::Pacing;

@@ -83,8 +83,8 @@ impl Shape {
             // A strip spends twice the range in rows on getting started.
             Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => shape = column(512),
             // Software Vulkan ends a shader after 65,535 turns of its loops, which taller strips could reach.
-            Rule::Larger(LargerRule { range: 65.., .. }) => shape = column(64),
-            Rule::Larger(_) => shape = column(1 << self.rows.min(128).ilog2()),
+            Rule::Larger(rule) if rule.reach != Reach::Square && rule.strips().len() > 129 => shape = column(64),
+            Rule::Larger(_) | Rule::Automaton(_) => shape = column(1 << self.rows.min(128).ilog2()),
         }
         while shape.rows.is_multiple_of(64) && shape.invocations(size) < invocations_wanted {
             shape.rows /= 2;
@@ -97,7 +97,8 @@ impl Shape {
         let range = u64::from(rule.range());
         let a_row = match rule {
             Rule::Larger(LargerRule { reach: Reach::Square, .. }) => 600 + 5 * range,
-            Rule::Larger(_) => 300 + 220 * range,
+            Rule::Larger(rule) => 300 + 110 * rule.strips().len() as u64,
+            Rule::Automaton(_) => 2500,
             Rule::Local(local) if local.counts().is_none() => 200 * u64::from(self.generations * self.slots()),
             _ => 25 * u64::from(self.generations * self.slots() * rule.planes()),
         };

@@ -1,6 +1,6 @@
 //! Which engine a world is asked to run on.
 
-use super::{Rule, Table, Topology};
+use super::{Rule, Topology};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineChoice {
@@ -27,12 +27,13 @@ impl std::str::FromStr for EngineChoice {
     }
 }
 
-/// The table that HashLife would step such a world with, or why it cannot.
-pub fn hashlife_table(rule: &Rule, topology: Topology, has_rows: bool) -> Result<Table, String> {
+/// Says why HashLife cannot run such a world, if so.
+pub fn check_hashlife(rule: &Rule, topology: Topology, has_rows: bool) -> Result<(), String> {
     match rule {
         _ if topology != Topology::Plane => Err("HashLife runs only on the open plane, and this grid is finite".into()),
-        Rule::Local(local) => Ok(local.table),
-        Rule::Elementary(number) if !has_rows => Ok(Table::elementary(*number)),
+        Rule::Local(_) => Ok(()),
+        Rule::Automaton(_) => rule.check_edges(topology.edges()).map_err(|error| error.to_string()),
+        Rule::Elementary(_) if !has_rows => Ok(()),
         _ => Err(format!("HashLife runs only 3x3 rules, and {rule} is not one")),
     }
 }

@@ -27,7 +27,8 @@ pub fn neighbours(rule: &Rule) -> Vec<Point> {
     let counts = |offset: &Point| match rule {
         Rule::Local(rule) => rule.neighbourhood.mask() & Table::bit(*offset) != 0,
         Rule::Larger(rule) if *offset == Point::default() => rule.counts_middle,
-        Rule::Larger(rule) => offset.y.unsigned_abs() <= rule.half_height(offset.x.unsigned_abs() as u32).into(),
+        Rule::Larger(rule) => rule.reach.has(*offset, rule.range),
+        Rule::Automaton(automaton) => *offset != Point::default() && automaton.diagram.inputs.contains(offset),
         Rule::Elementary(_) => offset.y == -1,
     };
     around.filter(counts).collect()
@@ -43,7 +44,8 @@ pub fn verdict(rule: &Rule, generation: u64) -> impl Fn(&dyn Fn(Point) -> u8) ->
             let counts: Vec<u32> = surviving.map(|block| rule.neighbourhood.count(block)).collect();
             (Some(table), [counts.iter().min().copied().unwrap_or(0), counts.iter().max().copied().unwrap_or(u32::MAX)])
         }
-        Rule::Larger(rule) => (None, rule.survival),
+        Rule::Larger(rule) => (None, rule.survival.span()),
+        Rule::Automaton(_) => (None, [0, u32::MAX]),
         Rule::Elementary(number) => (Some(Table::elementary(*number)), [0, 3]),
     };
     move |state_at| {
@@ -53,10 +55,10 @@ pub fn verdict(rule: &Rule, generation: u64) -> impl Fn(&dyn Fn(Point) -> u8) ->
             (Some(table), _) => {
                 table.get(live().map(|at| Table::bit(*at)).sum::<usize>() + usize::from(state == 1) * Table::CENTRE)
             }
-            (None, Rule::Larger(rule)) if state == 0 => (rule.birth[0]..=rule.birth[1]).contains(&count),
-            (None, _) => (least..=most).contains(&count),
+            (None, Rule::Larger(rule)) => if state == 0 { rule.birth } else { rule.survival }.contains(count),
+            (None, _) => rule.automaton().is_some_and(|automaton| automaton.diagram.next(state_at) != 0),
         };
-        let outcome = match (state, thrives) {
+        let outcome = match (if rule.automaton().is_some() { state.min(1) } else { state }, thrives) {
             (0, false) => Outcome::StaysEmpty,
             (0, true) => Outcome::Born,
             (1, true) => Outcome::Survives,

@@ -218,34 +218,6 @@ impl Rect {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Edges {
-    Wrap,
-    Dead,
-    Open,
-}
-
-impl Edges {
-    pub const ALL: [Self; 3] = [Self::Wrap, Self::Dead, Self::Open];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wrap => "wrap",
-            Self::Dead => "dead",
-            Self::Open => "open",
-        }
-    }
-}
-
-impl FromStr for Edges {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|edges| edges.name().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| format!("unknown edges \"{text}\"; choose wrap, dead or open"))
-    }
-}
-
 /// One of the eight symmetries of a square: an optional swap of the axes, then mirrors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Orientation(u8);

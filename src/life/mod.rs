@@ -1,9 +1,11 @@
 //! Rules, coordinates and cells. Nothing here knows about files, GPUs or windows.
 
+pub mod automaton;
 mod cells;
 mod choice;
 mod circuit;
 mod count;
+mod edges;
 mod explain;
 mod geometry;
 pub mod presets;
@@ -16,13 +18,15 @@ mod summary;
 mod topology;
 pub mod tree;
 
+pub use automaton::Automaton;
 pub use cells::{CHUNK, Cells, Chunk, Run};
-pub use choice::{EngineChoice, hashlife_table};
+pub use choice::{EngineChoice, check_hashlife};
 pub use circuit::{Circuit, Input};
 pub use count::{LAST_GENERATION, parse_count};
+pub use edges::{Bounds, Edges, Glue};
 pub use explain::{Outcome, Verdict, neighbours, verdict};
-pub use geometry::{Edges, FARTHEST, LONGEST_SIDE, Orientation, Point, Rect, Size};
-pub use rule::{Bounds, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
+pub use geometry::{FARTHEST, LONGEST_SIDE, Orientation, Point, Rect, Size};
+pub use rule::{Counts, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
 pub use soup::{Density, Form, Soup, SoupShape, Symmetry};
 pub use soup_formula::soup_cells;
 pub use summary::{Fire, Region, Summary};

@@ -9,10 +9,12 @@ pub struct Preset {
     pub description: &'static str,
     /// As RLE, for a rule that shows best when it grows from a few cells.
     pub seed: Option<&'static str>,
+    /// In the catalogue, for a rule that shows best as a machine.
+    pub machine: Option<&'static str>,
 }
 
 const fn preset(name: &'static str, spelling: &'static str, share: f64, description: &'static str) -> Preset {
-    Preset { name, spelling, share, description, seed: None }
+    Preset { name, spelling, share, description, seed: None, machine: None }
 }
 
 #[rustfmt::skip]
@@ -59,6 +61,10 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Stripes", "R7,C0,M1,S0..80,B20..34,NC", 0.15, "Bands form side by side, as on a zebrafish."),
         preset("Labyrinth", "R6,C0,M1,S35..80,B52..58,NC", 0.3, "Winding walls, as on a brain coral."),
     ]),
+    ("Machines", &[
+        preset("Von Neumann", "JvN29", 0.5, "The first automaton: 29 states that build from a tape.").shown_by("tape-builder"),
+        preset("WireWorld", "WireWorld", 0.5, "Electrons run along wires, and through gates.").shown_by("wireworld-counter"),
+    ]),
     ("One-dimensional", &[
         preset("Rule 30", "W30", 0.5, "Chaos, even from a single cell.").grown_from("o!"),
         preset("Rule 90", "W90", 0.01, "Each lone cell draws Sierpinski's triangle.").grown_from("o!"),
@@ -76,9 +82,32 @@ const ALIASES: [(&str, &str); 6] = [
     ("move", "morley"),
 ];
 
+/// Names in common use, as [`name_key`] has them, for rules that are no presets.
+#[rustfmt::skip]
+const COMMON_NAMES: &[(&str, &str)] = &[
+    ("drylife", "B37/S23"), ("drighlife", "B367/S23"), ("pedestrianlife", "B38/S23"),
+    ("honeylife", "B38/S238"), ("eightlife", "B3/S238"), ("pulsarlife", "B3/S238"),
+    ("lowdeath", "B368/S238"), ("lowlife", "B3/S13"), ("dotlife", "B3/S023"),
+    ("snowlife", "B3/S1237"), ("flock", "B3/S12"), ("mazectric", "B3/S1234"),
+    ("longlife", "B345/S5"), ("34life", "B34/S34"), ("amoeba", "B357/S1358"),
+    ("assimilation", "B345/S4567"), ("coagulations", "B378/S235678"), ("gnarl", "B1/S1"),
+    ("stains", "B3678/S235678"), ("walledcities", "B45678/S2345"), ("serviettes", "B234/S"),
+    ("livefreeordie", "B2/S0"), ("pseudolife", "B357/S238"), ("fredkin", "B1357/S02468"),
+    ("vote", "B5678/S45678"), ("iceballs", "B25678/S5678"), ("plowworld", "B378/S012345678"),
+    ("bacteria", "B34/S456"), ("holstein", "B35678/S4678"), ("geology", "B3578/S24678"),
+    ("flakes", "B3/S012345678"), ("lwod", "B3/S012345678"), ("conwaysgameoflife", "B3/S23"),
+    ("gameoflife", "B3/S23"), ("leaplife", "B2n3/S23-q"), ("sticks", "3456/2/6"),
+    ("transers", "345/26/5"), ("swirl", "23/34/8"), ("spirals", "2/234/5"),
+    ("belzhab", "23/23/8"),
+];
+
 impl Preset {
     const fn grown_from(self, seed: &'static str) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    const fn shown_by(self, machine: &'static str) -> Self {
+        Self { machine: Some(machine), ..self }
     }
 
     /// A soup density that shows the rule well.
@@ -94,6 +123,17 @@ pub fn all() -> impl Iterator<Item = &'static Preset> {
 /// Lower case, with nothing but letters and digits: how names are compared.
 pub fn name_key(name: &str) -> String {
     name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+pub fn spelling_of(name: &str) -> Option<&'static str> {
+    let key = name_key(name);
+    let common = COMMON_NAMES.iter().find(|(common, _)| *common == key).map(|(_, spelling)| *spelling);
+    named(name).map(|preset| preset.spelling).or(common)
+}
+
+/// Whether LifeViewer gives this name to another rule.
+pub fn is_disputed(name: &str) -> bool {
+    ["diamonds", "hexlife"].contains(&name_key(name).as_str())
 }
 
 /// Ignores case, spaces and punctuation.

@@ -2,7 +2,9 @@
 
 use super::{Cells, Edges, Point, Reach, Rect, Rule};
 
-pub use super::soup_cells as soup;
+pub fn soup(soup: super::Soup, area: Rect) -> Cells {
+    super::soup_cells(soup, area, 2)
+}
 
 /// One generation on from `generation`. `area` is the grid, and is ignored on the open plane.
 pub fn step(cells: &Cells, rule: &Rule, edges: Edges, area: Rect, generation: u64) -> Cells {
@@ -27,14 +29,16 @@ pub fn step(cells: &Cells, rule: &Rule, edges: Edges, area: Rect, generation: u6
                 Reach::Square => true,
                 Reach::Diamond => offset.x.abs() + offset.y.abs() <= range,
                 Reach::Circle => (offset.x as f64).hypot(offset.y as f64) < range as f64 + 0.5,
+                drawn => drawn.has(*offset, rule.range),
             });
             let count = counted.filter(|offset| alive(at + *offset)).count() as u32;
-            let [least, most] = if alive(at) { rule.survival } else { rule.birth };
-            (least..=most).contains(&count)
+            if alive(at) { rule.survival } else { rule.birth }.contains(count)
         }
-        Rule::Elementary(_) => unreachable!("use elementary_rows"),
+        Rule::Elementary(_) | Rule::Automaton(_) => unreachable!("these are stepped otherwise"),
     };
+    let state_at = |at: Point| cells.get(if edges == Edges::Wrap { area.wrap(at) } else { at });
     let next = |at: Point| match cells.get(at) {
+        _ if let Some(automaton) = rule.automaton() => automaton.diagram.next(|offset| state_at(at + offset)),
         0 => u8::from(thrives(at)),
         1 if thrives(at) => 1,
         state => ((u16::from(state) + 1) % rule.states()) as u8,

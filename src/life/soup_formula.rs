@@ -53,9 +53,10 @@ fn density_at(soup: Soup, area: Rect, x: i64, y: i64) -> i64 {
     }
 }
 
-pub fn soup_cells(soup: Soup, area: Rect) -> Cells {
+/// Its live cells take the states below `states`.
+pub fn soup_cells(soup: Soup, area: Rect, states: u16) -> Cells {
     let area = soup.form.symmetry.part_of(area);
-    let alive = |at: &Point| {
+    let state = |at: Point| {
         let (x, y) = (at.x - area.x, at.y - area.y);
         let (right, below) = (area.width - 1 - x, area.height - 1 - y);
         let alike = [(x, y), (right, below), (below, x), (y, right), (right, y), (x, below), (y, x), (below, right)];
@@ -74,7 +75,8 @@ pub fn soup_cells(soup: Soup, area: Rect) -> Cells {
         // The random number is below the density if it is the lower at the highest place where they differ.
         let density = density_at(soup, area, x, y) as u32;
         let is_below = |place: u32| (digit(place) == density >> place & 1).then_some(digit(place) == 1);
-        density >> 16 == 1 || (density.trailing_zeros()..16).rev().find_map(is_below).unwrap_or(false)
+        let is_alive = density >> 16 == 1 || (density.trailing_zeros()..16).rev().find_map(is_below).unwrap_or(false);
+        if is_alive { 1 + (mix(mix(!row).wrapping_add(x as u32)) % u32::from(states - 1)) as u8 } else { 0 }
     };
-    area.points().filter(alive).collect()
+    area.points().map(|at| (at, state(at))).collect()
 }

@@ -1,6 +1,9 @@
 //! How a world's cells are joined up, and so what a position or a rectangle stands for.
 
-use super::{Bounds, Edges, Point, Rect};
+use super::{Bounds, Edges, Glue, Point, Rect, Size};
+
+/// Half of what stands for a tube's endless length. No grid could travel so far.
+const ENDLESS: i64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topology {
@@ -8,6 +11,12 @@ pub enum Topology {
     /// Everything outside is dead for ever.
     Walls(Rect),
     Plane,
+    /// To edit and to look at, it has walls.
+    Glued(Rect, Glue),
+    Tube {
+        strip: Rect,
+        wraps: bool,
+    },
 }
 
 /// A part of a rectangle, where it really lies.
@@ -18,6 +27,14 @@ pub struct Piece {
     pub shift: Point,
 }
 
+fn stretched(area: Rect, is_wide: bool) -> Rect {
+    if is_wide {
+        Rect { x: -ENDLESS, width: 2 * ENDLESS, ..area }
+    } else {
+        Rect { y: -ENDLESS, height: 2 * ENDLESS, ..area }
+    }
+}
+
 impl Topology {
     /// The plane takes no notice of `grid`.
     pub fn new(edges: Edges, grid: Rect) -> Self {
@@ -25,6 +42,8 @@ impl Topology {
             Edges::Wrap => Self::Torus(grid),
             Edges::Dead => Self::Walls(grid),
             Edges::Open => Self::Plane,
+            Edges::Glued(glue) => Self::Glued(grid, glue),
+            Edges::Tube { is_wide, wraps } => Self::Tube { strip: stretched(grid, is_wide), wraps },
         }
     }
 
@@ -33,58 +52,77 @@ impl Topology {
             Self::Torus(_) => Edges::Wrap,
             Self::Walls(_) => Edges::Dead,
             Self::Plane => Edges::Open,
+            Self::Glued(_, glue) => Edges::Glued(glue),
+            Self::Tube { strip, wraps } => Edges::Tube { is_wide: strip.width > strip.height, wraps },
         }
     }
 
     /// Every cell there is, unless there is no end to them.
     pub fn grid(self) -> Option<Rect> {
         match self {
-            Self::Torus(grid) | Self::Walls(grid) => Some(grid),
-            Self::Plane => None,
+            Self::Torus(grid) | Self::Walls(grid) | Self::Glued(grid, _) => Some(grid),
+            Self::Plane | Self::Tube { .. } => None,
         }
     }
 
     pub fn torus(self) -> Option<Rect> {
         match self {
-            Self::Torus(grid) => Some(grid),
-            Self::Walls(_) | Self::Plane => None,
+            Self::Torus(grid) | Self::Tube { strip: grid, wraps: true } => Some(grid),
+            _ => None,
         }
     }
 
     pub fn walls(self) -> Option<Rect> {
         match self {
-            Self::Walls(grid) => Some(grid),
-            Self::Torus(_) | Self::Plane => None,
+            Self::Walls(grid) | Self::Glued(grid, _) | Self::Tube { strip: grid, wraps: false } => Some(grid),
+            _ => None,
         }
+    }
+
+    /// The grid, or a tube's strip.
+    pub fn limits(self) -> Option<Rect> {
+        self.torus().or(self.walls())
+    }
+
+    /// On a tube, `area` made as thick as the tube.
+    pub fn across_tube(self, area: Rect) -> Rect {
+        match self {
+            Self::Tube { strip, .. } if strip.width > strip.height => Rect { y: strip.y, height: strip.height, ..area },
+            Self::Tube { strip, .. } => Rect { x: strip.x, width: strip.width, ..area },
+            _ => area,
+        }
+    }
+
+    /// Where cells can go without leaving a grid at `extent`: across a tube, anywhere.
+    pub fn room_in(self, extent: Rect) -> Rect {
+        if let Edges::Tube { is_wide, .. } = self.edges() { stretched(extent, !is_wide) } else { extent }
     }
 
     /// As a rule's suffix gives it.
     pub fn bounds(self) -> Option<Bounds> {
-        self.grid().map(|grid| Bounds { edges: self.edges(), size: grid.size() })
+        let size: Size = self.grid().unwrap_or(self.across_tube(Rect::default())).size();
+        (self != Self::Plane).then_some(Bounds { edges: self.edges(), size })
     }
 
     /// The move that centres a finite grid on the origin, where a file has it.
     pub fn centring(self) -> Point {
-        self.grid().map_or(Point::default(), |grid| grid.size().centred().corner() - grid.corner())
+        self.limits().map_or(Point::default(), |limits| -limits.middle())
     }
 
     /// The cells that `area` stands for, each once.
     pub fn pieces(self, area: Rect) -> Vec<Piece> {
         let in_place = |area: Rect| Piece { area, shift: Point::default() };
-        match self {
-            Self::Torus(grid) => grid.wrapped_pieces(area).map(|(area, shift)| Piece { area, shift }).collect(),
-            Self::Walls(grid) => grid.intersection(area).map(in_place).into_iter().collect(),
-            Self::Plane => vec![in_place(area)],
+        match (self.torus(), self.walls()) {
+            (Some(grid), _) => grid.wrapped_pieces(area).map(|(area, shift)| Piece { area, shift }).collect(),
+            (_, Some(grid)) => grid.intersection(area).map(in_place).into_iter().collect(),
+            _ => vec![in_place(area)],
         }
     }
 
     /// Whether each position in `area` is a cell, and no two are the same one.
     pub fn holds(self, area: Rect) -> bool {
-        match self {
-            Self::Torus(grid) => area.width <= grid.width && area.height <= grid.height,
-            Self::Walls(grid) => grid.encloses(area),
-            Self::Plane => true,
-        }
+        self.torus().is_none_or(|grid| area.width <= grid.width && area.height <= grid.height)
+            && self.walls().is_none_or(|grid| grid.encloses(area))
     }
 
     /// Where [`Self::pieces`] of `area` puts the cell at `point`: a torus smaller than `area` is there only once.
@@ -102,10 +140,7 @@ impl Topology {
     /// The one copy of a finite grid that a view of `centre` shows.
     pub fn shown_around(self, centre: [f64; 2]) -> Option<Rect> {
         let [x, y] = centre.map(|position| position.round() as i64);
-        match self {
-            Self::Torus(grid) => Some(grid.size().centred().moved(Point::new(x, y))),
-            Self::Walls(_) | Self::Plane => self.grid(),
-        }
+        self.torus().map(|grid| grid.moved(Point::new(x, y) - grid.middle())).or(self.walls())
     }
 }
 
@@ -119,7 +154,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
             let area = Rect::new(random.i64(-12..12), random.i64(-9..9), random.i64(1..10), random.i64(1..8));
-            for topology in Edges::ALL.map(|edges| Topology::new(edges, grid)) {
+            for topology in Edges::PLAIN.map(|edges| Topology::new(edges, grid)) {
                 let pieces = topology.pieces(area);
                 let covered: u64 = pieces.iter().map(|piece| piece.area.area()).sum();
                 assert_eq!(topology.holds(area), covered == area.area(), "{topology:?} {area:?}");

@@ -20,10 +20,10 @@ impl FolderFile {
     }
 }
 
-fn pattern_name(path: &Path) -> Option<String> {
+pub fn pattern_name(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy();
     let (stem, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
-    matches!(extension.to_lowercase().as_str(), "rle" | "cells" | "lif" | "life" | "mc" | "mcl")
+    matches!(extension.to_lowercase().as_str(), "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "l" | "zip")
         .then(|| stem.to_owned())
 }
 

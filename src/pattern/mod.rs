@@ -8,6 +8,7 @@ pub mod golly;
 mod lettering;
 mod model;
 mod read;
+pub mod rules;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ mod write;
 mod write_tree;
 
 pub use model::{About, Pattern, PatternError};
-pub use read::{ReadOptions, expanded, read, read_file};
+pub use read::{ReadOptions, apgcode_in, expanded, read, read_file};
 pub use source::{Source, WorldOptions};
 pub use write::{Format, Header, Writer, to_rle};
 pub use write_tree::write_macrocell;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{About, Pattern, PatternError, ReadOptions, apgcode, catalogue, golly, lettering, read, read_file};
+use super::{
+    About, Pattern, PatternError, ReadOptions, apgcode, apgcode_in, catalogue, golly, lettering, read, read_file,
+};
 use crate::life::{Density, Edges, EngineChoice, RuleSpec, Size, SoupShape, Symmetry};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,10 +28,15 @@ impl Source {
         match text.as_ref() {
             "-" => Self::StandardInput,
             _ if path.exists() && !path.is_dir() => Self::File(path),
-            cells if cells.contains('$') && cells.ends_with('!') => {
+            cells
+                if cells.ends_with('!')
+                    && (cells.contains('$') || cells.chars().all(|it| "0123456789bo!".contains(it))) =>
+            {
                 Self::Text { origin: "the RLE argument", text: cells.into() }
             }
-            code if apgcode::is_apgcode(code) => Self::Text { origin: "the apgcode", text: code.into() },
+            code if apgcode::is_apgcode(code) || code.contains("catagolue") && apgcode_in(code).is_some() => {
+                Self::Text { origin: "the apgcode", text: code.into() }
+            }
             id if catalogue::find(id).is_some() && !id.contains(['/', '\\']) => Self::Catalogue(id.into()),
             id if path.exists() || id.contains(['/', '\\', '.']) => Self::File(path),
             id => Self::Catalogue(id.into()),

@@ -57,6 +57,45 @@ fn ordinary_files_give_their_expected_cells() {
 }
 
 #[test]
+fn files_from_other_programs_give_their_expected_cells() {
+    for row in table("foreign") {
+        let pattern = read_file(&fixture("foreign").join(&row[0]), &ReadOptions::default()).unwrap();
+        let rule = pattern.rule_or_life();
+        assert!(row[1] == "-" || row[1] == rule.to_string(), "{}: {rule}", row[0]);
+        assert_eq!(to_rle(&pattern.cells, rule).lines().nth(1), Some(row[2].as_str()), "{}", row[0]);
+        assert!(pattern.warnings.is_empty(), "{:?}", pattern.warnings);
+    }
+}
+
+#[test]
+fn what_looks_like_cells_is_never_dropped_in_silence() {
+    for text in [
+        "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!",
+        "x = 3, y = 1\n3o! 2o$2o!",
+        "2o$2o\nx = 3, y = 1\n3o!",
+        "OOO\n1 0 1\n",
+        "+--\nOOO\n",
+        "O..\n#..\nOOO",
+        "#Life 1.05\n#P\n**\n#P\n***",
+        "#Life 1.05\n**\n.*\n3 4",
+        "#Life 1.06\n0 0\n1 1\nOOO",
+        "#B ship\n#P\n**\n#E\n#I :ship 5 5",
+        "x = 3, y = 1, rule = Diamonds\n3o!",
+    ] {
+        assert!(parse(text).map_or(true, |pattern| !pattern.warnings.is_empty()), "{text}");
+    }
+}
+
+#[test]
+fn a_short_rle_an_address_and_mcells_board_are_read() {
+    let named = |name: &str| Source::named(name, Path::new("")).read(&ReadOptions::default()).unwrap();
+    assert_eq!(named("5o!").population(), 5);
+    assert_eq!(named("https://catagolue.hatsya.com/object/xp2_7/b36s23").rule_or_life().to_string(), "B36/S23");
+    let mcell = parse("#MCell 4.00\n#GAME Rules table\n#GOLLY WireWorld\n#RULE 1,0,0\n#BOARD 20x10\n#L ABC").unwrap();
+    assert_eq!(mcell.rule.unwrap().to_string(), "WireWorld:P20,10");
+}
+
+#[test]
 fn refused_files_name_their_file_and_cause() {
     let causes = [
         ("empty-file.rle", "the file is empty"),
@@ -112,7 +151,8 @@ fn variations_of_a_file_load_the_same() {
             format!("Here it is: [code]{}[/code]\nThanks, Sam", text.trim_end()).into(),
             utf16(&text, "\u{feff}", u16::to_le_bytes),
             utf16(&text, "\u{feff}", u16::to_be_bytes),
-            utf16(&text, "", u16::to_le_bytes),
+            format!("{}{text}", "#C a long story\n".repeat(if name == "plain.rle" { 80_000 } else { 0 })).into(),
+            each_line("", "<br />").into(),
             gzipped(text.as_bytes()),
         ];
         for (index, bytes) in variations.iter().enumerate() {
@@ -134,7 +174,10 @@ fn positions_names_and_split_counts_are_read() {
     assert_eq!(parse("x = 12, y = 1, rule = B36 / S23\n1\n2o!").unwrap().cells.population(), 12);
     assert_eq!(parse("#Life 1.06\n-5 7\n3 -2\n").unwrap().cells.get(Point::new(-5, 7)), 1);
     assert!(parse("x = 3, y = 3\nbo$2bo").unwrap().warnings[0].contains("cut off"));
-    assert_eq!(parse(ordinary("lifehistory.rle")).unwrap().warnings.len(), 1);
+    let as_life = ReadOptions { rule: Some(Rule::life()), ..ReadOptions::default() };
+    let flattened = read("it", &ordinary("lifehistory.rle")[..], &as_life).unwrap();
+    assert_eq!((flattened.population(), flattened.warnings.len()), (8, 1));
+    assert_eq!(parse(b"#N caf\xe9 cr\xe8me\no!").unwrap().about.name.unwrap(), "café crème");
 }
 
 #[test]

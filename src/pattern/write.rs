@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::About;
-use crate::life::{Cells, Point, Rect, Rule, RuleSpec, Run};
+use crate::life::{Automaton, Cells, Point, Rect, Rule, RuleSpec, Run};
 
 const LINE_LENGTH: usize = 70;
 
@@ -25,6 +25,9 @@ impl Format {
     pub fn check_holds(self, rule: &Rule) -> io::Result<()> {
         if self == Self::Plaintext && rule.states() != 2 {
             return Err(io::Error::other("plaintext holds only two states; save as .rle"));
+        }
+        if self == Self::Plaintext && rule.automaton().is_some() {
+            return Err(io::Error::other("plaintext cannot hold a rule table; save as .rle"));
         }
         if self == Self::Macrocell && matches!(rule, Rule::Elementary(number) if number % 2 == 1) {
             return Err(io::Error::other("a macrocell file cannot hold this rule's newest row; save as .rle"));
@@ -62,6 +65,8 @@ pub struct Writer<W> {
     output: W,
     format: Format,
     has_two_states: bool,
+    /// Follows the pattern, so that the file opens anywhere.
+    rule_file: Option<&'static str>,
     left: i64,
     /// The next cell that the text written so far would reach.
     at: Point,
@@ -121,6 +126,7 @@ impl<W: Write> Writer<W> {
             output,
             format,
             has_two_states,
+            rule_file: rule.rule.automaton().and_then(Automaton::text),
             left: bounds.x,
             at: bounds.corner(),
             pending: None,
@@ -182,6 +188,7 @@ impl<W: Write> Writer<W> {
             self.repeat(1, b"!")?;
         }
         self.end_line()?;
+        self.rule_file.map_or(Ok(()), |text| write!(self.output, "\n{text}"))?;
         Ok(self.output)
     }
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::About;
 use super::write::write_about;
-use crate::life::RuleSpec;
 use crate::life::tree::{EMPTY, Id, LEAF_LEVEL, Nodes, Rows, Tree};
+use crate::life::{Automaton, RuleSpec};
 
 struct TreeWriter<'a> {
     output: &'a mut dyn Write,
@@ -81,6 +81,9 @@ pub fn write_macrocell(
 ) -> io::Result<()> {
     writeln!(output, "[M2] (Lifescope)\n#R {rule}\n#G {generation}")?;
     write_about(output, about, ["#N", "#O", "#C"])?;
+    for line in rule.rule.automaton().and_then(Automaton::text).unwrap_or_default().lines() {
+        writeln!(output, "#@ {line}")?;
+    }
     let numbers = FxHashMap::from_iter([(EMPTY, 0)]);
     let mut writer = TreeWriter { output, nodes: &tree.nodes, numbers, small_lines: FxHashMap::default(), count: 0 };
     writer.write_node(tree.root.id, tree.root.level).map(drop)

@@ -3,7 +3,7 @@
 use super::picture::Picture;
 use crate::engine::Field;
 use crate::gpu::shader_struct;
-use crate::life::Rect;
+use crate::life::{Glue, Rect, Topology};
 
 /// `CELLS_BETWEEN_MAJOR_LINES` in `draw.wgsl`.
 const MAJOR_SPACING: i64 = 10;
@@ -15,6 +15,7 @@ shader_struct! {
     pub struct ViewUniform = "View" {
         mark_scales: [f32; 4],
         border_light: [f32; 4],
+        glue_ways: [f32; 4],
         corner: [f32; 2],
         step: [f32; 2],
         pixels: [f32; 2],
@@ -35,8 +36,8 @@ shader_struct! {
         rounding: f32,
         minor_strength: f32,
         major_strength: f32,
-        unused: f32,
-        unused_pair: [f32; 2],
+        glue_spacing: f32,
+        glue_shift: [f32; 2],
     }
 }
 
@@ -50,6 +51,22 @@ fn mark_scales(side: f32, turn: f32) -> [f32; 4] {
     let dot = 1.0 - 0.68 * smoothstep(side, 3.0, 11.0);
     let left = (1.0 - turn).powi(2);
     [dot, dot + (1.0 - dot) * left, 1.0 - 0.75 * left, 1.0]
+}
+
+/// The least pixels between the marks on a glued side.
+const GLUE_SPACING: f64 = 56.0;
+
+/// As `place.wgsl` has them, with the shift in cells.
+fn glue_marks(topology: Topology) -> ([f32; 4], [f32; 2]) {
+    let Topology::Glued(grid, glue) = topology else { return Default::default() };
+    let shift = glue.shift(grid.size()) as f32;
+    match glue {
+        Glue::Shifted { is_top, .. } => ([1.0, 2.0, 1.0, 2.0], if is_top { [shift, 0.0] } else { [0.0, shift] }),
+        Glue::Klein { is_top: true, .. } => ([1.0, 2.0, -1.0, 2.0], [shift, 0.0]),
+        Glue::Klein { .. } => ([1.0, -2.0, 1.0, 2.0], [0.0, shift]),
+        Glue::Cross => ([1.0, -2.0, -1.0, 2.0], [0.0; 2]),
+        Glue::Sphere => ([1.0, 2.0, 2.0, 1.0], [0.0; 2]),
+    }
 }
 
 pub struct Placing {
@@ -84,6 +101,7 @@ impl Placing {
         };
 
         let entry = match framing.level {
+            0 if pixels >= SHAPED_FROM && field.icons.is_some() => "icon_cells",
             0 if pixels >= SHAPED_FROM && screen.hexagonal => "hexagonal_cells",
             0 if pixels >= SHAPED_FROM => "square_cells",
             0 if is_aligned => "exact_bins",
@@ -95,6 +113,7 @@ impl Placing {
         };
         let single = |position: [f64; 2]| position.map(|bins| bins.clamp(-1e9, 1e9) as f32);
         let side = pixels as f32;
+        let (glue_ways, glue_shift) = glue_marks(field.contents.topology);
         let view = ViewUniform {
             corner: single(corner),
             step: single([1.0 / pixels, 1.0 / pixels / row_height]),
@@ -118,8 +137,9 @@ impl Placing {
             presence: picture.presence,
             is_negative: (!picture.theme.is_dark).into(),
             bloom: field.contents.look.bloom,
-            unused: 0.0,
-            unused_pair: [0.0; 2],
+            glue_ways,
+            glue_spacing: (GLUE_SPACING / pixels).log2().ceil().exp2() as f32,
+            glue_shift: glue_shift.map(|cells| cells / f32::from(framing.level as u16).exp2()),
         };
         let middle_of = |x: i64, y: i64| camera.cell_at([x as f64 + 0.5, y as f64 + 0.5], screen);
         let cells = Rect::spanning(middle_of(target.x, target.y), middle_of(target.right() - 1, target.bottom() - 1));

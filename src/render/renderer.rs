@@ -65,7 +65,14 @@ impl Renderer {
                 let pass = FragmentPass {
                     module: Module::Draw { has_bloom: self.bloom.is_some(), has_extras: placings[index].has_extras },
                     entry: placings[index].entry,
-                    resources: &[views[index], palette, &*field.bins, bloom, &gpu.sampler],
+                    resources: &[
+                        views[index],
+                        palette,
+                        &*field.bins,
+                        bloom,
+                        &gpu.sampler,
+                        &**field.icons.as_ref().unwrap_or(&field.bins),
+                    ],
                     targets: &[target],
                     part: [part.x, part.y, part.width, part.height].map(|pixels| pixels as u32),
                 };

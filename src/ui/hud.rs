@@ -37,6 +37,10 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         let grid = match setup.topology {
             Topology::Torus(grid) => format!("{}×{} torus", grid.width, grid.height),
             Topology::Walls(grid) => format!("{}×{} with walls", grid.width, grid.height),
+            Topology::Glued(grid, glue) => format!("{}×{} {}", grid.width, grid.height, glue.noun()),
+            Topology::Tube { strip, wraps } => {
+                format!("{} {} across", if wraps { "tube" } else { "strip" }, strip.width.min(strip.height))
+            }
             Topology::Plane => "open plane".into(),
         };
         ui.add(egui::Label::new(RichText::new(format!("{rule} · {grid}")).small().weak()).truncate());

@@ -3,7 +3,7 @@
 use egui::{Ui, vec2};
 
 use super::style::colour;
-use crate::life::{Cells, Outcome, Point, Rect, Rule, verdict};
+use crate::life::{Automaton, Cells, Outcome, Point, Rect, Rule, verdict};
 use crate::pattern::catalogue::{Entry, Kind};
 use crate::view::Theme;
 
@@ -11,7 +11,7 @@ use crate::view::Theme;
 const PREVIEW_GENERATIONS: u64 = 240;
 
 /// Draws the part of `cells` that is in `area`, as large as fits `size`.
-pub fn thumbnail(ui: &mut Ui, theme: &Theme, cells: &Cells, area: Rect, size: egui::Vec2) {
+pub fn thumbnail(ui: &mut Ui, theme: &Theme, cells: &Cells, rule: Option<Automaton>, area: Rect, size: egui::Vec2) {
     let (_, rect) = ui.allocate_space(size);
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 5.0, colour(theme.background));
@@ -20,7 +20,10 @@ pub fn thumbnail(ui: &mut Ui, theme: &Theme, cells: &Cells, area: Rect, size: eg
     for (cell, state) in cells.iter() {
         let corner = rect.center() + vec2((cell.x as f64 - x) as f32, (cell.y as f64 - y) as f32) * side;
         let drawn = if side > 3.0 { side - (0.12 * side).max(0.7) } else { side.max(1.0) };
-        let fill = colour(if state == 1 { theme.young } else { theme.dying[1] });
+        let fill = match rule.map(|automaton| theme.legible(automaton.looks.colours[usize::from(state)])) {
+            Some([red, green, blue]) => egui::Color32::from_rgb(red, green, blue),
+            None => colour(if state == 1 { theme.young } else { theme.dying[1] }),
+        };
         painter.rect_filled(egui::Rect::from_min_size(corner, vec2(drawn, drawn)), (0.15 * side).floor(), fill);
     }
 }
@@ -61,6 +64,9 @@ impl Preview {
         let reach = self.cells.bounds().and_then(|bounds| bounds.grown(1).intersection(kept));
         let judge = verdict(&self.rule, self.generation);
         let next = |cell: Point| match (judge(&|offset| self.cells.get(cell + offset)).outcome, self.cells.get(cell)) {
+            _ if let Some(automaton) = self.rule.automaton() => {
+                automaton.diagram.next(|offset| self.cells.get(cell + offset))
+            }
             (Outcome::Born | Outcome::Survives, _) => 1,
             (Outcome::StaysEmpty, _) => 0,
             (_, state) => ((u16::from(state) + 1) % self.rule.states()) as u8,
@@ -82,6 +88,6 @@ impl Preview {
             }
             ui.ctx().request_repaint_after_secs((self.next_step_at - now) as f32);
         }
-        thumbnail(ui, theme, &self.cells, self.area.moved(self.drift()), size);
+        thumbnail(ui, theme, &self.cells, self.rule.automaton(), self.area.moved(self.drift()), size);
     }
 }

@@ -160,6 +160,9 @@ pub static THEMES: [Theme; 6] = [
     },
 ];
 
+/// Out of 255.
+const LEAST_STRENGTH: f32 = 48.0;
+
 impl Theme {
     pub fn house() -> &'static Self {
         &THEMES[0]
@@ -182,6 +185,21 @@ impl Theme {
     /// A share of the light that a colour gives.
     pub fn light_of(&self, colour: Colour, share: f64) -> [f32; 4] {
         self.channels(colour).map(|channel| channel * channel * share as f32)
+    }
+
+    /// A state's own colour, made just strong enough to be seen against the background.
+    pub fn legible(&self, colour: [u8; 3]) -> [u8; 3] {
+        let flip = |colour: [u8; 3]| colour.map(|byte| if self.is_dark { byte } else { 255 - byte });
+        let [red, green, blue] = flip(colour).map(f32::from);
+        let lack = (LEAST_STRENGTH - 0.3 * red - 0.5 * green - 0.2 * blue).max(0.0);
+        flip([red, green, blue].map(|channel| (channel + lack) as u8))
+    }
+
+    /// As the shaders take it.
+    pub fn state_channels(&self, colour: [u8; 3]) -> [f32; 4] {
+        let [red, green, blue] =
+            self.legible(colour).map(|byte| f32::from(if self.is_dark { byte } else { 255 - byte }) / 255.0);
+        [red, green, blue, 1.0]
     }
 
     pub fn palette(&self) -> Palette {

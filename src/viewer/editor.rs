@@ -53,7 +53,7 @@ impl Bench<'_> {
         let rule = Some(self.simulation.frame.document.status.setup.rule);
         self.tasks.start(TaskKind::Other, format!("Reading {}", source.label()), move |progress| {
             Ok(Outcome::Stamp(
-                source.read(&ReadOptions { rule, room: None, keeps_trees: false, progress: progress.clone() })?.cells,
+                source.read(&ReadOptions { rule, progress: progress.clone(), ..ReadOptions::default() })?.cells,
             ))
         });
     }
@@ -148,7 +148,9 @@ impl Editor {
             EditAction::Turn(orientation) => self.turn(orientation, bench)?,
             EditAction::SelectAll => {
                 let summary = bench.simulation.frame.document.status.summary.as_ref();
-                self.selection = bench.shown_grid().or(summary.and_then(|summary| summary.bounds));
+                let is_finite = bench.simulation.frame.document.status.setup.topology.grid().is_some();
+                self.selection =
+                    bench.shown_grid().filter(|_| is_finite).or(summary.and_then(|summary| summary.bounds));
                 self.tool = Tool::Select;
             }
             EditAction::Copy => {

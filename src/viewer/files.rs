@@ -109,6 +109,7 @@ impl Viewer {
     /// Lists the user's folders, the drawings that were not saved and Golly's collection, for the catalogue.
     pub fn scan_folders(&mut self) {
         let searched = self.settings.folders.clone();
+        crate::pattern::rules::add_folders(searched.clone());
         let recovered = self.files.recovery.as_ref().map(|folder| folder.path());
         self.tasks.start(TaskKind::Other, "Looking for patterns", move |_| {
             let files = folders::scan(

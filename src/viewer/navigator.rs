@@ -3,7 +3,7 @@
 use super::action::{LookAction, Pixel};
 use crate::document::Recipe;
 use crate::engine::{Setup, Status};
-use crate::life::{Point, Rect, SoupShape, Summary};
+use crate::life::{Point, Rect, SoupShape, Summary, Topology};
 use crate::view::{Camera, Flight, MAX_ZOOM, Screen, Viewpoint, Zoom};
 
 /// The time constants, in seconds, with which a zoom and the follow mode close in on their goal.
@@ -25,6 +25,10 @@ pub struct Subject {
 impl Subject {
     pub fn of(recipe: &Recipe) -> Self {
         let is_round = recipe.soup.is_some_and(|(soup, _)| soup.form.shape == SoupShape::Disc);
+        if let Topology::Glued(grid, _) = recipe.setup.topology {
+            // With room for the marks that show how it is glued.
+            return Self { area: grid.grown(grid.width.max(grid.height) / 12 + 1), is_soup: true, is_round: true };
+        }
         Self { area: recipe.subject(), is_soup: recipe.soup.is_some(), is_round }
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::state::Viewer;
 use super::tasks::{Outcome, TaskKind};
 use crate::deck::{self, Scene, Slide};
-use crate::life::{EngineChoice, RuleSpec, SoupShape, Symmetry};
+use crate::life::{Edges, EngineChoice, RuleSpec, SoupShape, Symmetry};
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::storage;
@@ -35,6 +35,8 @@ fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
     let (recipe, setup) = (viewer.recipe(), viewer.setup());
     let is_repeatable = !viewer.document().is_edited
         && recipe.clearing.is_none()
+        && Edges::PLAIN.contains(&setup.topology.edges())
+        && setup.rule.automaton().is_none_or(|automaton| automaton.text().is_none())
         && setup.generation - recipe.setup.generation <= MOST_REPLAYED
         && matches!(recipe.source, None | Some(Source::Catalogue(_)));
     let soup = recipe.soup.map(|(soup, _)| soup);

@@ -10,7 +10,8 @@ use super::shots::{OPENING, Shot};
 use super::state::Viewer;
 use super::tasks::TaskKind;
 use crate::document::{Arrival, Change, Direction, Move, Opening, Recipe};
-use crate::life::{Density, Edges, Form, Rule, RuleSpec, Size, presets};
+use crate::life::{Density, Edges, Form, Rule, RuleSpec, Size, Topology, presets};
+use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::view::{Camera, Speed, Viewpoint, Zoom};
@@ -91,6 +92,10 @@ pub fn open_shot(viewer: &mut Viewer, shot: &Shot) {
 }
 
 fn show_preset(viewer: &mut Viewer, preset: &presets::Preset) {
+    if let Some(id) = preset.machine {
+        let source = Some(Source::Catalogue(id.into()));
+        return viewer.open(WorldOptions { source, ..WorldOptions::default() }, Viewpoint::default());
+    }
     let rule = Rule::of_preset(preset);
     // A large soup of a rule that fills it is slow, and a preset's textures show best with a few pixels to a cell.
     let (like, window) = (viewer.soup_like_this().size, viewer.window_soup_size());
@@ -113,7 +118,12 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
     let rule = viewer.setup().rule;
     let edges = viewer.setup().topology.edges();
     match action {
-        WorldAction::SetRule(text) => set_rule(viewer, text.parse()?)?,
+        WorldAction::SetRule(text) => {
+            let shelf = viewer.recipe().file().map(Shelf::beside).unwrap_or_default();
+            // The present rule may have come inside its pattern's file.
+            let find = |name: &str| if name.trim() == rule.to_string() { Ok(rule) } else { shelf.rule(name) };
+            set_rule(viewer, RuleSpec::parse_with(&text, find)?)?;
+        }
         WorldAction::ShowPreset(name) => {
             show_preset(viewer, presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?);
         }
@@ -149,7 +159,7 @@ fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
     let like = viewer.soup_like_this();
     let grid = viewer.status().extent.size();
     let is_soup = viewer.recipe().soup.is_some();
-    let resizes = bounds.is_some_and(|bounds| bounds.size != grid);
+    let resizes = bounds.is_some_and(|bounds| Topology::new(bounds.edges, grid.centred()).bounds() != Some(bounds));
     ensure!(!resizes || is_soup, "the grid is {grid}; a suffix can change its size only for a soup");
 
     // Rows of history and a field of cells mean nothing to each other, so crossing over starts afresh.

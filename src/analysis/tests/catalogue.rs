@@ -79,3 +79,36 @@ fn every_entry_is_what_it_claims() {
     let failures: Vec<String> = entries().iter().filter_map(|entry| check(entry).err()).collect();
     assert!(failures.is_empty(), "{failures:#?}");
 }
+
+fn world_of(id: &str) -> World {
+    on_plane(&crate::pattern::catalogue::find(id).unwrap().pattern())
+}
+
+fn cells_after(world: &mut World, generations: u64) -> crate::life::Cells {
+    world.run(generations).unwrap();
+    world.read_all().unwrap()
+}
+
+#[test]
+fn the_machines_build_decide_and_count() {
+    let mut builder = world_of("tape-builder");
+    let [tape, built, later] = [0, 600, 62].map(|generations| cells_after(&mut builder, generations));
+    assert!(built.population() == tape.population() + 65 && later == built && cells_after(&mut builder, 1) != built);
+
+    // In 48 generations one clock ticks three times and the other twice, once together.
+    let mut gates = world_of("wireworld-gates");
+    let right = cells_after(&mut gates, 48).bounds().unwrap().right() - 1;
+    let mut ticks = std::collections::BTreeMap::<i64, u32>::new();
+    for _ in 0..48 {
+        let cells = cells_after(&mut gates, 1);
+        cells
+            .iter()
+            .filter(|(cell, state)| cell.x == right && *state == 1)
+            .for_each(|(cell, _)| *ticks.entry(cell.y).or_default() += 1);
+    }
+    assert_eq!(Vec::from_iter(ticks.into_values()), [4, 3, 2]);
+
+    let mut counter = world_of("wireworld-counter");
+    let first = cells_after(&mut counter, 200);
+    assert_eq!((1..=32).find(|_| cells_after(&mut counter, 26) == first), Some(32));
+}

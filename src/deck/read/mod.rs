@@ -76,6 +76,7 @@ pub fn read(text: &str, folder: &Path) -> Checked {
         Ok(_) => Err(format!("the deck is of version {version}, and this Lifescope reads decks of version {VERSION}")),
         Err(_) => Err(format!("\"{version}\" is not a number; write version = {VERSION}")),
     });
+    parts::add_rule_folder(&mut fields, folder);
     let (title, theme) = (fields.text("title"), fields.spelt("theme", Theme::named));
     let (design, minutes) = (design(&mut fields, folder), fields.seconds("minutes"));
     let mut scenes = Vec::new();

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::fields::{FARTHEST_NUMBER, Fields};
 use crate::deck::step::{Ends, Label, Pointers};
 use crate::life::{Rule, RuleSpec, parse_count};
+use crate::pattern::rules::{Shelf, add_folders};
 use crate::pattern::{ReadOptions, Source};
 use crate::view::Viewpoint;
 
@@ -19,7 +20,9 @@ pub fn viewpoint(fields: &mut Fields<'_>) -> Viewpoint {
 pub fn pattern(fields: &mut Fields<'_>, key: &'static str, folder: &Path) -> Option<Source> {
     fields.spelt(key, |name| match Source::named(name, folder) {
         Source::StandardInput => Err("a deck cannot read standard input".into()),
-        Source::File(path) if !path.is_file() => Err(format!("the file {} is missing", path.display())),
+        Source::File(path) if !path.ancestors().any(Path::is_file) => {
+            Err(format!("the file {} is missing", path.display()))
+        }
         source @ Source::Catalogue(_) => source
             .read(&ReadOptions { keeps_trees: true, ..Default::default() })
             .map(|_| source)
@@ -29,8 +32,8 @@ pub fn pattern(fields: &mut Fields<'_>, key: &'static str, folder: &Path) -> Opt
 }
 
 /// For a world that has its grid already.
-pub fn bare_rule(fields: &mut Fields<'_>) -> Option<Rule> {
-    fields.spelt("rule", |text| match text.parse::<RuleSpec>().map_err(|error| error.to_string())? {
+pub fn bare_rule(fields: &mut Fields<'_>, folder: &Path) -> Option<Rule> {
+    fields.spelt("rule", |text| match Shelf::in_folder(folder).spec(text).map_err(|error| error.to_string())? {
         RuleSpec { rule, bounds: None } => Ok(rule),
         _ => Err("here a rule cannot change the grid; leave out its suffix".into()),
     })
@@ -62,4 +65,12 @@ pub fn pointers(fields: &mut Fields<'_>) -> Pointers {
         boxes: fields.list("boxes", ends),
         highlight: fields.table("highlight", ends),
     }
+}
+
+/// As `--rules`.
+pub fn add_rule_folder(fields: &mut Fields<'_>, folder: &Path) {
+    add_folders(fields.spelt("rules", |name| match folder.join(name) {
+        path if path.is_dir() => Ok(path),
+        path => Err(format!("the folder {} is missing", path.display())),
+    }));
 }

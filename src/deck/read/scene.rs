@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::fields::Fields;
-use super::parts::{bare_rule, pattern, pointers, viewpoint};
+use super::parts::{add_rule_folder, bare_rule, pattern, pointers, viewpoint};
 use super::step::{change, step};
 use crate::deck::markdown;
 use crate::deck::scene::{Backdrop, CameraMove, GameScene, Layout, Scene, Slide, Variant};
 use crate::deck::step::{Run, Step};
 use crate::life::{Rule, Size, parse_count};
+use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};
 use crate::view::{Style, Theme};
@@ -105,8 +106,8 @@ fn name_of(rule: Rule) -> String {
     rule.preset().map_or(rule.to_string(), |preset| format!("{}, {rule}", preset.name))
 }
 
-fn variant(fields: &mut Fields<'_>) -> Option<(Variant, String)> {
-    let (rule, flip) = (bare_rule(fields), fields.cell("flip"));
+fn variant(fields: &mut Fields<'_>, folder: &Path) -> Option<(Variant, String)> {
+    let (rule, flip) = (bare_rule(fields, folder), fields.cell("flip"));
     if !fields.has("rule") && !fields.has("flip") {
         fields.fault("rule", "a world beside needs a rule, or flip = [x, y]".into());
     }
@@ -118,7 +119,7 @@ fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_
     let size = fields.spelt("size", |text| (text != "largest").then(|| text.parse::<Size>()).transpose());
     let world = WorldOptions {
         source: source(fields, folder),
-        rule: fields.parsed("rule"),
+        rule: fields.spelt("rule", |text| Shelf::in_folder(folder).spec(text).map_err(|error| error.to_string())),
         size: size.flatten(),
         edges: fields.parsed("edges"),
         density: fields.parsed("density"),
@@ -127,7 +128,8 @@ fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_
         symmetry: fields.parsed("symmetry"),
         engine: fields.parsed("engine"),
     };
-    let (beside, names): (Vec<Variant>, Vec<String>) = fields.list("beside", variant).into_iter().unzip();
+    let (beside, names): (Vec<Variant>, Vec<String>) =
+        fields.list("beside", |fields| variant(fields, folder)).into_iter().unzip();
     if beside.len() > MOST_BESIDE {
         fields.fault("beside", format!("at most {MOST_BESIDE} worlds can stand beside the first"));
     }
@@ -153,7 +155,7 @@ fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_
     }
 }
 
-fn continuing(fields: &mut Fields<'_>, slide: Slide, before: Option<&Scene>) -> Scene {
+fn continuing(fields: &mut Fields<'_>, folder: &Path, slide: Slide, before: Option<&Scene>) -> Scene {
     for key in WORLD_KEYS {
         fields.get(key, |_| Err::<(), _>("a scene that continues a world cannot make a new one".into()));
     }
@@ -163,7 +165,7 @@ fn continuing(fields: &mut Fields<'_>, slide: Slide, before: Option<&Scene>) -> 
     let runs = fields.flag("paused").map(|is_paused| if is_paused { Run::Pause } else { Run::On });
     let run = fields.spelt("stop", parse_count).map(Run::To).or(runs);
     let names = before.map(|before| before.slide.names.clone()).unwrap_or_default();
-    Scene { slide: Slide { names, ..slide }, entry: Some(Step { run, ..change(fields) }), ..Scene::default() }
+    Scene { slide: Slide { names, ..slide }, entry: Some(Step { run, ..change(fields, folder) }), ..Scene::default() }
 }
 
 fn steps(fields: &mut Fields<'_>, folder: &Path, body: &str) -> Vec<Step> {
@@ -184,12 +186,16 @@ fn camera_move(fields: &mut Fields<'_>) -> Option<CameraMove> {
 
 /// `earlier` are the scenes before it.
 pub fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static Theme>, earlier: &[Scene]) -> Scene {
+    add_rule_folder(fields, folder);
     let continues = fields.flag("continue").unwrap_or(false);
     let has_world = continues || fields.has("rule") || WORLD_KEYS.iter().any(|key| fields.has(key));
     let slide = slide(fields, folder, has_world);
     let before = earlier.last().filter(|_| continues);
-    let begun =
-        if continues { continuing(fields, slide, before) } else { with_new_world(fields, folder, slide, has_world) };
+    let begun = if continues {
+        continuing(fields, folder, slide, before)
+    } else {
+        with_new_world(fields, folder, slide, has_world)
+    };
     let style = before.map_or(Style { shows_activity: false, has_glow: true, has_trails: true }, |before| before.style);
     let mut scene = Scene {
         line: fields.line,

@@ -40,10 +40,10 @@ fn stamp(fields: &mut Fields<'_>, folder: &Path) -> Option<Stamp> {
 }
 
 /// The keys that a scene has too, when it continues a world.
-pub fn change(fields: &mut Fields<'_>) -> Step {
+pub fn change(fields: &mut Fields<'_>, folder: &Path) -> Step {
     Step {
         line: fields.line,
-        rule: bare_rule(fields),
+        rule: bare_rule(fields, folder),
         speed: fields.parsed("speed"),
         view: Some(viewpoint(fields)).filter(|view| *view != Viewpoint::default()),
         seconds: fields.seconds("seconds").unwrap_or(MOVE_SECONDS),
@@ -62,6 +62,6 @@ pub fn step(fields: &mut Fields<'_>, folder: &Path) -> Step {
         notes: fields.text("notes"),
         still: fields.spelt("still", parse_count),
         hold: fields.seconds("hold"),
-        ..change(fields)
+        ..change(fields, folder)
     }
 }

@@ -6,7 +6,7 @@ use super::warm::Variant;
 use super::watch;
 use crate::engine::interface::next_revision;
 use crate::gpu::{GpuError, Kernel, Shape};
-use crate::life::{LocalRule, Neighbourhood, Rule, Table};
+use crate::life::{LocalRule, Neighbourhood, Rule, Table, Topology};
 
 /// Below about this many cell updates, single generations finish before the long kernel has compiled.
 const WORTH_COMPILING: u64 = 500_000_000;
@@ -14,9 +14,18 @@ const WORTH_COMPILING: u64 = 500_000_000;
 /// What a pass costs beyond its cells, in cells.
 const PASS_OVERHEAD: u64 = 500_000;
 
+/// Its rim is mended after every generation, and can be woken from afar.
+fn is_glued(store: &Store) -> bool {
+    matches!(store.setup.topology, Topology::Glued(..))
+}
+
 /// The generations in the most efficient pass.
 pub fn stride(store: &Store) -> u64 {
-    if matches!(store.setup.rule, Rule::Larger(_)) { 1 } else { store.stepper.shape.generations.into() }
+    if matches!(store.setup.rule, Rule::Larger(_) | Rule::Automaton(_)) || is_glued(store) {
+        1
+    } else {
+        store.stepper.shape.generations.into()
+    }
 }
 
 fn pass_of(store: &Store, generations: u64) -> Pass {
@@ -27,6 +36,10 @@ fn pass_of(store: &Store, generations: u64) -> Pass {
             let kernel = Kernel::Larger { rule, workgroup: shape.workgroup, walls };
             return Pass { kernel, generations: 1, reach: rule.range.into(), repeatable: true };
         }
+        Rule::Automaton(automaton) => {
+            let kernel = Kernel::Automaton { automaton, workgroup: shape.workgroup, walls };
+            return Pass { kernel, generations: 1, reach: 1, repeatable: !is_glued(store) };
+        }
         Rule::Local(rule) => rule,
         Rule::Elementary(number) => {
             LocalRule { table: Table::elementary(number), neighbourhood: Neighbourhood::Moore, states: 2 }
@@ -35,7 +48,12 @@ fn pass_of(store: &Store, generations: u64) -> Pass {
     let alternates = store.setup.rule.alternates();
     let parity = u32::from(alternates && store.setup.generation % 2 == 1);
     let kernel = Kernel::step(rule, shape, parity, walls);
-    Pass { kernel, generations, reach: generations, repeatable: !alternates || generations.is_multiple_of(2) }
+    Pass {
+        kernel,
+        generations,
+        reach: generations,
+        repeatable: !is_glued(store) && (!alternates || generations.is_multiple_of(2)),
+    }
 }
 
 fn variant(store: &Store, pass: Pass) -> Variant {

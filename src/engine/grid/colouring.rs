@@ -34,7 +34,7 @@ shader_struct! {
         row_cooling: f32,
         trail_kept: f32,
         coarse: u32,
-        unused: u32,
+        has_icons: u32,
     }
 }
 
@@ -92,13 +92,17 @@ fn field_uniform(
         level: framing.level,
         elapsed: elapsed as f32,
         states: setup.rule.states().into(),
-        torus: setup.topology.torus().is_some().into(),
+        torus: match setup.topology.edges() {
+            Edges::Wrap => 0b11,
+            Edges::Tube { is_wide, wraps: true } => 1 << u32::from(is_wide),
+            _ => 0,
+        },
         softness: softness(sight),
         newest_row: setup.newest_row.map_or(0, |row| (row - source.top) as i32),
         row_cooling: setup.newest_row.map_or(0.0, |_| (ROW_COOLING * sight.seen_at / sight.screen.size[1]) as f32),
         trail_kept: TRAIL_DECAY.powi(elapsed as i32),
         coarse: source.is_coarse.into(),
-        unused: 0,
+        has_icons: contents.icon_sheet().is_some().into(),
     }
 }
 
@@ -114,12 +118,36 @@ pub fn colour(gpu: &Gpu, source: &Source<'_>, contents: &Contents, targets: &mut
     let field = Uniform::constant(gpu, &field_uniform(source, contents, targets, spot_texels));
 
     let history = targets.earlier_history;
-    let module = Module::Field { planes: source.setup.rule.planes(), shading, is_uploaded };
+    let module = Module::Field {
+        planes: source.setup.rule.planes(),
+        shading,
+        is_uploaded,
+        has_own_colours: contents.automaton.is_some(),
+    };
+    let mut colours = [[0.0; 4]; 256];
+    for (slot, colour) in
+        colours.iter_mut().zip(contents.automaton.iter().flat_map(|automaton| &automaton.looks.colours))
+    {
+        *slot = contents.sight.theme.state_channels(*colour);
+    }
+    let colours = Uniform::constant(gpu, &colours);
     gpu.submit("gather", |encoder| {
         let mut run = |entry, near_heat: &wgpu::TextureView, targets: &[&wgpu::TextureView], from: &Part<'_>, part| {
             let Part { grid, cells, .. } = *from;
-            let resources: &[&dyn crate::gpu::Resource] =
-                &[grid, &field, &palette, &look, cells, spots, history, near_heat, &gpu.sampler, patches, warmth];
+            let resources: &[&dyn crate::gpu::Resource] = &[
+                grid,
+                &field,
+                &palette,
+                &look,
+                cells,
+                spots,
+                history,
+                near_heat,
+                &gpu.sampler,
+                patches,
+                warmth,
+                &colours,
+            ];
             gpu.draw(encoder, &FragmentPass { module, entry, resources, targets, part });
         };
         let mut near_heat = history;

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::layout::Layout;
+use super::rim::{Rim, upload_diagram};
 use super::schedule::{Batch, Task};
 use super::slab::{Grid, Slab};
 use super::sleep::{COMPARING, STEPPING, Sleep, Tiling};
 use super::transfer::BlockWrite;
-use crate::gpu::{Gpu, Kernel, Launch, Shape, Ticket, Uniform};
+use crate::gpu::{Gpu, Kernel, Launch, Resource, Shape, Ticket, Uniform};
+use crate::life::Rule;
 
 pub struct Encoder {
     pub sleep: Sleep,
@@ -15,6 +17,8 @@ pub struct Encoder {
     pub dense: Tiling,
     tiling: Uniform<Tiling>,
     seam: Option<wgpu::Buffer>,
+    diagram: Option<wgpu::Buffer>,
+    rim: Option<Rim>,
 }
 
 /// A kernel, and the grids that it steps from and to.
@@ -30,6 +34,7 @@ struct Launches<'a> {
     source: &'a Grid,
     seam: Vec<Launch>,
     steps: Vec<Launch>,
+    rim: Vec<(Launch, u32)>,
     comparisons: Vec<Launch>,
 }
 
@@ -42,6 +47,10 @@ enum Command<'a> {
 }
 
 impl Launches<'_> {
+    fn mending(&self) -> impl Iterator<Item = Command<'_>> {
+        self.rim.iter().map(|(launch, invocations)| Command::Run(launch, *invocations))
+    }
+
     /// What must go before a step. The seam is made from ghosts, and then has ghosts of its own.
     fn preparation(&self) -> Vec<Command<'_>> {
         let ghosts = || self.source.layout.slabs.map(|_| Command::RefreshGhosts(self.source));
@@ -55,12 +64,14 @@ impl Launches<'_> {
 }
 
 impl Encoder {
-    pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape, range: u32) -> Self {
+    pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape, rule: &Rule) -> Self {
         let seam_bytes = u64::from(layout.seam_texels()) * size_of::<BlockWrite>() as u64;
         Self {
-            sleep: Sleep::new(gpu, layout, shape, range),
+            sleep: Sleep::new(gpu, layout, shape, rule.range()),
             dense: Tiling::dense(layout.size, shape),
             tiling: Uniform::new(gpu),
+            diagram: rule.automaton().map(|automaton| upload_diagram(gpu, &automaton.diagram)),
+            rim: Rim::new(gpu, layout, rule),
             seam: (seam_bytes > 0).then(|| gpu.storage("seam", seam_bytes)),
         }
     }
@@ -108,7 +119,10 @@ impl Encoder {
     fn launches<'a>(&self, gpu: &Gpu, stepping: Stepping<'a>, tiling: &wgpu::Buffer) -> Launches<'a> {
         let Stepping { kernel, source, target } = stepping;
         let step = |(source, target): (&Slab, &Slab)| {
-            gpu.launch(kernel, &[&source.uniform, tiling, &self.sleep.awake, &source.cells, &target.cells])
+            let mut resources: Vec<&dyn Resource> =
+                vec![&source.uniform, tiling, &self.sleep.awake, &source.cells, &target.cells];
+            resources.extend(self.diagram.iter().map(|diagram| diagram as &dyn Resource));
+            gpu.launch(kernel, &resources)
         };
         let mut seam = Vec::new();
         for (writes, slab) in self.seam.iter().cycle().zip(source.slabs.iter()) {
@@ -116,7 +130,9 @@ impl Encoder {
             seam.push(gpu.launch(Kernel::Scatter, &[&slab.cells, writes]));
         }
         let steps = source.slabs.iter().zip(target.slabs.iter()).map(step).collect();
-        Launches { source, seam, steps, comparisons: Vec::new() }
+        let parity = if let Kernel::Step { parity, .. } = kernel { parity } else { 0 };
+        let rim = self.rim.iter().flat_map(|rim| rim.launches(gpu, source, target, parity)).collect();
+        Launches { source, seam, steps, rim, comparisons: Vec::new() }
     }
 
     fn passes(&self, gpu: &Gpu, forth: Stepping<'_>, tiling: Tiling, passes: u64, probes: bool) -> Ticket {
@@ -143,6 +159,7 @@ impl Encoder {
             commands.extend(launches.preparation());
             commands
                 .extend(launches.steps.iter().map(|launch| command(launch, STEPPING, tiling.invocations(tiling.end))));
+            commands.extend(launches.mending());
             if is_listed || index + 1 == passes {
                 commands.extend(
                     launches.comparisons.iter().map(|launch| command(launch, COMPARING, self.sleep.tiling.end)),
@@ -159,6 +176,9 @@ impl Encoder {
         let mut commands = if band.start == 0 { launches.preparation() } else { Vec::new() };
         commands
             .extend(launches.steps.iter().map(|launch| Command::Run(launch, tiling.invocations(band.len() as u32))));
+        if band.end == tiling.end {
+            commands.extend(launches.mending());
+        }
         self.run(gpu, &commands)
     }
 }

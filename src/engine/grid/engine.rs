@@ -24,6 +24,7 @@ const LARGEST_FORESEEN: u64 = 64 << 20;
 impl GridEngine {
     pub fn new(gpu: &Gpu, setup: Setup, room: Rect) -> Result<Self, GpuError> {
         let extent = setup.topology.grid().map_or_else(|| plane::area_around(gpu, room, &setup.rule), Ok)?;
+        let extent = setup.topology.across_tube(extent);
         Ok(Self { store: Store::empty(gpu, setup, plane::within_range(extent)?)? })
     }
 

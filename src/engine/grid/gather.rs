@@ -30,11 +30,12 @@ pub fn gather(store: &Store, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Fiel
     let Store { gpu, setup, heat, survey, .. } = store;
     let framing = Framing::new(sight, setup.topology, store.extent, gpu.max_texture_side());
     let shading = sight.shading(heat.is_some());
-    let scene = Scene::of(survey.latest.as_deref(), store.origin, setup.generation);
+    let scene = Scene::of(survey.latest.as_deref(), store.origin, setup);
     let contents = Contents {
         framing,
         sight: *sight,
         look: Look::new(sight, &scene, framing.level, shading, &gpu.profile),
+        automaton: setup.rule.automaton(),
         topology: setup.topology,
         generation: setup.generation,
         revision: store.revision,

@@ -106,7 +106,7 @@ impl Layout {
     /// Blocks in one plane, padding included.
     pub fn stored(&self) -> [u32; 2] {
         let side = |cells: u32, block: u32, padding: u32| {
-            cells.div_ceil(block) + if self.edges == Edges::Wrap && !cells.is_multiple_of(block) { padding } else { 0 }
+            cells.div_ceil(block) + if self.edges.wraps() && !cells.is_multiple_of(block) { padding } else { 0 }
         };
         [side(self.size.width, BLOCK.width, PADDING[0]), side(self.size.height, BLOCK.height, PADDING[1])]
     }
@@ -126,7 +126,7 @@ impl Layout {
     pub fn seam_texels(&self) -> u32 {
         let [width, height] = self.stored();
         let whole = (self.size.width / BLOCK.width) * (self.size.height / BLOCK.height);
-        if self.edges == Edges::Wrap { (width * height - whole) * self.planes } else { 0 }
+        if self.edges.wraps() { (width * height - whole) * self.planes } else { 0 }
     }
 
     pub fn uniform(&self, own: &Range<u32>) -> GridUniform {
@@ -135,7 +135,7 @@ impl Layout {
             stored: self.stored(),
             own: [own.start, own.end],
             planes: self.planes,
-            wraps: (self.edges != Edges::Dead).into(),
+            wraps: (self.edges.wraps() || self.edges == Edges::Open).into(),
             top: own.start as i32 - self.ghost() as i32,
             unused: 0,
             unused_pair: [0; 2],

@@ -9,6 +9,7 @@ mod gather;
 mod heat;
 mod layout;
 mod plane;
+mod rim;
 mod schedule;
 #[cfg(test)]
 mod schedule_tests;

@@ -43,7 +43,7 @@ pub struct Stepper {
 
 impl Stepper {
     pub fn new(gpu: &Gpu, layout: &Layout, rule: &Rule, shape: Shape, skipping: Skipping) -> Self {
-        let encoder = Encoder::new(gpu, layout, shape, rule.range());
+        let encoder = Encoder::new(gpu, layout, shape, rule);
         // Before any cost is known, a dear rule goes in small bands, well clear of the driver's watchdog.
         let safe = gpu.profile.safe_operations / shape.operations(rule);
         let least = (safe.clamp(1, gpu.profile.least_band.into()) as u32).next_multiple_of(shape.workgroup);

@@ -12,7 +12,7 @@ use crate::engine::edit::Edit;
 use crate::engine::interface::{Options, next_revision};
 use crate::engine::setup::{Origin, Setup};
 use crate::gpu::{Gpu, GpuError, Ticket};
-use crate::life::{Cells, Edges, Piece, Point, Rect, Soup, Topology};
+use crate::life::{Cells, Edges, Glue, Piece, Point, Rect, Soup, Topology};
 
 pub struct Store {
     pub gpu: Gpu,
@@ -40,7 +40,17 @@ fn layout_of(gpu: &Gpu, setup: &Setup, extent: Rect) -> Layout {
 
 pub fn check_fits(gpu: &Gpu, setup: &Setup, extent: Rect) -> Result<(), GpuError> {
     setup.rule.check_edges(setup.topology.edges())?;
-    layout_of(gpu, setup, extent).check_fits(gpu)
+    let layout = layout_of(gpu, setup, extent);
+    layout.check_fits(gpu)?;
+    match layout.edges {
+        Edges::Glued(Glue::Sphere) if extent.width != extent.height => {
+            Err(GpuError::Limit(format!("a sphere is square, and the grid is {}", layout.size)))
+        }
+        Edges::Glued(glue) if layout.slabs.is_some() => {
+            Err(GpuError::Limit(format!("a {} must fit in one texture, and {} is too large", glue.noun(), layout.size)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn stepper_for(gpu: &Gpu, setup: &Setup, layout: &Layout, options: Options) -> Stepper {
@@ -185,7 +195,16 @@ impl Store {
     /// Aligned with the present grid, which may lie anywhere if it began as a torus.
     fn extent_around(&self, bounds: Rect) -> Result<Rect, GpuError> {
         let corner = self.extent.corner();
-        plane::within_range(plane::area_around(&self.gpu, bounds.moved(-corner), &self.setup.rule)?.moved(corner))
+        let around = plane::area_around(&self.gpu, bounds.moved(-corner), &self.setup.rule)?.moved(corner);
+        plane::within_range(self.setup.topology.across_tube(around))
+    }
+
+    fn is_endless(&self) -> bool {
+        self.setup.topology.edges().is_endless()
+    }
+
+    fn room(&self) -> Rect {
+        self.setup.topology.room_in(self.extent)
     }
 
     /// Moves the open plane's grid, if need be, to hold the cells and `also` with a margin.
@@ -194,7 +213,7 @@ impl Store {
         let middle = self.extent.middle();
         let bounds = self.occupied()?.into_iter().chain(also).reduce(Rect::union);
         let bounds = bounds.unwrap_or(Rect::spanning(middle, middle));
-        if !self.extent.encloses(bounds.grown(plane::least_margin(&rule))) {
+        if !self.room().encloses(bounds.grown(plane::least_margin(&rule))) {
             let moved = self.extent_around(bounds).and_then(|extent| self.rebuild(self.setup, extent));
             moved.map_err(|cause| match cause {
                 GpuError::TooLarge { .. } | GpuError::TooLong { .. } => {
@@ -203,13 +222,13 @@ impl Store {
                 other => other,
             })?;
         }
-        self.safe_generations = plane::safe_generations(self.extent, bounds, &rule);
+        self.safe_generations = plane::safe_generations(self.room(), bounds, &rule);
         Ok(())
     }
 
     /// How many of `most` generations can run before the grid has to move: `least` of them, if it can be done.
     pub fn room_to_run(&mut self, least: u64, most: u64) -> Result<u64, GpuError> {
-        if self.setup.topology != Topology::Plane {
+        if !self.is_endless() {
             return Ok(most);
         }
         if self.safe_generations < least.min(most) {
@@ -233,11 +252,11 @@ impl Store {
     }
 
     fn write(&mut self, area: Rect, write: impl Fn(&Self, Piece) -> Result<(), GpuError>) -> Result<(), GpuError> {
-        if self.setup.topology == Topology::Plane {
-            if !self.extent.encloses(area) {
+        if self.is_endless() {
+            if !self.room().encloses(area) {
                 self.grow_to_fit(Some(area))?;
             }
-            let safe = plane::safe_generations(self.extent, area, &self.setup.rule);
+            let safe = plane::safe_generations(self.room(), area, &self.setup.rule);
             self.safe_generations = self.safe_generations.min(safe);
         }
         self.own_grid()?;
@@ -265,17 +284,21 @@ impl Store {
         let area = soup.form.symmetry.part_of(area);
         let inside = match self.setup.topology {
             Topology::Torus(_) => Some(area),
-            Topology::Plane if soup != Soup::EMPTY => Some(area),
-            Topology::Plane | Topology::Walls(_) => area.intersection(self.extent),
+            endless if self.is_endless() && soup != Soup::EMPTY => {
+                endless.walls().map_or(Some(area), |walls| walls.intersection(area))
+            }
+            _ => area.intersection(self.room()),
         };
         let Some(area) = inside else { return Ok(()) };
         self.origin.is_soup |= soup != Soup::EMPTY;
-        self.write(area, |store, piece| store.grid.fill(&store.gpu, piece.area, area.moved(-piece.shift), soup))
+        self.write(area, |store, piece| {
+            store.grid.fill(&store.gpu, piece.area, area.moved(-piece.shift), soup, store.setup.rule.soup_states())
+        })
     }
 
     fn set_edges(&mut self, edges: Edges) -> Result<(), GpuError> {
         let mut extent = self.extent;
-        if self.setup.topology == Topology::Plane {
+        if self.is_endless() {
             // Where the plane's grid lies depends on how the run was paced, and a replay must come out the same.
             let bounds = self.occupied()?.unwrap_or(Rect::new(0, 0, 1, 1));
             extent = self.extent_around(bounds)?;

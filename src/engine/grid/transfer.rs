@@ -28,6 +28,8 @@ shader_struct! {
         seed: [u32; 2],
         density: u32,
         plane: u32,
+        states: u32,
+        unused: u32,
     }
 }
 
@@ -56,12 +58,12 @@ impl Grid {
             .flat_map(move |(slab, part)| bands(part, most).map(move |band| (slab, band)))
     }
 
-    /// Replaces the cells of `area` with their part of a soup that covers `whole`.
-    pub fn fill(&self, gpu: &Gpu, area: Rect, whole: Rect, soup: Soup) -> Result<(), GpuError> {
-        self.fill_with(gpu, None, area, whole, soup)?;
+    /// Replaces the cells of `area` with their part of a soup that covers `whole`, in the states below `states`.
+    pub fn fill(&self, gpu: &Gpu, area: Rect, whole: Rect, soup: Soup, states: u16) -> Result<(), GpuError> {
+        self.fill_with(gpu, None, area, whole, soup, states)?;
         if soup.form.symmetry != Symmetry::C1 {
             for mirrored in self.slabs.iter() {
-                self.fill_with(gpu, Some(mirrored), area, whole, soup)?;
+                self.fill_with(gpu, Some(mirrored), area, whole, soup, states)?;
             }
         }
         Ok(())
@@ -75,6 +77,7 @@ impl Grid {
         area: Rect,
         whole: Rect,
         soup: Soup,
+        states: u16,
     ) -> Result<(), GpuError> {
         let kernel =
             if mirrored.is_some() { Kernel::Mirror(soup.form.symmetry) } else { Kernel::Fill(soup.form.shape) };
@@ -96,7 +99,9 @@ impl Grid {
                         first_block: corner_of(band),
                         blocks: sides_of(band),
                         seed: [soup.seed as u32, (soup.seed >> 32) as u32],
-                        density: if plane == 0 { soup.density } else { Density::EMPTY }.fixed_point(),
+                        states: states.into(),
+                        unused: 0,
+                        density: if plane == 0 || states > 2 { soup.density } else { Density::EMPTY }.fixed_point(),
                         plane,
                     },
                 );

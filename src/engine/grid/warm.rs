@@ -29,6 +29,9 @@ impl Variant {
         let (rule, shape) = match self.kernel {
             Kernel::Step { rule, shape, .. } => (Rule::Local(rule), Shape { rows: 32, ..shape }),
             Kernel::Larger { rule, workgroup, .. } => (Rule::Larger(rule), Shape::new(2, 1, 32, workgroup)),
+            Kernel::Automaton { automaton, workgroup, .. } => {
+                (Rule::Automaton(automaton), Shape::new(2, 1, 32, workgroup))
+            }
             _ => return Ok(()),
         };
         // With the padding of their seams, these sides come to powers of two or not.

@@ -20,7 +20,7 @@ use crate::engine::setup::{Origin, Setup};
 use crate::engine::supply::Supply;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::{Operation, Square, Tree};
-use crate::life::{Cells, EngineChoice, Rect, Soup, Summary, hashlife_table, soup_cells};
+use crate::life::{Cells, EngineChoice, Rect, Soup, Summary, soup_cells};
 
 /// How long one call works. Stopping costs next to nothing.
 const SLICE: Duration = Duration::from_millis(10);
@@ -57,14 +57,14 @@ pub struct TreeEngine {
 impl TreeEngine {
     /// The tree has the rule's planes.
     pub fn new(supply: &Supply, setup: Setup, origin: Origin, tree: Tree) -> Result<Self, GpuError> {
-        let table = hashlife_table(&setup.rule, setup.topology, setup.newest_row.is_some()).map_err(GpuError::Limit)?;
+        setup.check_hashlife().map_err(GpuError::Limit)?;
         Ok(Self {
             supply: supply.clone(),
             setup,
             origin,
             options: Options::default(),
             bounds: tree.nodes.bounds(tree.root).map_err(GpuError::Limit)?,
-            universe: Universe::new(tree, &setup.rule, &table, supply.memory),
+            universe: Universe::new(tree, &setup.rule, supply.memory),
             revision: next_revision(),
             summary: None,
             is_summarised: false,
@@ -157,7 +157,7 @@ impl TreeEngine {
             return Ok(cleared);
         }
         self.origin.is_soup = true;
-        let planted = nodes.plant(&soup_cells(soup, area));
+        let planted = nodes.plant(&soup_cells(soup, area, self.setup.rule.soup_states()));
         Ok(nodes.combined(Operation::Join, [cleared, planted], &mut FxHashMap::default()))
     }
 
@@ -271,7 +271,7 @@ impl Engine for TreeEngine {
 
     fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
         let (status, gpu) = (self.status(), (self as &dyn Engine).gpu().clone());
-        let usual = Scene::of(None, self.origin, self.setup.generation);
+        let usual = Scene::of(None, self.origin, &self.setup);
         // Only the ash of a soup is noise, to be dimmed far out.
         let population = self.summary.as_ref().filter(|_| self.origin.is_soup).map_or(0.0, |it| it.population as f64);
         gather::gather(

@@ -112,8 +112,15 @@ pub fn gather(
     let framing = Framing::anchored(sight, extent, Point::new(0, 1), gpu.max_texture_side());
     let shading = sight.shading(universe.moving.is_some());
     let look = Look::new(sight, &scene, framing.level, shading, &gpu.profile);
-    let contents =
-        Contents { framing, sight: *sight, look, topology: setup.topology, generation: setup.generation, revision };
+    let contents = Contents {
+        framing,
+        sight: *sight,
+        look,
+        automaton: setup.rule.automaton(),
+        topology: setup.topology,
+        generation: setup.generation,
+        revision,
+    };
     gatherer.gather(gpu, contents, |targets| {
         let mut bins = densities(universe, universe.tree.root, framing.level, framing.bins);
         if framing.level > 0 {

@@ -3,6 +3,7 @@
 mod bins;
 mod engine;
 mod gather;
+mod lookup;
 mod square;
 mod survey;
 mod universe;

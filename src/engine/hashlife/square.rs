@@ -5,7 +5,7 @@ use std::sync::Arc;
 use multiversion::multiversion;
 
 use crate::life::tree::Rows;
-use crate::life::{Circuit, Input, Rule, Table};
+use crate::life::{Automaton, Circuit, Input, Rule, Table};
 
 /// Lane `l` of part `p` is row 4 l + p, so that the rows above and below are whole parts but for two shifts.
 type Lanes = [u32; 8];
@@ -123,19 +123,28 @@ fn step_once(planes: &mut [Plane], circuit: &Circuit, states: u16, wires: &mut V
 pub struct SquareStepper {
     /// For even and odd generations. Life has a way of its own.
     circuits: Option<[Arc<Circuit>; 2]>,
+    automaton: Option<Automaton>,
     states: u16,
     wires: Vec<[u32; 32]>,
 }
 
 impl SquareStepper {
-    pub fn new(rule: &Rule, table: &Table) -> Self {
-        let circuits = (*rule != Rule::life()).then(|| [0, 1].map(|parity| Circuit::of(&table.stored(parity))));
-        Self { circuits, states: rule.states(), wires: Vec::new() }
+    pub fn new(rule: &Rule) -> Self {
+        let table = match rule {
+            Rule::Local(local) if *rule != Rule::life() => Some(local.table),
+            Rule::Elementary(number) => Some(Table::elementary(*number)),
+            _ => None,
+        };
+        let circuits = table.map(|table| [0, 1].map(|parity| Circuit::of(&table.stored(parity))));
+        Self { circuits, automaton: rule.automaton(), states: rule.states(), wires: Vec::new() }
     }
 
     /// Fills `result`, a plane for each that the quarters have. `parity` is that of the first generation.
     #[inline(always)]
     pub fn step(&mut self, quarters: [&[Rows]; 4], generations: u64, parity: u64, result: &mut [Rows]) {
+        if let Some(automaton) = self.automaton {
+            return super::lookup::step(&automaton.diagram, quarters, generations, result);
+        }
         let [nw, ne, sw, se] = quarters;
         let Some(circuits) = &self.circuits else {
             result[0] = step_life([&nw[0], &ne[0], &sw[0], &se[0]], generations);

@@ -15,8 +15,8 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::square::{MOST_GENERATIONS, SquareStepper};
+use crate::life::Rule;
 use crate::life::tree::{EMPTY, Id, LEAF_LEVEL, Operation, Populations, Rows, Square, Tree};
-use crate::life::{Rule, Table};
 
 /// Squares that are worked out between two looks at the clock and the budget.
 const LOOK_EVERY: u32 = 256;
@@ -70,13 +70,13 @@ fn four_corners([p, q, r, s, t, u, v, w, x]: [Id; 9]) -> [[Id; 4]; 4] {
 }
 
 impl Universe {
-    pub fn new(tree: Tree, rule: &Rule, table: &Table, budget: usize) -> Self {
+    pub fn new(tree: Tree, rule: &Rule, budget: usize) -> Self {
         Self {
             tree,
             populations: Populations::default(),
             moving: None,
             budget,
-            stepper: SquareStepper::new(rule, table),
+            stepper: SquareStepper::new(rule),
             short_results: FxHashMap::default(),
             differences: FxHashMap::default(),
             in_hand: Vec::new(),

@@ -13,7 +13,7 @@ pub fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations
 
 fn assert_exact_on_all_edges(gpu: &Gpu, rule: Rule, random: &mut fastrand::Rng, most_generations: u64) {
     let with_team = gpu.tuned_shape.map_or(gpu.clone(), |shape| teamed(&Shape { words: 2, ..shape }.to_string()));
-    for edges in Edges::ALL {
+    for edges in Edges::PLAIN {
         for gpu in [gpu, &with_team] {
             let size = Size::new(random.u32(1..140), random.u32(1..70));
             assert_exact(gpu, rule, edges, size, random.u64(1..=most_generations));
@@ -94,6 +94,11 @@ fn larger_than_life_rules() {
     for rule in ["Bosco", "R3,C5,M0,S6..14,B8..11,NN", "R4,C0,M1,S20..40,B22..30,NC"] {
         assert_exact_on_all_edges(&gpu(), rule.parse().unwrap(), &mut random, 6);
     }
+    for shape in ["3", "@9a01c7"] {
+        let rule = format!("R2,C3,S1,3-4,6,B2,4,N{shape}");
+        assert_exact(&gpu(), rule.parse().unwrap(), Edges::Wrap, Size::new(45, 37), 3);
+    }
+    assert_exact(&gpu(), "R12,C2,S100-125,140,B110-130,NB".parse().unwrap(), Edges::Dead, Size::new(70, 90), 2);
     for (rule, generations) in
         [("R50,C0,M1,S3000..4100,B4050..5000,NM", 2), ("R100,C0,M0,S7000..8080,B8060..9000,NN", 1)]
     {
@@ -134,7 +139,7 @@ fn a_seed_gives_the_same_soup_for_ever() {
     let area = Size::new(100, 37).centred();
     for (share, seed) in [(0.5, 7), (0.375, u64::MAX), (0.013, 1 << 40), (1.0, 1), (0.0, 1)] {
         let soup = Soup::even(Density::from_share(share), seed);
-        for edges in Edges::ALL {
+        for edges in Edges::PLAIN {
             let mut world = empty_world(&gpu(), Rule::life(), edges, area.size());
             world.edit(&Edit::Fill(area, soup)).unwrap();
             assert!(world.read_all().unwrap() == reference::soup(soup, area), "{share} {edges:?}");
@@ -162,7 +167,7 @@ fn shaped_and_symmetric_soups_follow_their_formulas_for_ever() {
                 ..Soup::even(Density::from_share(random.f64()), random.u64(..))
             };
             let area = Size::new(random.u32(1..330), random.u32(1..200)).centred();
-            let mut world = empty_world(&gpu(), Rule::life(), Edges::ALL[index % 3], area.size());
+            let mut world = empty_world(&gpu(), Rule::life(), Edges::PLAIN[index % 3], area.size());
             world.edit(&Edit::Fill(area, soup)).unwrap();
             assert!(world.read_all().unwrap() == reference::soup(soup, area), "{soup:?} {area:?}");
         }
@@ -294,4 +299,39 @@ fn the_open_plane_pauses_at_its_limit_and_keeps_the_world() {
     let error = world.run(5000).unwrap_err();
     assert!(matches!(error, crate::gpu::GpuError::PlaneFull { .. }), "{error}");
     assert!(world.generation() > 100 && world.summary().unwrap().population > 4);
+}
+
+#[test]
+fn an_automaton_is_exact_from_its_soup_on_and_skips_what_is_quiet() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for rule in ["JvN29", "B2/S34HInvestigator"] {
+        assert_exact_on_all_edges(&gpu(), rule.parse().unwrap(), &mut random, 6);
+    }
+    let (rule, area) = ("WireWorld".parse().unwrap(), Size::new(901, 530).centred());
+    let mut world = empty_world(&gpu(), rule, Edges::Wrap, area.size());
+    world.configure(Options { skipping: Skipping::Always, ..Options::default() });
+    let (patch, soup) = (
+        Rect::new(-50, 3, 70, 70),
+        Soup { form: Form { symmetry: Symmetry::C4, ..Form::default() }, ..Soup::even(Density::HALF, 1) },
+    );
+    world.edit(&Edit::Fill(patch, soup)).unwrap();
+    world.run(30).unwrap();
+    assert!(
+        world.read_all().unwrap()
+            == reference::run(&crate::life::soup_cells(soup, patch, 4), &rule, Edges::Open, area, 30)
+    );
+    assert!(world.status().cells_stepped < 0.2 * area.area() as f64);
+}
+
+#[test]
+fn a_glued_grid_and_a_tube_carry_a_glider_round() {
+    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)).into_iter().collect();
+    let tube = Edges::Tube { is_wide: true, wraps: true };
+    // Twice round a Klein bottle undoes its mirror.
+    for (edges, generations, moved) in [(Edges::GLUED[0], 8 * 40, 0), (tube, 4 * 400, 400)] {
+        let mut world = empty_world(&gpu(), Rule::life(), edges, Size::new(40, 20));
+        world.edit(&Edit::stamp(glider.clone())).unwrap();
+        world.run(generations).unwrap();
+        assert!(world.read_all().unwrap() == glider.moved(Point::new(moved, 0)), "{edges:?}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Table;
+use super::{Neighbourhood, Table};
 use crate::life::Orientation;
 
 const RING: usize = Table::FULL ^ Table::CENTRE;
@@ -58,17 +58,76 @@ fn pictures(count: u32) -> &'static [(char, usize)] {
 }
 
 /// The letters of a neighbour count in alphabetical order, each with an example block.
-pub fn letters(count: u32) -> impl Iterator<Item = (char, usize)> {
+fn square_letters(count: u32) -> impl Iterator<Item = (char, usize)> {
     pictures(count).iter().map(move |(letter, block)| (*letter, if count > 4 { block ^ RING } else { *block }))
 }
 
-pub fn letter_of(block: usize) -> char {
+fn square_letter_of(block: usize) -> char {
     static LETTERS: LazyLock<[char; 512]> = LazyLock::new(|| {
         let mut table = [' '; 512];
-        for (letter, example) in (0..=8).flat_map(letters) {
+        for (letter, example) in (0..=8).flat_map(square_letters) {
             Orientation::all().for_each(|orientation| table[Table::turn(example, orientation)] = letter);
         }
         table
     });
     LETTERS[block & RING]
+}
+
+/// A hexagon's neighbours in turn, as bits of a block.
+const HEXAGON: [usize; 6] = [1 << 7, 1 << 3, 1 << 0, 1 << 1, 1 << 5, 1 << 8];
+
+/// As in chemistry: ortho is side by side, para is evenly spread, and meta is the rest. Four are named by the two gaps.
+fn hexagonal_letter_of(block: usize) -> char {
+    let count = Neighbourhood::Hexagonal.count(block);
+    let is_chosen = |place: usize| (block & HEXAGON[place % 6] != 0) != (count == 4);
+    let pairs_at = |distance: usize| (0..6).filter(|place| is_chosen(*place) && is_chosen(place + distance)).count();
+    match (count, pairs_at(1), pairs_at(3)) {
+        (0 | 1 | 5 | 6, ..) => ' ',
+        (3, 2, _) | (2 | 4, 1, _) => 'o',
+        (3, 0, _) | (2 | 4, _, 1..) => 'p',
+        _ => 'm',
+    }
+}
+
+pub fn letter_of(neighbourhood: Neighbourhood, block: usize) -> char {
+    match neighbourhood {
+        Neighbourhood::Moore => square_letter_of(block),
+        Neighbourhood::Hexagonal => hexagonal_letter_of(block),
+        Neighbourhood::VonNeumann => ' ',
+    }
+}
+
+/// The letters of a neighbour count in their usual order, each with an example block.
+pub fn letters(neighbourhood: Neighbourhood, count: u32) -> Vec<(char, usize)> {
+    if neighbourhood == Neighbourhood::Moore {
+        return square_letters(count).collect();
+    }
+    let blocks = (0..=RING).filter(|block| block & !neighbourhood.mask() == 0 && block.count_ones() == count);
+    let example =
+        |letter: char| Some((letter, blocks.clone().find(|block| letter_of(neighbourhood, *block) == letter)?));
+    " omp".chars().filter_map(example).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hexagonal_letters_are_as_in_chemistry() {
+        let drawn = [
+            ("oo....", 'o'),
+            ("o.o...", 'm'),
+            ("o..o..", 'p'),
+            ("ooo...", 'o'),
+            ("oo.o..", 'm'),
+            ("o.o.o.", 'p'),
+            ("oooo..", 'o'),
+            ("ooo.o.", 'm'),
+            ("oo.oo.", 'p'),
+        ];
+        for ((ring, letter), turn) in drawn.into_iter().flat_map(|it| (0..6).map(move |turn| (it, turn))) {
+            let block = ring.match_indices('o').map(|(place, _)| HEXAGON[(place + turn) % 6]).sum();
+            assert_eq!(letter_of(Neighbourhood::Hexagonal, block), letter, "{ring}");
+        }
+    }
 }

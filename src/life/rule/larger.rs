@@ -1,14 +1,53 @@
-//! Larger than Life: birth and survival intervals over a wide neighbourhood.
+//! Larger than Life and its higher-range kin: birth and survival by the count in a wide neighbourhood.
 
 use std::fmt;
 
+use super::reach::{Reach, kept};
 use super::refusal::{Refusal, parse_states};
+use crate::life::Point;
 
+/// Software Vulkan ends a shader after 65,535 turns of its loops.
+const MOST_TURNS: usize = 56_000;
+
+const MOST_INTERVALS: usize = 200;
+
+/// Intervals in order and apart, each with its least and its most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reach {
-    Square,
-    Diamond,
-    Circle,
+pub struct Counts(&'static [u32]);
+
+impl Counts {
+    pub fn new(mut intervals: Vec<[u32; 2]>) -> Self {
+        intervals.sort_unstable();
+        intervals.dedup_by(|next, last| {
+            let touches = next[0] <= last[1].saturating_add(1);
+            if touches {
+                last[1] = last[1].max(next[1]);
+            }
+            touches
+        });
+        Self(kept(intervals.as_flattened()))
+    }
+
+    pub fn intervals(self) -> &'static [[u32; 2]] {
+        self.0.as_chunks().0
+    }
+
+    pub fn contains(self, count: u32) -> bool {
+        self.intervals().iter().any(|[least, most]| (*least..=*most).contains(&count))
+    }
+
+    pub fn span(self) -> [u32; 2] {
+        [self.0.first().copied().unwrap_or(0), self.0.last().copied().unwrap_or(u32::MAX)]
+    }
+
+    /// As a list, with `less` taken from each count.
+    fn spelt(self, less: u32) -> String {
+        let spell = |interval: &[u32; 2]| match interval.map(|count| count - less) {
+            [least, most] if least == most => least.to_string(),
+            [least, most] => format!("{least}-{most}"),
+        };
+        self.intervals().iter().map(spell).collect::<Vec<_>>().join(",")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,24 +55,39 @@ pub struct LargerRule {
     pub range: u32,
     pub states: u16,
     pub counts_middle: bool,
-    /// Least and most live cells, inclusive.
-    pub survival: [u32; 2],
-    pub birth: [u32; 2],
+    pub survival: Counts,
+    pub birth: Counts,
     pub reach: Reach,
 }
 
 impl LargerRule {
-    /// How many rows up and down the neighbourhood goes in the column `dx` from the middle.
-    pub fn half_height(&self, dx: u32) -> u32 {
-        match self.reach {
-            Reach::Square => self.range,
-            Reach::Diamond => self.range - dx,
-            Reach::Circle => (self.range * (self.range + 1) - dx * dx).isqrt(),
+    /// The neighbourhood with its middle, as upright strips: each one's column, top and bottom.
+    pub fn strips(&self) -> Vec<[i64; 3]> {
+        let range = i64::from(self.range);
+        let mut strips: Vec<[i64; 3]> = Vec::new();
+        for x in -range..=range {
+            for y in (-range..=range).filter(|y| self.reach.has(Point::new(x, *y), self.range)) {
+                match strips.last_mut() {
+                    Some([column, _, bottom]) if (*column, *bottom + 1) == (x, y) => *bottom = y,
+                    _ => strips.push([x, y, y]),
+                }
+            }
         }
+        strips
     }
 
-    fn neighbourhood_size(&self) -> u32 {
-        (0..=2 * self.range).map(|column| 2 * self.half_height(column.abs_diff(self.range)) + 1).sum()
+    /// Whether Golly's older spelling can hold it.
+    fn is_classic(&self) -> bool {
+        let has_intervals = [self.survival, self.birth].iter().all(|counts| counts.intervals().len() == 1);
+        has_intervals && matches!(self.reach, Reach::Square | Reach::Diamond | Reach::Circle)
+    }
+
+    /// The counts on which a cell survives, itself among them.
+    pub fn survival_with_middle(&self) -> Counts {
+        let more = u32::from(!self.counts_middle);
+        let intervals =
+            self.survival.intervals().iter().map(|interval| interval.map(|count| count.saturating_add(more)));
+        Counts::new(intervals.filter(|[_, most]| *most > 0).map(|[least, most]| [least.max(1), most]).collect())
     }
 
     /// Reads lower-case text without spaces.
@@ -50,42 +104,56 @@ impl LargerRule {
     }
 
     fn parse_fields(text: &str) -> Result<Self, Refusal> {
-        let (mut range, mut middle, mut survival, mut birth) = (None, None, None, None);
-        let (mut states, mut reach) = (2, Reach::Square);
+        let (mut range, mut middle, mut states, mut reach) = (None, None, 2, Reach::Square);
+        // Survival and birth, and which of them a bare interval belongs to.
+        let mut lists: [Option<Vec<[u32; 2]>>; 2] = [None, None];
+        let mut open_list = None;
         for field in text.split(',') {
+            let continued = open_list.take();
             match field.split_at_checked(1).ok_or(None)? {
                 ("r", value) => range = Some(value.parse::<u32>().map_err(|_| None)?),
                 ("c", "0" | "1") => {}
                 ("c", value) => states = parse_states(value)?,
                 ("m", value @ ("0" | "1")) => middle = Some(value == "1"),
-                ("s", value) => survival = Some(parse_interval(value)?),
-                ("b", value) => birth = Some(parse_interval(value)?),
-                ("n", "m") => reach = Reach::Square,
-                ("n", "n") => reach = Reach::Diamond,
-                ("n", "c") => reach = Reach::Circle,
-                ("n", other) => return Err(Some(format!("neighbourhood N{} is not supported", other.to_uppercase()))),
-                _ if range.is_some() && parse_interval(field).is_ok() => {
-                    return Err(Some("birth and survival each take one interval".into()));
+                ("n", value) => reach = Reach::parse(value)?,
+                (letter @ ("s" | "b"), value) => {
+                    let first = (!value.is_empty()).then(|| parse_interval(value)).transpose()?;
+                    lists[*open_list.insert(usize::from(letter == "b"))] = Some(Vec::from_iter(first));
                 }
-                _ => return Err(None),
+                _ => lists[*open_list.insert(continued.ok_or(None)?)]
+                    .get_or_insert_default()
+                    .push(parse_interval(field)?),
             }
         }
-        let (range, mut survival, birth) = (range.ok_or(None)?, survival.ok_or(None)?, birth.ok_or(None)?);
-        if middle.is_none() {
-            // The spelling without M leaves the middle cell out; the canonical one counts it.
-            survival = survival.map(|count| count.saturating_add(1));
+        let [survival, birth] = lists.map(|list| list.map(Counts::new));
+        let (range, survival, birth) = (range.ok_or(None)?, survival.ok_or(None)?, birth.ok_or(None)?);
+        let rule = Self { range, states, counts_middle: middle.unwrap_or(false), survival, birth, reach };
+        // Each rule has one spelling, so only one that was written with M0 leaves the middle out.
+        if middle.is_some() && rule.is_classic() {
+            return rule.checked();
         }
-        Self { range, states, counts_middle: middle.unwrap_or(true), survival, birth, reach }.checked()
+        Self { counts_middle: true, survival: rule.survival_with_middle(), ..rule }.checked()
     }
 
     fn checked(self) -> Result<Self, Refusal> {
-        // Other shapes cost a cell time in proportion to the range, where a square costs next to none.
-        let most = if self.reach == Reach::Square { 500 } else { 100 };
-        if !(1..=most).contains(&self.range) {
-            return Err(Some(format!("range {} is outside 1 to {most} for this neighbourhood", self.range)));
+        // Other shapes cost a cell time in proportion to their strips, where a square costs next to none.
+        let (range, most) = (self.range, if self.reach == Reach::Square { 500 } else { 100 });
+        if !(1..=most).contains(&range) {
+            return Err(Some(format!("range {range} is outside 1 to {most} for this neighbourhood")));
         }
-        let size = self.neighbourhood_size();
-        match self.survival.into_iter().chain(self.birth).find(|count| *count > size) {
+        let needed = (range * (range + 1)) as usize;
+        if matches!(self.reach, Reach::Drawn { digits, .. } if digits.len() != needed) {
+            return Err(Some(format!("at range {range}, N@ takes {needed} digits")));
+        }
+        let strips = self.strips();
+        if self.reach != Reach::Square && strips.len() * (64 + 2 * range as usize) > MOST_TURNS {
+            return Err(Some(format!("range {range} is too large for a neighbourhood with so many gaps")));
+        }
+        if self.survival.intervals().len().max(self.birth.intervals().len()) > MOST_INTERVALS {
+            return Err(Some(format!("a list can have {MOST_INTERVALS} intervals at most")));
+        }
+        let size: i64 = strips.iter().map(|[_, top, bottom]| bottom - top + 1).sum();
+        match self.survival.0.iter().chain(self.birth.0).find(|count| i64::from(**count) > size) {
             Some(count) => Err(Some(format!("neighbour count {count} is above the maximum of {size}"))),
             None => Ok(self),
         }
@@ -103,13 +171,13 @@ fn parse_interval(text: &str) -> Result<[u32; 2], Refusal> {
 
 impl fmt::Display for LargerRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { range, survival: [s0, s1], birth: [b0, b1], .. } = self;
-        let states = if self.states == 2 { 0 } else { self.states };
-        let reach = match self.reach {
-            Reach::Square => 'M',
-            Reach::Diamond => 'N',
-            Reach::Circle => 'C',
-        };
+        let Self { range, states, survival, birth, reach, .. } = *self;
+        if !self.is_classic() {
+            let shape = if reach == Reach::Square { String::new() } else { format!(",N{reach}") };
+            return write!(f, "R{range},C{states},S{},B{}{shape}", survival.spelt(1), birth.spelt(0));
+        }
+        let ([s0, s1], [b0, b1]) = (survival.span(), birth.span());
+        let states = if states == 2 { 0 } else { states };
         write!(f, "R{range},C{states},M{},S{s0}..{s1},B{b0}..{b1},N{reach}", u8::from(self.counts_middle))
     }
 }

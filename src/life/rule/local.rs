@@ -3,11 +3,10 @@
 use std::fmt;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, STANDARD_NO_PAD};
 
 use super::refusal::{Refusal, parse_states};
 use super::{Table, hensel};
-use crate::life::Orientation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {
@@ -93,7 +92,7 @@ impl LocalRule {
         let survival = parse_conditions(survival.unwrap_or(""), neighbourhood)?;
         let table = Table::from_fn(|block| {
             let conditions = if block & Table::CENTRE == 0 { &birth } else { &survival };
-            conditions.contains(&(neighbourhood.count(block), hensel::letter_of(block & neighbourhood.mask())))
+            conditions.contains(&(neighbourhood.count(block), hensel::letter_of(neighbourhood, block)))
         });
         Self { table, neighbourhood, states }.checked()
     }
@@ -106,7 +105,9 @@ impl LocalRule {
                 .find(|(length, _)| text.len() == *length || text.get(*length..).is_some_and(is_state_suffix))
                 .ok_or(None)?;
         let states = text.get(length + 1..).map_or(Ok(2), parse_states)?;
-        let bytes = STANDARD_NO_PAD.decode(&text[..length]).map_err(|_| Some("the MAP data is not base64".into()))?;
+        // Some programs leave the spare bits of the last digit set.
+        let lenient = GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+        let bytes = lenient.decode(&text[..length]).map_err(|_| Some("the MAP data is not base64".into()))?;
         let bit = |index: usize| bytes[index / 8] << (index % 8) & 0x80 != 0;
         Self { table: Table::from_fn(|block| bit(neighbourhood.map_index(block))), neighbourhood, states }.checked()
     }
@@ -123,10 +124,18 @@ impl LocalRule {
         if let Some(counts) = self.counts() {
             return Some(counts.map(|set| (0..=8).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect()));
         }
-        let isotropic = Orientation::all().all(|orientation| self.table.is_symmetric_under(orientation));
+        let neighbourhood = self.neighbourhood;
+        let letters: Vec<_> = (0..=neighbourhood.size()).map(|count| hensel::letters(neighbourhood, count)).collect();
+        let follows_letter = |block: usize| {
+            let is_like = |(letter, _): &&(char, usize)| *letter == hensel::letter_of(neighbourhood, block);
+            let example = letters[neighbourhood.count(block) as usize].iter().find(is_like);
+            example.is_some_and(|(_, example)| self.table.get(example | block & Table::CENTRE) == self.table.get(block))
+        };
+        let isotropic = (0..=Table::FULL).all(follows_letter);
         let spell = |centre: usize, count: u32| {
             let letters = |wanted: bool| -> String {
-                let chosen = hensel::letters(count).filter(|(_, block)| self.table.get(block | centre) == wanted);
+                let chosen =
+                    letters[count as usize].iter().filter(|(_, block)| self.table.get(block | centre) == wanted);
                 chosen.map(|(letter, _)| letter).collect()
             };
             match (letters(true), letters(false)) {
@@ -136,8 +145,9 @@ impl LocalRule {
                 (_, without) => format!("{count}-{without}"),
             }
         };
-        (isotropic && self.neighbourhood == Neighbourhood::Moore)
-            .then(|| [0, Table::CENTRE].map(|centre| (0..=8).map(|count| spell(centre, count)).collect()))
+        isotropic.then(|| {
+            [0, Table::CENTRE].map(|centre| (0..=neighbourhood.size()).map(|count| spell(centre, count)).collect())
+        })
     }
 
     fn map_text(&self) -> String {
@@ -192,14 +202,14 @@ fn parse_conditions(mut text: &str, neighbourhood: Neighbourhood) -> Result<Cond
         }
         let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |at| at + 1);
         let (negated, letters) = text[1..end].strip_prefix('-').map_or((false, &text[1..end]), |rest| (true, rest));
-        if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
-            return Err(Some("letters are supported only with the Moore neighbourhood".into()));
+        if !letters.is_empty() && neighbourhood == Neighbourhood::VonNeumann {
+            return Err(Some("the von Neumann neighbourhood has no letters".into()));
         }
-        if let Some(stray) = letters.chars().find(|c| hensel::letters(count).all(|(letter, _)| letter != *c)) {
+        let known = hensel::letters(neighbourhood, count);
+        if let Some(stray) = letters.chars().find(|c| known.iter().all(|(letter, _)| letter != c)) {
             return Err(Some(format!("there is no letter '{stray}' for {count} neighbours")));
         }
-        let chosen =
-            hensel::letters(count).filter(|(letter, _)| letters.is_empty() || letters.contains(*letter) != negated);
+        let chosen = known.into_iter().filter(|(letter, _)| letters.is_empty() || letters.contains(*letter) != negated);
         conditions.extend(chosen.map(|(letter, _)| (count, letter)));
         text = &text[end..];
     }

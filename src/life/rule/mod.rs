@@ -3,6 +3,7 @@
 mod hensel;
 mod larger;
 mod local;
+mod reach;
 mod refusal;
 mod table;
 
@@ -10,14 +11,16 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-pub use larger::{LargerRule, Reach};
+pub use larger::{Counts, LargerRule};
 pub use local::{LocalRule, Neighbourhood};
+pub use reach::Reach;
 pub use table::Table;
 
 use refusal::Refusal;
 
+use super::automaton::{Family, Marking};
 use super::presets::{self, Preset};
-use super::{Edges, Size};
+use super::{Automaton, Bounds, Edges};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
@@ -26,6 +29,7 @@ pub enum Rule {
     Larger(LargerRule),
     /// Wolfram's one-dimensional rules: each generation is a new row.
     Elementary(u8),
+    Automaton(Automaton),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +38,8 @@ pub enum RuleError {
     Unknown(String),
     #[error("rule \"{rule}\": {cause}")]
     Invalid { rule: String, cause: String },
+    #[error("unknown rule \"{name}\": it is not built in, and there is no {name}.rule in {places}")]
+    Missing { name: String, places: String },
 }
 
 impl Rule {
@@ -56,6 +62,7 @@ impl Rule {
             Self::Local(rule) => rule.states,
             Self::Larger(rule) => rule.states,
             Self::Elementary(_) => 2,
+            Self::Automaton(automaton) => automaton.diagram.states,
         }
     }
 
@@ -73,7 +80,40 @@ impl Rule {
     }
 
     pub fn is_hexagonal(&self) -> bool {
-        matches!(self, Self::Local(rule) if rule.neighbourhood == Neighbourhood::Hexagonal)
+        match self {
+            Self::Local(rule) => rule.neighbourhood == Neighbourhood::Hexagonal,
+            Self::Larger(rule) => rule.reach.is_hexagonal(),
+            Self::Elementary(_) => false,
+            Self::Automaton(automaton) => automaton.is_hexagonal(),
+        }
+    }
+
+    pub fn automaton(&self) -> Option<Automaton> {
+        if let Self::Automaton(automaton) = self { Some(*automaton) } else { None }
+    }
+
+    /// For History and Super, the rule that their odd states follow.
+    pub fn unmarked(&self) -> Option<Self> {
+        match self.automaton()?.family {
+            Family::Marked(base, Marking::History | Marking::Super) => Some(Self::Local(base)),
+            _ => None,
+        }
+    }
+
+    /// A soup's live cells take the states below this at random.
+    pub fn soup_states(&self) -> u16 {
+        let is_mixed = self.automaton().is_some_and(|automaton| !matches!(automaton.family, Family::Marked(..)));
+        if is_mixed { self.states() } else { 2 }
+    }
+
+    /// Whether a world with no stored cells gets none.
+    pub fn stays_empty(&self) -> bool {
+        match self {
+            Self::Local(_) => true,
+            Self::Larger(rule) => !rule.birth.contains(0),
+            Self::Elementary(number) => number % 2 == 0,
+            Self::Automaton(automaton) => automaton.diagram.stays_empty(),
+        }
     }
 
     pub fn is_elementary(&self) -> bool {
@@ -86,12 +126,39 @@ impl Rule {
     }
 
     pub fn check_edges(&self, edges: Edges) -> Result<(), RuleError> {
-        match self {
-            Self::Larger(rule) if edges == Edges::Open && rule.birth[0] == 0 => Err(RuleError::Invalid {
-                rule: self.to_string(),
-                cause: "birth on 0 would fill the infinite plane; use wrap or dead edges".into(),
-            }),
-            _ => Ok(()),
+        let cause = match (self, edges) {
+            (Self::Larger(_) | Self::Elementary(_), Edges::Glued(glue)) => {
+                format!("only 3x3 rules run on a {}", glue.noun())
+            }
+            (Self::Elementary(_), Edges::Tube { .. }) => "a one-dimensional rule does not run on a tube".into(),
+            (Self::Larger(_) | Self::Automaton(_), _) if edges.is_endless() && !self.stays_empty() => {
+                "birth on 0 would fill the infinite plane; use wrap or dead edges".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(RuleError::Invalid { rule: self.to_string(), cause })
+    }
+
+    /// Whether `text` is the rule itself written out, and not a name.
+    pub fn is_spelt_out(text: &str) -> bool {
+        Self::parse_compact(&text.replace(char::is_whitespace, "")).is_ok()
+    }
+
+    fn parse_marked(stem: &str, marking: Marking) -> Result<Self, Refusal> {
+        let stem = if marking == Marking::Investigator && stem.eq_ignore_ascii_case("state") { "life" } else { stem };
+        match Self::parse_compact(presets::spelling_of(stem).unwrap_or(stem))? {
+            Self::Local(base) if base.states == 2 && !base.table.get(0) => {
+                Ok(Self::Automaton(Automaton::marked(base, marking)))
+            }
+            _ => Err(Some(format!("{} needs a two-state 3x3 rule without B0", marking.suffix()))),
+        }
+    }
+
+    fn parse_named(text: &str) -> Result<Self, Refusal> {
+        match (Automaton::built_in(text), Marking::of_name(text)) {
+            (Some(automaton), _) => Ok(Self::Automaton(automaton)),
+            (_, Some((marking, stem))) => Self::parse_marked(stem, marking),
+            _ => Self::parse_compact(text),
         }
     }
 
@@ -116,10 +183,10 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let spelling = presets::named(text).map_or(text, |preset| preset.spelling);
+        let spelling = presets::spelling_of(text).unwrap_or(text);
         let compact: String = spelling.chars().filter(|c| !c.is_whitespace()).collect();
         let rule = text.trim().chars().take(120).collect();
-        Self::parse_compact(&compact).map_err(|refusal| match refusal {
+        Self::parse_named(&compact).map_err(|refusal| match refusal {
             Some(cause) => RuleError::Invalid { rule, cause },
             None => RuleError::Unknown(rule),
         })
@@ -132,37 +199,7 @@ impl fmt::Display for Rule {
             Self::Local(rule) => rule.fmt(f),
             Self::Larger(rule) => rule.fmt(f),
             Self::Elementary(number) => write!(f, "W{number}"),
-        }
-    }
-}
-
-/// A finite grid: a torus or a walled field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    pub edges: Edges,
-    pub size: Size,
-}
-
-impl Bounds {
-    fn parse(suffix: &str) -> Result<Self, String> {
-        let suffix: String = suffix.to_ascii_uppercase().split_whitespace().collect();
-        let unsupported = |what: &str| Err(format!("{what} (:{suffix}) is not supported; use :T or :P with two sides"));
-        let edges = match suffix.chars().next() {
-            Some('T') => Edges::Wrap,
-            Some('P') => Edges::Dead,
-            Some('K') => return unsupported("a Klein bottle"),
-            Some('C') => return unsupported("a cross-surface"),
-            Some('S') => return unsupported("a sphere"),
-            _ => return unsupported("this kind of grid"),
-        };
-        if suffix.contains(['+', '-', '*']) {
-            return unsupported("a shifted or twisted grid");
-        }
-        let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
-        match (width.parse(), height.parse()) {
-            (Ok(0), _) | (_, Ok(0)) => unsupported("a grid with an infinite side of 0"),
-            (Ok(width), Ok(height)) => Ok(Self { edges, size: Size::new(width, height) }),
-            _ => Err(format!("the grid size in :{suffix} is not two numbers below 4294967296")),
+            Self::Automaton(automaton) => f.write_str(&automaton.name),
         }
     }
 }
@@ -174,22 +211,27 @@ pub struct RuleSpec {
     pub bounds: Option<Bounds>,
 }
 
+impl RuleSpec {
+    /// `rule_of` reads what comes before the suffix.
+    pub fn parse_with(text: &str, rule_of: impl FnOnce(&str) -> Result<Rule, RuleError>) -> Result<Self, RuleError> {
+        let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let invalid = |cause| RuleError::Invalid { rule: text.trim().chars().take(120).collect(), cause };
+        Ok(Self { rule: rule_of(rule)?, bounds: Bounds::parse(suffix).map_err(invalid)? })
+    }
+}
+
 impl FromStr for RuleSpec {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let rule = rule.parse()?;
-        let bounds = (!suffix.trim().is_empty()).then(|| Bounds::parse(suffix)).transpose();
-        Ok(Self { rule, bounds: bounds.map_err(|cause| RuleError::Invalid { rule: text.trim().into(), cause })? })
+        Self::parse_with(text, str::parse)
     }
 }
 
 impl fmt::Display for RuleSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.rule.fmt(f)?;
-        let Some(Bounds { edges, size }) = self.bounds else { return Ok(()) };
-        write!(f, ":{}{},{}", if edges == Edges::Wrap { 'T' } else { 'P' }, size.width, size.height)
+        self.bounds.map_or(Ok(()), |bounds| write!(f, ":{bounds}"))
     }
 }
 
@@ -212,6 +254,14 @@ mod tests {
             ("345/2/4", &["B2/S345/4", "B2/S345/C4", "g4b2s345", "Star Wars", "B2/S345/G4"]),
             ("34/2/5H", &["B2/S34H/5", "g5b2s34h"]),
             (bosco, &["5,34,45,34,58", "R5,C2,S33-57,B34-45", "r5b34t45s34t58", "bosco"]),
+            ("R2,C2,S6-9,12,B7-8,NN", &["r2,c0,s12,6..8,9,b7,8,nn", "R2,C0,M1,S7..10,13,B7..8,NN"]),
+            ("R2,C2,S,B2", &["R2,C2,S,B2,NM"]),
+            ("B2o/S2m34H", &["b2-mps2m3omp4h"]),
+            ("B37/S23", &["DryLife"]),
+            ("LifeHistory:K10*+1,6", &["b3/s23history:k10*+3,6"]),
+            ("JvN29:T0,8", &["JvN-29:t0,8"]),
+            ("B3/S23:K9,9*", &["life:K9"]),
+            ("B3/S23:T9,8-2", &[]),
             ("W30", &["Rule 30", "w30"]),
             ("B3/S23:T20,20", &["life:t20"]),
             ("B3/S23:P30,20", &["B3/S23 : P30, 20"]),
@@ -233,12 +283,15 @@ mod tests {
             ("23/03/4", "B0"),
             ("W256", "0 to 255"),
             ("R501,C0,M1,S1..2,B1..2,NM", "range"),
-            ("R2,C0,S2-3,5,B3", "one interval"),
-            ("WireWorld", "unknown rule \"WireWorld\""),
+            ("R2,C0,S2-3,5,B3,NL", "NL is not supported"),
+            ("R2,C0,S2,B3,N@ff", "takes 6 digits"),
+            ("R40,C0,S2,B3,NB", "so many gaps"),
+            ("B03/S23History", "without B0"),
+            ("Codd", "unknown rule \"Codd\""),
             ("", "unknown rule"),
-            ("B3/S23:K10*,10", "Klein bottle"),
-            ("B3/S23:T10+1,10", "shifted"),
-            ("B3/S23:T0,10", "side of 0"),
+            ("B3/S23:K10*,10*", "one twist"),
+            ("B3/S23:T10+1,10+1", "one pair"),
+            ("B3/S23:C0,10", "side of 0"),
         ] {
             let message = spelling.parse::<RuleSpec>().unwrap_err().to_string();
             assert!(message.contains(cause), "{spelling}: {message}");

@@ -26,7 +26,9 @@ impl Reader for Apgcode {
         if let Some(rule) =
             line.text.split_once(&format!("{code}/")).and_then(|(_, rest)| rest.split_whitespace().next())
         {
-            draft.set_rule(rule)?;
+            draft.set_rule(
+                rule.split(['/', '?', '#']).next().unwrap_or(rule).trim_end_matches(['.', ',', '!', ')', '"', '`']),
+            )?;
         }
         draft.about.name = Some(code.chars().take(60).collect());
         apgcode::decode(code)?.into_iter().try_for_each(|cell| draft.add_cell(cell))

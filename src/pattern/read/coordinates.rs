@@ -1,7 +1,7 @@
 //! Life 1.06: one cell a line.
 
-use super::draft::{Draft, parse_point};
-use super::format::{Reader, tagged};
+use super::draft::{Draft, parse_coordinate, parse_point};
+use super::format::{Reader, block_place, tagged};
 use super::lines::Line;
 use super::picture;
 use crate::life::Point;
@@ -9,16 +9,36 @@ use crate::life::Point;
 #[derive(Default)]
 pub struct Coordinates {
     has_ended: bool,
+    /// Of the block that the cells are in.
+    corner: Point,
 }
 
 impl Reader for Coordinates {
     fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
-        draft.position = Some(Point::default());
+        draft.position.get_or_insert_default();
         let is_prose = line.text.starts_with(char::is_alphabetic) && !line.text.ends_with(|c: char| c.is_ascii_digit());
         match tagged(&line.text) {
+            Some(_) if let Some(place) = block_place(&line.text).filter(|place| !place.is_empty()) => {
+                self.corner = parse_point(place)?
+            }
             Some((tag, rest)) => picture::read_life_tag(tag, rest, draft)?,
+            None if picture::is_row(&line.text) && line.text.len() > 1
+                || self.has_ended && parse_point(&line.text).is_ok() =>
+            {
+                draft.warn_of_unused(&line.text)
+            }
             None if line.text.is_empty() || is_prose || self.has_ended => {}
-            None => draft.add_cell(parse_point(&line.text)?)?,
+            None => {
+                let cell = parse_point(&line.text)?;
+                let placed =
+                    |own: i64, corner: i64| parse_coordinate(&(i128::from(own) + i128::from(corner)).to_string());
+                let is_plain = self.corner == Point::default();
+                draft.add_cell(if is_plain {
+                    cell
+                } else {
+                    Point::new(placed(cell.x, self.corner.x)?, placed(cell.y, self.corner.y)?)
+                })?;
+            }
         }
         self.has_ended |= line.closes_block && draft.chunk_count() > 0;
         Ok(())

@@ -2,8 +2,9 @@
 
 use super::apgcode::{Apgcode, apgcode_in};
 use super::coordinates::Coordinates;
+use super::dblife::{self, DbLife};
 use super::draft::parse_point;
-use super::format::{Reader, tagged};
+use super::format::{Reader, block_place, tagged};
 use super::lines::Line;
 use super::macrocell::Macrocell;
 use super::mcell::MCell;
@@ -11,11 +12,23 @@ use super::picture::{self, Picture};
 use super::rle::{self, Rle};
 
 pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
-    let mut texts = lines.iter().map(|line| line.text.as_str()).filter(|text| !text.is_empty()).peekable();
+    let mut texts = lines
+        .iter()
+        .filter(|line| !line.is_rule)
+        .map(|line| line.text.as_str())
+        .filter(|text| !text.is_empty())
+        .peekable();
     if texts.peek().is_none() {
-        return Err("the file is empty");
+        return Err(if lines.iter().any(|line| line.is_rule) {
+            "this is a rule, with no pattern; give it as the rule"
+        } else {
+            "the file is empty"
+        });
     }
     let data: Vec<&str> = texts.clone().filter(|text| !text.starts_with(['#', '!'])).collect();
+    let others = picture::other_symbols(texts.clone());
+    let has_blocks = texts.clone().any(|text| block_place(text).is_some());
+    let has_coordinates = data.iter().filter(|text| parse_point(text).is_ok()).count() * 2 > data.len();
     let is_data = |text: &str| picture::is_row(text) || rle::is_headerless_data(text);
     let has_header =
         data.iter().take_while(|text| !(is_data(text) && text.contains('!'))).any(|text| rle::has_header(text));
@@ -27,32 +40,42 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
             }
             _ if has_header => {}
             "mcell" | "game" => return Ok(Box::<MCell>::default()),
-            "life" if rest.starts_with("1.06") => return Ok(Box::<Coordinates>::default()),
-            "life" if rest.starts_with("1.05") => return Ok(Box::new(Picture::life_105())),
+            "life" if has_coordinates || rest.starts_with("1.06") && !data.iter().all(|text| picture::is_row(text)) => {
+                return Ok(Box::<Coordinates>::default());
+            }
+            "life" if rest.starts_with("1.0") => return Ok(Box::new(Picture::new(true, others))),
             _ => {}
         }
     }
     if has_header {
         return Ok(Box::new(Rle::new(true)));
     }
+    if dblife::is_dblife(&data) {
+        return Ok(Box::<DbLife>::default());
+    }
     for text in &data {
         if picture::is_row(text) {
-            let has_blocks =
-                texts.clone().any(|text| tagged(text).is_some_and(|(tag, _)| tag.eq_ignore_ascii_case("p")));
-            return Ok(Box::new(if has_blocks { Picture::life_105() } else { Picture::default() }));
+            return Ok(Box::new(Picture::new(has_blocks, others)));
         } else if rle::is_headerless_data(text) {
             return Ok(Box::new(Rle::new(false)));
         } else if apgcode_in(text).is_some() {
             return Ok(Box::<Apgcode>::default());
         }
     }
-    if data.is_empty() {
+    if !others.is_empty()
+        && !has_coordinates
+        && (!data.is_empty() || texts.clone().all(|text| !text.contains(char::is_alphabetic)))
+    {
+        Ok(Box::new(Picture::new(has_blocks, others)))
+    } else if data.is_empty() {
         Err("there are only comments, and no pattern data")
-    } else if data.iter().filter(|text| parse_point(text).is_ok()).count() * 2 > data.len() {
+    } else if has_coordinates {
         Ok(Box::<Coordinates>::default())
     } else if texts.any(|text| text.contains(|c: char| c.is_control() && !c.is_whitespace())) {
         Err("this is binary data, not a pattern file")
     } else {
-        Err("this is not a recognised pattern format (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or apgcode)")
+        Err(
+            "this is not a recognised pattern format (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, dblife or apgcode)",
+        )
     }
 }

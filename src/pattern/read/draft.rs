@@ -2,14 +2,19 @@
 
 use std::collections::HashMap;
 
+use crate::life::automaton::Marking;
 use crate::life::tree::Tree;
-use crate::life::{CHUNK, Cells, FARTHEST, LONGEST_SIDE, Point, Rect, Rule, RuleSpec, Run};
+use crate::life::{
+    CHUNK, Cells, FARTHEST, LONGEST_SIDE, Point, Rect, Rule, RuleError, RuleSpec, Run, Topology, presets,
+};
+use crate::pattern::rules::{RuleFile, Shelf};
 use crate::pattern::{About, Pattern};
 
 /// The most 32×32 squares with live cells in them: a full 65536² soup, however it is aligned.
 pub const MOST_CHUNKS: u64 = 2049 * 2049;
 
 const MOST_COMMENTS: usize = 10_000;
+const MOST_WARNINGS: usize = 5;
 
 /// Runs this long are kept aside until the whole pattern is known to be within the limits.
 const LONG_RUN: i64 = 256;
@@ -20,7 +25,7 @@ pub struct Draft {
     pub rule: Option<RuleSpec>,
     /// Replaces the file's rule, which then need not be one that we know.
     pub rule_override: Option<Rule>,
-    /// Set for LifeHistory, whose odd states are alive.
+    /// Set for a History or Super pattern that is to run under a two-state rule: its odd states are alive.
     pub flattens: bool,
     pub generation: u64,
     pub newest_row: Option<i64>,
@@ -35,6 +40,12 @@ pub struct Draft {
     pub keeps_trees: bool,
     /// Of a macrocell file, so far.
     pub nodes: u64,
+    pub shelf: Shelf,
+    /// As the file has it, and its line.
+    rule_text: Option<(String, u64)>,
+    /// Why the rule could not be had, unless it comes after the pattern.
+    missing: Option<String>,
+    appended: Vec<RuleFile>,
     tree: Option<Tree>,
     cells: Cells,
     long_runs: Vec<Run>,
@@ -83,23 +94,75 @@ pub fn excerpt(text: &str) -> String {
 }
 
 impl Draft {
-    pub fn set_rule(&mut self, text: &str) -> Result<(), String> {
-        let text = text.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'']);
-        let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
-        let history_of = name.trim().to_lowercase().strip_suffix("history").map(str::to_owned);
-        self.rule = match (format!("{}{suffix}", history_of.as_deref().unwrap_or(name)).parse(), self.rule_override) {
-            (Ok(spec), _) => Some(spec),
-            (Err(_), Some(rule)) => {
-                Some(format!("{rule}{suffix}").parse::<RuleSpec>().map_err(|error| error.to_string())?)
-            }
-            (Err(error), None) => return Err(text.parse::<RuleSpec>().err().unwrap_or(error).to_string()),
-        };
-        self.flattens = history_of.is_some();
+    fn find_rule(&mut self, text: &str) -> Result<(), RuleError> {
+        let name = text.split(':').next().unwrap_or(text).trim();
+        let is_marked = Marking::of_name(name).is_some_and(|(marking, _)| marking != Marking::Investigator);
+        self.flattens = is_marked && self.rule_override.is_some_and(|rule| rule.unmarked().is_none());
+        self.rule =
+            Some(RuleSpec::parse_with(text, |name| self.rule_override.map_or_else(|| self.shelf.rule(name), Ok))?);
+        if let Some(spec) = self.rule.filter(|_| presets::is_disputed(name) && self.rule_override.is_none()) {
+            self.warn(format!("the rule {name} was read as {}; LifeViewer gives that name to another rule", spec.rule));
+        }
         Ok(())
     }
 
+    pub fn set_rule(&mut self, text: &str) -> Result<(), String> {
+        let text = text.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'']);
+        // A file says what rule it wants, and not where on the disk to look.
+        let text = text.trim_end_matches(".rule");
+        self.rule_text = Some((text.into(), self.line));
+        self.missing = match self.find_rule(text) {
+            Ok(()) => None,
+            Err(error @ (RuleError::Missing { .. } | RuleError::Unknown(_))) => Some(error.to_string()),
+            Err(error) => return Err(error.to_string()),
+        };
+        Ok(())
+    }
+
+    pub fn add_rule_line(&mut self, text: &str, source_name: &str) {
+        if text.starts_with("@RULE") {
+            self.appended.push(RuleFile {
+                place: source_name.into(),
+                first_line: self.line as usize,
+                text: String::new(),
+            });
+        }
+        if let Some(file) = self.appended.last_mut() {
+            file.text.extend([text, "\n"]);
+        }
+    }
+
+    /// Call once the whole file has been read. A refusal comes with its line.
+    pub fn settle_rule(&mut self) -> Result<(), (u64, String)> {
+        let Some((text, line)) = self.rule_text.take() else { return Ok(()) };
+        let missing = self.missing.take();
+        if self.appended.is_empty() {
+            return missing.map_or(Ok(()), |cause| Err((line, cause)));
+        }
+        self.shelf.files.splice(..0, std::mem::take(&mut self.appended));
+        self.find_rule(&text).map_err(|error| (line, error.to_string()))
+    }
+
     pub fn states(&self) -> u16 {
-        self.rule_override.or(self.rule.map(|spec| spec.rule)).map_or(2, |rule| rule.states())
+        let known = self.rule_override.or(self.rule.map(|spec| spec.rule)).map_or(2, |rule| rule.states());
+        if self.missing.is_some() { 256 } else { known }
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// For a line that looks like cells, and is passed over. One warning stands for all.
+    pub fn warn_of_unused(&mut self, text: &str) {
+        if !self.warnings.iter().any(|warning| warning.contains("looks like cells")) {
+            self.warn(format!(
+                "line {} looks like cells, but is not part of the pattern: \"{}\"",
+                self.line,
+                excerpt(text)
+            ));
+        }
     }
 
     pub fn comment(&mut self, text: &str) {
@@ -113,10 +176,7 @@ impl Draft {
     }
 
     pub fn warn_of_boundary_cells(&mut self) {
-        if self.warnings.is_empty() {
-            self.warnings
-                .push("LifeHistory's boundary cells (state 6) were dropped, so it may evolve differently".into());
-        }
+        self.warn("LifeHistory's boundary cells (state 6) were dropped, so it may evolve differently".into());
     }
 
     pub fn add(&mut self, mut run: Run) -> Result<(), String> {
@@ -191,8 +251,9 @@ impl Draft {
             self.position.unwrap_or_else(|| centring(self.declared.filter(|it| it.encloses(bounds)).unwrap_or(bounds)));
         check_range(bounds, offset)?;
         if let (Some(grid), Some(_)) = (self.rule.and_then(|spec| spec.bounds), self.bounds) {
-            let (size, area) = (bounds.size(), grid.size.centred());
-            if size.width > grid.size.width || size.height > grid.size.height {
+            let (size, area) =
+                (bounds.size(), Topology::new(grid.edges, grid.size.centred()).limits().unwrap_or(bounds));
+            if bounds.width > area.width || bounds.height > area.height {
                 return Err(format!("the {size} pattern does not fit its {} grid", grid.size));
             }
             match self.position {

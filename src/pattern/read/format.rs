@@ -18,3 +18,9 @@ pub fn tagged(text: &str) -> Option<(&str, &str)> {
     let (tag, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     Some((tag, rest.trim()))
 }
+
+/// The place of a block, from `#P 3 -4` or `#P3 -4`. It is empty if none is given.
+pub fn block_place(text: &str) -> Option<&str> {
+    let place = text.strip_prefix("#P").or(text.strip_prefix("#p"))?;
+    (!place.starts_with(char::is_alphabetic)).then_some(place.trim())
+}

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::LazyLock;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use regex_lite::Regex;
 
 /// A longer line comes in pieces, which only RLE data can span.
 const LONGEST_PIECE: usize = 2 << 20;
 
-/// How much text the format is told from.
+/// The most that may come before a pattern's data.
+const MOST_COMMENT_BYTES: u64 = 16 << 20;
+
+/// How much text the format is told from, comments apart.
 const LOOKAHEAD: usize = 1 << 20;
 
 pub struct Line {
@@ -20,6 +22,8 @@ pub struct Line {
     pub indent: usize,
     /// Whether a code block ends with this line.
     pub closes_block: bool,
+    /// Whether it is part of a rule file that comes with the pattern.
+    pub is_rule: bool,
 }
 
 pub struct Lines<'a> {
@@ -27,6 +31,7 @@ pub struct Lines<'a> {
     ahead: VecDeque<Line>,
     number: u64,
     after_return: bool,
+    is_in_rule: bool,
     pub bytes_read: u64,
 }
 
@@ -35,16 +40,6 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, impl Read + 'a)> 
     let mut start = Vec::new();
     input.by_ref().take(64).read_to_end(&mut start)?;
     Ok((start.clone(), io::Cursor::new(start).chain(input)))
-}
-
-/// UTF-16 without a byte-order mark shows by its zeros.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    let has_zeros_at =
-        |side: usize| start.len() >= 4 && start.chunks_exact(2).all(|pair| pair[side] == 0 && pair[1 - side] != 0);
-    [(1, encoding_rs::UTF_16LE), (0, encoding_rs::UTF_16BE)]
-        .into_iter()
-        .find(|(side, _)| has_zeros_at(*side))
-        .map(|it| it.1)
 }
 
 pub fn describe(error: &io::Error) -> String {
@@ -61,16 +56,19 @@ impl<'a> Lines<'a> {
         let is_gzip = start.starts_with(&[0x1f, 0x8b]);
         let plain: Box<dyn Read> =
             if is_gzip { Box::new(flate2::read::MultiGzDecoder::new(input)) } else { Box::new(input) };
-        let (start, plain) = peek(plain)?;
-        if start.starts_with(b"PK\x03\x04") {
-            return Err(io::Error::other("this is a zip archive; unpack it and open a pattern inside"));
-        }
-        let decoded = DecodeReaderBytesBuilder::new().encoding(unmarked_utf16(&start)).utf8_passthru(true).build(plain);
-        let input = Box::new(BufReader::with_capacity(1 << 16, decoded));
-        let mut lines = Self { input, ahead: VecDeque::new(), number: 1, after_return: false, bytes_read: 0 };
-        while lines.bytes_read < LOOKAHEAD as u64
+        let input = Box::new(BufReader::with_capacity(1 << 16, crate::storage::decoded(plain)?));
+        let mut lines =
+            Self { input, ahead: VecDeque::new(), number: 1, after_return: false, is_in_rule: false, bytes_read: 0 };
+        let mut data_bytes = 0;
+        while data_bytes < LOOKAHEAD
+            && lines.bytes_read < MOST_COMMENT_BYTES
             && let Some(line) = lines.read_line()?
         {
+            data_bytes += if line.text.starts_with(['#', '!']) && !line.text.starts_with("#L ") {
+                0
+            } else {
+                line.text.len() + 1
+            };
             lines.ahead.push_back(line);
         }
         Ok(lines)
@@ -107,12 +105,22 @@ impl<'a> Lines<'a> {
             }
         }
         if bytes.contains(&0) {
-            return Err(io::Error::other("this is binary data, not a pattern file"));
+            return Err(io::Error::other(
+                "this is binary data, or UTF-16 with no byte-order mark, and not a pattern file",
+            ));
         }
-        let text = String::from_utf8(bytes).unwrap_or_else(|not_utf8| {
-            encoding_rs::WINDOWS_1252.decode_without_bom_handling(not_utf8.as_bytes()).0.into_owned()
-        });
-        Ok(Some(clean(number, text)))
+        let text = String::from_utf8_lossy(&bytes);
+        let bare = text.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
+        self.is_in_rule =
+            bare.starts_with("@RULE") || self.is_in_rule && !bare.starts_with("```") && !bare.starts_with("[/");
+        // A macrocell file has its rule among its comments, since nothing may follow the tree.
+        let of_rule = if self.is_in_rule { Some(bare) } else { bare.strip_prefix("#@") };
+        Ok(Some(match of_rule {
+            Some(text) => {
+                Line { number, text: text.trim_start().into(), indent: 0, closes_block: false, is_rule: true }
+            }
+            None => clean(number, text.into()),
+        }))
     }
 }
 
@@ -120,11 +128,15 @@ fn clean(number: u64, mut text: String) -> Line {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)^[^#!]*?\[(code|pre)(=[^\]]*)?\]|^(<(pre|code)>)+|^(```|~~~)[a-z]*$|^`+").expect("it is valid")
     });
+    static BREAK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)<br ?/?>").expect("it is valid"));
     static CLOSING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)\[/(code|pre)\]|</(code|pre)>|`").expect("it is valid"));
 
     if !text.is_ascii() {
         text = text.replace(['\u{feff}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{ad}'], "");
+    }
+    if text.contains("<br") || text.contains("<BR") {
+        text = BREAK.replace_all(&text, " ").into();
     }
     // Control-Z ends files from MS-DOS.
     let mut rest =
@@ -148,5 +160,5 @@ fn clean(number: u64, mut text: String) -> Line {
         // Word processors turn three dots into one character, and a hyphen into a dash.
         _ => rest.replace(char::is_whitespace, " ").replace(['−', '–'], "-").replace('…', "..."),
     };
-    Line { number, text, indent, closes_block }
+    Line { number, text, indent, closes_block, is_rule: false }
 }

@@ -10,7 +10,11 @@ use crate::life::{Bounds, Edges, Rule, RuleSpec, Size};
 pub struct MCell {
     runs: Runs,
     board: Option<Size>,
-    edges: Option<Edges>,
+    wraps: bool,
+    /// From `#GOLLY`, which then stands for the game and its rule.
+    has_own_rule: bool,
+    /// Why the game cannot be run, unless that line comes.
+    refusal: Option<String>,
 }
 
 impl Reader for MCell {
@@ -18,14 +22,19 @@ impl Reader for MCell {
         let Some((tag, rest)) = tagged(&line.text) else { return Ok(()) };
         match tag.to_uppercase().as_str() {
             "GAME" if !matches!(rest.to_lowercase().as_str(), "life" | "generations" | "larger than life") => {
-                return Err(format!("MCell's game \"{rest}\" is not supported"));
+                self.refusal = Some(format!("MCell's game \"{rest}\" is not supported"));
             }
-            "RULE" => draft.set_rule(rest)?,
+            "GOLLY" => {
+                draft.set_rule(rest)?;
+                self.has_own_rule = true;
+            }
+            "RULE" if !self.has_own_rule && self.refusal.is_none() => draft.set_rule(rest)?,
             "BOARD" => self.board = Some(rest.parse()?),
-            "WRAP" => self.edges = Some(if rest == "0" { Edges::Dead } else { Edges::Wrap }),
+            "WRAP" => self.wraps = rest != "0",
             "N" => draft.about.name = Some(rest.into()),
             "D" => draft.comment(rest),
             "L" if !self.runs.has_ended => {
+                self.refusal.take().filter(|_| !self.has_own_rule).map_or(Ok(()), Err)?;
                 self.runs.is_mcell = true;
                 self.runs.feed(rest, draft)?;
             }
@@ -38,7 +47,8 @@ impl Reader for MCell {
         if !self.runs.is_mcell {
             return Err("there are no #L lines, and so no pattern data".into());
         }
-        if let (Some(size), Some(edges)) = (self.board, self.edges) {
+        if let Some(size) = self.board {
+            let edges = if self.wraps { Edges::Wrap } else { Edges::Dead };
             let rule = draft.rule.map_or_else(Rule::life, |spec| spec.rule);
             draft.rule = Some(RuleSpec { rule, bounds: Some(Bounds { edges, size }) });
         }

@@ -1,7 +1,9 @@
 //! Reads every supported format, told by content. `docs/formats.md` describes them.
 
 mod apgcode;
+mod archive;
 mod coordinates;
+mod dblife;
 mod detect;
 mod draft;
 mod format;
@@ -15,10 +17,13 @@ mod runs;
 use std::io::Read;
 use std::path::Path;
 
+pub use apgcode::apgcode_in;
+use archive::Archive;
 use draft::Draft;
 pub use draft::expanded;
 use lines::Lines;
 
+use super::rules::Shelf;
 use super::{Pattern, PatternError, bitmap};
 use crate::job::Progress;
 use crate::life::{Rule, Size};
@@ -39,6 +44,8 @@ pub struct ReadOptions {
     pub room: Option<Size>,
     /// Leaves a macrocell file as a tree, however many cells it has.
     pub keeps_trees: bool,
+    /// Where else its rule may be.
+    pub shelf: Shelf,
     pub progress: Progress,
 }
 
@@ -53,15 +60,43 @@ pub fn read(source_name: &str, mut input: impl Read, options: &ReadOptions) -> R
         return Ok(Pattern { cells, ..Pattern::default() });
     }
 
+    if start.starts_with(archive::SIGNATURE) {
+        return read_archive(source_name, input, None, options);
+    }
+    read_text(source_name, input, options)
+}
+
+fn read_archive(
+    source_name: &str,
+    input: impl Read,
+    member: Option<String>,
+    options: &ReadOptions,
+) -> Result<Pattern, PatternError> {
+    let fail = |cause: String| PatternError { source_name: source_name.into(), line: None, cause };
+    let mut archive = Archive::open(input).map_err(fail)?;
+    let member = member.map_or_else(|| archive.main_pattern(), Ok).map_err(fail)?;
+    let mut options = options.clone();
+    options.shelf.files.extend(archive.rules().map_err(fail)?);
+    read_text(&format!("{source_name}/{member}"), archive.member(&member).map_err(fail)?, &options)
+}
+
+fn read_text(source_name: &str, input: impl Read, options: &ReadOptions) -> Result<Pattern, PatternError> {
+    let fail = |line: Option<u64>, cause: String| PatternError { source_name: source_name.into(), line, cause };
+    let unreadable = |error: std::io::Error| fail(None, lines::describe(&error));
     let mut lines = Lines::open(input).map_err(unreadable)?;
     let mut reader = detect::reader_for(lines.ahead()).map_err(|cause| fail(None, cause.into()))?;
     let mut draft = Draft::default();
     draft.rule_override = options.rule;
     draft.keeps_trees = options.keeps_trees;
+    draft.shelf = options.shelf.clone();
     // Text after the pattern is read too, so that a damaged gzip stream is noticed.
     while let Some(line) = lines.next_line().map_err(unreadable)? {
         draft.line = line.number;
-        reader.line(&line, &mut draft).map_err(|cause| fail(Some(line.number), cause))?;
+        if line.is_rule {
+            draft.add_rule_line(&line.text, source_name);
+        } else {
+            reader.line(&line, &mut draft).map_err(|cause| fail(Some(line.number), cause))?;
+        }
         if options.progress.is_cancelled() {
             return Err(fail(None, "loading was cancelled".into()));
         }
@@ -72,6 +107,7 @@ pub fn read(source_name: &str, mut input: impl Read, options: &ReadOptions) -> R
             ));
         }
     }
+    draft.settle_rule().map_err(|(line, cause)| fail(Some(line), cause))?;
     reader.finish(&mut draft).map_err(|cause| fail(Some(draft.line), cause))?;
     let ((state, line), states) = (draft.highest, draft.states());
     if u16::from(state) >= states {
@@ -97,8 +133,15 @@ impl Read for Metered<'_> {
 }
 
 pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern, PatternError> {
-    let source_name = path.display().to_string();
+    let in_archive =
+        path.ancestors().skip(1).find(|outer| outer.is_file() && crate::storage::extension(outer) == "zip");
+    let member =
+        in_archive.and_then(|outer| path.strip_prefix(outer).ok()).map(|it| it.to_string_lossy().replace('\\', "/"));
+    let path = in_archive.unwrap_or(path);
+    let (source_name, options) =
+        (path.display().to_string(), &ReadOptions { shelf: Shelf::beside(path), ..options.clone() });
     match std::fs::File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
+        Ok((_, file)) if member.is_some() => read_archive(&source_name, file, member, options),
         Ok((total, file)) => read(&source_name, Metered { file, done: 0, total, progress: &options.progress }, options),
         Err(error) => Err(PatternError { source_name, line: None, cause: error.to_string() }),
     }

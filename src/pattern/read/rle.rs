@@ -15,6 +15,10 @@ static HEADER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is valid")
 });
 
+/// Some programs add a position and the like to the header.
+static OTHER_FIELD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i),\s*([a-wz]|gen|fps|skip)\s*=\s*-?\d+").expect("it is valid"));
+
 pub fn has_header(text: &str) -> bool {
     text.contains('=') && HEADER.is_match(text)
 }
@@ -46,6 +50,9 @@ impl Rle {
             "N" if draft.about.name.is_none() && !rest.is_empty() => draft.about.name = Some(rest.into()),
             "O" if draft.about.author.is_none() && !rest.is_empty() => draft.about.author = Some(rest.into()),
             "CXRLE" if !self.in_data => read_extended(rest, draft)?,
+            "P" if self.in_data && parse_point(rest).is_ok() => {
+                return Err("blocks of RLE, each with its #P, are not supported".into());
+            }
             "R" | "P" if !self.in_data => match parse_point(rest) {
                 Ok(point) => draft.position = draft.position.or(Some(point)),
                 Err(_) if tag.eq_ignore_ascii_case("r") && !rest.is_empty() => self.fallback_rule = Some(rest.into()),
@@ -59,7 +66,12 @@ impl Rle {
 
     /// Returns any cell data that follows on the same line.
     fn read_header<'a>(&mut self, text: &'a str, draft: &mut Draft) -> Result<Option<&'a str>, String> {
-        let Some(header) = text.contains('=').then(|| HEADER.captures(text)).flatten() else { return Ok(None) };
+        let Some(header) = text.contains('=').then(|| HEADER.captures(text)).flatten() else {
+            if is_headerless_data(text) && text.contains(['$', '!']) {
+                draft.warn_of_unused(text);
+            }
+            return Ok(None);
+        };
         let side = |index: usize| match header[index].parse::<i64>() {
             Ok(side @ 0..=LONGEST_SIDE) => Ok(side),
             _ if header[index].starts_with('-') => Err("the header's width or height is negative"),
@@ -104,12 +116,17 @@ pub fn parse_generation(text: &str) -> Result<u64, String> {
 impl Reader for Rle {
     fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
         if self.runs.has_ended {
+            let text = line.text.as_str();
+            if !text.starts_with('#') && (has_header(text) || text.contains(['$', '!']) && is_headerless_data(text)) {
+                draft.warn_of_unused(text);
+            }
             return Ok(());
         }
         if let Some((tag, rest)) = tagged(&line.text) {
             return self.read_tag(tag, rest, draft);
         }
-        let mut data = line.text.as_str();
+        let plain = if self.in_data { line.text.as_str().into() } else { OTHER_FIELD.replace_all(&line.text, "") };
+        let mut data: &str = &plain;
         if !self.in_data {
             data = match self.expects_header {
                 true if !data.starts_with('!') => match self.read_header(data, draft)? {

@@ -27,7 +27,8 @@ fn advanced(position: i64, count: i64) -> Result<i64, &'static str> {
 impl Runs {
     pub fn feed(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
         let has_two_states = draft.states() == 2 && !draft.flattens && !self.is_mcell;
-        for symbol in text.chars() {
+        let mut symbols = text.chars().peekable();
+        while let Some(symbol) = symbols.next() {
             if self.prefix.is_some() && !matches!(symbol, 'A'..='X' | ' ' | '\t') {
                 return Err(format!("'{symbol}' cannot be the second letter of a state"));
             }
@@ -51,6 +52,12 @@ impl Runs {
                 ' ' | '\t' => continue,
                 '!' => {
                     self.has_ended = true;
+                    let rest: String = symbols.collect();
+                    if rest.contains(['$', '!']) && super::rle::is_headerless_data(rest.trim())
+                        || super::rle::has_header(&rest)
+                    {
+                        draft.warn_of_unused(&rest);
+                    }
                     return self.finish();
                 }
                 'B' | 'O' if has_two_states && !self.uses_state_letters && self.prefix.is_none() => {
@@ -63,6 +70,7 @@ impl Runs {
                 }
                 // Old two-state files mark cells of note with other letters.
                 'x'..='z' if has_two_states => 1,
+                'p'..='w' if has_two_states && !symbols.peek().is_some_and(|next| matches!(next, 'A'..='X')) => 1,
                 'p'..='y' => {
                     self.prefix = Some(symbol as u32 - 'o' as u32);
                     continue;

@@ -107,7 +107,14 @@ impl AnalysePanel {
     fn tally(&mut self, ui: &mut Ui, viewer: &Viewer, tally: &Tally, total: u64, actions: &mut Actions) {
         let (object, share) = (&tally.object, tally.count as f32 / total as f32);
         let row = list_row(ui, object.label(), 38.0, false, |ui| {
-            thumbnail(ui, viewer.theme, &object.cells, object.cells.bounds().unwrap_or_default(), vec2(34.0, 34.0));
+            thumbnail(
+                ui,
+                viewer.theme,
+                &object.cells,
+                None,
+                object.cells.bounds().unwrap_or_default(),
+                vec2(34.0, 34.0),
+            );
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let percent = if share < 0.001 { "<0.1".into() } else { format!("{:.1}", 100.0 * share) };
                 ui.monospace(format!("{} {percent:>5}%", grouped(tally.count)));

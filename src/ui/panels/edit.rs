@@ -25,7 +25,9 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     });
     hint(ui, TOOLS[editor.tool as usize].2);
     let (mut brush, highest) = (editor.brush, (viewer.setup().rule.states() - 1) as u8);
-    if highest > 1 && ui.add(egui::Slider::new(&mut brush, 1..=highest).text("state to draw")).changed() {
+    if let Some(automaton) = viewer.setup().rule.automaton() {
+        super::palette::show(ui, automaton, brush, viewer.theme, actions);
+    } else if highest > 1 && ui.add(egui::Slider::new(&mut brush, 1..=highest).text("state to draw")).changed() {
         actions.push(EditAction::SetBrush(brush));
     }
     ui.horizontal(|ui| {

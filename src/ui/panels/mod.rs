@@ -4,6 +4,7 @@ mod analyse;
 mod edit;
 mod file;
 mod help;
+mod palette;
 mod patterns;
 mod rehearsal;
 mod rule;

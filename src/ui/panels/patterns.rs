@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Ui, vec2};
 
-use crate::life::Cells;
+use crate::life::{Automaton, Cells};
 use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::folders::FolderFile;
 use crate::pattern::{Source, golly};
@@ -170,7 +170,14 @@ impl PatternsPanel {
                     };
                     let cells = self.cells.entry(&entry.id).or_insert_with(|| entry.pattern().cells);
                     let picture = |ui: &mut Ui| {
-                        thumbnail(ui, viewer.theme, cells, cells.bounds().unwrap_or_default(), vec2(42.0, 42.0))
+                        thumbnail(
+                            ui,
+                            viewer.theme,
+                            cells,
+                            Automaton::built_in(&entry.rule),
+                            cells.bounds().unwrap_or_default(),
+                            vec2(42.0, 42.0),
+                        )
                     };
                     let is_hovered = pattern_row(
                         ui,

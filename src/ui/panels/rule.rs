@@ -59,9 +59,11 @@ impl RulePanel {
             count_toggles(ui, rule, actions);
         }
         section(ui, "Edges");
-        ui.horizontal(|ui| {
-            for (edges, name) in Edges::ALL.into_iter().zip(["Wrap round", "Walls", "Infinite plane"]) {
-                actions.on(choice(ui, setup.topology.edges() == edges, name), WorldAction::SetEdges(edges));
+        ui.horizontal_wrapped(|ui| {
+            let names = ["Wrap round", "Walls", "Infinite plane", "Klein bottle", "Cross-surface", "Sphere"];
+            for (edges, name) in Edges::PLAIN.into_iter().chain(Edges::GLUED).zip(names) {
+                actions
+                    .on(choice(ui, setup.topology.edges().name() == edges.name(), name), WorldAction::SetEdges(edges));
             }
         });
         section(ui, "Engine");

@@ -1,6 +1,8 @@
 //! Evolution checked against Golly's `bgolly`, cell for cell.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -14,9 +16,13 @@ const GOLLY: &str = "/usr/share/golly";
 /// The cells of a clean RLE file, from its top left. Shares nothing with the program's reader.
 fn cells_in(path: &Path) -> BTreeSet<(u64, u64, u64)> {
     let text = fs::read_to_string(path).unwrap();
-    let flattens = text.contains("rule = LifeHistory");
     let (mut cells, mut x, mut y, mut count, mut prefix) = (Vec::new(), 0, 0, 0, 0);
-    for symbol in text.lines().filter(|line| !line.starts_with(['#', 'x'])).flat_map(str::bytes) {
+    for symbol in text
+        .lines()
+        .filter(|line| !line.starts_with(['#', 'x']))
+        .flat_map(str::bytes)
+        .take_while(|symbol| *symbol != b'!')
+    {
         match symbol {
             b'0'..=b'9' => count = 10 * count + u64::from(symbol - b'0'),
             b'p'..=b'y' => prefix = 24 * u64::from(symbol - b'o'),
@@ -27,7 +33,7 @@ fn cells_in(path: &Path) -> BTreeSet<(u64, u64, u64)> {
                 } else {
                     u64::from(symbol == b'o')
                 };
-                let state = if flattens { state % 2 } else { state };
+
                 cells.extend((x..x + length).map(|x| (x, y, state)).take(if state == 0 { 0 } else { usize::MAX }));
                 (x, y) = if symbol == b'$' { (0, y + length) } else { (x + length, y) };
             }
@@ -42,7 +48,8 @@ fn cells_in(path: &Path) -> BTreeSet<(u64, u64, u64)> {
 fn golly_agrees(scratch: &Scratch, start: &Path, report: &serde_json::Value) -> bool {
     let rule = report["rule"].as_str().unwrap();
     let algorithm = match rule.as_bytes()[0] {
-        b'R' => "Larger than Life",
+        _ if ["JvN29", "Nobili32", "Hutton32"].iter().any(|name| rule.starts_with(name)) => "JvN",
+        b'R' if rule.contains(",C") => "Larger than Life",
         _ if start.to_string_lossy().contains(".mc")
             && !start.to_string_lossy().contains(".mcl")
             && rule.starts_with(['B', 'W']) =>
@@ -55,18 +62,10 @@ fn golly_agrees(scratch: &Scratch, start: &Path, report: &serde_json::Value) -> 
     };
     let theirs = scratch.path("theirs.rle");
     let _ = fs::remove_file(&theirs);
+    let is_own = scratch.path(&format!("{}.rule", rule.split(':').next().unwrap())).exists();
+    let rules = if is_own { format!("{}/", scratch.path("").display()) } else { format!("{GOLLY}/Rules/") };
     for algorithm in [algorithm, "RuleLoader"] {
-        let options = [
-            "-q",
-            "-q",
-            "-a",
-            algorithm,
-            "-s",
-            &format!("{GOLLY}/Rules/"),
-            "-m",
-            &report["generation"].to_string(),
-            "-o",
-        ];
+        let options = ["-q", "-q", "-a", algorithm, "-s", &rules, "-m", &report["generation"].to_string(), "-o"];
         Command::new("bgolly")
             .args(options)
             .arg(&theirs)
@@ -80,9 +79,9 @@ fn golly_agrees(scratch: &Scratch, start: &Path, report: &serde_json::Value) -> 
     false
 }
 
-fn assert_agrees(scratch: &Scratch, world: &str, generations: u64) {
+fn assert_agrees(scratch: &Scratch, world: &str, engine: &str, generations: u64) {
     scratch.json(&format!("run {world} --generations 0 --output start.rle"));
-    let report = scratch.json(&format!("run start.rle --generations {generations} --output ours.rle"));
+    let report = scratch.json(&format!("run start.rle {engine} --generations {generations} --output ours.rle"));
     assert!(golly_agrees(scratch, &scratch.path("start.rle"), &report), "{world} after {generations}");
 }
 
@@ -92,9 +91,9 @@ fn random_rules_on_awkward_sizes() {
     for size in ["3", "31", "33", "127", "129", "1000x700", "2000x3", "3x2000"] {
         let mut counts =
             |first: u8| (first..9).filter(|_| random.bool()).map(|count| count.to_string()).collect::<String>();
-        assert_agrees(&scratch, &format!("--rule B{}/S{} --size {size} --seed 1", counts(1), counts(0)), 19);
+        assert_agrees(&scratch, &format!("--rule B{}/S{} --size {size} --seed 1", counts(1), counts(0)), "", 19);
     }
-    assert_agrees(&scratch, "--size 1000x700 --seed 2", 2001);
+    assert_agrees(&scratch, "--size 1000x700 --seed 2", "", 2001);
 }
 
 #[test]
@@ -119,15 +118,20 @@ fn every_family_on_every_kind_of_edge() {
         "R4,C0,M1,S20..40,B22..30,NC",
     ]) {
         for edges in ["wrap", "dead", "open"] {
-            assert_agrees(&scratch, &format!("--rule {rule} --edges {edges} --size 75x61 --density 0.4 --seed 3"), 41);
+            assert_agrees(
+                &scratch,
+                &format!("--rule {rule} --edges {edges} --size 75x61 --density 0.4 --seed 3"),
+                "",
+                41,
+            );
         }
     }
     for rule in ["W30", "W90", "W110", "W184"] {
         for (edges, generations) in [("wrap", 60), ("dead", 100), ("open", 100)] {
-            assert_agrees(&scratch, &format!("--rule {rule} --edges {edges} --size 75x61 --seed 3"), generations);
+            assert_agrees(&scratch, &format!("--rule {rule} --edges {edges} --size 75x61 --seed 3"), "", generations);
         }
     }
-    assert_agrees(&scratch, "--rule R50,C0,M1,S3000..4100,B4050..5000,NM --size 210x130 --density 0.4 --seed 3", 3);
+    assert_agrees(&scratch, "--rule R50,C0,M1,S3000..4100,B4050..5000,NM --size 210x130 --density 0.4 --seed 3", "", 3);
 }
 
 #[test]
@@ -138,7 +142,7 @@ fn random_map_rules() {
     for (digits, last) in [(84, "w"), (20, "g/3"), (4, "Q")] {
         for edges in ["wrap", "dead", "open"] {
             let table: String = (0..digits).map(|_| random.alphanumeric()).collect();
-            assert_agrees(&scratch, &format!("--rule MAPF{table}{last} --edges {edges} --size 75x61 --seed 3"), 9);
+            assert_agrees(&scratch, &format!("--rule MAPF{table}{last} --edges {edges} --size 75x61 --seed 3"), "", 9);
         }
     }
 }
@@ -215,21 +219,20 @@ fn every_hensel_letter_means_what_it_does_in_golly() {
             .filter(|(_, it)| !it.is_empty())
             .map(|(count, it)| format!("{count}{it}"))
             .collect();
-        assert_agrees(&scratch, &format!("--rule B{half}/S{half} --size 200 --seed 4"), 2);
+        assert_agrees(&scratch, &format!("--rule B{half}/S{half} --size 200 --seed 4"), "", 2);
     }
 }
 
 #[test]
-fn gollys_collection_evolves_as_in_golly_or_is_refused() {
+fn gollys_collection_evolves_as_in_golly() {
     let (scratch, mut outcomes) = (Scratch::new(), BTreeMap::<String, Vec<String>>::new());
     let files = walkdir::WalkDir::new(format!("{GOLLY}/Patterns")).sort_by_file_name().into_iter().map(Result::unwrap);
     for file in files.filter(|file| file.file_type().is_file()) {
         let output = scratch.command("run --generations 5 --output ours.rle --json").arg(file.path()).output().unwrap();
         let (name, message) = (file.file_name().to_str().unwrap(), stderr(&output));
-        let reasons =
-            ["unknown rule", "is not supported", "too large", "does not fit on", "zip archive", "not a recognised"];
+        let reasons = ["add one's name to the path", "not a recognised"];
         let outcome = match output.status.code() {
-            Some(0) if message.contains("boundary cells") => "warned",
+            Some(0) if name.ends_with(".zip") => "opens, and bgolly does not",
             Some(0) if golly_agrees(&scratch, file.path(), &serde_json::from_slice(&output.stdout).unwrap()) => {
                 "agrees"
             }
@@ -242,7 +245,7 @@ fn gollys_collection_evolves_as_in_golly_or_is_refused() {
         outcomes.entry(outcome.into()).or_default().push(format!("{name} {message}"));
     }
     outcomes.iter().for_each(|(outcome, files)| println!("{:4} {outcome}", files.len()));
-    assert!(outcomes["agrees"].len() > 150 && !outcomes.contains_key("wrong"), "{:#?}", outcomes.get("wrong"));
+    assert!(outcomes["agrees"].len() > 320 && !outcomes.contains_key("wrong"), "{:#?}", outcomes.get("wrong"));
 }
 
 /// A clean macrocell file as a number that depends only on its cells and where they are. Shares nothing with the

@@ -1,0 +1,124 @@
+//! Automata whose states each have a meaning of their own: rule tables, and those that are built in.
+
+mod diagram;
+mod hutton;
+mod looks;
+mod marked;
+#[cfg(test)]
+mod tests;
+mod von_neumann;
+mod wireworld;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use diagram::{Diagram, Fold};
+pub use looks::{Icon, Looks};
+pub use marked::Marking;
+use von_neumann::Variant;
+
+use super::presets::name_key;
+use super::{LocalRule, Neighbourhood, Orientation};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Family {
+    /// With the text of its file.
+    Table(String),
+    WireWorld,
+    VonNeumann,
+    Marked(LocalRule, Marking),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Definition {
+    pub name: String,
+    pub family: Family,
+    pub looks: Looks,
+    pub diagram: Diagram,
+}
+
+/// Stands for a definition, which is kept for good so that a rule is cheap to copy and compare.
+#[derive(Clone, Copy)]
+pub struct Automaton(&'static Definition);
+
+fn known() -> MutexGuard<'static, Vec<Automaton>> {
+    static KNOWN: Mutex<Vec<Automaton>> = Mutex::new(Vec::new());
+    KNOWN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Automaton {
+    pub fn new(definition: Definition) -> Self {
+        let mut known = known();
+        known.iter().copied().find(|other| **other == definition).unwrap_or_else(|| {
+            let new = Self(Box::leak(Box::new(definition)));
+            known.push(new);
+            new
+        })
+    }
+
+    /// Works a built-in one out only the first time.
+    fn once(name: &str, define: impl FnOnce(String) -> Definition) -> Self {
+        let earlier = known().iter().copied().find(|other| other.name == name && other.text().is_none());
+        earlier.unwrap_or_else(|| Self::new(define(name.into())))
+    }
+
+    pub fn built_in(name: &str) -> Option<Self> {
+        Some(match name_key(name).as_str() {
+            "wireworld" => Self::once("WireWorld", wireworld::define),
+            "jvn29" => Self::once("JvN29", |name| Variant::Original.define(name)),
+            "nobili32" | "jvn32" => Self::once("Nobili32", |name| Variant::Nobili.define(name)),
+            "hutton32" | "modjvn32" => Self::once("Hutton32", |name| Variant::Hutton.define(name)),
+            _ => return None,
+        })
+    }
+
+    /// `base` has two states, and no birth on 0.
+    pub fn marked(base: LocalRule, marking: Marking) -> Self {
+        let stem = if super::Rule::Local(base) == super::Rule::life() { "Life".into() } else { base.to_string() };
+        Self::once(&format!("{stem}{}", marking.suffix()), |name| marking.define(name, base))
+    }
+
+    /// What a saved pattern must take along.
+    pub fn text(self) -> Option<&'static str> {
+        if let Family::Table(text) = &self.0.family { Some(text) } else { None }
+    }
+
+    pub fn is_hexagonal(self) -> bool {
+        self.diagram.inputs.len() == 1 + Neighbourhood::Hexagonal.size() as usize
+    }
+
+    /// An arrow turns with the pattern.
+    pub fn turned_state(self, state: u8, orientation: Orientation) -> u8 {
+        if self.family == Family::VonNeumann { von_neumann::turned(state, orientation) } else { state }
+    }
+}
+
+impl Deref for Automaton {
+    type Target = Definition;
+
+    fn deref(&self) -> &Definition {
+        self.0
+    }
+}
+
+impl PartialEq for Automaton {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Automaton {}
+
+impl Hash for Automaton {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.0, state);
+    }
+}
+
+impl fmt::Debug for Automaton {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}

@@ -1,0 +1,140 @@
+//! The shapes of a wide neighbourhood.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::refusal::Refusal;
+use crate::life::Point;
+
+/// Keeps a list for good, once, so that a rule can be copied.
+pub fn kept(list: &[u32]) -> &'static [u32] {
+    static KEPT: LazyLock<Mutex<HashSet<&'static [u32]>>> = LazyLock::new(Mutex::default);
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    kept.get(list).copied().unwrap_or_else(|| {
+        let new: &'static [u32] = list.to_vec().leak();
+        kept.insert(new);
+        new
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reach {
+    Square,
+    Diamond,
+    Circle,
+    Euclidean,
+    Chequered,
+    Aligned,
+    Cross,
+    Saltire,
+    Star,
+    Hash,
+    Hexagon,
+    Asterisk,
+    Tripod,
+    /// A bit for each cell but the middle, in reading order.
+    Drawn {
+        digits: &'static [u32],
+        is_hexagonal: bool,
+    },
+}
+
+const LETTERS: [(&str, Reach); 13] = [
+    ("M", Reach::Square),
+    ("N", Reach::Diamond),
+    ("C", Reach::Circle),
+    ("2", Reach::Euclidean),
+    ("B", Reach::Chequered),
+    ("D", Reach::Aligned),
+    ("+", Reach::Cross),
+    ("X", Reach::Saltire),
+    ("*", Reach::Star),
+    ("#", Reach::Hash),
+    ("H", Reach::Hexagon),
+    ("A", Reach::Asterisk),
+    ("3", Reach::Tripod),
+];
+
+impl Reach {
+    /// Reads what follows the N, in lower case.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let named = LETTERS.iter().find(|(letter, _)| letter.eq_ignore_ascii_case(text)).map(|(_, reach)| *reach);
+        let drawn = text.strip_prefix('@').and_then(|mask| {
+            let digits: Vec<u32> =
+                mask.trim_end_matches('h').chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+            Some(Self::Drawn { digits: kept(&digits), is_hexagonal: mask.ends_with('h') })
+        });
+        let shown: String = text.to_uppercase().chars().take(12).collect();
+        named
+            .or(drawn)
+            .ok_or(Some(format!("neighbourhood N{shown} is not supported; triangular and weighted ones are left out")))
+    }
+
+    pub fn is_hexagonal(self) -> bool {
+        matches!(self, Self::Hexagon | Self::Asterisk | Self::Tripod | Self::Drawn { is_hexagonal: true, .. })
+    }
+
+    /// For an offset within `range` each way. The middle is always in.
+    pub fn has(self, Point { x, y }: Point, range: u32) -> bool {
+        let range = i64::from(range);
+        match self {
+            _ if x == 0 && y == 0 => true,
+            Self::Square => true,
+            Self::Diamond => x.abs() + y.abs() <= range,
+            Self::Circle => x * x + y * y <= range * (range + 1),
+            Self::Euclidean => x * x + y * y <= range * range,
+            Self::Chequered => (x + y) % 2 != 0,
+            Self::Aligned => (x + y) % 2 == 0,
+            Self::Cross => x * y == 0,
+            Self::Saltire => x.abs() == y.abs(),
+            Self::Star => x * y == 0 || x.abs() == y.abs(),
+            Self::Hash => x.abs() == 1 || y.abs() == 1,
+            Self::Hexagon => (x - y).abs() <= range,
+            Self::Asterisk => x * y == 0 || x == y,
+            Self::Tripod => x * y == 0 && x + y < 0 || x == y && x > 0,
+            Self::Drawn { digits, .. } => {
+                let place = (y + range) * (2 * range + 1) + x + range - i64::from((y, x) > (0, 0));
+                digits[place as usize / 4] << (place % 4) & 8 != 0
+            }
+        }
+    }
+}
+
+impl fmt::Display for Reach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Drawn { digits, is_hexagonal } = self else {
+            return LETTERS.iter().filter(|(_, reach)| reach == self).try_for_each(|(letter, _)| f.write_str(letter));
+        };
+        let mask: String = digits.iter().filter_map(|digit| char::from_digit(*digit, 16)).collect();
+        write!(f, "@{mask}{}", if *is_hexagonal { "H" } else { "" })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Rect;
+
+    #[test]
+    fn each_shape_is_as_drawn() {
+        for (letter, rows) in [
+            ("2", "..o.. .ooo. ooooo .ooo. ..o.."),
+            ("b", ".o.o. o.o.o .ooo. o.o.o .o.o."),
+            ("d", "o.o.o .o.o. o.o.o .o.o. o.o.o"),
+            ("+", "..o.. ..o.. ooooo ..o.. ..o.."),
+            ("x", "o...o .o.o. ..o.. .o.o. o...o"),
+            ("*", "o.o.o .ooo. ooooo .ooo. o.o.o"),
+            ("#", ".o.o. ooooo .ooo. ooooo .o.o."),
+            ("h", "ooo.. oooo. ooooo .oooo ..ooo"),
+            ("a", "o.o.. .oo.. ooooo ..oo. ..o.o"),
+            ("3", "..o.. ..o.. ooo.. ...o. ....o"),
+            ("@801803", "o.... ..... .ooo. ..... ...oo"),
+        ] {
+            let reach = Reach::parse(letter).unwrap();
+            let drawn: String =
+                Rect::new(-2, -2, 5, 5).points().map(|at| if reach.has(at, 2) { 'o' } else { '.' }).collect();
+            assert_eq!(drawn, rows.replace(' ', ""), "{letter}");
+        }
+    }
+}

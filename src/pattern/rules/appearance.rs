@@ -1,0 +1,99 @@
+//! Reads `@COLORS`, `@NAMES` and `@ICONS`. As in Golly, what makes no sense in the first two is passed over.
+
+use std::collections::HashMap;
+
+use super::file::{Flaw, Numbered, RuleFile, Section};
+use crate::life::automaton::{Icon, Looks};
+
+const SIDES: [usize; 3] = [7, 15, 31];
+
+fn read_colours(section: &Section<'_>, looks: &mut Looks) {
+    for (_, line) in section.code() {
+        let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        match words.map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+            [r1, g1, b1, r2, g2, b2, ..] => looks.shade_from([r1, g1, b1], [r2, g2, b2]),
+            [state, red, green, blue, ..] if usize::from(state) < looks.colours.len() => {
+                looks.colours[usize::from(state)] = [red, green, blue];
+            }
+            _ => {}
+        }
+    }
+}
+
+fn read_names(section: &Section<'_>, looks: &mut Looks) {
+    for (state, name) in section.code().filter_map(|(_, line)| line.split_once(char::is_whitespace)) {
+        if let Some(slot) = state.parse().ok().and_then(|state: usize| looks.names.get_mut(state)) {
+            *slot = name.trim().chars().take(60).collect();
+        }
+    }
+}
+
+/// As in `#RRGGBB`, or with four digits for each.
+fn colour_of(text: &str) -> Option<[u8; 3]> {
+    let digits = text.strip_prefix('#').filter(|digits| [6, 12].contains(&digits.len()))?;
+    let channel = |index: usize| u8::from_str_radix(digits.get(index * digits.len() / 3..)?.get(..2)?, 16).ok();
+    Some([channel(0)?, channel(1)?, channel(2)?])
+}
+
+/// `strings` are those of one block, without their quotes. Returns no icons if their size is unknown.
+fn read_block(strings: &[Numbered<'_>]) -> Result<Vec<Icon>, Flaw> {
+    let Some(((first, header), rest)) = strings.split_first() else { return Ok(Vec::new()) };
+    let numbers: Vec<usize> = header.split_whitespace().map_while(|word| word.parse().ok()).collect();
+    let [side, height, colours, key_length @ (1 | 2), ..] = numbers[..] else {
+        return Err((*first, "an XPM begins with its width, height, colours, and 1 or 2 characters a pixel".into()));
+    };
+    if !SIDES.contains(&side) {
+        return Ok(Vec::new());
+    }
+    let missing = || (*first, "the XPM has fewer lines than it says".to_owned());
+    let (keys, rows) = rest.split_at_checked(colours).ok_or_else(missing)?;
+    let mut palette = HashMap::new();
+    for (number, line) in keys {
+        let colour = line.split_whitespace().last().and_then(colour_of).zip(line.as_bytes().get(..key_length));
+        let (colour, key) = colour.ok_or((*number, "a colour is written as \"A c #RRGGBB\"".to_owned()))?;
+        palette.insert(key, colour);
+    }
+    let mut pixels = Vec::new();
+    for (number, row) in rows.get(..height).ok_or_else(missing)? {
+        let known = row.as_bytes().chunks(key_length).map(|key| palette.get(key).copied()).collect::<Option<Vec<_>>>();
+        let known = known.filter(|row| row.len() == side);
+        pixels.extend(known.ok_or((*number, format!("the row is not {side} pixels of the XPM's colours")))?);
+    }
+    let is_mask = palette.values().all(|[red, green, blue]| red == green && green == blue);
+    Ok(pixels.chunks_exact(side * side).map(|icon| Icon::Pixels { side, pixels: icon.into(), is_mask }).collect())
+}
+
+/// From state 1 on, in the finest size that there is.
+fn read_icons(section: &Section<'_>) -> Result<Vec<Icon>, Flaw> {
+    let mut blocks: Vec<Vec<Numbered<'_>>> = Vec::new();
+    for (number, line) in &section.lines {
+        match (*line, blocks.last_mut()) {
+            ("circles", _) => return Ok(vec![Icon::Circle]),
+            ("diamonds", _) => return Ok(vec![Icon::Diamond]),
+            ("hexagons", _) => return Ok(vec![Icon::Hexagon]),
+            ("triangles", _) => return Ok(vec![Icon::Triangle]),
+            ("XPM", _) => blocks.push(Vec::new()),
+            (quoted, Some(block)) if quoted.starts_with('"') => {
+                block.extend(quoted.split('"').nth(1).map(|it| (*number, it)))
+            }
+            _ => {}
+        }
+    }
+    let sets: Vec<Vec<Icon>> = blocks.iter().map(|block| read_block(block)).collect::<Result<_, _>>()?;
+    let side = |set: &Vec<Icon>| if let Some(Icon::Pixels { side, .. }) = set.first() { *side } else { 0 };
+    Ok(sets.into_iter().max_by_key(side).unwrap_or_default())
+}
+
+/// Takes each section from the first of `files` that has it.
+pub fn dress(looks: &mut Looks, files: &[RuleFile]) -> Result<(), String> {
+    let first = |heading: &str| files.iter().find_map(|file| Some((file, file.section(&[heading])?)));
+    first("@COLORS").iter().for_each(|(_, section)| read_colours(section, looks));
+    first("@NAMES").iter().for_each(|(_, section)| read_names(section, looks));
+    let Some((file, section)) = first("@ICONS") else { return Ok(()) };
+    let icons = read_icons(&section).map_err(|flaw| file.describe(flaw))?;
+    if let Some(last) = icons.last().cloned() {
+        looks.icons = [Icon::Square].into_iter().chain(icons).collect();
+        looks.icons.resize(looks.colours.len(), last);
+    }
+    Ok(())
+}

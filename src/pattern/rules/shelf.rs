@@ -1,0 +1,144 @@
+//! Where rules are looked for.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::dress;
+use super::file::RuleFile;
+use crate::life::automaton::{Definition, Family, Looks};
+use crate::life::{Automaton, Rule, RuleError, RuleSpec};
+use crate::pattern::golly;
+use crate::storage;
+
+static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Has them searched from now on, after those added before.
+pub fn add_folders(folders: impl IntoIterator<Item = PathBuf>) {
+    let mut known = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    for folder in folders {
+        if !known.contains(&folder) {
+            known.push(folder);
+        }
+    }
+}
+
+/// What is searched before the user's folders and Golly's.
+#[derive(Clone, Default)]
+pub struct Shelf {
+    /// Those that came with a pattern.
+    pub files: Vec<RuleFile>,
+    pub folders: Vec<PathBuf>,
+}
+
+fn open(path: &Path) -> Result<RuleFile, String> {
+    let text = storage::read_text(path).map_err(|error| format!("{error:#}"))?;
+    Ok(RuleFile { place: path.display().to_string(), first_line: 1, text })
+}
+
+fn files_in(folders: &[PathBuf], name: &str) -> Result<Vec<RuleFile>, String> {
+    let paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
+    paths.filter(|path| path.is_file()).map(|path| open(&path)).collect()
+}
+
+fn golly_folders() -> Vec<PathBuf> {
+    let own = std::env::home_dir().map(|home| home.join(".golly/Rules")).filter(|folder| folder.is_dir());
+    own.into_iter().chain(golly::collection().map(|patterns| patterns.with_file_name("Rules"))).collect()
+}
+
+impl Shelf {
+    pub fn in_folder(folder: &Path) -> Self {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        Self { files: Vec::new(), folders: vec![folder.into()] }
+    }
+
+    pub fn beside(file: &Path) -> Self {
+        Self::in_folder(file.parent().unwrap_or(Path::new("")))
+    }
+
+    fn own_folders(&self) -> Vec<PathBuf> {
+        let added = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        self.folders
+            .iter()
+            .cloned()
+            .chain(added)
+            .chain(storage::config_folder().map(|folder| folder.join("rules")))
+            .collect()
+    }
+
+    fn own_files(&self, name: &str) -> Result<Vec<RuleFile>, String> {
+        let given = self.files.iter().filter(|file| file.name() == Some(name)).cloned();
+        Ok(given.chain(files_in(&self.own_folders(), name)?).collect())
+    }
+
+    /// The first of `files` that has a table or a tree decides the rule, and all of them its looks.
+    fn define(&self, name: &str, mut files: Vec<RuleFile>) -> Result<Option<Rule>, String> {
+        let Some((text, diagram)) = files.iter().find_map(|file| Some((file.text.clone(), file.diagram()?))) else {
+            return Ok(None);
+        };
+        if let Some(shared) = name.rsplit_once('-').map(|(prefix, _)| format!("{prefix}-shared")) {
+            files.extend(self.own_files(&shared)?.into_iter().chain(files_in(&golly_folders(), &shared)?));
+        }
+        let diagram = diagram?;
+        let mut looks = Looks::plain(diagram.states);
+        dress(&mut looks, &files)?;
+        // Under the name by which it was found, so that a saved pattern finds it again.
+        let body = text.lines().filter(|line| !line.trim_start().starts_with("@RULE")).collect::<Vec<_>>().join("\n");
+        let family = Family::Table(format!("@RULE {name}\n{}\n", body.trim_end()));
+        Ok(Some(Rule::Automaton(Automaton::new(Definition { name: name.into(), family, looks, diagram }))))
+    }
+
+    /// `Err(None)` if there is no such rule.
+    fn find(&self, name: &str, built_in: Option<Rule>) -> Result<Rule, Option<String>> {
+        let mut files = self.own_files(name)?;
+        match (self.define(name, files.clone())?, built_in) {
+            (Some(rule), _) => Ok(rule),
+            (_, Some(Rule::Automaton(automaton))) if !files.is_empty() => {
+                let mut definition = (*automaton).clone();
+                dress(&mut definition.looks, &files)?;
+                Ok(Rule::Automaton(Automaton::new(definition)))
+            }
+            (_, Some(rule)) => Ok(rule),
+            (None, None) => {
+                files.extend(files_in(&golly_folders(), name)?);
+                let only_looks = files.first().map(|file| format!("{} has no @TABLE or @TREE", file.place));
+                self.define(name, files)?.ok_or(only_looks)
+            }
+        }
+    }
+
+    fn of_path(&self, path: &Path) -> Result<Rule, String> {
+        let (name, file) = (path.file_stem().unwrap_or_default().to_string_lossy(), open(path)?);
+        Self::beside(path).define(&name, vec![file])?.ok_or("it has no @TABLE or @TREE".into())
+    }
+
+    /// Reads a rule that is spelt out, built in, named after a file, or the path of one.
+    pub fn rule(&self, text: &str) -> Result<Rule, RuleError> {
+        let (text, parsed) = (text.trim(), text.parse::<Rule>());
+        let invalid = |cause| RuleError::Invalid { rule: text.chars().take(120).collect(), cause };
+        if Rule::is_spelt_out(text) || text.is_empty() || text.len() > 200 {
+            return parsed;
+        }
+        if text.ends_with(".rule") {
+            return self.of_path(&self.folders.last().map_or(text.into(), |folder| folder.join(text))).map_err(invalid);
+        }
+        let name = text.replace(['/', '\\'], "_");
+        match (self.find(&name, parsed.as_ref().ok().copied()), parsed) {
+            (Ok(rule), _) => Ok(rule),
+            (Err(Some(cause)), _) => Err(invalid(cause)),
+            (Err(None), Err(RuleError::Unknown(_))) if !text.contains(['/', ',']) => {
+                let folders = self.own_folders().into_iter().chain(golly_folders());
+                let places: Vec<String> = folders.map(|folder| folder.display().to_string()).collect();
+                Err(RuleError::Missing { name, places: places.join(", ") })
+            }
+            (Err(None), parsed) => parsed,
+        }
+    }
+
+    pub fn spec(&self, text: &str) -> Result<RuleSpec, RuleError> {
+        // A path may have a colon of its own.
+        if text.trim().ends_with(".rule") {
+            return Ok(RuleSpec { rule: self.rule(text)?, bounds: None });
+        }
+        RuleSpec::parse_with(text, |rule| self.rule(rule))
+    }
+}
