@@ -1,4 +1,5 @@
 // One generation of a rule that is a decision diagram. An invocation walks down a strip 32 cells wide.
+// `stepped` is in gated.wgsl for a small diagram, and in looked_up.wgsl for a large one.
 
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<uniform> tiling: Tiling;
@@ -34,45 +35,13 @@ fn band_at(block: vec2i) -> Band {
     return band;
 }
 
-fn strip_at(upper: Band, band: Band, lower: Band, x: u32) -> Strip {
-    var level = vec4u();
-    var ends = vec2u();
-    for (var p = 0u; p < PLANES; p++) { // unroll
-        level |= ((band.planes[p] >> vec4u(x)) & vec4u(1u)) << vec4u(p);
-        ends |= ((vec2u(upper.planes[p].w, lower.planes[p].x) >> vec2u(x)) & vec2u(1u)) << vec2u(p);
-    }
-    return strip_of(ends.x, level, ends.y);
-}
-
-fn is_empty(upper: Band, band: Band, lower: Band) -> bool {
+// Whether it is empty, and will stay so.
+fn is_idle(upper: Band, band: Band, lower: Band) -> bool {
     var cells = band.west | band.east | vec4u(upper.west.w, upper.east.w, lower.west.x, lower.east.x);
     for (var p = 0u; p < PLANES; p++) { // unroll
         cells |= band.planes[p] | vec4u(upper.planes[p].w | lower.planes[p].x);
     }
-    return all(cells == vec4u());
-}
-
-fn stepped(root: u32, upper: Band, band: Band, lower: Band) -> Planes {
-    var next: Planes;
-    var west = strip_of(upper.west.w, band.west, lower.west.x);
-    var middle = strip_at(upper, band, lower, 0u);
-    let columns = select(32u, 0u, STAYS_EMPTY == 1u && is_empty(upper, band, lower));
-    for (var x = 0u; x < columns; x++) {
-        let inner = strip_at(upper, band, lower, (x + 1u) & 31u);
-        let is_last = x == 31u;
-        let east = strip_of(
-            select(inner.above.x, upper.east.w, is_last),
-            select(inner.level, band.east, is_last),
-            select(inner.below.w, lower.east.x, is_last),
-        );
-        let states = next_states(root, west, middle, east);
-        for (var p = 0u; p < PLANES; p++) { // unroll
-            next[p] |= ((states >> vec4u(p)) & vec4u(1u)) << vec4u(x);
-        }
-        west = middle;
-        middle = east;
-    }
-    return next;
+    return STAYS_EMPTY == 1u && all(cells == vec4u());
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -86,12 +55,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !is_own(grid, corner.y) {
         return;
     }
-    let root = diagram[0];
     var upper = band_at(corner - vec2i(0, 1));
     var band = band_at(corner);
     for (var block = corner; block.y < min(corner.y + tiling.tile.y, used_blocks(grid).y); block.y++) {
         let lower = band_at(block + vec2i(0, 1));
-        let next = stepped(root, upper, band, lower);
+        let next = stepped(upper, band, lower);
         for (var p = 0u; p < PLANES; p++) { // unroll
             textureStore(destination, texel_of(grid, block, i32(p)), next[p]);
         }

@@ -29,7 +29,8 @@ fn modules() -> Vec<naga::Module> {
         ("Star Wars", false),
         ("Bosco", false),
         ("Stripes", true),
-        ("JvN29", true),
+        ("WireWorld", true),
+        ("LifeSuper", false),
     ] {
         kernels.push(match rule.parse().unwrap() {
             Rule::Local(rule) => {

@@ -194,6 +194,12 @@ fn files_stored_by_earlier_releases_still_open() {
         assert_eq!(scratch.json(&format!("run {name} -g 0 --output again.mc"))["population"], population);
         assert_eq!(fs::read(scratch.path("again.mc")).unwrap(), fs::read(scratch.path(name)).unwrap());
     }
+    for name in ["table.rle", "table.mc", "tube.rle"] {
+        scratch.json(&format!("run {name} -g 0 --output again-{name}"));
+        assert_eq!(fs::read(scratch.path(&format!("again-{name}"))).unwrap(), fs::read(scratch.path(name)).unwrap());
+    }
+    scratch.json("run --rule WireWorld:T0,12 --size 20x12 --seed 7 -g 0 --output soup.rle");
+    assert_eq!(fs::read(scratch.path("soup.rle")).unwrap(), fs::read(scratch.path("tube.rle")).unwrap());
     for shape in ["islands", "disc", "gradient"] {
         scratch.json(&format!("run --size 96x64 --seed 7 --soup {shape} --symmetry C2 -g 0 --output soup.rle"));
         assert_eq!(

@@ -34,7 +34,9 @@ impl IconSheet {
         for sample in 0..samples * samples {
             let at = [place(x, sample % samples), place(y, sample / samples)];
             let (colour, opacity) = looks.icons[state].at(at, looks.colours[state]);
-            sum.iter_mut().zip(self.theme.state_channels(colour)).for_each(|(sum, channel)| *sum += channel * opacity);
+            sum.iter_mut()
+                .zip(self.theme.state_channels(looks, colour))
+                .for_each(|(sum, channel)| *sum += channel * opacity);
         }
         sum.map(|sum| (255.0 * sum / (samples * samples) as f32).round() as u8)
     }

@@ -1,5 +1,6 @@
 //! Every compute kernel, and its source.
 
+use super::gates::gates_function;
 use super::shader::{assemble, wgsl};
 use super::shape::Shape;
 use super::stages::advance_function;
@@ -141,7 +142,14 @@ impl Kernel {
                 let settings =
                     [("WORKGROUP", workgroup), ("WALLS", walls.into()), ("STAYS_EMPTY", diagram.stays_empty().into())];
                 let constants = [&settings[..], &state_constants(diagram.states)].concat();
-                Inputs::of(diagram).assemble(&constants, &[wgsl!("tiles"), wgsl!("automaton")], 5)
+                match gates_function(diagram) {
+                    Some(gates) => assemble(&constants, &[wgsl!("tiles"), wgsl!("automaton"), wgsl!("gated"), &gates]),
+                    None => Inputs::of(diagram).assemble(
+                        &constants,
+                        &[wgsl!("tiles"), wgsl!("automaton"), wgsl!("looked_up")],
+                        5,
+                    ),
+                }
             }
             Self::Rim { inputs, planes, glue, shift } => {
                 let (kind, is_top) = match glue {

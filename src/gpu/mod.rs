@@ -4,6 +4,7 @@ mod device;
 mod devices;
 mod error;
 mod fragment;
+mod gates;
 mod kernels;
 mod launch;
 mod pacing;
@@ -20,6 +21,7 @@ pub use device::{Gpu, Ticket, new_instance};
 pub use devices::Devices;
 pub use error::{Fault, GpuError};
 pub use fragment::{FragmentPass, Module, Shading, begin_pass, size_of_view};
+pub use gates::gates_function;
 pub use kernels::{Inputs, Kernel};
 pub use launch::{Launch, Resource};
 #[cfg(test)]

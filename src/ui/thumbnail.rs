@@ -20,10 +20,11 @@ pub fn thumbnail(ui: &mut Ui, theme: &Theme, cells: &Cells, rule: Option<Automat
     for (cell, state) in cells.iter() {
         let corner = rect.center() + vec2((cell.x as f64 - x) as f32, (cell.y as f64 - y) as f32) * side;
         let drawn = if side > 3.0 { side - (0.12 * side).max(0.7) } else { side.max(1.0) };
-        let fill = match rule.map(|automaton| theme.legible(automaton.looks.colours[usize::from(state)])) {
-            Some([red, green, blue]) => egui::Color32::from_rgb(red, green, blue),
-            None => colour(if state == 1 { theme.young } else { theme.dying[1] }),
-        };
+        let fill =
+            match rule.map(|automaton| theme.legible(&automaton.looks, automaton.looks.colours[usize::from(state)])) {
+                Some([red, green, blue]) => egui::Color32::from_rgb(red, green, blue),
+                None => colour(if state == 1 { theme.young } else { theme.dying[1] }),
+            };
         painter.rect_filled(egui::Rect::from_min_size(corner, vec2(drawn, drawn)), (0.15 * side).floor(), fill);
     }
 }

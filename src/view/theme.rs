@@ -1,5 +1,7 @@
 //! Colour schemes.
 
+use crate::life::automaton::Looks;
+
 /// sRGB, as 0xRRGGBB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(u32);
@@ -187,8 +189,14 @@ impl Theme {
         self.channels(colour).map(|channel| channel * channel * share as f32)
     }
 
-    /// A state's own colour, made just strong enough to be seen against the background.
-    pub fn legible(&self, colour: [u8; 3]) -> [u8; 3] {
+    /// A colour of `looks`, made to stand out from this background as it does from its own.
+    pub fn legible(&self, looks: &Looks, mut colour: [u8; 3]) -> [u8; 3] {
+        let lightness =
+            |[red, green, blue]: [u8; 3]| i16::from(red.max(green).max(blue)) + i16::from(red.min(green).min(blue));
+        if (lightness(looks.colours[0]) < 255) != self.is_dark {
+            // Light and dark change places, and the hue stays.
+            colour = colour.map(|channel| (i16::from(channel) + 255 - lightness(colour)) as u8);
+        }
         let flip = |colour: [u8; 3]| colour.map(|byte| if self.is_dark { byte } else { 255 - byte });
         let [red, green, blue] = flip(colour).map(f32::from);
         let lack = (LEAST_STRENGTH - 0.3 * red - 0.5 * green - 0.2 * blue).max(0.0);
@@ -196,9 +204,9 @@ impl Theme {
     }
 
     /// As the shaders take it.
-    pub fn state_channels(&self, colour: [u8; 3]) -> [f32; 4] {
+    pub fn state_channels(&self, looks: &Looks, colour: [u8; 3]) -> [f32; 4] {
         let [red, green, blue] =
-            self.legible(colour).map(|byte| f32::from(if self.is_dark { byte } else { 255 - byte }) / 255.0);
+            self.legible(looks, colour).map(|byte| f32::from(if self.is_dark { byte } else { 255 - byte }) / 255.0);
         [red, green, blue, 1.0]
     }
 

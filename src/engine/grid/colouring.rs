@@ -125,10 +125,10 @@ pub fn colour(gpu: &Gpu, source: &Source<'_>, contents: &Contents, targets: &mut
         has_own_colours: contents.automaton.is_some(),
     };
     let mut colours = [[0.0; 4]; 256];
-    for (slot, colour) in
-        colours.iter_mut().zip(contents.automaton.iter().flat_map(|automaton| &automaton.looks.colours))
-    {
-        *slot = contents.sight.theme.state_channels(*colour);
+    if let Some(automaton) = contents.automaton {
+        for (slot, colour) in colours.iter_mut().zip(&automaton.looks.colours) {
+            *slot = contents.sight.theme.state_channels(&automaton.looks, *colour);
+        }
     }
     let colours = Uniform::constant(gpu, &colours);
     gpu.submit("gather", |encoder| {

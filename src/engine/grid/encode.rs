@@ -8,7 +8,7 @@ use super::schedule::{Batch, Task};
 use super::slab::{Grid, Slab};
 use super::sleep::{COMPARING, STEPPING, Sleep, Tiling};
 use super::transfer::BlockWrite;
-use crate::gpu::{Gpu, Kernel, Launch, Resource, Shape, Ticket, Uniform};
+use crate::gpu::{Gpu, Kernel, Launch, Resource, Shape, Ticket, Uniform, gates_function};
 use crate::life::Rule;
 
 pub struct Encoder {
@@ -65,12 +65,13 @@ impl Launches<'_> {
 
 impl Encoder {
     pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape, rule: &Rule) -> Self {
+        let looked_up = rule.automaton().filter(|automaton| gates_function(&automaton.diagram).is_none());
         let seam_bytes = u64::from(layout.seam_texels()) * size_of::<BlockWrite>() as u64;
         Self {
             sleep: Sleep::new(gpu, layout, shape, rule.range()),
             dense: Tiling::dense(layout.size, shape),
             tiling: Uniform::new(gpu),
-            diagram: rule.automaton().map(|automaton| upload_diagram(gpu, &automaton.diagram)),
+            diagram: looked_up.map(|automaton| upload_diagram(gpu, &automaton.diagram)),
             rim: Rim::new(gpu, layout, rule),
             seam: (seam_bytes > 0).then(|| gpu.storage("seam", seam_bytes)),
         }

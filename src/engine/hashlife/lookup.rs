@@ -1,11 +1,10 @@
-//! Steps a square of 32×32 cells through a decision diagram. Only a cell beside a change is looked up again.
+//! Steps a square of 32×32 cells through a decision diagram. A cell is looked up again only if a change can matter to it.
 
-use crate::life::automaton::Diagram;
+use crate::life::Automaton;
 use crate::life::tree::Rows;
 
 const SIDE: usize = 32;
-
-type Mask = [u32; SIDE];
+const AREA: usize = SIDE * SIDE;
 
 /// For each byte, a byte for each of its bits.
 static SPREAD: [u64; 256] = {
@@ -17,72 +16,104 @@ static SPREAD: [u64; 256] = {
     table
 };
 
-/// Fills `result` with the middle 16×16, a plane for each that the quarters have.
-pub fn step(diagram: &Diagram, quarters: [&[Rows]; 4], generations: u64, result: &mut [Rows]) {
-    match diagram.inputs.len() {
-        3 => step_with::<3>(diagram, quarters, generations, result),
-        5 => step_with::<5>(diagram, quarters, generations, result),
-        7 => step_with::<7>(diagram, quarters, generations, result),
-        _ => step_with::<9>(diagram, quarters, generations, result),
+pub struct Lookup {
+    automaton: Automaton,
+    /// For each old and new state, a bit for each input at which the rule tells them apart.
+    matters: Box<[[u16; 256]; 256]>,
+    /// Each cell's place, and its new state.
+    changes: Box<[(u16, u8); AREA]>,
+}
+
+/// The states, and a mask of the cells that are not empty.
+fn unpacked(quarters: [&[Rows]; 4]) -> ([u8; AREA], [u32; SIDE]) {
+    let (mut words, mut live) = ([0_u64; AREA / 8], [0; SIDE]);
+    for (index, planes) in quarters.into_iter().enumerate() {
+        let (across, top) = (index % 2, index / 2 * 16);
+        let any: Rows = planes.iter().fold(Rows::default(), |any, rows| std::array::from_fn(|y| any[y] | rows[y]));
+        for y in (0..16).filter(|y| any[*y] != 0) {
+            live[top + y] |= u32::from(any[y]) << (16 * across);
+            for (plane, rows) in planes.iter().enumerate() {
+                words[4 * (top + y) + 2 * across] |= SPREAD[usize::from(rows[y] as u8)] << plane;
+                words[4 * (top + y) + 2 * across + 1] |= SPREAD[usize::from(rows[y] >> 8)] << plane;
+            }
+        }
+    }
+    (bytemuck::cast(words.map(u64::to_le)), live)
+}
+
+impl Lookup {
+    pub fn new(automaton: Automaton) -> Self {
+        let mut matters = Box::new([[0; 256]; 256]);
+        for (input, classes) in automaton.diagram.classes().iter().enumerate() {
+            for (row, old) in matters.iter_mut().zip(classes) {
+                row.iter_mut().zip(classes).for_each(|(inputs, new)| *inputs |= u16::from(old != new) << input);
+            }
+        }
+        Self { automaton, matters, changes: Box::new([(0, 0); AREA]) }
+    }
+
+    /// Fills `result` with the middle 16×16, a plane for each that the quarters have.
+    pub fn step(&mut self, quarters: [&[Rows]; 4], generations: u64, result: &mut [Rows]) {
+        match self.automaton.diagram.inputs.len() {
+            3 => self.step_with::<3>(quarters, generations, result),
+            5 => self.step_with::<5>(quarters, generations, result),
+            7 => self.step_with::<7>(quarters, generations, result),
+            _ => self.step_with::<9>(quarters, generations, result),
+        }
+    }
+
+    fn step_with<const INPUTS: usize>(&mut self, quarters: [&[Rows]; 4], generations: u64, result: &mut [Rows]) {
+        let diagram = &self.automaton.diagram;
+        let offsets: [usize; INPUTS] =
+            std::array::from_fn(|index| (diagram.inputs[index].y * SIDE as i64 + diagram.inputs[index].x) as usize);
+        let (mut cells, live) = unpacked(quarters);
+        // Emptiness stays empty, so at first only the cells that see a live one are due.
+        let mut due = [0_u32; SIDE];
+        for at in &diagram.inputs {
+            (1..SIDE - 1).for_each(|y| due[y] |= live[y.wrapping_add(at.y as usize) % SIDE].rotate_right(at.x as u32));
+        }
+        for left in (0..generations as usize).rev() {
+            // Cells further out can no longer reach the middle.
+            let margin = 8 - left;
+            let (columns, mut count) = (u32::MAX << (2 * margin) >> margin, 0);
+            for (y, row) in std::mem::take(&mut due).into_iter().enumerate().take(SIDE - margin).skip(margin) {
+                let mut row = row & columns;
+                while row != 0 {
+                    let at = y * SIDE + row.trailing_zeros() as usize;
+                    let state = |offset: &usize| cells[at.wrapping_add(*offset) % AREA];
+                    let next =
+                        offsets.iter().fold(diagram.root(), |node, offset| diagram.child(node, state(offset))) as u8;
+                    self.changes[count % AREA] = (at as u16, next);
+                    count += usize::from(next != cells[at % AREA]);
+                    row &= row - 1;
+                }
+            }
+            if count == 0 {
+                break;
+            }
+            for (at, new) in &self.changes[..count] {
+                let at = usize::from(*at) % AREA;
+                let mut inputs = self.matters[usize::from(std::mem::replace(&mut cells[at], *new))][usize::from(*new)];
+                while inputs != 0 {
+                    let seer = at.wrapping_sub(offsets[inputs.trailing_zeros() as usize % INPUTS]) % AREA;
+                    due[seer / SIDE] |= 1 << (seer % SIDE);
+                    inputs &= inputs - 1;
+                }
+                due[at / SIDE] |= 1 << (at % SIDE);
+            }
+        }
+        pack_middle(&cells, result);
     }
 }
 
-fn step_with<const INPUTS: usize>(diagram: &Diagram, quarters: [&[Rows]; 4], generations: u64, result: &mut [Rows]) {
-    let mut words = [0_u64; SIDE * SIDE / 8];
-    // Emptiness stays empty, so at first every live cell counts as changed.
-    let mut changed: Mask = [0; SIDE];
-    for (index, planes) in quarters.into_iter().enumerate() {
-        let (across, top) = (index % 2, index / 2 * 16);
-        for (plane, rows) in planes.iter().enumerate().filter(|(_, rows)| **rows != Rows::default()) {
-            for (y, row) in (top..).zip(rows) {
-                changed[y] |= u32::from(*row) << (16 * across);
-                words[4 * y + 2 * across] |= SPREAD[usize::from(*row as u8)] << plane;
-                words[4 * y + 2 * across + 1] |= SPREAD[usize::from(*row >> 8)] << plane;
-            }
-        }
-    }
-    let mut cells: [u8; SIDE * SIDE] = bytemuck::cast(words.map(u64::to_le));
-    for (plane, rows) in result.iter_mut().enumerate() {
-        *rows = std::array::from_fn(|y| {
-            let (upper, row) = (2 * (y / 8), y ^ 8);
-            quarters[upper][plane][row] >> 8 | quarters[upper + 1][plane][row] << 8
-        });
-    }
-
-    let offsets: [usize; INPUTS] =
-        std::array::from_fn(|index| (diagram.inputs[index].y * SIDE as i64 + diagram.inputs[index].x) as usize);
-    let mut changes = [(0_u16, 0_u8); SIDE * SIDE];
-    for left in (0..generations as usize).rev() {
-        // Cells further out can no longer reach the middle.
-        let margin = 8 - left;
-        let (columns, before) = (u32::MAX << (2 * margin) >> margin, std::mem::take(&mut changed));
-        let mut count = 0;
-        for y in margin..SIDE - margin {
-            let (level, near) = (before[y], before[y - 1] | before[y] | before[y + 1]);
-            let sideways = if INPUTS > 5 { near } else { level };
-            let mut due = (near | sideways << 1 | sideways >> 1) & columns;
-            while due != 0 {
-                let at = y * SIDE + due.trailing_zeros() as usize;
-                let state = |offset: &usize| cells[at.wrapping_add(*offset) % (SIDE * SIDE)];
-                let next = offsets.iter().fold(diagram.root(), |node, offset| diagram.child(node, state(offset))) as u8;
-                changes[count % (SIDE * SIDE)] = (at as u16, next);
-                count += usize::from(next != cells[at % (SIDE * SIDE)]);
-                due &= due - 1;
-            }
-        }
-        for (at, next) in &changes[..count] {
-            let (x, y) = (usize::from(*at) % SIDE, usize::from(*at) / SIDE);
-            let flipped = std::mem::replace(&mut cells[usize::from(*at)], *next) ^ next;
-            changed[y] |= 1 << x;
-            if (8..24).contains(&x) && (8..24).contains(&y) {
-                result
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(plane, rows)| rows[y - 8] ^= u16::from(flipped >> plane & 1) << (x - 8));
-            }
-        }
-        if count == 0 {
-            return;
+fn pack_middle(cells: &[u8; AREA], result: &mut [Rows]) {
+    // The product gathers the lowest bit of each byte in the highest byte.
+    let gathered = |bytes: u64| ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16;
+    let words: &[[u8; 8]] = cells.as_chunks().0;
+    for y in 0..16 {
+        let [west, east] = [1, 2].map(|word| u64::from_le_bytes(words[4 * (y + 8) + word]));
+        for (plane, rows) in result.iter_mut().enumerate() {
+            rows[y] = if west | east == 0 { 0 } else { gathered(west >> plane) | gathered(east >> plane) << 8 };
         }
     }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
+use super::lookup::Lookup;
 use crate::life::tree::Rows;
-use crate::life::{Automaton, Circuit, Input, Rule, Table};
+use crate::life::{Circuit, Input, Rule, Table};
 
 /// Lane `l` of part `p` is row 4 l + p, so that the rows above and below are whole parts but for two shifts.
 type Lanes = [u32; 8];
@@ -123,7 +124,7 @@ fn step_once(planes: &mut [Plane], circuit: &Circuit, states: u16, wires: &mut V
 pub struct SquareStepper {
     /// For even and odd generations. Life has a way of its own.
     circuits: Option<[Arc<Circuit>; 2]>,
-    automaton: Option<Automaton>,
+    lookup: Option<Lookup>,
     states: u16,
     wires: Vec<[u32; 32]>,
 }
@@ -136,14 +137,14 @@ impl SquareStepper {
             _ => None,
         };
         let circuits = table.map(|table| [0, 1].map(|parity| Circuit::of(&table.stored(parity))));
-        Self { circuits, automaton: rule.automaton(), states: rule.states(), wires: Vec::new() }
+        Self { circuits, lookup: rule.automaton().map(Lookup::new), states: rule.states(), wires: Vec::new() }
     }
 
     /// Fills `result`, a plane for each that the quarters have. `parity` is that of the first generation.
     #[inline(always)]
     pub fn step(&mut self, quarters: [&[Rows]; 4], generations: u64, parity: u64, result: &mut [Rows]) {
-        if let Some(automaton) = self.automaton {
-            return super::lookup::step(&automaton.diagram, quarters, generations, result);
+        if let Some(lookup) = &mut self.lookup {
+            return lookup.step(quarters, generations, result);
         }
         let [nw, ne, sw, se] = quarters;
         let Some(circuits) = &self.circuits else {

@@ -304,7 +304,7 @@ fn the_open_plane_pauses_at_its_limit_and_keeps_the_world() {
 #[test]
 fn an_automaton_is_exact_from_its_soup_on_and_skips_what_is_quiet() {
     let mut random = fastrand::Rng::with_seed(8);
-    for rule in ["JvN29", "B2/S34HInvestigator"] {
+    for rule in ["WireWorld", "LifeSuper"] {
         assert_exact_on_all_edges(&gpu(), rule.parse().unwrap(), &mut random, 6);
     }
     let (rule, area) = ("WireWorld".parse().unwrap(), Size::new(901, 530).centred());

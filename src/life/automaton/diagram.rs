@@ -127,6 +127,20 @@ impl Diagram {
         self.inputs.iter().fold(self.root(), |node, offset| self.child(node, state_at(*offset))) as u8
     }
 
+    /// For each input, a number for each state: the same for those that the rule never tells apart there.
+    pub fn classes(&self) -> Vec<Vec<usize>> {
+        let mut nodes = vec![self.root()];
+        let classes_of_next = |_| {
+            let column = |state: u16| nodes.iter().map(|node| self.child(*node, state as u8)).collect::<Vec<u32>>();
+            let columns: Vec<Vec<u32>> = (0..self.states).map(column).collect();
+            nodes = columns.concat();
+            nodes.sort_unstable();
+            nodes.dedup();
+            columns.iter().map(|own| columns.iter().position(|other| other == own).unwrap_or(0)).collect()
+        };
+        self.inputs.iter().map(classes_of_next).collect()
+    }
+
     pub fn stays_empty(&self) -> bool {
         self.next(|_| 0) == 0
     }

@@ -151,7 +151,7 @@ fn look_of(state: u8) -> (String, [u8; 3], Icon) {
     const PULSES: [&str; 8] = ["1", "10", "11", "100", "101", "110", "111", "1000"];
     if let Some(Arrow { way, is_excited, is_special }) = Arrow::of(state) {
         let (kind, colours) = match is_special {
-            false => ("ordinary", [[72, 104, 214], [96, 255, 170]]),
+            false => ("ordinary", [[60, 92, 190], [110, 255, 175]]),
             true => ("special", [[204, 58, 78], [255, 140, 255]]),
         };
         let name =

@@ -21,7 +21,7 @@ fn icon_texture(ui: &Ui, automaton: Automaton, state: usize, theme: &Theme) -> e
             let at =
                 [index % ICON_PIXELS, index / ICON_PIXELS].map(|it| (2 * it + 1) as f32 / ICON_PIXELS as f32 - 1.0);
             let (own, opacity) = icon.at(at, automaton.looks.colours[state]);
-            let [red, green, blue] = theme.legible(own);
+            let [red, green, blue] = theme.legible(&automaton.looks, own);
             Color32::from_rgb(red, green, blue).gamma_multiply(opacity)
         };
         let image = egui::ColorImage::new([ICON_PIXELS; 2], (0..ICON_PIXELS * ICON_PIXELS).map(pixel).collect());
