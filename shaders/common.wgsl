@@ -91,3 +91,10 @@ fn count_cells(rows: vec4u) -> u32 {
     let counts = countOneBits(rows);
     return counts.x + counts.y + counts.z + counts.w;
 }
+
+// The constants are those of Chris Wellons's lowbias32.
+fn scramble(value: vec4u) -> vec4u {
+    var x = (value ^ (value >> vec4u(16u))) * 0x7feb352du;
+    x = (x ^ (x >> vec4u(15u))) * 0x846ca68bu;
+    return x ^ (x >> vec4u(16u));
+}

@@ -7,13 +7,6 @@ const ISLANDS = 1u;
 const DISC = 2u;
 const GRADIENT = 3u;
 
-// The constants are those of Chris Wellons's lowbias32.
-fn scramble(value: vec4u) -> vec4u {
-    var x = (value ^ (value >> vec4u(16u))) * 0x7feb352du;
-    x = (x ^ (x >> vec4u(15u))) * 0x846ca68bu;
-    return x ^ (x >> vec4u(16u));
-}
-
 fn blend(first: vec4i, second: vec4i, fraction: vec4i) -> vec4i {
     let eased = (((fraction * fraction) >> vec4u(12u)) * (12288 - 2 * fraction)) >> vec4u(12u);
     return first + (((second - first) * eased) >> vec4u(12u));

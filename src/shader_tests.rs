@@ -3,8 +3,8 @@
 use naga::back::{hlsl, msl};
 
 use crate::engine::*;
-use crate::gpu::{Inputs, Kernel, Module, ShaderStruct, Shading, Shape};
-use crate::life::{Automaton, Glue, Rule, SoupShape, Symmetry};
+use crate::gpu::{Inputs, Kernel, Module, ShaderStruct, Shading, Shape, SolidKernel};
+use crate::life::{Automaton, Glue, Rule, SoupShape, Space, Symmetry};
 use crate::render::{FlashClock, ViewUniform};
 use crate::view::Palette;
 
@@ -23,6 +23,15 @@ fn modules() -> Vec<naga::Module> {
     ]);
     kernels.extend(SoupShape::ALL.map(Kernel::Fill));
     kernels.extend([Kernel::Compare { planes: 2, workgroup: 64 }, Kernel::Tally { clears: true, workgroup: 64 }]);
+    let sides = [70, 30, 9];
+    let solid = [
+        SolidKernel::Fill { sides, symmetry: Symmetry::D8, is_ball: true },
+        SolidKernel::Count { sides, planes: 2 },
+        SolidKernel::Bricks { planes: 2 },
+        SolidKernel::Coarsen,
+        SolidKernel::Spread { axis: 1 },
+    ];
+    kernels.extend(solid.map(Kernel::Solid));
     for (rule, walls) in [
         ("Life", false),
         ("B2-a/S12", true),
@@ -31,6 +40,7 @@ fn modules() -> Vec<naga::Module> {
         ("Stripes", true),
         ("WireWorld", true),
         ("LifeSuper", false),
+        ("4/4/5/M", true),
     ] {
         kernels.push(match rule.parse().unwrap() {
             Rule::Local(rule) => {
@@ -38,6 +48,9 @@ fn modules() -> Vec<naga::Module> {
             }
             Rule::Larger(rule) => Kernel::Larger { rule, workgroup: 64, walls },
             Rule::Automaton(automaton) => Kernel::Automaton { automaton, workgroup: 64, walls },
+            Rule::Cubic(rule) => {
+                Kernel::Solid(SolidKernel::Step { rule, space: Space { sides, wraps: !walls }, tile: [1, 2, 8] })
+            }
             Rule::Elementary(_) => unreachable!(),
         });
     }
@@ -50,6 +63,9 @@ fn modules() -> Vec<naga::Module> {
         Module::Bloom,
         Module::Draw { has_bloom: true, has_extras: true },
         Module::FlashBlend,
+        Module::Cubes { planes: 2, is_history: false },
+        Module::Doughnut,
+        Module::Halving,
     ];
     let sources = kernels.iter().map(Kernel::source).chain(drawing.map(Module::source));
     sources
@@ -111,4 +127,8 @@ fn structs_have_the_same_fields_at_the_same_offsets_in_rust_and_wgsl() {
     assert_mirrors::<SampleUniform>(&modules);
     assert_mirrors::<Look>(&modules);
     assert_mirrors::<FlashClock>(&modules);
+    assert_mirrors::<SpaceFill>(&modules);
+    assert_mirrors::<StudioUniform>(&modules);
+    assert_mirrors::<StackUniform>(&modules);
+    assert_mirrors::<Rolling>(&modules);
 }

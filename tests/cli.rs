@@ -194,7 +194,10 @@ fn files_stored_by_earlier_releases_still_open() {
         assert_eq!(scratch.json(&format!("run {name} -g 0 --output again.mc"))["population"], population);
         assert_eq!(fs::read(scratch.path("again.mc")).unwrap(), fs::read(scratch.path(name)).unwrap());
     }
-    for name in ["table.rle", "table.mc", "tube.rle"] {
+    scratch.command("present solid-deck.toml --check").assert().success().stderr("");
+    scratch.json("run --rule 4/4/5/M --size 12x10x6 --edges dead --seed 7 --density 0.2 -g 3 --output soup.rle3");
+    assert_eq!(fs::read(scratch.path("soup.rle3")).unwrap(), fs::read(scratch.path("box.rle3")).unwrap());
+    for name in ["table.rle", "table.mc", "tube.rle", "box.rle3"] {
         scratch.json(&format!("run {name} -g 0 --output again-{name}"));
         assert_eq!(fs::read(scratch.path(&format!("again-{name}"))).unwrap(), fs::read(scratch.path(name)).unwrap());
     }
@@ -221,4 +224,51 @@ fn auto_stops_at_the_last_coordinate_and_leaves_a_tree_that_is_over_its_budget()
     fs::write(scratch.path("wide.rle"), soup.replace('!', "12000$12000b2o$12000b2o!")).unwrap();
     let population = |options: &str| scratch.json(&format!("run wide.rle -g 20 {options}"))["population"].clone();
     assert_eq!(population("--memory 1"), population("--engine hashlife"));
+}
+
+#[test]
+fn a_table_comes_back_from_a_saved_pattern_whatever_its_file_was_called() {
+    let scratch = Scratch::new();
+    let table = "@RULE X\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    fs::create_dir(scratch.path("rules")).unwrap();
+    fs::write(scratch.path("rules/P-shared.rule"), "@RULE P-shared\n@COLORS\n1 9 8 7\n").unwrap();
+    for name in ["Ok (1)", "B3S23", "W110", "BriansBrainHistory", "P-x"] {
+        fs::write(scratch.path(&format!("rules/{name}.rule")), table).unwrap();
+        scratch
+            .command("run o2bo! -g 0 --output saved.rle --rule")
+            .arg(format!("rules/{name}.rule"))
+            .assert()
+            .success();
+        scratch.json("run saved.rle -g 1 --output next.rle");
+        assert!(fs::read_to_string(scratch.path("next.rle")).unwrap().contains("\nB2.B!"), "{name}");
+    }
+    assert!(fs::read_to_string(scratch.path("next.rle")).unwrap().contains("1 9 8 7"));
+
+    fs::write(scratch.path("rules/WireWorld.rule"), "@RULE WireWorld\n@TABLE\nbroken").unwrap();
+    assert_eq!(scratch.json("run wireworld-counter --rules rules -g 1")["rule"], "WireWorld");
+}
+
+#[test]
+fn a_glider_has_a_fate_on_a_klein_bottle_and_among_its_own_marks() {
+    let scratch = Scratch::new();
+    let fate = |rule: &str| scratch.json(&format!("run glider --rule {rule} --until-settled -g 3000"))["fate"].clone();
+    assert_eq!(fate("B3/S23:K20*,20")["period"], 160);
+    assert_eq!(fate("LifeHistory")["kind"], "spaceship");
+    assert_eq!(scratch.json("run glider --rule B3/S23:T0,20 -g 1")["suffix"], "T0,20");
+}
+
+#[test]
+fn blocks_are_placed_and_what_is_left_out_is_mentioned() {
+    let scratch = Scratch::new();
+    for (text, population, warns) in [
+        ("#Life 1.05\n#R 0 0\n**\n#R 9 9\n**\n", 4, false),
+        ("#@#\n.@.\n@@@\n", 4, true),
+        ("#MCell 4.20\n#L .A$2.A$\n3A\n", 2, true),
+        ("Glider\n-*-*-*-\n.*.\n..*\n***\n", 5, true),
+    ] {
+        fs::write(scratch.path("it.txt"), text).unwrap();
+        let output = scratch.command("run it.txt -g 0 --json").output().unwrap();
+        assert_eq!(stderr(&output).contains("looks like cells"), warns, "{text}");
+        assert_eq!(scratch.json("run it.txt -g 0")["population"], population, "{text}");
+    }
 }

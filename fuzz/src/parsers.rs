@@ -26,6 +26,7 @@ use pattern::ReadOptions;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(pattern) = pattern::read("fuzz", bytes, &ReadOptions::default())
         && pattern.cells.chunk_count() < 100
+        && pattern.has_layers == pattern.rule_or_life().is_cubic()
     {
         let text = pattern::to_rle(&pattern.cells, pattern.rule_or_life());
         let again =

@@ -7,9 +7,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::trend::{Trend, keeps_rising, steady_trend};
-use crate::engine::World;
+use crate::engine::{Edit, World};
 use crate::gpu::GpuError;
-use crate::life::{Cells, Point};
+use crate::life::{Cells, Point, Rule, Soup, Topology};
 
 /// A periodic population is believed after this many generations, or a quarter of those before it if that is more.
 const EVIDENCE: u64 = 512;
@@ -92,6 +92,9 @@ fn shift_between(before: &Cells, after: &Cells, world: &World) -> Option<Point> 
     if before == after {
         return Some(Point::default());
     }
+    if matches!(world.setup().topology, Topology::Glued(..)) {
+        return None;
+    }
     let population = before.population();
     let boxes_apart = after.bounds()?.corner() - before.bounds()?.corner();
     if before.moved(boxes_apart) == *after {
@@ -167,7 +170,9 @@ impl Search<'_> {
     fn prove(&mut self, trend: Trend) -> Result<Option<Fate>, GpuError> {
         let period = trend.period as u64;
         let step = if self.world.setup().rule.alternates() && period % 2 == 1 { 2 * period } else { period };
-        let tries = if self.series[trend.since] > CROWDED { 12 } else { (128 / step).max(4) };
+        // On a glued grid a spaceship repeats only when it has come all the way round.
+        let reach = if matches!(self.world.setup().topology, Topology::Glued(..)) { 2048 } else { 128 };
+        let tries = if self.series[trend.since] > CROWDED { 12 } else { (reach / step).max(4) };
         let repeat = find_repeat(self.world.duplicate()?, step, tries)?;
         let meets_wall =
             repeat.is_some_and(|(_, shift)| shift != Point::default() && self.world.setup().topology.walls().is_some());
@@ -263,8 +268,27 @@ impl Search<'_> {
     }
 }
 
+/// A copy of a History or Super world with only its live cells, since its marks would spread for ever.
+fn without_marks(world: &World, base: Rule) -> Result<World, GpuError> {
+    let live: Cells = world.read_all()?.iter().map(|(cell, state)| (cell, state % 2)).collect();
+    let mut plain = world.duplicate()?;
+    for edit in [Edit::Fill(world.status().extent, Soup::EMPTY), Edit::Rule(base), Edit::stamp(live)] {
+        plain.edit(&edit)?;
+    }
+    Ok(plain)
+}
+
 /// Advances `world` by `most` generations at most. `keep_going` is told each generation reached.
 pub fn find_fate(world: &mut World, most: u64, keep_going: &mut dyn FnMut(u64) -> bool) -> Result<Fate, GpuError> {
+    // State 6 kills its neighbours, so a world that has it is judged as it is.
+    if let Some(base) = world.setup().rule.unmarked()
+        && world.read_all()?.iter().all(|(_, state)| state != 6)
+    {
+        let mut plain = without_marks(world, base)?;
+        let fate = find_fate(&mut plain, most, keep_going)?;
+        let first = world.generation();
+        return world.run_with(plain.generation() - first, |done| keep_going(first + done)).map(|()| fate);
+    }
     let (start, first) = (world.duplicate()?, world.generation());
     let end = first.saturating_add(most);
     Search { world, start, end, keep_going, series: Vec::new(), first, step: 1, is_refining: false, checked: None }

@@ -21,7 +21,7 @@ impl Dialog {
     pub fn open(purpose: Purpose) -> Self {
         let dialog = rfd::AsyncFileDialog::new();
         let named = |name: &str| dialog.clone().set_file_name(name).save_file();
-        let patterns = ["rle", "cells", "lif", "life", "mc", "mcl", "gz", "txt", "png", "jpg", "jpeg"];
+        let patterns = ["rle", "rle3", "zip", "cells", "lif", "life", "mc", "mcl", "gz", "txt", "png", "jpg", "jpeg"];
         let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
             Purpose::OpenPattern => {
                 Box::pin(dialog.add_filter("Patterns", &patterns).add_filter("All files", &["*"]).pick_file())

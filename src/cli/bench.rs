@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use anyhow::Context;
 use serde::Serialize;
 
 use super::options::{AdapterArguments, WorldArguments, parse_positive_count};
@@ -12,12 +11,14 @@ use crate::document::{dense_world, tune_thoroughly};
 use crate::engine::World;
 use crate::first_use::remember_shape;
 use crate::gpu::Shape;
-use crate::life::{EngineChoice, Size};
+use crate::life::{EngineChoice, Size, Space};
 use crate::render::{Canvas, Picture};
 use crate::storage::config_folder;
-use crate::view::{Camera, Screen, Style, Theme};
+use crate::view::{Camera, Detail, Figure, Pose, Screen, Solid, Style, Theme};
 
 const TIMED_FRAMES: usize = 9;
+
+const DISTANCES: [f64; 4] = [1.0, 2.0, 0.7, 0.5];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,7 +49,7 @@ struct FrameTimes {
     step: f64,
     reduce: f64,
     draw: f64,
-    /// The whole world in view, then 1/8, 1 and 8 pixels a cell.
+    /// The whole world in view, then 1/8, 1 and 8 pixels a cell. In three dimensions, [`DISTANCES`].
     pan: [f64; 4],
 }
 
@@ -57,12 +58,15 @@ struct Report {
     cell_updates_per_second: f64,
     width: u32,
     height: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u32>,
     generations: u64,
     adapter: String,
     rule: String,
     seed: Option<u64>,
     seconds: f64,
-    shape: Shape,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape: Option<Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
     frame_ms: Option<FrameTimes>,
 }
@@ -81,17 +85,23 @@ fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
     let screen = Screen { size: [1920.0, 1080.0], hexagonal: false };
     let mut canvas = Canvas::new(world.gpu(), Size::new(1920, 1080));
     let whole = Camera::fitting(world.status().extent, screen, 0.0);
-    let picture = |camera| Picture::new(camera, screen, Theme::house(), Style::default());
+    let is_cubic = world.setup().rule.is_cubic();
+    // Each picture of a space is new, so it has the first pass of a camera at rest: every pixel, and a ray or more for each.
+    let posed = |camera, pose| {
+        let solid = is_cubic.then_some(Solid { figure: Figure::Space, pose, detail: Detail::Resting });
+        Picture { solid, ..Picture::new(camera, screen, Theme::house(), Style::default()) }
+    };
     let [mut step, mut reduce, mut draw] = [(); 3].map(|()| Vec::new());
     for _ in 0..TIMED_FRAMES {
         step.push(milliseconds(|| world.run(1))?);
         reduce.push(milliseconds(|| world.summary())?);
-        draw.push(milliseconds(|| canvas.draw(world, &picture(whole)))?);
+        draw.push(milliseconds(|| canvas.draw(world, &posed(whole, Pose::default())))?);
     }
     let mut pan = [whole.zoom, 0.125, 1.0, 8.0];
-    for zoom in &mut pan {
+    for (zoom, distance) in pan.iter_mut().zip(DISTANCES) {
+        let pose = Pose { distance, ..Pose::default() };
         let camera = |frame: usize| Camera::new(whole.centre, *zoom).dragged([40.0 * frame as f64, 0.0], screen);
-        let times = (1..=TIMED_FRAMES).map(|frame| milliseconds(|| canvas.draw(world, &picture(camera(frame)))));
+        let times = (1..=TIMED_FRAMES).map(|frame| milliseconds(|| canvas.draw(world, &posed(camera(frame), pose))));
         *zoom = median(times.collect::<Result<_, _>>()?);
     }
     Ok(FrameTimes { step: median(step), reduce: median(reduce), draw: median(draw), pan })
@@ -101,6 +111,11 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let (mut recipe, generations) = (arguments.world.recipe(None)?, arguments.generations);
     anyhow::ensure!(recipe.engine != EngineChoice::HashLife, "bench times the GPU; `run` reports the time of HashLife");
     recipe.engine = EngineChoice::Gpu;
+    let space = recipe.setup.topology.space();
+    anyhow::ensure!(
+        space.is_none() || !arguments.tune && arguments.shape.is_none(),
+        "a three-dimensional rule has no shapes"
+    );
     let mut gpu = arguments.gpu.headless()?;
     let has_team = arguments.shape.is_none_or(|shape| shape.team <= gpu.profile.most_team);
     anyhow::ensure!(has_team, "on {} a team is at most {}", gpu.full_name(), gpu.profile.most_team);
@@ -115,18 +130,20 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let seconds = with_bar("Timing", |progress| {
         milliseconds(|| world.run_with(generations, |done| progress.report(done, generations)))
     })? / 1000.0;
-    let size = recipe.area.size();
-    let cells = if recipe.setup.rule.is_elementary() { size.width.into() } else { size.area() };
+    let size = space.map_or(recipe.area.size().into(), Space::size);
+    let rows = if recipe.setup.rule.is_elementary() { 1 } else { size.layer.height * size.depth.unwrap_or(1) };
+    let cells = u64::from(size.layer.width) * u64::from(rows);
     let report = Report {
         cell_updates_per_second: cells as f64 * generations as f64 / seconds,
-        width: size.width,
-        height: size.height,
+        width: size.layer.width,
+        height: size.layer.height,
+        depth: size.depth,
         generations,
         adapter: gpu.name().into(),
         rule: recipe.setup.rule.to_string(),
         seed: recipe.soup.map(|(soup, _)| soup.seed),
         seconds,
-        shape: world.status().shape.context("this engine has no step kernel")?,
+        shape: world.status().shape,
         frame_ms: arguments.frames.then(|| time_frames(&mut world)).transpose()?,
     };
     if arguments.json {
@@ -138,9 +155,16 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         report.rule,
         report.seed.unwrap_or(0)
     ))?;
-    print(format!("{}, kernel shape {}", gpu.full_name(), report.shape))?;
+    print(gpu.full_name() + &report.shape.map(|shape| format!(", kernel shape {shape}")).unwrap_or_default())?;
     report.frame_ms.map_or(Ok(()), |FrameTimes { step, reduce, draw, pan: [whole, far, exact, close] }| {
         print(format!("A frame: step {step} ms, reduce {reduce} ms, draw {draw} ms"))?;
-        print(format!("Panning while paused: {whole} ms whole, {far} ms at 1:8, {exact} ms at 1:1, {close} ms at 8:1"))
+        print(match space {
+            Some(_) => {
+                format!("Orbiting while paused: {whole}, {far}, {exact} and {close} ms at distances {DISTANCES:?}")
+            }
+            None => {
+                format!("Panning while paused: {whole} ms whole, {far} ms at 1:8, {exact} ms at 1:1, {close} ms at 8:1")
+            }
+        })
     })
 }

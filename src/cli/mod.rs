@@ -27,7 +27,7 @@ struct Cli {
     #[command(flatten)]
     view: view::Arguments,
     /// One more folder of .rule files; may be repeated
-    #[arg(long, global = true, value_name = "DIR", value_parser = parse_folder)]
+    #[arg(long, global = true, help_heading = "World", value_name = "DIR", value_parser = parse_folder)]
     rules: Vec<PathBuf>,
 }
 
@@ -49,11 +49,11 @@ enum Command {
     DescribeKernel(kernel::Arguments),
 }
 
-/// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
 fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|folder| folder.is_dir()).ok_or("there is no such folder")
 }
 
+/// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
 fn with_better_advice(error: clap::Error) -> clap::Error {
     let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let mut cli = Cli::command();

@@ -9,16 +9,16 @@ use clap::Args;
 
 use crate::app::{Launch, Opening};
 use crate::document::Recipe;
-use crate::engine::Supply;
+use crate::engine::{Setup, Supply};
 use crate::first_use;
 use crate::gpu::{Gpu, GpuError, new_instance};
 use crate::job::Progress;
-use crate::life::{Edges, FARTHEST, Size};
+use crate::life::{Edges, FARTHEST, GridSize, Size};
 use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::settings::Settings;
 use crate::storage::config_folder;
-use crate::view::{Style, Theme, Viewpoint};
+use crate::view::{Stance, Style, Theme, View, Viewpoint};
 
 pub const HEADLESS_SIZE: Size = Size::square(4096);
 
@@ -37,11 +37,11 @@ pub fn parse_positive_count(text: &str) -> Result<u64, String> {
 #[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldArguments {
-    /// Such as B3/S23, 345/2/4, W30, a preset's name, or a .rule file or its name [default: the file's rule, else B3/S23]
+    /// Such as B3/S23, 345/2/4, W30, 3D4,5/5, a preset's name, or a .rule file or its name [default: the file's rule, else B3/S23]
     #[arg(long)]
     rule: Option<String>,
-    /// The grid in cells [default: the file's; for a soup 4096, or the window's shape]
-    #[arg(long, value_name = "WxH|N")]
+    /// The grid in cells [default: the file's; for a soup 4096, the window's shape, or a cube of 128]
+    #[arg(long, value_name = "WxH|WxHxD|N")]
     size: Option<String>,
     /// A torus, walls, the infinite plane, or a twisted surface [default: the file's; wrap for a soup or with --size; else open]
     #[arg(long, value_name = "wrap|dead|open|klein|cross|sphere")]
@@ -82,10 +82,13 @@ impl WorldArguments {
         }
         let mut shelf = Shelf::in_folder(Path::new(""));
         shelf.folders.splice(..0, pattern.and_then(Path::parent).filter(|folder| folder.is_dir()).map(Path::to_owned));
+        let size: Option<GridSize> = parsed(self.size.as_ref())?;
         Ok(WorldOptions {
             source,
             rule: self.rule.as_ref().map(|rule| shelf.spec(rule)).transpose()?,
-            size: parsed(self.size.as_ref())?,
+            rule_folders: Vec::new(),
+            size: size.map(|size| size.layer),
+            depth: size.and_then(|size| size.depth),
             edges: self.edges,
             density: parsed(self.density.as_ref())?,
             seed: self.seed,
@@ -123,6 +126,24 @@ pub struct ViewArguments {
     /// No trails where cells have died
     #[arg(long)]
     no_trails: bool,
+    /// How a two-dimensional world is shown [default: flat]
+    #[arg(long, value_name = "flat|doughnut|spacetime")]
+    view: Option<String>,
+    /// In three dimensions, where the camera is, in degrees
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true, value_parser = parse_centre)]
+    orbit: Option<[f64; 2]>,
+    /// How far away it is; at 1 the whole grid fits [default: all the cells fit]
+    #[arg(long)]
+    distance: Option<f64>,
+    /// The degrees a second by which it circles
+    #[arg(long, allow_hyphen_values = true)]
+    spin: Option<f64>,
+    /// How far a doughnut is rolled up, from 0 to 1 [default: 1]
+    #[arg(long)]
+    roll: Option<f64>,
+    /// The share of a three-dimensional grid's height that is shown [default: 1]
+    #[arg(long)]
+    cut: Option<f64>,
 }
 
 fn parse_centre(text: &str) -> Result<[f64; 2], String> {
@@ -133,8 +154,34 @@ fn parse_centre(text: &str) -> Result<[f64; 2], String> {
 }
 
 impl ViewArguments {
+    /// Refuses a view that the world does not suit, and warns of options that do nothing.
+    pub fn check(&self, setup: &Setup) -> anyhow::Result<()> {
+        let stance = self.viewpoint()?.stance;
+        let view = stance.view.unwrap_or_default();
+        setup.check_view(view).map_err(|cause| anyhow!("--view {}: {cause}", view.name()))?;
+        let is_cubic = setup.rule.is_cubic();
+        let orbits = self.orbit.is_some() || self.distance.is_some() || self.spin.is_some();
+        let idle = [
+            (
+                orbits && view == View::Flat && !is_cubic,
+                "--orbit, --distance and --spin need --view, or a three-dimensional rule",
+            ),
+            (self.roll.is_some() && view == View::Flat, "--roll needs --view"),
+            (self.cut.is_some() && !is_cubic, "--cut needs a three-dimensional rule"),
+            (
+                is_cubic && (self.zoom.is_some() || self.centre.is_some()),
+                "in three dimensions, use --distance and --orbit for --zoom and --centre",
+            ),
+        ];
+        idle.into_iter().filter(|(is_idle, _)| *is_idle).for_each(|(_, warning)| log::warn!("{warning}"));
+        Ok(())
+    }
+
     pub fn viewpoint(&self) -> anyhow::Result<Viewpoint> {
-        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, span: None, centre: self.centre })
+        let Self { orbit, distance, roll, cut, spin, .. } = *self;
+        let stance = Stance { view: parsed(self.view.as_ref())?, orbit, distance, roll, cut, spin };
+        stance.check().map_err(|(option, cause)| anyhow!("--{option}: {cause}"))?;
+        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, span: None, centre: self.centre, stance })
     }
 
     /// `usual` with what these options change.

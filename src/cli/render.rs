@@ -12,8 +12,8 @@ use crate::document::Recipe;
 use crate::engine::World;
 use crate::life::{Rect, Size, parse_count};
 use crate::render::{Canvas, Picture};
-use crate::view::{Screen, Style, Theme};
-use crate::viewer::Subject;
+use crate::view::{Detail, Screen, Stance, Style, Theme};
+use crate::viewer::{Orbiter, Subject, fitting_distance};
 use crate::{export, storage};
 
 /// About 3 GiB of picture.
@@ -56,11 +56,12 @@ pub fn resolution(text: Option<&String>, default: Size) -> anyhow::Result<Size> 
 }
 
 /// A soup's grid; or all that a pattern covers at the given generations, found by running a copy.
-fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Result<Subject> {
+/// Also returns the distance at which that fits in three dimensions.
+fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Result<(Subject, f64)> {
     if recipe.soup.is_some() {
-        return Ok(Subject::of(recipe));
+        return Ok((Subject::of(recipe), 1.0));
     }
-    let (mut scout, mut covered) = (world.duplicate()?, Vec::new());
+    let (mut scout, mut covered, mut distance) = (world.duplicate()?, Vec::new(), 0.0);
     for generation in generations {
         with_bar("Framing", |progress| {
             scout.run_with(generation - (scout.generation() - world.generation()), |done| {
@@ -68,12 +69,10 @@ fn subject(recipe: &Recipe, world: &World, generations: &[u64]) -> anyhow::Resul
             })
         })?;
         covered.extend(scout.summary()?.bounds);
+        distance = fitting_distance(&scout.status()).max(distance);
     }
-    Ok(Subject {
-        area: covered.into_iter().reduce(Rect::union).unwrap_or(recipe.subject()),
-        is_soup: false,
-        is_round: false,
-    })
+    let area = covered.into_iter().reduce(Rect::union).unwrap_or(recipe.subject());
+    Ok((Subject { area, is_soup: false, is_round: false }, distance))
 }
 
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
@@ -90,15 +89,24 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let generations = arguments.generations.unwrap_or(if save_animation.is_some() { 120 } else { 0 });
     let (viewpoint, theme) = (arguments.view.viewpoint()?, arguments.view.theme()?.unwrap_or(Theme::house()));
     let recipe = arguments.world.recipe(arguments.pattern.as_deref())?;
+    arguments.view.check(&recipe.setup)?;
     storage::check_distinct(output, recipe.file(), "the pattern that is being read")?;
     let gpu = arguments.gpu.headless()?;
     let mut world = recipe.build_named(&gpu)?;
 
     let first = if save_animation.is_some() { *skip } else { skip + generations };
     let screen = Screen { size: [size.width.into(), size.height.into()], hexagonal: recipe.setup.rule.is_hexagonal() };
-    let camera = subject(&recipe, &world, &[first, first.midpoint(skip + generations), skip + generations])?
-        .camera(viewpoint, screen);
-    let picture = Picture::new(camera, screen, theme, arguments.view.style(Style::default()));
+    let (subject, distance) =
+        subject(&recipe, &world, &[first, first.midpoint(skip + generations), skip + generations])?;
+    let camera = subject.camera(viewpoint, screen);
+    let mut orbiter = Orbiter::default();
+    orbiter.take(Stance { distance: viewpoint.stance.distance.or(Some(distance)), ..viewpoint.stance }, 0.0);
+    let flat = Picture::new(camera, screen, theme, arguments.view.style(Style::default()));
+    let seen_by = |orbiter: &Orbiter| Picture {
+        solid: orbiter.solid(&recipe.setup, (camera, screen), false, Detail::Final),
+        ..flat
+    };
+    let picture = seen_by(&orbiter);
     let mut canvas = Canvas::new(&gpu, size);
     with_bar("Running", |progress| run_to_picture(&mut world, first, &mut canvas, &picture, progress))?;
     let Some(save_animation) = save_animation else {
@@ -109,8 +117,9 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     with_bar("Rendering", |progress| {
         let mut frames = (0..count).map(|index| {
             progress.report(index, count);
-            world.run(if index == 0 { 0 } else { *step })?;
-            canvas.draw(&mut world, &picture)?;
+            canvas.run(&mut world, &picture, if index == 0 { 0 } else { *step })?;
+            canvas.draw(&mut world, &seen_by(&orbiter))?;
+            orbiter.glide(f64::from(*fps).recip());
             Ok(canvas.image()?)
         });
         save_animation(&mut frames, size, *fps, output)

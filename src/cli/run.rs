@@ -16,7 +16,7 @@ use crate::document::{Recipe, save_world, write_world};
 use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::life::{EngineChoice, parse_count};
+use crate::life::{Edges, EngineChoice, Topology, parse_count};
 use crate::pattern::{About, Format, Source};
 use crate::storage;
 use crate::words::printable;
@@ -34,7 +34,7 @@ pub struct Arguments {
     /// How many generations to advance, such as 1000, 1e9 or 2^40; with --until-settled, the most
     #[arg(long, short, value_name = "N", required_unless_present = "until_settled", value_parser = parse_count)]
     generations: Option<u64>,
-    /// Save the result as .rle, .mc or .cells, with or without .gz; - writes RLE to standard output, in place of the report
+    /// Save the result as .rle, .rle3, .mc or .cells, with or without .gz; - writes RLE to standard output, in place of the report
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Report as one JSON object
@@ -64,6 +64,11 @@ struct Report {
     edges: &'static str,
     width: i64,
     height: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u32>,
+    /// For a grid that the fields above do not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suffix: Option<String>,
     seed: Option<u64>,
     generation: u64,
     population: u128,
@@ -78,10 +83,11 @@ struct Report {
 
 impl Report {
     fn text(&self, about: &About, census: Option<&Census>) -> String {
-        let grid = if self.edges == "open" {
-            "open plane".into()
-        } else {
-            format!("{}x{}, {}", self.width, self.height, self.edges)
+        let depth = self.depth.map(|depth| format!("x{depth}")).unwrap_or_default();
+        let grid = match &self.suffix {
+            Some(suffix) => format!("{suffix}, {}", self.edges),
+            None if self.edges == "open" => "open plane".into(),
+            None => format!("{}x{}{depth}, {}", self.width, self.height, self.edges),
         };
         let figures = [
             ("name", about.name.clone()),
@@ -144,6 +150,9 @@ fn advance_with_graph(
 fn take_census(world: &mut World) -> anyhow::Result<Census> {
     let setup = world.setup();
     Census::check_population(world.summary()?.population)?;
+    if matches!(setup.topology, Topology::Glued(..)) {
+        log::warn!("an object that lies across a twisted or shifted edge is counted in pieces");
+    }
     let (cells, torus) = (world.read_all()?, setup.topology.torus());
     with_bar("Counting", |progress| Census::of_cells(&cells, torus, &setup.rule, progress))
 }
@@ -183,6 +192,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         format.check_holds(&recipe.setup.rule)?;
     }
     check_files(arguments, &recipe)?;
+    ensure!(!arguments.until_settled || !recipe.setup.rule.is_cubic(), "there is no fate in three dimensions");
     if arguments.census {
         Census::check(&recipe.setup.rule)?;
     }
@@ -230,12 +240,17 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let setup = world.setup();
     let summary = world.summary()?;
     // The open plane's grid is an inner matter, so there the size is that of the pattern.
-    let extent = setup.topology.grid().or(summary.bounds).unwrap_or_default();
+    let space = setup.topology.space();
+    let extent = space.map(|space| space.layer(0)).or(setup.topology.grid()).or(summary.bounds).unwrap_or_default();
+    let extent = setup.topology.across_tube(extent);
+    let unusual = setup.topology.bounds().filter(|bounds| !Edges::PLAIN.contains(&bounds.edges));
     let report = Report {
         rule: setup.rule.to_string(),
         edges: setup.topology.edges().name(),
         width: extent.width,
         height: extent.height,
+        depth: space.map(|space| space.sides[2]),
+        suffix: unusual.map(|bounds| bounds.to_string()),
         seed: recipe.soup.map(|(soup, _)| soup.seed),
         generation: setup.generation,
         population: summary.population,

@@ -1,9 +1,10 @@
 //! Brings a world to the moment of a picture, with the glow, ages and trails that it would have on screen.
 
-use crate::engine::{HISTORY, World, run_towards_picture};
+use crate::engine::{HISTORY, TRACED_GENERATIONS, World, run_towards_picture};
 use crate::gpu::GpuError;
 use crate::job::Progress;
 use crate::render::{Canvas, Picture};
+use crate::view::{Detail, Figure, Solid};
 
 /// Advances by `generations`, and leaves the picture on `canvas`.
 pub fn run_to_picture(
@@ -14,10 +15,16 @@ pub fn run_to_picture(
     progress: &Progress,
 ) -> Result<(), GpuError> {
     let shows_ages = picture.camera.zoom > 0.7 && (picture.theme.shows_history() || picture.style.shows_activity);
-    let drawn = if shows_ages { generations.min(HISTORY) } else { 0 };
-    run_towards_picture(world, generations - drawn, drawn, |done| progress.report(done, generations))?;
+    let (drawn, traced) = match picture.solid.map(|solid| solid.figure) {
+        Some(Figure::Spacetime(_)) => (0, generations.min(TRACED_GENERATIONS)),
+        None | Some(Figure::Doughnut) if shows_ages => (generations.min(HISTORY), 0),
+        _ => (0, 0),
+    };
+    run_towards_picture(world, generations - drawn - traced, drawn, |done| progress.report(done, generations))?;
+    canvas.run(world, picture, traced)?;
+    let draft = Picture { solid: picture.solid.map(|solid| Solid { detail: Detail::Moving, ..solid }), ..*picture };
     for _ in 0..drawn {
-        canvas.draw(world, picture)?;
+        canvas.draw(world, &draft)?;
         world.run(1)?;
     }
     canvas.draw(world, picture)

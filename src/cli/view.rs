@@ -44,6 +44,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
         source => source.is_none() && options.size.is_none(),
     };
     let recipe = (!is_read_later).then(|| read_recipe(&options)).transpose()?;
+    recipe.as_ref().map(|recipe| view.check(&recipe.setup)).transpose()?;
     window.open(Box::new(move |viewer| {
         recipe.as_ref().map(|recipe| recipe.check_fits(&viewer.gpu())).transpose()?;
         viewer.theme = theme.unwrap_or(viewer.theme);

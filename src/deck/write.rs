@@ -6,6 +6,7 @@ use anyhow::{Context, bail};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::scene::{Scene, VERSION};
+use crate::life::GridSize;
 use crate::pattern::Source;
 use crate::storage;
 use crate::view::Speed;
@@ -18,7 +19,8 @@ pub fn pair(numbers: [f64; 2]) -> Item {
 fn table_of(scene: &Scene, folder: &Path) -> Table {
     let count = |count: u64| i64::try_from(count).map_or_else(|_| value(count.to_string()), value);
     let flag = |is_set: bool| is_set.then(|| value(true));
-    let world = &scene.world;
+    let rounded = |number: f64| value((number * 1e4).round() / 1e4);
+    let (world, stance) = (&scene.world, scene.view.stance);
     let (pattern, cells) = match &world.source {
         Some(Source::File(path)) => (Some(path.strip_prefix(folder).unwrap_or(path).display().to_string()), None),
         Some(Source::Catalogue(id)) => (Some(id.clone()), None),
@@ -34,7 +36,7 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
         ("cells", cells.map(value)),
         ("text", words.map(value)),
         ("rule", world.rule.map(|rule| value(rule.to_string()))),
-        ("size", world.size.map(|size| value(size.to_string()))),
+        ("size", world.size.map(|layer| value(GridSize { layer, depth: world.depth }.to_string()))),
         ("edges", world.edges.map(|edges| value(edges.name()))),
         ("density", world.density.map(|density| value(density.to_string()))),
         ("seed", world.seed.map(count)),
@@ -45,6 +47,12 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
         ("theme", scene.theme.map(|theme| value(theme.name))),
         ("centre", scene.view.centre.map(pair)),
         ("span", scene.view.span.map(pair)),
+        ("view", stance.view.map(|view| value(view.name()))),
+        ("orbit", stance.orbit.map(pair)),
+        ("distance", stance.distance.map(rounded)),
+        ("roll", stance.roll.map(rounded)),
+        ("cut", stance.cut.map(rounded)),
+        ("spin", stance.spin.map(rounded)),
         (
             "speed",
             scene.speed.map(|speed| if let Speed::Rate(rate) = speed { value(rate) } else { value(speed.spelling()) }),

@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use super::saving::save_world;
 use super::timeline::{Moment, WantedFor};
-use crate::engine::{Setup, World};
+use crate::engine::{Setup, Trace, World};
 use crate::gpu::Devices;
 use crate::job::Progress;
 use crate::life::{Cells, Point, Rect};
@@ -35,6 +35,24 @@ impl Capture {
                 None => moment.timeline.replay(&gpu.giving_way(), moment.generation, WantedFor::Cells, progress)?,
             };
             work(&mut world)
+        })
+    }
+
+    /// What happens in `area` from this moment up to a generation.
+    pub fn trace(mut self, area: Rect, last: u64, progress: &Progress) -> anyhow::Result<Trace> {
+        let events = self.moment.timeline.events.clone();
+        self.with_world(progress, |world| {
+            let mut trace = Trace::new(area);
+            trace.record(world)?;
+            for generation in world.generation() + 1..=last {
+                ensure!(!progress.is_cancelled(), "cancelled");
+                world.run(1)?;
+                for event in events.iter().filter(|event| event.generation == generation) {
+                    world.edit(&event.edit)?;
+                }
+                trace.record(world)?;
+            }
+            Ok(trace)
         })
     }
 

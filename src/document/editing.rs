@@ -83,6 +83,7 @@ pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cel
 }
 
 pub fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
+    ensure!(!setup.rule.is_cubic(), "there are no stamps in three dimensions");
     let Some(bounds) = cells.bounds() else { return Ok(None) };
     if let Some(grid) = setup.topology.bounds() {
         let (size, room) = (bounds.size(), grid.size);
@@ -151,6 +152,8 @@ impl Change {
                 let edges = edges.filter(|edges| *edges != setup.topology.edges());
                 let crosses_over = rule.is_some_and(|rule| rule.is_elementary() || setup.rule.is_elementary());
                 ensure!(!crosses_over, "a one-dimensional rule needs a world of its own");
+                let keeps_dimensions = rule.is_none_or(|rule| rule.dimensions() == setup.rule.dimensions());
+                ensure!(keeps_dimensions, "a three-dimensional rule needs a world of its own");
                 rule.unwrap_or(setup.rule).check_edges(edges.unwrap_or(setup.topology.edges()))?;
                 plan(edges.map(Edit::Edges).into_iter().chain(rule.map(Edit::Rule)).collect())
             }

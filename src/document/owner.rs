@@ -437,13 +437,20 @@ impl Document {
     /// From then on nothing interferes with the world.
     pub fn after_last_edit(&self) -> Capture {
         let timeline = &self.live.timeline;
-        let generation = timeline.events.last().map_or(timeline.start(), |event| event.generation);
-        Capture { moment: timeline.moment(generation), devices: self.devices.clone(), copy: None }
+        self.recall_at(timeline.events.last().map_or(timeline.start(), |event| event.generation))
     }
 
-    /// The present moment, with no copy of its world.
+    pub fn first_generation(&self) -> u64 {
+        self.live.timeline.start()
+    }
+
+    /// A moment, with no copy of its world.
+    pub fn recall_at(&self, generation: u64) -> Capture {
+        Capture { moment: self.live.timeline.moment(generation), devices: self.devices.clone(), copy: None }
+    }
+
     fn recall(&self) -> Capture {
-        Capture { moment: self.live.moment(), devices: self.devices.clone(), copy: None }
+        self.recall_at(self.live.world.generation())
     }
 
     pub fn capture(&self) -> anyhow::Result<Capture> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::spatial;
 use crate::engine::{self, Company, Edit, Flip, Setup, Supply, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
@@ -15,6 +16,7 @@ use crate::life::{
 };
 use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::golly::Showpiece;
+use crate::pattern::rules::Shelf;
 use crate::pattern::{About, Pattern, ReadOptions, Source, WorldOptions, expanded};
 use crate::view::Speed;
 
@@ -75,12 +77,25 @@ impl Recipe {
             rule: options.rule.map(|spec| spec.rule),
             room: options.size.or(options.rule.and_then(|spec| spec.bounds).map(|bounds| bounds.size)).map(finite),
             keeps_trees: true,
+            shelf: Shelf { borrowed: options.rule_folders.clone(), ..Shelf::default() },
             progress: progress.clone(),
-            ..ReadOptions::default()
         };
         let pattern = options.source.as_ref().map(|source| source.read(&read_options)).transpose()?;
         let in_file = pattern.as_ref().and_then(|pattern| pattern.rule);
         let rule = options.rule.or(in_file).map_or_else(Rule::life, |spec| spec.rule);
+        let soup = Soup {
+            density: options.density.unwrap_or(Density::HALF),
+            seed: options.seed.unwrap_or_else(Soup::random_seed),
+            form: Form { shape: options.shape.unwrap_or_default(), symmetry: options.symmetry.unwrap_or_default() },
+        };
+        if rule.is_cubic() {
+            let (Some(pattern), Some(source)) = (pattern, &options.source) else {
+                return spatial::of_soup(rule, options, soup);
+            };
+            let recipe = spatial::of_pattern(rule, options, pattern).with_context(|| source.label())?;
+            return Ok(Self { source: Some(source.clone()), ..recipe });
+        }
+        ensure!(options.depth.is_none(), "a size of WxHxD needs a three-dimensional rule, and {rule} is not one");
         let bounds = options.rule.and_then(|spec| spec.bounds).or(in_file.and_then(|spec| spec.bounds));
         let size = options.size.or(bounds.map(|bounds| bounds.size)).map(finite);
         let is_finite = options.engine != Some(EngineChoice::HashLife) && (pattern.is_none() || size.is_some());
@@ -94,11 +109,6 @@ impl Recipe {
         let is_square = edges == Edges::Glued(Glue::Sphere);
         let default_size = if is_square { Size::square(default_size.height) } else { default_size };
         let (Some(pattern), Some(source)) = (pattern, &options.source) else {
-            let soup = Soup {
-                density: options.density.unwrap_or(Density::HALF),
-                seed: options.seed.unwrap_or_else(Soup::random_seed),
-                form: Form { shape: options.shape.unwrap_or_default(), symmetry: options.symmetry.unwrap_or_default() },
-            };
             let needs_two_dimensions =
                 soup.form.shape == SoupShape::Disc || matches!(soup.form.symmetry, Symmetry::C4 | Symmetry::D8);
             ensure!(
@@ -121,15 +131,16 @@ impl Recipe {
         let area = size.centred();
         let covered = if rule.is_elementary() { Rect { height: 1, ..area } } else { area };
         let area = if edges == Edges::Open { covered } else { area };
+        let newest_row = rule.is_elementary().then_some(area.y);
+        let setup = Setup { rule, topology: Topology::new(edges, area), generation: 0, newest_row };
+        Self { soup: Some((soup, covered)), ..Self::empty(setup, area) }
+    }
+
+    pub(super) fn empty(setup: Setup, area: Rect) -> Self {
         Self {
-            setup: Setup {
-                rule,
-                topology: Topology::new(edges, area),
-                generation: 0,
-                newest_row: rule.is_elementary().then_some(area.y),
-            },
+            setup,
             area,
-            soup: Some((soup, covered)),
+            soup: None,
             clearing: None,
             cells: Arc::default(),
             tree: None,
@@ -181,18 +192,14 @@ impl Recipe {
             edges == Edges::Open || newest_row.is_none_or(|row| area.contains(Point::new(0, row))),
             "its Row lies outside the grid"
         );
+        let setup = Setup { rule, topology: Topology::new(edges, area), generation: pattern.generation, newest_row };
         Ok(Self {
-            setup: Setup { rule, topology: Topology::new(edges, area), generation: pattern.generation, newest_row },
-            area,
-            soup: None,
-            clearing: None,
             cells: Arc::new(pattern.cells),
             tree: pattern.tree.map(Arc::new),
             engine,
-            companions: Vec::new(),
             about: pattern.about,
-            source: None,
             warnings: pattern.warnings,
+            ..Self::empty(setup, area)
         })
     }
 
@@ -207,9 +214,20 @@ impl Recipe {
         }
     }
 
+    /// Whether a pattern that suits the GPU must go to HashLife all the same.
+    fn is_too_long_for(&self, gpu: &Gpu) -> bool {
+        let may_choose =
+            self.engine == EngineChoice::Auto && self.setup.check_hashlife().is_ok() && self.soup.is_none();
+        may_choose && matches!(engine::check_fits(gpu, &self.setup, self.area), Err(GpuError::TooLong { .. }))
+    }
+
     /// Refuses a world that this adapter cannot hold, without taking any memory.
     pub fn check_fits(&self, gpu: &Gpu) -> Result<(), GpuError> {
-        if self.starts_as_tree() { Ok(()) } else { engine::check_fits(gpu, &self.setup, self.area) }
+        if self.starts_as_tree() || self.is_too_long_for(gpu) {
+            Ok(())
+        } else {
+            engine::check_fits(gpu, &self.setup, self.area)
+        }
     }
 
     pub fn build(&self, supply: impl Into<Supply>) -> Result<World, GpuError> {
@@ -224,7 +242,7 @@ impl Recipe {
 
     fn build_under(&self, rule: Rule, supply: Supply) -> Result<World, GpuError> {
         let setup = Setup { rule, ..self.setup };
-        let mut world = if self.starts_as_tree() {
+        let mut world = if self.starts_as_tree() || self.is_too_long_for(supply.gpu()?) {
             engine::new_tree_world(supply, setup, self.tree.as_deref(), self.engine)?
         } else {
             engine::new_world(supply.gpu()?, setup, self.area, self.engine)?
@@ -274,7 +292,11 @@ impl Recipe {
     pub fn title(&self) -> String {
         let file_name = self.file().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
         let of_soup = self.soup.map(|(soup, _)| {
-            let kind = if soup.form.shape == SoupShape::Even { "Soup" } else { soup.form.shape.title() };
+            let kind = match soup.form.shape {
+                SoupShape::Even => "Soup",
+                SoupShape::Disc if self.setup.rule.is_cubic() => "Ball",
+                shape => shape.title(),
+            };
             match soup.form.symmetry {
                 _ if soup == Soup::EMPTY => "Empty world".into(),
                 Symmetry::C1 => format!("{kind}, seed {}", soup.seed),

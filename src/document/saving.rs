@@ -25,13 +25,22 @@ pub fn write_world(
         format.check_holds(&setup.rule)?;
         return Ok(write_macrocell(output, &world.to_tree()?, about, setup.rule_spec(), setup.generation)?);
     }
-    let bounds = world.summary()?.bounds.unwrap_or_default();
+    let summary = world.summary()?;
+    let (bounds, cuboid) =
+        (summary.bounds.unwrap_or_default(), summary.bulk.map(|bulk| bulk.cuboid).unwrap_or_default());
     // Golly centres every finite grid, and one that began as the open plane lies elsewhere.
     let shift = setup.topology.centring();
     let position = if bounds.area() == 0 { Point::default() } else { bounds.corner() + shift };
     let newest_row = setup.newest_row.map(|row| row + shift.y);
-    let header =
-        Header { about, rule: setup.rule_spec(), bounds, placement: Some((position, setup.generation)), newest_row };
+    let header = Header {
+        about,
+        rule: setup.rule_spec(),
+        bounds,
+        placement: Some((position, setup.generation)),
+        newest_row,
+        cuboid,
+        space: setup.topology.space(),
+    };
     let mut writer = Writer::new(output, format, &header)?;
     let bands = world.read_bands(bounds);
     let count = bands.len() as u64;

@@ -39,7 +39,7 @@ fn in_clearing(mut pattern: Recipe, side: u32, options: WorldOptions, progress: 
 }
 
 fn check_rule(rule: Rule, setup: &Setup) -> anyhow::Result<()> {
-    ensure!(rule.is_elementary() == setup.rule.is_elementary(), "{rule} and {} differ in their dimensions", setup.rule);
+    ensure!(rule.dimensions() == setup.rule.dimensions(), "{rule} and {} differ in their dimensions", setup.rule);
     Ok(rule.check_edges(setup.topology.edges())?)
 }
 
@@ -73,6 +73,12 @@ pub fn scene_recipe(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::Re
         options.engine = Some(EngineChoice::Gpu);
     }
     let mut recipe = Recipe::resolve(&options, SCENE_SOUP, progress)?;
+    let is_plain =
+        scene.clearing.is_none() && !scene.is_largest && scene.beside.iter().all(|other| other.flip.is_none());
+    ensure!(
+        is_plain || !recipe.setup.rule.is_cubic(),
+        "a clearing, a flipped cell and the largest size need two dimensions"
+    );
     if let Some(side) = scene.clearing {
         recipe = in_clearing(recipe, side, options, progress)?;
     }
@@ -84,7 +90,10 @@ pub fn scene_recipe(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::Re
 pub fn stamp_cells(stamp: &Stamp, rule: &Rule) -> anyhow::Result<Cells> {
     let mut cells = stamp
         .source
-        .read(&ReadOptions { rule: Some(*rule).filter(|rule| rule.states() == 2), ..ReadOptions::default() })?
+        .read(&ReadOptions {
+            rule: Some(*rule).filter(|rule| rule.states() == 2 || rule.automaton().is_some()),
+            ..ReadOptions::default()
+        })?
         .cells;
     for _ in 0..stamp.quarter_turns {
         cells = turned_cells(&cells, Orientation::CLOCKWISE, rule);

@@ -5,14 +5,18 @@ use super::hashlife::TreeEngine;
 use super::interface::World;
 use super::rows::RowEngine;
 use super::setup::{Origin, Setup};
+use super::space::SpaceEngine;
 use super::supply::Supply;
 use super::switching::SwitchingEngine;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::Tree;
-use crate::life::{EngineChoice, Rect, Rule};
+use crate::life::{EngineChoice, Rect, Rule, Topology};
 
 /// An empty world on the GPU. On the open plane, it starts with room for cells in `room`.
 pub fn new_world(gpu: &Gpu, setup: Setup, room: Rect, choice: EngineChoice) -> Result<World, GpuError> {
+    if let (Rule::Cubic(rule), Topology::Space(space)) = (setup.rule, setup.topology) {
+        return Ok(Box::new(SpaceEngine::new(gpu, rule, space, setup.generation)?));
+    }
     let grid = GridEngine::new(gpu, setup, room)?;
     Ok(match (setup.rule, setup.newest_row) {
         (Rule::Elementary(number), Some(newest_row)) => Box::new(RowEngine::new(grid, number, newest_row)),
@@ -35,5 +39,8 @@ pub fn new_tree_world(
 
 /// Refuses a world that this adapter cannot hold, without taking any memory.
 pub fn check_fits(gpu: &Gpu, setup: &Setup, room: Rect) -> Result<(), GpuError> {
-    GridEngine::check_fits(gpu, setup, setup.topology.grid().unwrap_or(room))
+    match (setup.rule, setup.topology) {
+        (Rule::Cubic(rule), Topology::Space(space)) => SpaceEngine::check_fits(gpu, rule, space),
+        _ => GridEngine::check_fits(gpu, setup, setup.topology.grid().unwrap_or(room)),
+    }
 }

@@ -135,6 +135,7 @@ impl Engine for Company {
             contents: first.contents,
             bins: first.bins.clone(),
             icons: first.icons.clone(),
+            exposure: first.exposure,
             companions,
         })
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::framing::{Framing, Sight};
 use super::icons::IconSheet;
 use super::look::Look;
+use super::solid::{Exposure, Workshop};
 use crate::gpu::{Gpu, size_of_view};
 use crate::life::{Automaton, Cells, Rect, Topology};
 
@@ -57,6 +58,8 @@ pub struct Field {
     /// If there are any, the alpha of a bin is its state.
     pub icons: Option<Arc<wgpu::TextureView>>,
     pub companions: Vec<Companion>,
+    /// For a three-dimensional view, whose bins are the pixels of its picture.
+    pub exposure: Option<Exposure>,
 }
 
 /// The same sight of a world that goes in step with this one.
@@ -95,12 +98,12 @@ impl Targets<'_> {
 
 /// Textures to use again once nothing else holds them.
 #[derive(Default)]
-struct Pool {
+pub struct Pool {
     textures: Vec<Arc<wgpu::TextureView>>,
 }
 
 impl Pool {
-    fn take(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<wgpu::TextureView> {
+    pub fn take(&mut self, gpu: &Gpu, size: [u32; 2]) -> Arc<wgpu::TextureView> {
         let is_free = |texture: &Arc<wgpu::TextureView>| Arc::strong_count(texture) == 1;
         // Two that are asked for alike must be alike, since one pass draws in both.
         let roomy = size.map(|side| side.next_multiple_of(SIZE_STEP).min(gpu.max_texture_side()));
@@ -124,6 +127,7 @@ pub struct Gatherer {
     history: Option<Arc<wgpu::TextureView>>,
     afterglow: Option<Afterglow>,
     pub companions: Vec<Self>,
+    pub solid: Workshop,
 }
 
 impl Gatherer {
@@ -158,6 +162,8 @@ impl Gatherer {
             earlier_history: &earlier_history,
             past,
         });
-        self.latest.insert(Arc::new(Field { gpu: gpu.clone(), contents, bins, icons, companions: Vec::new() })).clone()
+        self.latest
+            .insert(Arc::new(Field { gpu: gpu.clone(), contents, bins, icons, companions: Vec::new(), exposure: None }))
+            .clone()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::gpu::Shading;
 use crate::life::{Point, Rect, Topology};
-use crate::view::{Camera, Screen, Style, Theme};
+use crate::view::{Camera, Figure, Screen, Solid, Style, Theme};
 
 /// A grid is no larger than a bin of this level, and its shaders count in 32 bits.
 const HIGHEST_GRID_LEVEL: u32 = 20;
@@ -21,11 +21,17 @@ pub struct Sight {
     pub style: Style,
     /// The zoom that its colours are for. A field that only stands in for another has that one's.
     pub seen_at: f64,
+    pub solid: Option<Solid>,
 }
 
 impl Sight {
     pub fn glows(&self) -> bool {
         self.style.has_glow && self.theme.shows_history()
+    }
+
+    /// The cells whose past is shown.
+    pub fn traced_area(&self) -> Option<Rect> {
+        if let Figure::Spacetime(area) = self.solid?.figure { Some(area) } else { None }
     }
 
     pub fn shading(&self, has_heat: bool) -> Shading {

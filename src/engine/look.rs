@@ -86,6 +86,11 @@ impl Look {
         self.closeness > 0.0
     }
 
+    /// For a picture that has its colours already.
+    pub fn with_bloom(bloom: f32) -> Self {
+        Self { bloom, ..bytemuck::Zeroable::zeroed() }
+    }
+
     pub fn new(sight: &Sight, scene: &Scene, level: u32, shading: Shading, profile: &Profile) -> Self {
         let Scene { density, mean_density, population, fire, pattern_age, has_own_colours } = *scene;
         let ignition = match pattern_age {

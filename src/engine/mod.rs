@@ -14,10 +14,13 @@ mod picturing;
 mod race;
 mod rows;
 mod setup;
+mod solid;
+mod space;
 mod supply;
 mod switching;
 #[cfg(test)]
 pub mod tests;
+mod volume;
 
 pub use build::{check_fits, new_tree_world, new_world};
 pub use company::{Company, Flip, MOST_COMPARED};
@@ -30,7 +33,14 @@ pub use interface::{Engine, PendingSnapshot};
 pub use interface::{Options, Patience, Room, Skipping, Snapshot, Status, Watching, World};
 pub use picturing::{HISTORY, run_towards_picture};
 pub use setup::Setup;
+pub use solid::{TRACED_GENERATIONS, Trace};
 pub use supply::Supply;
 pub use switching::is_scattered;
 #[cfg(test)]
-pub use {grid::uniforms::*, look::Look, rows::LineUniform};
+pub use {
+    grid::uniforms::*,
+    look::Look,
+    rows::LineUniform,
+    solid::{Rolling, StackUniform, StudioUniform},
+    space::SpaceFill,
+};

@@ -1,6 +1,7 @@
 //! Everything about a world but its cells.
 
 use crate::life::{Rule, RuleSpec, Topology, check_hashlife};
+use crate::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
@@ -15,6 +16,23 @@ impl Setup {
     /// Says why HashLife cannot run it, if so.
     pub fn check_hashlife(&self) -> Result<(), String> {
         check_hashlife(&self.rule, self.topology, self.newest_row.is_some())
+    }
+
+    /// Says why it cannot be shown so.
+    pub fn check_view(&self, view: View) -> Result<(), &'static str> {
+        match view {
+            View::Flat => Ok(()),
+            _ if self.rule.is_cubic() => {
+                Err("the doughnut and space-time are views of a flat world, and this one has three dimensions")
+            }
+            View::Doughnut if !matches!(self.topology, Topology::Torus(_)) => {
+                Err("only a grid whose edges wrap round both ways is a doughnut, and this world has other edges")
+            }
+            View::Spacetime if self.rule.is_elementary() => {
+                Err("the rows of a one-dimensional rule are its space-time already")
+            }
+            View::Doughnut | View::Spacetime => Ok(()),
+        }
     }
 
     pub fn rule_spec(&self) -> RuleSpec {

@@ -312,6 +312,32 @@ impl Gpu {
         texture.create_view(&wgpu::TextureViewDescriptor::default())
     }
 
+    /// One for kernels to write and anything to read.
+    pub fn solid_texture(&self, label: &str, texels: [u32; 3], format: wgpu::TextureFormat) -> wgpu::TextureView {
+        use wgpu::TextureUsages as Usage;
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: texels[0], height: texels[1], depth_or_array_layers: texels[2] },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format,
+            usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+            view_formats: &[],
+        });
+        texture.create_view(&wgpu::TextureViewDescriptor::default())
+    }
+
+    /// `None` if there is no memory for what `make` makes.
+    pub fn if_there_is_room<T>(&self, make: impl FnOnce() -> T) -> Option<T> {
+        // The view of a texture that failed is a validation error in turn.
+        let scopes =
+            [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|it| self.device.push_error_scope(it));
+        let made = make();
+        let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
+        (errors == 0).then_some(made)
+    }
+
     /// A texture to draw in, and then read from.
     pub fn target(&self, label: &str, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
         use wgpu::TextureUsages as Usage;

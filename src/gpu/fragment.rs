@@ -32,6 +32,13 @@ pub enum Module {
         has_extras: bool,
     },
     FlashBlend,
+    /// Cells in a space, or the generations of a flat world.
+    Cubes {
+        planes: u32,
+        is_history: bool,
+    },
+    Doughnut,
+    Halving,
 }
 
 impl Module {
@@ -55,6 +62,12 @@ impl Module {
                 &[("BLOOM", has_bloom.into()), ("EXTRAS", has_extras.into())],
                 &[screen, wgsl!("place"), wgsl!("draw")],
             ),
+            Self::Cubes { planes, is_history } => assemble(
+                &[("PLANES", planes), ("HISTORY", is_history.into())],
+                &[screen, wgsl!("solid"), wgsl!("march"), wgsl!("cubes")],
+            ),
+            Self::Doughnut => assemble(&[], &[screen, wgsl!("solid"), wgsl!("doughnut")]),
+            Self::Halving => assemble(&[], &[screen, wgsl!("halving")]),
             Self::FlashBlend => assemble(&[], &[screen, wgsl!("flash"), wgsl!("flash_blend")]),
         }
     }
@@ -62,15 +75,16 @@ impl Module {
     /// Spelt out, because the entry points of one module use different parts of it.
     fn bindings(self) -> Vec<wgpu::BindingType> {
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let texture = |sample_type| wgpu::BindingType::Texture {
+        let texture = |sample_type, view_dimension| wgpu::BindingType::Texture {
             sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2,
+            view_dimension,
             multisampled: false,
         };
+        let dimensions = [wgpu::TextureViewDimension::D2, wgpu::TextureViewDimension::D3];
         let uniform = buffer(wgpu::BufferBindingType::Uniform);
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let words = texture(wgpu::TextureSampleType::Uint);
-        let colours = texture(wgpu::TextureSampleType::Float { filterable: true });
+        let [words, solid_words] = dimensions.map(|it| texture(wgpu::TextureSampleType::Uint, it));
+        let [colours, haze] = dimensions.map(|it| texture(wgpu::TextureSampleType::Float { filterable: true }, it));
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         match self {
             Self::Field { .. } => {
@@ -82,6 +96,9 @@ impl Module {
             Self::Glare { .. } => vec![uniform, uniform, colours],
             Self::Bloom => vec![colours, colours, sampler, uniform],
             Self::Draw { .. } => vec![uniform, uniform, colours, colours, sampler, colours],
+            Self::Cubes { .. } => vec![uniform, colours, uniform, solid_words, solid_words, haze, haze, sampler],
+            Self::Doughnut => vec![uniform, colours, uniform, colours, sampler],
+            Self::Halving => vec![colours],
             Self::FlashBlend => vec![uniform, uniform, colours, colours, colours],
         }
     }

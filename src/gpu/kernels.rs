@@ -3,6 +3,7 @@
 use super::gates::gates_function;
 use super::shader::{assemble, wgsl};
 use super::shape::Shape;
+use super::solid_kernels::SolidKernel;
 use super::stages::advance_function;
 use crate::life::automaton::Diagram;
 use crate::life::{Automaton, Counts, Glue, LargerRule, LocalRule, Reach, SoupShape, Symmetry};
@@ -89,6 +90,7 @@ pub enum Kernel {
     },
     FlashMeter,
     FlashArea,
+    Solid(SolidKernel),
 }
 
 fn state_constants(states: u16) -> [(&'static str, u32); 2] {
@@ -183,6 +185,7 @@ impl Kernel {
                 &[wgsl!("spot"), wgsl!("heat")],
             ),
             Self::Summary { has_heat } => assemble(&[("HEAT", has_heat.into())], &[wgsl!("summary")]),
+            Self::Solid(kernel) => kernel.source(),
             Self::FlashMeter => assemble(&[], &[wgsl!("flash"), wgsl!("flash_meter")]),
             Self::FlashArea => assemble(&[], &[wgsl!("flash"), wgsl!("flash_area")]),
         }
@@ -194,6 +197,7 @@ impl Kernel {
             | Self::Larger { workgroup, .. }
             | Self::Automaton { workgroup, .. }
             | Self::Compare { workgroup, .. } => workgroup,
+            Self::Solid(SolidKernel::Step { .. }) => 32,
             _ => 64,
         }
     }

@@ -12,6 +12,7 @@ mod profile;
 mod readback;
 mod shader;
 mod shape;
+mod solid_kernels;
 mod stages;
 #[cfg(test)]
 pub mod tests;
@@ -27,8 +28,9 @@ pub use launch::{Launch, Resource};
 #[cfg(test)]
 pub use pacing::Pacing;
 pub use profile::Profile;
-pub use readback::{Readback, extent, texels_at, upload};
+pub use readback::{Readback, extent, layers_of, texels_at, upload, upload_layers};
 pub use shape::Shape;
+pub use solid_kernels::SolidKernel;
 #[cfg(test)]
 pub use uniform::ShaderStruct;
 pub use uniform::Uniform;

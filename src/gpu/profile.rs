@@ -46,6 +46,10 @@ pub struct Profile {
     pub bloom_until: f64,
     /// At full speed, the least stepping between two pictures. On a card the display sees to that.
     pub stepping_between_frames: Duration,
+    /// What one invocation steps in three dimensions: blocks across, blocks down and layers.
+    pub space_tile: [u32; 3],
+    /// The rays that a three-dimensional picture can have while it moves.
+    pub moving_rays: f64,
 }
 
 impl Profile {
@@ -71,6 +75,8 @@ impl Profile {
         bloom_coarseness: 1.0,
         bloom_until: 200.0,
         stepping_between_frames: Duration::ZERO,
+        space_tile: [1, 1, 8],
+        moving_rays: 9e6,
     };
 
     pub const INTEGRATED: Self = Self {
@@ -79,6 +85,7 @@ impl Profile {
         shares_memory: true,
         least_band: 2048,
         soup_scale: 2.0,
+        moving_rays: 2.1e6,
         ..Self::DISCRETE
     };
 
@@ -106,6 +113,8 @@ impl Profile {
         bloom_until: 5.0,
         // About as long as a picture takes.
         stepping_between_frames: Duration::from_millis(70),
+        space_tile: [2, 4, 64],
+        moving_rays: 2.4e5,
     };
 
     /// `lanes` is the least size of a subgroup, if there are subgroups.

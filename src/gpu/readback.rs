@@ -1,5 +1,6 @@
 //! Bytes on their way back from the GPU.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::device::{Gpu, Ticket};
@@ -27,15 +28,21 @@ impl Readback {
 
     /// Also returns the bytes from one row to the next.
     pub fn of_texture(gpu: &Gpu, source: &wgpu::Texture, corner: [u32; 2], size: [u32; 2]) -> (Self, usize) {
-        let texel_bytes = source.format().block_copy_size(None).unwrap_or(4);
-        let stride = (size[0] * texel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let readback = Self::start(gpu, u64::from(stride) * u64::from(size[1]), |encoder, buffer| {
-            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-            encoder.copy_texture_to_buffer(
-                texels_at(source, corner),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                extent(size),
-            );
+        Self::of_texels(gpu, texels_at(source, corner), extent(size))
+    }
+
+    /// The same for any part of any texture.
+    pub fn of_texels(gpu: &Gpu, source: wgpu::TexelCopyTextureInfo<'_>, size: wgpu::Extent3d) -> (Self, usize) {
+        let texel_bytes = source.texture.format().block_copy_size(None).unwrap_or(4);
+        let stride = (size.width * texel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let rows = u64::from(size.height) * u64::from(size.depth_or_array_layers);
+        let readback = Self::start(gpu, u64::from(stride) * rows, |encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(stride),
+                rows_per_image: Some(size.height),
+            };
+            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
         });
         (readback, stride as usize)
     }
@@ -71,4 +78,19 @@ pub fn texels_at(texture: &wgpu::Texture, [x, y]: [u32; 2]) -> wgpu::TexelCopyTe
 
 pub fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
     wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
+}
+
+/// Where some layers of a 3D texture are.
+pub fn layers_of(texture: &wgpu::Texture, layers: Range<u32>) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
+    let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
+    let size = wgpu::Extent3d { depth_or_array_layers: layers.end - layers.start, ..texture.size() };
+    (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, size)
+}
+
+/// `texels` has no padding.
+pub fn upload_layers(gpu: &Gpu, texture: &wgpu::Texture, layers: Range<u32>, texels: &[u8]) {
+    let (place, size) = layers_of(texture, layers);
+    let bytes_per_row = texture.format().block_copy_size(None).map(|bytes| bytes * size.width);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(size.height) };
+    gpu.queue.write_texture(place, texels, layout, size);
 }

@@ -79,7 +79,7 @@ impl Shape {
                 shape.words = self.words.min(if rule.planes() > 4 { 2 } else { 4 });
             }
             Rule::Local(local) if local.counts().is_none() || rule.planes() == 2 => shape.generations = shorter(2),
-            Rule::Local(_) | Rule::Elementary(_) => {}
+            Rule::Local(_) | Rule::Elementary(_) | Rule::Cubic(_) => {}
             // A strip spends twice the range in rows on getting started.
             Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => shape = column(512),
             // Software Vulkan ends a shader after 65,535 turns of its loops, which taller strips could reach.

@@ -14,6 +14,7 @@ pub mod reference;
 mod rule;
 mod soup;
 mod soup_formula;
+mod space;
 mod summary;
 mod topology;
 pub mod tree;
@@ -26,8 +27,11 @@ pub use count::{LAST_GENERATION, parse_count};
 pub use edges::{Bounds, Edges, Glue};
 pub use explain::{Outcome, Verdict, neighbours, verdict};
 pub use geometry::{FARTHEST, LONGEST_SIDE, Orientation, Point, Rect, Size};
-pub use rule::{Counts, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table};
-pub use soup::{Density, Form, Soup, SoupShape, Symmetry};
+pub use rule::{
+    Counts, CubicRule, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table, Touch,
+};
+pub use soup::{Density, Form, Soup, SoupShape, Symmetry, choose};
 pub use soup_formula::soup_cells;
-pub use summary::{Fire, Region, Summary};
+pub use space::{Cuboid, GridSize, LONGEST_EDGE, Space, in_space, on_sheet};
+pub use summary::{Bulk, Fire, Region, Summary};
 pub use topology::{Piece, Topology};

@@ -17,6 +17,8 @@ const fn preset(name: &'static str, spelling: &'static str, share: f64, descript
     Preset { name, spelling, share, description, seed: None, machine: None }
 }
 
+pub const SOLID_GROUP: &str = "Three-dimensional";
+
 #[rustfmt::skip]
 pub const GROUPS: &[(&str, &[Preset])] = &[
     ("Life-like", &[
@@ -65,6 +67,18 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
         preset("Von Neumann", "JvN29", 0.5, "The first automaton: 29 states that build from a tape.").shown_by("tape-builder"),
         preset("WireWorld", "WireWorld", 0.5, "Electrons run along wires, and through gates.").shown_by("wireworld-counter"),
     ]),
+    (SOLID_GROUP, &[
+        preset("Pyroclastic", "4-7/6-8/10/M", 0.2, "A fireball that rolls outwards in billows.").shown_by("pyroclastic-burst"),
+        preset("Clouds", "3D13..26/13,14,17..19", 0.5, "Noise melts into smooth caves and arches."),
+        preset("Crystal", "3D0..6/1,3F", 0.01, "One cell grows into a pierced octahedron.").shown_by("crystal-seed"),
+        preset("Temple", "3D4..6/3", 0.05, "Six spires rise from a seed.").shown_by("temple-seed"),
+        preset("Builder", "2,6,9/4,6,8,9/10/M", 0.2, "A double pyramid, carved as it grows.").shown_by("builder-seed"),
+        preset("Sponge", "3D0..26/1", 0.0001, "A cube with holes at every scale.").shown_by("sponge-seed"),
+        preset("Blob", "9-26/5-7,12,13,15/5/M", 0.2, "A solid body that swells in lobes.").shown_by("blob-seed"),
+        preset("Sparks", "4/4/5/M", 0.1, "A swarm of embers that fly, meet and split."),
+        preset("Bays 4555", "3D4,5/5", 0.2, "Carter Bays's first Life in three dimensions.").shown_by("bays-4555-fleet"),
+        preset("Bays 5766", "3D5..7/6", 0.2, "Two layers of Conway's glider fly here too.").shown_by("bays-5766-fleet"),
+    ]),
     ("One-dimensional", &[
         preset("Rule 30", "W30", 0.5, "Chaos, even from a single cell.").grown_from("o!"),
         preset("Rule 90", "W90", 0.01, "Each lone cell draws Sierpinski's triangle.").grown_from("o!"),
@@ -73,7 +87,9 @@ pub const GROUPS: &[(&str, &[Preset])] = &[
     ]),
 ];
 
-const ALIASES: [(&str, &str); 6] = [
+const ALIASES: [(&str, &str); 8] = [
+    ("4555", "bays4555"),
+    ("5766", "bays5766"),
     ("conway", "life"),
     ("conwayslife", "life"),
     ("dayandnight", "daynight"),
@@ -98,7 +114,7 @@ const COMMON_NAMES: &[(&str, &str)] = &[
     ("flakes", "B3/S012345678"), ("lwod", "B3/S012345678"), ("conwaysgameoflife", "B3/S23"),
     ("gameoflife", "B3/S23"), ("leaplife", "B2n3/S23-q"), ("sticks", "3456/2/6"),
     ("transers", "345/26/5"), ("swirl", "23/34/8"), ("spirals", "2/234/5"),
-    ("belzhab", "23/23/8"),
+    ("belzhab", "23/23/8"), ("6855", "3D6..8/5"), ("5655", "3D5,6/5"),
 ];
 
 impl Preset {

@@ -34,7 +34,7 @@ pub fn step(cells: &Cells, rule: &Rule, edges: Edges, area: Rect, generation: u6
             let count = counted.filter(|offset| alive(at + *offset)).count() as u32;
             if alive(at) { rule.survival } else { rule.birth }.contains(count)
         }
-        Rule::Elementary(_) | Rule::Automaton(_) => unreachable!("these are stepped otherwise"),
+        Rule::Elementary(_) | Rule::Automaton(_) | Rule::Cubic(_) => unreachable!("these are stepped otherwise"),
     };
     let state_at = |at: Point| cells.get(if edges == Edges::Wrap { area.wrap(at) } else { at });
     let next = |at: Point| match cells.get(at) {

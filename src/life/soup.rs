@@ -71,7 +71,7 @@ pub enum Symmetry {
     D8,
 }
 
-pub(super) fn choose<T: Copy>(what: &str, text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
+pub fn choose<T: Copy>(what: &str, text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
     all.iter().copied().find(|it| name(*it).eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
         let names: Vec<&str> = all.iter().copied().map(name).collect();
         format!("unknown {what} \"{text}\"; choose from {}", names.join(", "))

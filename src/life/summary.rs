@@ -1,6 +1,6 @@
 //! A world at one generation, in broad strokes.
 
-use super::Rect;
+use super::{Cuboid, Rect};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
@@ -25,6 +25,14 @@ impl Fire {
     pub const SPARSE: Self = Self { strength: 0.2, coverage: 0.0 };
 }
 
+/// Where the live cells of a space are.
+#[derive(Clone, Copy, Debug)]
+pub struct Bulk {
+    pub cuboid: Cuboid,
+    /// About the grid's middle.
+    pub radius: f64,
+}
+
 #[derive(Debug)]
 pub struct Summary {
     pub generation: u64,
@@ -35,6 +43,8 @@ pub struct Summary {
     pub fire: Fire,
     /// The box around the live cells.
     pub bounds: Option<Rect>,
+    /// In three dimensions, where there are no regions.
+    pub bulk: Option<Bulk>,
     /// What `regions` covers, row by row.
     pub area: Rect,
     pub regions: Vec<Region>,

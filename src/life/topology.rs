@@ -1,6 +1,6 @@
 //! How a world's cells are joined up, and so what a position or a rectangle stands for.
 
-use super::{Bounds, Edges, Glue, Point, Rect, Size};
+use super::{Bounds, Edges, Glue, Point, Rect, Size, Space};
 
 /// Half of what stands for a tube's endless length. No grid could travel so far.
 const ENDLESS: i64 = 1 << 40;
@@ -17,6 +17,8 @@ pub enum Topology {
         strip: Rect,
         wraps: bool,
     },
+    /// To edit, it is a sheet of layers with walls.
+    Space(Space),
 }
 
 /// A part of a rectangle, where it really lies.
@@ -51,6 +53,8 @@ impl Topology {
         match self {
             Self::Torus(_) => Edges::Wrap,
             Self::Walls(_) => Edges::Dead,
+            Self::Space(Space { wraps: true, .. }) => Edges::Wrap,
+            Self::Space(_) => Edges::Dead,
             Self::Plane => Edges::Open,
             Self::Glued(_, glue) => Edges::Glued(glue),
             Self::Tube { strip, wraps } => Edges::Tube { is_wide: strip.width > strip.height, wraps },
@@ -61,8 +65,17 @@ impl Topology {
     pub fn grid(self) -> Option<Rect> {
         match self {
             Self::Torus(grid) | Self::Walls(grid) | Self::Glued(grid, _) => Some(grid),
+            Self::Space(space) => Some(space.whole().sheet()),
             Self::Plane | Self::Tube { .. } => None,
         }
+    }
+
+    pub fn space(self) -> Option<Space> {
+        if let Self::Space(space) = self { Some(space) } else { None }
+    }
+
+    pub fn cell_count(self) -> Option<u64> {
+        self.space().map(Space::volume).or(self.grid().map(Rect::area))
     }
 
     pub fn torus(self) -> Option<Rect> {
@@ -75,6 +88,7 @@ impl Topology {
     pub fn walls(self) -> Option<Rect> {
         match self {
             Self::Walls(grid) | Self::Glued(grid, _) | Self::Tube { strip: grid, wraps: false } => Some(grid),
+            Self::Space(_) => self.grid(),
             _ => None,
         }
     }
@@ -101,12 +115,12 @@ impl Topology {
     /// As a rule's suffix gives it.
     pub fn bounds(self) -> Option<Bounds> {
         let size: Size = self.grid().unwrap_or(self.across_tube(Rect::default())).size();
-        (self != Self::Plane).then_some(Bounds { edges: self.edges(), size })
+        (!matches!(self, Self::Plane | Self::Space(_))).then_some(Bounds { edges: self.edges(), size })
     }
 
     /// The move that centres a finite grid on the origin, where a file has it.
     pub fn centring(self) -> Point {
-        self.limits().map_or(Point::default(), |limits| -limits.middle())
+        self.limits().filter(|_| self.space().is_none()).map_or(Point::default(), |limits| -limits.middle())
     }
 
     /// The cells that `area` stands for, each once.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{About, Pattern, ReadOptions};
+use crate::life::Space;
 use crate::life::presets::name_key as key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -51,6 +52,8 @@ pub struct Entry {
     pub period: Option<u64>,
     /// How far it moves in one period.
     pub moves: Option<[i64; 2]>,
+    /// Of the cube in which a three-dimensional pattern is shown.
+    pub side: Option<u32>,
     /// The generation at which a methuselah settles.
     pub lifespan: Option<u64>,
     pub discoverer: Option<String>,
@@ -158,6 +161,7 @@ impl Entry {
     pub fn pace(&self) -> f64 {
         let period = self.period.unwrap_or(30) as f64;
         match self.kind {
+            Kind::Growth if self.side.is_some() => 6.0,
             Kind::StillLife => 4.0,
             Kind::Oscillator | Kind::Spaceship => (2.0 * period.sqrt()).round().clamp(2.0, 30.0),
             Kind::Methuselah => (self.lifespan.unwrap_or(0) as f64 / 30.0).round().clamp(10.0, 500.0),
@@ -168,8 +172,14 @@ impl Entry {
 
     pub fn pattern(&self) -> Pattern {
         let text = format!("x = 0, y = 0, rule = {}\n{}", self.rule, self.cells);
-        let pattern =
-            super::read(&self.id, text.as_bytes(), &ReadOptions::default()).expect("a test reads every entry");
+        // Given the rule, the reader looks at no file of the user's.
+        let options = ReadOptions { rule: self.rule.parse().ok(), ..ReadOptions::default() };
+        let mut pattern = super::read(&self.id, text.as_bytes(), &options).expect("a test reads every entry");
+        if let Some(side) = self.side {
+            let space = Space { sides: [side; 3], wraps: self.kind != Kind::Growth };
+            pattern.cells = space.centred(&pattern.cells).expect("a test reads every entry");
+            pattern.space = Some(space);
+        }
         let about =
             About { name: Some(self.name.clone()), author: self.credit(), comments: vec![self.description.clone()] };
         Pattern { about, ..pattern }

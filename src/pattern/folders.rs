@@ -23,7 +23,7 @@ impl FolderFile {
 pub fn pattern_name(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy();
     let (stem, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
-    matches!(extension.to_lowercase().as_str(), "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "l" | "zip")
+    matches!(extension.to_lowercase().as_str(), "rle" | "rle3" | "cells" | "lif" | "life" | "mc" | "mcl" | "l" | "zip")
         .then(|| stem.to_owned())
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::life::tree::Tree;
-use crate::life::{Cells, Rect, Rule, RuleSpec};
+use crate::life::{Cells, Rect, Rule, RuleSpec, Space};
 
 /// What a file says about its pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub struct Pattern {
     pub generation: u64,
     /// The row that a one-dimensional rule goes on from, if the file says.
     pub newest_row: Option<i64>,
+    /// Whether `cells` is a sheet of layers, and the grid that it comes with.
+    pub has_layers: bool,
+    pub space: Option<Space>,
     pub about: About,
     pub warnings: Vec<String>,
 }

@@ -30,7 +30,8 @@ impl Source {
             _ if path.exists() && !path.is_dir() => Self::File(path),
             cells
                 if cells.ends_with('!')
-                    && (cells.contains('$') || cells.chars().all(|it| "0123456789bo!".contains(it))) =>
+                    && (cells.contains('$')
+                        || cells.chars().all(|it| matches!(it, '0'..='9' | 'A'..='X' | 'b' | 'o' | '/' | '!'))) =>
             {
                 Self::Text { origin: "the RLE argument", text: cells.into() }
             }
@@ -54,6 +55,17 @@ impl Source {
     }
 
     pub fn read(&self, options: &ReadOptions) -> Result<Pattern, PatternError> {
+        let pattern = self.read_as_it_is(options)?;
+        match options.rule.filter(|rule| pattern.has_layers && !rule.is_cubic()) {
+            Some(rule) => {
+                let cause = format!("the pattern has three dimensions, and {rule} is not a rule for those");
+                Err(PatternError { source_name: self.label(), line: None, cause })
+            }
+            None => Ok(pattern),
+        }
+    }
+
+    fn read_as_it_is(&self, options: &ReadOptions) -> Result<Pattern, PatternError> {
         match self {
             Self::File(path) => read_file(path, options),
             Self::StandardInput => read(&self.label(), std::io::stdin().lock(), options),
@@ -95,7 +107,10 @@ impl Source {
 pub struct WorldOptions {
     pub source: Option<Source>,
     pub rule: Option<RuleSpec>,
+    /// Where else the pattern's rule may be.
+    pub rule_folders: Vec<PathBuf>,
     pub size: Option<Size>,
+    pub depth: Option<u32>,
     pub edges: Option<Edges>,
     pub density: Option<Density>,
     pub seed: Option<u64>,

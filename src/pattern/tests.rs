@@ -251,7 +251,7 @@ proptest! {
         let cells: crate::life::Cells = points.iter().map(|(x, y, state)| (Point::new(*x, *y), (u16::from(*state) % states) as u8)).collect();
         let about = About { name: Some(words[0].clone()), author: Some(words[1].clone()), comments: vec![words[2].clone()] };
         let (rule, bounds) = (format!("23/36/{states}:T200,100").parse().unwrap(), cells.bounds().unwrap_or_default());
-        let header = Header { about: &about, rule, bounds, placement: Some((bounds.corner(), generation.into())), newest_row: None };
+        let header = Header { cuboid: Default::default(), space: None, about: &about, rule, bounds, placement: Some((bounds.corner(), generation.into())), newest_row: None };
         let written = |format| {
             let mut writer = Writer::new(Vec::new(), format, &header)?;
             writer.write(&cells)?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::About;
-use crate::life::{Automaton, Cells, Point, Rect, Rule, RuleSpec, Run};
+use crate::life::{Automaton, Cells, Cuboid, Point, Rect, Rule, RuleSpec, Run, Space, in_space, on_sheet};
 
 const LINE_LENGTH: usize = 70;
 
@@ -15,7 +15,9 @@ const COMMENT_LENGTH: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// In three dimensions, it is RLE3.
     Rle,
+    Rle3,
     Plaintext,
     /// Written by `write_macrocell`, and not by a [`Writer`].
     Macrocell,
@@ -23,6 +25,19 @@ pub enum Format {
 
 impl Format {
     pub fn check_holds(self, rule: &Rule) -> io::Result<()> {
+        if self != Self::Rle && (self == Self::Rle3) != rule.is_cubic() {
+            let advice = if rule.is_cubic() {
+                "only RLE3 holds three dimensions; save as .rle3"
+            } else {
+                "RLE3 is for three dimensions; save as .rle"
+            };
+            return Err(io::Error::other(advice));
+        }
+        if let Some(base) = rule.unmarked().filter(|_| self == Self::Plaintext) {
+            return Err(io::Error::other(format!(
+                "plaintext holds only two states; save as .rle, or give the rule {base}"
+            )));
+        }
         if self == Self::Plaintext && rule.states() != 2 {
             return Err(io::Error::other("plaintext holds only two states; save as .rle"));
         }
@@ -41,10 +56,11 @@ impl Format {
         let (name, is_gzipped) = name.strip_suffix(".gz").map_or((name.as_str(), false), |name| (name, true));
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             Some("rle") | None => Ok((Self::Rle, is_gzipped)),
+            Some("rle3") => Ok((Self::Rle3, is_gzipped)),
             Some("cells" | "txt") => Ok((Self::Plaintext, is_gzipped)),
             Some("mc") => Ok((Self::Macrocell, is_gzipped)),
             Some(other) => Err(format!(
-                "cannot write {}: patterns are saved as .rle, .mc or .cells, with or without .gz, and not as .{other}",
+                "cannot write {}: patterns are saved as .rle, .rle3, .mc or .cells, with or without .gz, and not as .{other}",
                 path.display()
             )),
         }
@@ -59,6 +75,9 @@ pub struct Header<'a> {
     /// The position of that box and the generation, for a world and not just a shape.
     pub placement: Option<(Point, u64)>,
     pub newest_row: Option<i64>,
+    /// In three dimensions: the box around the cells, and the grid.
+    pub cuboid: Cuboid,
+    pub space: Option<Space>,
 }
 
 pub struct Writer<W> {
@@ -68,6 +87,8 @@ pub struct Writer<W> {
     /// Follows the pattern, so that the file opens anywhere.
     rule_file: Option<&'static str>,
     left: i64,
+    /// In three dimensions, the first row of each layer.
+    top: Option<i64>,
     /// The next cell that the text written so far would reach.
     at: Point,
     /// Held back, because the next run may continue it.
@@ -98,37 +119,60 @@ pub fn write_about(output: &mut dyn Write, about: &About, [name, author, comment
     Ok(())
 }
 
-impl<W: Write> Writer<W> {
-    pub fn new(mut output: W, format: Format, header: &Header<'_>) -> io::Result<Self> {
-        let Header { about, rule, bounds, placement, newest_row } = header;
-        format.check_holds(&rule.rule)?;
-        let has_two_states = rule.rule.states() == 2;
-        if let (Format::Rle, Some((Point { x, y }, generation))) = (format, placement) {
+fn write_layered_header(output: &mut dyn Write, header: &Header<'_>) -> io::Result<()> {
+    write!(output, "3D version=1")?;
+    if let (Some(space), Some((_, generation))) = (header.space, header.placement) {
+        let ([x, y, z], side) = (header.cuboid.first, space.sides.into_iter().fold(1, u32::max));
+        write!(output, " size={side} pos={x},{y},{z} gen={generation}")?;
+        if space.sides != [side; 3] {
+            write!(output, " grid={space}")?;
+        }
+        if !space.wraps {
+            write!(output, " edges=dead")?;
+        }
+    }
+    writeln!(output)?;
+    write_about(output, header.about, ["#N", "#O", "#C"])?;
+    let [x, y, z] = header.cuboid.sides();
+    writeln!(output, "x={x} y={y} z={z} rule={}", header.rule)
+}
+
+fn write_flat_header(output: &mut dyn Write, format: Format, header: &Header<'_>) -> io::Result<()> {
+    let Header { about, rule, bounds, placement, newest_row, .. } = header;
+    if format == Format::Rle {
+        if let Some((Point { x, y }, generation)) = placement {
             let row = newest_row.map(|row| format!(" Row={row}")).unwrap_or_default();
             writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}{row}")?;
         }
-        if format == Format::Plaintext && bounds.width.max(bounds.height) > LONGEST_PLAINTEXT {
-            return Err(io::Error::other("plaintext holds 1,048,576 cells a side at most; save as .rle or .mc"));
-        }
-        write_about(
-            &mut output,
-            about,
-            if format == Format::Rle { ["#N", "#O", "#C"] } else { ["!Name:", "!Author:", "!"] },
-        )?;
-        match format {
-            Format::Rle => writeln!(output, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?,
-            Format::Plaintext if *rule != (RuleSpec { rule: Rule::life(), bounds: None }) => {
-                writeln!(output, "!Rule: {rule}")?
-            }
-            Format::Plaintext | Format::Macrocell => {}
-        }
+        write_about(output, about, ["#N", "#O", "#C"])?;
+        return writeln!(output, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height);
+    }
+    if bounds.width.max(bounds.height) > LONGEST_PLAINTEXT {
+        return Err(io::Error::other("plaintext holds 1,048,576 cells a side at most; save as .rle or .mc"));
+    }
+    write_about(output, about, ["!Name:", "!Author:", "!"])?;
+    if *rule == (RuleSpec { rule: Rule::life(), bounds: None }) { Ok(()) } else { writeln!(output, "!Rule: {rule}") }
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(mut output: W, format: Format, header: &Header<'_>) -> io::Result<Self> {
+        let Header { rule, bounds, cuboid, .. } = header;
+        format.check_holds(&rule.rule)?;
+        let at = if rule.rule.is_cubic() {
+            write_layered_header(&mut output, header)?;
+            on_sheet(cuboid.first)
+        } else {
+            write_flat_header(&mut output, format, header)?;
+            bounds.corner()
+        };
         Ok(Self {
             output,
-            format,
-            has_two_states,
+            format: if format == Format::Rle3 { Format::Rle } else { format },
+            has_two_states: rule.rule.states() == 2,
+            top: rule.rule.is_cubic().then_some(cuboid.first[1]),
             rule_file: rule.rule.automaton().and_then(Automaton::text),
-            left: bounds.x,
-            at: bounds.corner(),
+            left: at.x,
+            at,
             pending: None,
             line: Vec::new(),
         })
@@ -146,6 +190,12 @@ impl<W: Write> Writer<W> {
     }
 
     fn write_run(&mut self, run: Run) -> io::Result<()> {
+        let [layer, reached] =
+            [run.start, self.at].map(|point| if self.top.is_some() { in_space(point)[2] } else { 0 });
+        if let Some(top) = self.top.filter(|_| layer > reached) {
+            self.repeat(layer - reached, b"/")?;
+            self.at = on_sheet([self.left, top, layer]);
+        }
         if run.start.y > self.at.y {
             self.repeat(run.start.y - self.at.y, b"$")?;
             self.at = Point::new(self.left, run.start.y);
@@ -163,7 +213,7 @@ impl<W: Write> Writer<W> {
             _ if count == 0 => {}
             (Format::Plaintext, b"$") => (0..count).try_for_each(|_| self.end_line())?,
             (Format::Plaintext, _) => self.line.resize(self.line.len() + count as usize, symbol[0]),
-            (Format::Rle | Format::Macrocell, _) => {
+            (Format::Rle | Format::Rle3 | Format::Macrocell, _) => {
                 let digits = if count == 1 { 0 } else { count.ilog10() + 1 };
                 if self.line.len() + digits as usize + symbol.len() > LINE_LENGTH {
                     self.end_line()?;
@@ -196,7 +246,9 @@ impl<W: Write> Writer<W> {
 /// A shape as RLE, for the clipboard.
 pub fn to_rle(cells: &Cells, rule: Rule) -> String {
     let (about, bounds) = (&About::default(), cells.bounds().unwrap_or_default());
-    let header = Header { about, rule: RuleSpec { rule, bounds: None }, bounds, placement: None, newest_row: None };
+    let cuboid = rule.is_cubic().then(|| Cuboid::around(cells)).flatten().unwrap_or_default();
+    let rule = RuleSpec { rule, bounds: None };
+    let header = Header { about, rule, bounds, placement: None, newest_row: None, cuboid, space: None };
     let write = || {
         let mut writer = Writer::new(Vec::new(), Format::Rle, &header)?;
         writer.write(cells)?;

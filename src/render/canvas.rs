@@ -3,7 +3,7 @@
 use super::bloom;
 use super::picture::Picture;
 use super::renderer::Renderer;
-use crate::engine::{Gatherer, Options, Watching, World};
+use crate::engine::{Gatherer, Options, TRACED_GENERATIONS, Trace, Watching, World};
 use crate::gpu::{Gpu, GpuError, Readback};
 use crate::life::{Point, Rect, Size};
 
@@ -50,6 +50,7 @@ pub struct Canvas {
     pub size: Size,
     gpu: Gpu,
     tiles: Vec<Tile>,
+    trace: Option<Trace>,
 }
 
 impl Canvas {
@@ -64,15 +65,40 @@ impl Canvas {
         };
         let starts = |length: i64| (0..length).step_by(side as usize);
         let corners = starts(whole.height).flat_map(|y| starts(whole.width).map(move |x| Point::new(x, y)));
-        Self { gpu: gpu.clone(), size, tiles: corners.filter_map(tile).collect() }
+        Self { gpu: gpu.clone(), size, tiles: corners.filter_map(tile).collect(), trace: None }
     }
 
     /// Submits the picture, from the world's last summary.
-    pub fn start_drawing(&mut self, world: &mut World, picture: &Picture) {
+    pub fn start_drawing(&mut self, world: &mut World, picture: &Picture) -> Result<(), GpuError> {
+        self.record(world, picture)?;
         for tile in &mut self.tiles {
-            let field = world.gather(&picture.sight(tile.drawn), &mut tile.gatherer);
+            let sight = picture.sight(tile.drawn);
+            let field = match &self.trace {
+                Some(trace) => trace.gather(world, &sight, &mut tile.gatherer)?,
+                None => world.gather(&sight, &mut tile.gatherer),
+            };
             tile.renderer.draw(&[field], picture, &tile.target, tile.drawn.corner());
         }
+        Ok(())
+    }
+
+    fn record(&mut self, world: &World, picture: &Picture) -> Result<(), GpuError> {
+        let area = picture.sight(Rect::default()).traced_area();
+        let kept = self.trace.take().filter(|trace| Some(trace.area) == area);
+        self.trace = kept.or(area.map(Trace::new));
+        self.trace.as_mut().map_or(Ok(()), |trace| trace.record(world))
+    }
+
+    /// Advances the world, and keeps the generations that a picture of space-time will show.
+    pub fn run(&mut self, world: &mut World, picture: &Picture, generations: u64) -> Result<(), GpuError> {
+        let is_traced = picture.sight(Rect::default()).traced_area().is_some();
+        let traced = if is_traced { generations.min(TRACED_GENERATIONS) } else { 0 };
+        world.run(generations - traced)?;
+        for _ in 0..traced {
+            self.record(world, picture)?;
+            world.run(1)?;
+        }
+        Ok(())
     }
 
     /// Has the world watched from now on, for the glow of later pictures.
@@ -80,7 +106,7 @@ impl Canvas {
         let needs_activity = picture.style.shows_activity;
         world.configure(Options { watching: Watching::Closely, needs_activity, ..world.status().options });
         world.summary()?;
-        self.start_drawing(world, picture);
+        self.start_drawing(world, picture)?;
         Ok(self.gpu.wait()?)
     }
 

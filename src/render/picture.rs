@@ -2,7 +2,7 @@
 
 use crate::engine::Sight;
 use crate::life::Rect;
-use crate::view::{Camera, Screen, Style, Theme};
+use crate::view::{Camera, Screen, Solid, Style, Theme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Picture {
@@ -14,15 +14,16 @@ pub struct Picture {
     pub turn: f32,
     /// 1 for the whole picture, and 0 when it has faded to its background.
     pub presence: f32,
+    pub solid: Option<Solid>,
 }
 
 impl Picture {
     pub fn new(camera: Camera, screen: Screen, theme: &'static Theme, style: Style) -> Self {
-        Self { camera, screen, theme, style, turn: 1.0, presence: 1.0 }
+        Self { camera, screen, theme, style, turn: 1.0, presence: 1.0, solid: None }
     }
 
     pub fn sight(&self, pixels: Rect) -> Sight {
-        let Self { camera, screen, theme, style, .. } = *self;
-        Sight { camera, screen, pixels, theme, style, seen_at: camera.zoom }
+        let Self { camera, screen, theme, style, solid, .. } = *self;
+        Sight { camera, screen, pixels, theme, style, seen_at: camera.zoom, solid }
     }
 }

@@ -77,8 +77,35 @@ pub struct Placing {
 }
 
 impl Placing {
+    /// The field is a picture itself, with `coarseness` pixels along a bin. If the screen has changed, it is stretched.
+    fn of_picture(field: &Field, coarseness: f64, picture: &Picture, target: Rect, bloom_scale: [f32; 2]) -> Self {
+        let sight = field.contents.sight;
+        let pixels = [0, 1].map(|axis| (coarseness * picture.screen.size[axis] / sight.screen.size[axis]) as f32);
+        let offset = target.corner() - sight.pixels.corner();
+        let view = ViewUniform {
+            corner: [offset.x as f32 / pixels[0], offset.y as f32 / pixels[1]],
+            step: pixels.map(f32::recip),
+            pixels: [1.0; 2],
+            first: [-1e9; 2],
+            end: [1e9; 2],
+            last_bin: field.contents.framing.size().map(|side| side as f32 - 1.0),
+            bloom_scale,
+            size: [target.width as f32, target.height as f32],
+            presence: picture.presence,
+            is_negative: (!picture.theme.is_dark).into(),
+            bloom: field.contents.look.bloom,
+            glue_spacing: 1.0,
+            ..bytemuck::Zeroable::zeroed()
+        };
+        let entry = if pixels == [1.0; 2] { "exact_bins" } else { "averaged_bins" };
+        Self { view, entry, has_extras: picture.presence < 1.0 || !picture.theme.is_dark }
+    }
+
     /// For a target that shows these pixels of the picture.
     pub fn new(field: &Field, picture: &Picture, target: Rect, bloom_scale: [f32; 2]) -> Self {
+        if let Some(exposure) = field.exposure {
+            return Self::of_picture(field, exposure.coarseness, picture, target, bloom_scale);
+        }
         let Picture { camera, screen, .. } = *picture;
         let framing = field.contents.framing;
         let side = f64::from(framing.level).exp2();

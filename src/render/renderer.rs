@@ -35,7 +35,8 @@ impl Renderer {
         }
         let size = size_of_view(target);
         let whole = Rect::new(offset.x, offset.y, size[0].into(), size[1].into());
-        let covering = fields.iter().position(|field| pixels_known(field, picture).encloses(whole));
+        let covering =
+            fields.iter().position(|field| field.exposure.is_some() || pixels_known(field, picture).encloses(whole));
         let needed = &fields[..covering.map_or(fields.len(), |index| index + 1)];
         self.views.resize_with(self.views.len().max(needed.len()), || Uniform::new(gpu));
 

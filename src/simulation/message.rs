@@ -25,7 +25,7 @@ pub type Reply<T> = mpsc::Sender<anyhow::Result<T>>;
 /// Commands are carried out in order.
 pub enum Command {
     /// Asks for a frame, after whatever stepping it allows.
-    Show(Request, Allowance),
+    Show(Box<Request>, Allowance),
     /// Drops the generations that are still owed, and stops running to a generation.
     Halt,
     Travel(Move),

@@ -60,8 +60,8 @@ impl Minimap {
         let size = Size::new(width as u32, height as u32);
         let mut canvas =
             self.canvas.take().filter(|canvas| canvas.size == size).unwrap_or_else(|| Canvas::new(world.gpu(), size));
-        canvas.start_drawing(world, &picture);
-        if let Some(target) = canvas.target().cloned() {
+        let is_drawn = canvas.start_drawing(world, &picture).is_ok();
+        if let Some(target) = canvas.target().filter(|_| is_drawn).cloned() {
             let gpu = world.gpu().clone();
             self.pending =
                 Some(Job::spawn(move |_| Ok(Map { image: Image::of_texture(&gpu, target.texture())?, area })));

@@ -4,6 +4,7 @@ mod handle;
 mod message;
 mod minimap;
 mod runner;
+mod tracer;
 mod worker;
 
 pub use handle::Simulation;

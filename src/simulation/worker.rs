@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use super::message::{Allowance, Command, Frame, Message, Patch, Request, Update};
 use super::minimap::Minimap;
 use super::runner::Runner;
+use super::tracer::Tracer;
 use crate::document::{Document, News};
-use crate::engine::{Field, Gatherer, Options, Patience, Status, Watching};
+use crate::engine::{Field, Gatherer, Options, Patience, Sight, Status, Watching, World};
 use crate::gpu::GpuError;
 use crate::job::{Waker, catching};
 
@@ -42,12 +43,34 @@ struct Shown {
     fields: Vec<Arc<Field>>,
     patch: Option<Patch>,
     minimap: Minimap,
+    tracer: Tracer,
     is_mapping: bool,
     was_summarised: bool,
     stepping_time: Duration,
     /// What they were gathered for, and the world's revision then.
     answers: Option<(Request, u64)>,
     wide_gathered: Option<Instant>,
+}
+
+impl Shown {
+    /// Whether gathering again would give a finer picture.
+    fn is_rough(&self) -> bool {
+        self.fields.first().and_then(|field| field.exposure).is_some_and(|exposure| !exposure.is_finished)
+    }
+
+    /// The coarse field that stands in where the camera outruns the near one.
+    fn wide_field(&mut self, world: &mut World, sight: &Sight) -> Arc<Field> {
+        let has_moved = self.answers.is_none_or(|(answered, _)| answered.sight != *sight);
+        match self.fields.get(1) {
+            Some(wide) if !has_moved && self.wide_gathered.is_some_and(|at| at.elapsed() < WIDE_FIELD_AGE) => {
+                wide.clone()
+            }
+            _ => {
+                self.wide_gathered = Some(Instant::now());
+                world.gather(&sight.surroundings(), &mut self.wide)
+            }
+        }
+    }
 }
 
 pub struct Worker {
@@ -166,7 +189,7 @@ impl Worker {
         self.is_edited |= matches!(command, Command::Change(_) | Command::Cut(..));
         let still_there = self.document.check_is(world);
         match command {
-            Command::Show(request, allowance) => self.take_request(request, allowance),
+            Command::Show(request, allowance) => self.take_request(*request, allowance),
             Command::Halt => {
                 self.runner.halt();
                 self.document.halt();
@@ -216,9 +239,10 @@ impl Worker {
             let minimap = Minimap::after(&self.shown.minimap);
             let worlds = self.document.overview().worlds;
             // After a seek the cells keep their ages and trails.
-            let near =
-                if worlds == self.shown.worlds { std::mem::take(&mut self.shown.near) } else { Gatherer::default() };
-            self.shown = Shown { epoch: self.document.epoch(), worlds, near, minimap, ..Shown::default() };
+            let earlier = std::mem::take(&mut self.shown);
+            let Shown { near, tracer, .. } = if worlds == earlier.worlds { earlier } else { Shown::default() };
+            let (epoch, tracer) = (self.document.epoch(), tracer.doubted());
+            self.shown = Shown { epoch, worlds, near, minimap, tracer, ..Shown::default() };
             self.request = None;
             self.runner.halt();
         }
@@ -230,7 +254,9 @@ impl Worker {
 
     fn generations_wanted(&mut self) -> u64 {
         let status = self.status().filter(|status| self.document.can_run() && !status.is_compiling);
-        status.map_or(0, |status| self.runner.next(&status, self.document.destination()))
+        let wanted = status.map_or(0, |status| self.runner.next(&status, self.document.destination()));
+        // Space-time shows every generation.
+        if self.shown.tracer.trace.is_some() && self.document.destination().is_none() { wanted.min(1) } else { wanted }
     }
 
     fn turn(&mut self) -> Next {
@@ -298,6 +324,9 @@ impl Worker {
         let Some(world) = self.document.world() else { return Ok(Next::WhenWoken) };
         let is_live = world.gpu().has_window();
         world.configure(Options { watching, needs_activity, is_live, ..Options::default() });
+        if let Some(request) = self.request {
+            self.shown.tracer.keep_up(&mut self.document, request.sight.traced_area())?;
+        }
 
         let wanted = self.generations_wanted();
         let is_frame_due = wanted == 0 || self.is_overdue && self.has_had_its_share();
@@ -310,7 +339,8 @@ impl Worker {
             self.is_overdue = false;
             if wanted == 0 {
                 let is_waiting = status.is_none_or(|status| status.is_compiling || !status.is_summarised);
-                return Ok(if is_waiting || self.shown.is_mapping { Next::Soon } else { Next::WhenWoken });
+                let has_more = self.shown.is_mapping || self.shown.tracer.is_waiting() || self.shown.is_rough();
+                return Ok(if is_waiting || has_more { Next::Soon } else { Next::WhenWoken });
             }
         }
 
@@ -338,28 +368,23 @@ impl Worker {
         shown.is_mapping = request.wants_map && status.is_surveyed && shown.minimap.keep_up(world, &request.sight);
         // Exposure goes by the summary, so a world that has come to rest is gathered once more with its last one.
         let is_exposed = shown.was_summarised || !status.is_summarised || request.is_running;
+        let latest = shown.tracer.trace.as_ref().map_or(status.revision, |trace| trace.revision);
         let is_answered = |(answered, revision): (Request, u64)| {
-            answered == request && (revision == status.revision && is_exposed || !status.is_surveyed)
+            answered == request && (revision == latest && is_exposed || !status.is_surveyed)
         };
-        if shown.answers.is_some_and(is_answered) {
+        if shown.answers.is_some_and(is_answered) && !shown.is_rough() {
             if status.is_surveyed {
                 self.commands_shown = self.commands_done;
             }
             return Ok(Some(status));
         }
 
-        let near = world.gather(&request.sight, &mut shown.near);
-        let has_moved = shown.answers.is_none_or(|(answered, _)| answered.sight != request.sight);
-        let wide = match shown.fields.get(1) {
-            Some(wide) if !has_moved && shown.wide_gathered.is_some_and(|at| at.elapsed() < WIDE_FIELD_AGE) => {
-                wide.clone()
-            }
-            _ => {
-                shown.wide_gathered = Some(Instant::now());
-                world.gather(&request.sight.surroundings(), &mut shown.wide)
-            }
+        let near = match &shown.tracer.trace {
+            Some(trace) => trace.gather(world, &request.sight, &mut shown.near)?,
+            None => world.gather(&request.sight, &mut shown.near),
         };
-        shown.fields = vec![near, wide];
+        let wide = near.exposure.is_none().then(|| shown.wide_field(world, &request.sight));
+        shown.fields = [near].into_iter().chain(wide).collect();
         shown.patch = match request.patch {
             Some(area) => Some(Patch { area, cells: Arc::new(world.read(area)?), setup: status.setup }),
             None => None,
@@ -367,7 +392,7 @@ impl Worker {
         shown.stepping_time = status.stepping_time;
         self.is_edited = false;
         shown.was_summarised = status.is_summarised;
-        shown.answers = Some((request, status.revision));
+        shown.answers = Some((request, latest));
 
         self.commands_shown = self.commands_done;
         self.publish(false);

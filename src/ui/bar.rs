@@ -68,13 +68,15 @@ fn time_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
 }
 
 fn zoom_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-    let zoom = viewer.navigator.camera.zoom;
+    let navigator = &viewer.navigator;
+    let zoom = if navigator.is_solid() { navigator.orbiter.pose.distance.recip() } else { navigator.camera.zoom };
     let rounded = |value: f64| if value < 10.0 { (value * 10.0).round() / 10.0 } else { value.round() };
     actions.on(ui.button("−").on_hover_text("Zoom out ([)"), LookAction::ZoomOut);
     readout(
         ui,
         44.0,
         match zoom {
+            _ if navigator.is_solid() => format!("×{}", rounded(zoom)),
             ..1e-4 => format!("1:2^{:.0}", -zoom.log2()),
             ..0.95 => format!("1:{}", rounded(zoom.recip())),
             _ => format!("{}:1", rounded(zoom)),

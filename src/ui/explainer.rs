@@ -89,15 +89,11 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
     let Some(verdicts) = explainer.verdicts.as_ref().filter(|_| !is_hidden) else {
         if explainer.is_on && viewer.shows_overlay() {
             let top = ui.ctx().content_rect().center_top() + vec2(0.0, 12.0);
-            plated(
-                painter,
-                theme,
-                top,
-                Align2::CENTER_TOP,
-                "Zoom in to see the rule explained",
-                FontId::proportional(15.0),
-                400.0,
-            );
+            let advice = match viewer.setup().rule.counts_neighbours() {
+                true => "Zoom in to see the rule explained",
+                false => "Only a flat rule that counts neighbours can be explained",
+            };
+            plated(painter, theme, top, Align2::CENTER_TOP, advice, FontId::proportional(15.0), 400.0);
         }
         return;
     };

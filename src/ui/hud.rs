@@ -41,6 +41,9 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
             Topology::Tube { strip, wraps } => {
                 format!("{} {} across", if wraps { "tube" } else { "strip" }, strip.width.min(strip.height))
             }
+            Topology::Space(space) => {
+                format!("{} {}", space.to_string().replace('x', "×"), if space.wraps { "torus" } else { "box" })
+            }
             Topology::Plane => "open plane".into(),
         };
         ui.add(egui::Label::new(RichText::new(format!("{rule} · {grid}")).small().weak()).truncate());
@@ -64,6 +67,8 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         if viewer.is_moving() && status.is_lent {
             hint(ui, "Waiting while the cells are saved…");
         }
+        ui.add_space(4.0);
+        super::solids::show(ui, viewer, actions);
         if viewer.gpu().profile.is_software {
             ui.add_space(2.0);
             hint(ui, "Software adapter: no GPU in use").on_hover_text(viewer.gpu().full_name());

@@ -6,6 +6,7 @@ use egui::{Event, Key, Modifiers};
 
 use super::Actions;
 use crate::life::Orientation;
+use crate::view::View;
 use crate::viewer::{
     Action, EditAction, GameAction, LookAction, Panel, Purpose, Request, StageAction, Switch, TimeAction, Tool, Viewer,
     Workspace, WorldAction,
@@ -91,6 +92,10 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(LIFE, PLAIN, &[Key::L], LookAction::FlyToLiveliest, "Fly to the liveliest place"),
         bind(LIFE, PLAIN, &[Key::A], Switch::Activity, "Activity view"),
         bind(LIFE, PLAIN, &[Key::G], Switch::Glow, "Glow"),
+        bind(WATCHING, PLAIN, &[Key::O], Action::Show(View::Doughnut), "Doughnut"),
+        bind(WATCHING, PLAIN, &[Key::I], Action::Show(View::Spacetime), "Space-time"),
+        bind(LIFE, PLAIN, &[Key::PageUp], LookAction::MoveCut(1), "Cutting plane up"),
+        bind(LIFE, PLAIN, &[Key::PageDown], LookAction::MoveCut(-1), "Cutting plane down"),
         bind(LIFE, PLAIN, &[Key::W], Switch::Ambient, "Ambient mode"),
         bind(LIFE, PLAIN, &[Key::X], Switch::Explainer, "Explain the rule"),
         bind(OFF_STAGE, PLAIN, &[Key::C], Action::NextTheme, "Next theme"),

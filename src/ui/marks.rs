@@ -13,7 +13,7 @@ const MOST_GHOST_CELLS: u64 = 20_000;
 
 /// Where a world position is on the screen.
 pub fn place(ui: &Ui, viewer: &Viewer, world: [f64; 2]) -> Pos2 {
-    let [x, y] = viewer.navigator.camera.pixel_of(world, viewer.navigator.screen);
+    let [x, y] = viewer.navigator.pixel_of(world);
     world_rect(ui, viewer).min + vec2(x as f32, y as f32) / ui.pixels_per_point()
 }
 
@@ -24,7 +24,7 @@ pub fn world_rect(ui: &Ui, viewer: &Viewer) -> egui::Rect {
 }
 
 pub fn cell_side(ui: &Ui, viewer: &Viewer) -> f32 {
-    viewer.navigator.camera.zoom as f32 / ui.pixels_per_point()
+    viewer.navigator.scale() as f32 / ui.pixels_per_point()
 }
 
 pub fn cell_square(ui: &Ui, viewer: &Viewer, cell: Point) -> egui::Rect {
@@ -79,11 +79,15 @@ fn paint_pending_strokes(ui: &Ui, viewer: &Viewer) {
 }
 
 pub fn paint(ui: &Ui, viewer: &Viewer) {
+    if viewer.navigator.orbiter.is_rolled() {
+        return;
+    }
     paint_pending_strokes(ui, viewer);
     let (editor, accent) = (&viewer.editor, colour(viewer.theme.accent));
     if let Some(selection) = editor.selection {
         outline(ui, viewer, selection, accent.gamma_multiply(0.14));
     }
+    let is_on_grid = |cell: Point| viewer.navigator.shown_grid(viewer.setup()).is_none_or(|grid| grid.contains(cell));
     match (editor.tool, viewer.pointed_cell(), &editor.stamp) {
         (Tool::Stamp, Some(at), Some(stamp)) => {
             outline(
@@ -97,7 +101,7 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
                 ui.painter().rect_filled(cell_square(ui, viewer, cell + at).scale_from_center(0.88), 0.0, glow);
             }
         }
-        (Tool::Draw | Tool::Erase, Some(at), _) if cell_side(ui, viewer) >= 4.0 => {
+        (Tool::Draw | Tool::Erase, Some(at), _) if cell_side(ui, viewer) >= 4.0 && is_on_grid(at) => {
             outline(ui, viewer, Rect::spanning(at, at), Color32::TRANSPARENT);
         }
         _ => {}

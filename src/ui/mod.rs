@@ -14,6 +14,7 @@ mod phutball;
 mod pointer;
 mod questions;
 mod scene_list;
+mod solids;
 mod speaker;
 mod stage;
 mod style;

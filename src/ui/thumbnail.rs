@@ -3,7 +3,8 @@
 use egui::{Ui, vec2};
 
 use super::style::colour;
-use crate::life::{Automaton, Cells, Outcome, Point, Rect, Rule, verdict};
+use crate::life::{Automaton, Cells, Outcome, Point, Rect, Rule, in_space, verdict};
+use crate::pattern::Pattern;
 use crate::pattern::catalogue::{Entry, Kind};
 use crate::view::Theme;
 
@@ -29,6 +30,13 @@ pub fn thumbnail(ui: &mut Ui, theme: &Theme, cells: &Cells, rule: Option<Automat
     }
 }
 
+/// An entry's cells; those of a three-dimensional one from above.
+pub fn cells_of(entry: &Entry) -> Cells {
+    let pattern = entry.pattern();
+    let from_above = |cell: Point| Point::new(cell.x, in_space(cell)[1]);
+    if pattern.has_layers { pattern.cells.iter().map(|(cell, _)| from_above(cell)).collect() } else { pattern.cells }
+}
+
 /// A catalogue entry running in a small window of the plane.
 pub struct Preview {
     pub entry: &'static Entry,
@@ -42,8 +50,13 @@ pub struct Preview {
 
 impl Preview {
     pub fn new(entry: &'static Entry) -> Self {
-        let pattern = entry.pattern();
-        let margin = if matches!(entry.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship) { 4 } else { 20 };
+        let pattern = Pattern { cells: cells_of(entry), ..entry.pattern() };
+        let margin = if matches!(entry.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship) || pattern.has_layers
+        {
+            4
+        } else {
+            20
+        };
         let area = pattern.cells.bounds().unwrap_or_default().grown(margin);
         let rule = pattern.rule_or_life();
         Self { entry, rule, start: pattern.cells.clone(), cells: pattern.cells, area, generation: 0, next_step_at: 0.0 }
@@ -81,7 +94,7 @@ impl Preview {
     }
 
     pub fn show(&mut self, ui: &mut Ui, theme: &Theme, size: egui::Vec2) {
-        if self.entry.kind != Kind::StillLife {
+        if self.entry.kind != Kind::StillLife && !self.rule.is_cubic() {
             let now = ui.input(|input| input.time);
             if now >= self.next_step_at {
                 self.step();

@@ -3,6 +3,8 @@
 mod camera;
 mod flight;
 mod options;
+mod orbit;
+mod solid;
 mod speed;
 mod style;
 mod theme;
@@ -10,6 +12,8 @@ mod theme;
 pub use camera::{Camera, MAX_ZOOM, MIN_ZOOM, Screen};
 pub use flight::Flight;
 pub use options::{Viewpoint, Zoom};
+pub use orbit::{DISTANCES, ELEVATIONS, Eye, Pose, View, eased};
+pub use solid::{Detail, Figure, Solid, Stance, distance_for};
 pub use speed::Speed;
 pub use style::Style;
 pub use theme::{Colour, Palette, THEMES, Theme};

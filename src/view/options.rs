@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{MAX_ZOOM, MIN_ZOOM};
+use super::{MAX_ZOOM, MIN_ZOOM, Stance};
 use crate::life::parse_count;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,4 +41,5 @@ pub struct Viewpoint {
     /// The cells across and down that must be in view, on a screen of any size.
     pub span: Option<[f64; 2]>,
     pub centre: Option<[f64; 2]>,
+    pub stance: Stance,
 }

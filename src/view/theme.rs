@@ -11,6 +11,11 @@ impl Colour {
         let [_, red, green, blue] = self.0.to_be_bytes();
         [red, green, blue]
     }
+
+    pub fn light(self) -> [f32; 4] {
+        let [red, green, blue] = self.bytes().map(|byte| (f32::from(byte) / 255.0).powi(2));
+        [red, green, blue, 1.0]
+    }
 }
 
 /// `Palette` in `screen.wgsl`.
@@ -43,6 +48,8 @@ pub struct Theme {
     pub afterglow: [Colour; 3],
     /// From the first dying state to the last.
     pub dying: [Colour; 3],
+    /// Of solid cells under a light, from the coolest to the hottest.
+    pub clay: [Colour; 4],
 }
 
 pub static THEMES: [Theme; 6] = [
@@ -64,6 +71,7 @@ pub static THEMES: [Theme; 6] = [
         fire: [Colour(0x1448b0), Colour(0x08c4a4), Colour(0xc8f46a), Colour(0xfff4d0)],
         afterglow: [Colour(0x0b1146), Colour(0x361678), Colour(0x941e8c)],
         dying: [Colour(0x37a6ff), Colour(0x7a3cf0), Colour(0x3a0f52)],
+        clay: [Colour(0x5a2bc8), Colour(0x1f7cf0), Colour(0x22e0b0), Colour(0xf0ffa0)],
     },
     Theme {
         name: "ember",
@@ -83,6 +91,7 @@ pub static THEMES: [Theme; 6] = [
         fire: [Colour(0x7a1410), Colour(0xe0520f), Colour(0xffb83a), Colour(0xfffbe8)],
         afterglow: [Colour(0x140a18), Colour(0x34102c), Colour(0x5c1226)],
         dying: [Colour(0xff8a2b), Colour(0xc2253a), Colour(0x3d0c22)],
+        clay: [Colour(0x6e1a52), Colour(0xd8342a), Colour(0xff9a28), Colour(0xfff0b0)],
     },
     Theme {
         name: "mono",
@@ -102,6 +111,7 @@ pub static THEMES: [Theme; 6] = [
         fire: [Colour(0xffffff); 4],
         afterglow: [Colour(0x000000); 3],
         dying: [Colour(0xb0b0b0), Colour(0x707070), Colour(0x303030)],
+        clay: [Colour(0x707070), Colour(0xa0a0a0), Colour(0xd0d0d0), Colour(0xffffff)],
     },
     Theme {
         name: "projector-dark",
@@ -121,6 +131,7 @@ pub static THEMES: [Theme; 6] = [
         fire: [Colour(0x8a3c08), Colour(0xe89a0a), Colour(0xffe04d), Colour(0xffffff)],
         afterglow: [Colour(0x081238), Colour(0x14286e), Colour(0x1f45a8)],
         dying: [Colour(0x4dc3ff), Colour(0x2b6be0), Colour(0x1a2466)],
+        clay: [Colour(0x2446d0), Colour(0x3aa6f0), Colour(0xffc81e), Colour(0xfffbd0)],
     },
     Theme {
         name: "projector-light",
@@ -140,6 +151,7 @@ pub static THEMES: [Theme; 6] = [
         fire: [Colour(0x8fc4f0), Colour(0x3a6fdb), Colour(0x2a1c99), Colour(0x12052e)],
         afterglow: [Colour(0xf0f2f7), Colour(0xd9e6f7), Colour(0xbcd4f5)],
         dying: [Colour(0xd9480f), Colour(0xf59f3c), Colour(0xffe8c2)],
+        clay: [Colour(0x3c34a8), Colour(0x2a86e8), Colour(0xff9a3c), Colour(0xe8401c)],
     },
     Theme {
         name: "colour-safe",
@@ -159,6 +171,7 @@ pub static THEMES: [Theme; 6] = [
         fire: [Colour(0x7a4a14), Colour(0xd98c10), Colour(0xffd26b), Colour(0xffffff)],
         afterglow: [Colour(0x081628), Colour(0x0e3054), Colour(0x165487)],
         dying: [Colour(0xe69f00), Colour(0x2f86c4), Colour(0x0e2c47)],
+        clay: [Colour(0x1c4f96), Colour(0x56b4e9), Colour(0xf0a818), Colour(0xfff2c8)],
     },
 ];
 

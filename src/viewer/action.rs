@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::stage::StageAction;
 use super::table::GameAction;
-use crate::life::{Density, Edges, EngineChoice, Form, Orientation, Rect, Size};
+use crate::life::{Density, Edges, EngineChoice, Form, GridSize, Orientation, Rect};
 use crate::pattern::Source;
-use crate::view::{Speed, Theme};
+use crate::view::{Speed, Theme, View};
 
 /// In physical pixels from the top left of the window.
 pub type Pixel = [f64; 2];
@@ -24,6 +24,7 @@ pub enum Action {
     Toggle(Switch),
     /// Opens a panel, or closes it if it is open.
     Panel(Panel),
+    Show(View),
     SetTheme(&'static Theme),
     NextTheme,
     SetOverlayScale(f32),
@@ -57,6 +58,12 @@ pub enum LookAction {
     FlyToLiveliest,
     FlyTo(Rect),
     CentreOn([f64; 2]),
+    /// As in a pose.
+    Cut(f64),
+    Roll(f64),
+    /// By so many layers.
+    MoveCut(i32),
+    Spin(f64),
     /// How many pixels on the right a panel hides.
     Cover(f64),
     /// The pointer's place, while it is over the world.
@@ -72,7 +79,7 @@ pub enum WorldAction {
     SetEngine(EngineChoice),
     /// With no seed, a random one.
     NewSoup {
-        size: Size,
+        size: GridSize,
         density: Density,
         form: Form,
         seed: Option<u64>,

@@ -6,7 +6,7 @@ use super::editor::Bench;
 use super::state::Viewer;
 use super::table::{GameAction, Turn};
 use super::tasks::TaskKind;
-use super::{files, talk, worlds};
+use super::{files, solids, talk, worlds};
 use crate::document::Move;
 use crate::pattern::Source;
 use crate::settings::OVERLAY_SCALES;
@@ -34,7 +34,9 @@ impl Viewer {
     }
 
     fn try_apply(&mut self, action: Action) -> anyhow::Result<()> {
+        solids::make_way_for(self, &action)?;
         match action {
+            Action::Show(view) => solids::show(self, view)?,
             Action::Time(action) => self.apply_time(action),
             Action::Look(LookAction::Point(pixel)) => {
                 self.pointer = pixel;
@@ -133,6 +135,7 @@ impl Viewer {
                 }
             }
             Switch::Ambient => {
+                self.navigator.orbiter = Default::default();
                 self.director = self.director.is_none().then(Director::touring);
                 self.key_hint = if self.director.is_some() { worlds::KEY_HINT_SECONDS / 3.0 } else { 0.0 };
                 self.pace.is_running |= self.director.is_some();

@@ -174,6 +174,7 @@ impl Editor {
     fn press(&mut self, cell: Point, erases: bool, bench: &mut Bench<'_>) {
         // The camera would chase the new cells from under the pointer.
         bench.navigator.follows = false;
+        bench.navigator.orbiter.spin = 0.0;
         let ink = match self.tool {
             Tool::Pan => return,
             Tool::Stamp => {
@@ -187,7 +188,7 @@ impl Editor {
                 return self.drag_to(cell, bench);
             }
             // Further out, the user cannot see which cell the stroke starts on.
-            Tool::Draw if !erases && bench.navigator.camera.zoom >= 4.0 => Ink::Toggling(self.brush),
+            Tool::Draw if !erases && bench.navigator.scale() >= 4.0 => Ink::Toggling(self.brush),
             Tool::Draw if !erases => Ink::State(self.brush),
             Tool::Draw | Tool::Erase => Ink::State(0),
         };

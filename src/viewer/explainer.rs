@@ -42,7 +42,8 @@ impl Explainer {
 
     /// Those in view and their neighbours, if the view is close enough.
     pub fn cells_needed(&self, navigator: &Navigator, setup: &Setup) -> Option<Rect> {
-        if !self.is_on || navigator.camera.zoom < LEAST_ZOOM {
+        if !self.is_on || navigator.camera.zoom < LEAST_ZOOM || !setup.rule.counts_neighbours() || navigator.is_solid()
+        {
             return None;
         }
         let visible = navigator.camera.visible(navigator.screen);

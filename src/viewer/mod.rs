@@ -10,9 +10,11 @@ mod insight;
 mod navigator;
 mod new_scene;
 mod notices;
+mod orbiter;
 mod pace;
 mod rescue;
 mod shots;
+mod solids;
 mod stage;
 mod state;
 mod table;
@@ -29,7 +31,8 @@ pub use action::{
     WorldAction,
 };
 pub use explainer::LEAST_ZOOM as EXPLAINER_ZOOM;
-pub use navigator::Subject;
+pub use navigator::{Subject, fitting_distance};
+pub use orbiter::Orbiter;
 pub use stage::{Ground, Props, Rehearsal, RehearsalAction, Stage, StageAction, WorldView};
 pub use state::{Host, Viewer};
 pub use table::{GameAction, Table, Turn};

@@ -1,10 +1,11 @@
 //! Moves the camera: by hand, by flight, or after the pattern.
 
 use super::action::{LookAction, Pixel};
+use super::orbiter::Orbiter;
 use crate::document::Recipe;
 use crate::engine::{Setup, Status};
-use crate::life::{Point, Rect, SoupShape, Summary, Topology};
-use crate::view::{Camera, Flight, MAX_ZOOM, Screen, Viewpoint, Zoom};
+use crate::life::{Point, Rect, SoupShape, Space, Summary, Topology};
+use crate::view::{Camera, Flight, MAX_ZOOM, Screen, View, Viewpoint, Zoom, distance_for};
 
 /// The time constants, in seconds, with which a zoom and the follow mode close in on their goal.
 const ZOOM_EASE: f64 = 0.06;
@@ -22,12 +23,18 @@ pub struct Subject {
     pub is_round: bool,
 }
 
+fn with_glue_marks(grid: Rect) -> Rect {
+    grid.grown(grid.width.max(grid.height) / 12 + 1)
+}
+
 impl Subject {
     pub fn of(recipe: &Recipe) -> Self {
         let is_round = recipe.soup.is_some_and(|(soup, _)| soup.form.shape == SoupShape::Disc);
         if let Topology::Glued(grid, _) = recipe.setup.topology {
-            // With room for the marks that show how it is glued.
-            return Self { area: grid.grown(grid.width.max(grid.height) / 12 + 1), is_soup: true, is_round: true };
+            return Self { area: with_glue_marks(grid), is_soup: true, is_round: true };
+        }
+        if let Topology::Space(space) = recipe.setup.topology {
+            return Self { area: space.layer(0), is_soup: true, is_round: true };
         }
         Self { area: recipe.subject(), is_soup: recipe.soup.is_some(), is_round }
     }
@@ -60,11 +67,20 @@ fn is_spread(live: Rect, setup: &Setup) -> bool {
     setup.topology.grid().is_some_and(|grid| live.area() > grid.area() / 2)
 }
 
+/// That of the orbiting camera.
+pub fn fitting_distance(status: &Status) -> f64 {
+    let live = status.summary.as_ref().and_then(|summary| summary.bulk);
+    live.zip(status.setup.topology.space()).map_or(1.0, |(live, space)| distance_for(live.radius, space))
+}
+
 #[derive(Clone)]
 pub struct Navigator {
     pub camera: Camera,
     pub screen: Screen,
     pub follows: bool,
+    pub orbiter: Orbiter,
+    /// The world's, if it has three dimensions.
+    pub space: Option<Space>,
     /// The pixels on the right that a panel hides.
     pub covered: f64,
     flight: Option<Flight>,
@@ -79,6 +95,8 @@ impl Navigator {
             camera: Camera::new([0.0; 2], 1.0),
             screen,
             follows: false,
+            orbiter: Orbiter::default(),
+            space: None,
             covered: 0.0,
             flight: None,
             zoom_goal: None,
@@ -87,7 +105,11 @@ impl Navigator {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.flight.is_some() || self.zoom_goal.is_some()
+        self.flight.is_some() || self.zoom_goal.is_some() || self.orbiter.is_moving()
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.space.is_some() || self.orbiter.is_rolled()
     }
 
     pub fn jump(&mut self, camera: Camera) {
@@ -120,6 +142,7 @@ impl Navigator {
     pub fn frame(&mut self, subject: Subject, view: Viewpoint, seconds: f64) {
         self.fly(self.framed(subject, view), seconds);
         self.framing = Some((subject, view));
+        self.orbiter.take(view.stance, seconds);
         self.glide(0.0);
     }
 
@@ -143,11 +166,39 @@ impl Navigator {
 
     /// The part of the world's coordinates that is drawn, unless that is all of them.
     pub fn shown_grid(&self, setup: &Setup) -> Option<Rect> {
-        setup.topology.shown_around(self.camera.centre)
+        let under_cut = self.space.map(|space| space.layer(self.orbiter.pose.layers_of(space) - 1));
+        under_cut.or(setup.topology.shown_around(self.camera.centre))
     }
 
     pub fn cell_at(&self, pixel: Pixel) -> Point {
-        self.camera.cell_at(pixel, self.screen)
+        match self.space {
+            Some(space) => self.orbiter.pose.cell_at(pixel, space, self.screen),
+            None => self.camera.cell_at(pixel, self.screen),
+        }
+    }
+
+    pub fn pixel_of(&self, world: [f64; 2]) -> Pixel {
+        match self.space {
+            Some(space) => self.orbiter.pose.pixel_of(world, space, self.screen),
+            None => self.camera.pixel_of(world, self.screen),
+        }
+    }
+
+    /// The pixels along a cell.
+    pub fn scale(&self) -> f64 {
+        self.space.map_or(self.camera.zoom, |space| self.orbiter.pose.eye_on(space, self.screen).scale())
+    }
+
+    fn orbit(&mut self, action: &LookAction, status: &Status) {
+        let action = match (action, self.space) {
+            (LookAction::MoveCut(more), Some(space)) => {
+                let layers = self.orbiter.goal().layers_of(space).saturating_add_signed(*more).max(1);
+                &LookAction::Cut(f64::from(layers) / f64::from(space.sides[2]))
+            }
+            _ => action,
+        };
+        self.follows &= self.space.is_none() || !matches!(action, LookAction::ZoomBy(..) | LookAction::ZoomIn);
+        self.orbiter.apply(action, self.screen, fitting_distance(status));
     }
 
     fn zoom_to(&mut self, zoom: f64, pixel: Pixel, extent: Rect) {
@@ -173,6 +224,10 @@ impl Navigator {
 
     pub fn apply(&mut self, action: &LookAction, status: &Status) {
         let setup = &status.setup;
+        let is_orbiting = self.space.is_some() || self.orbiter.view != View::Flat;
+        if is_orbiting && !matches!(action, LookAction::Cover(_)) {
+            return self.orbit(action, status);
+        }
         let zoom = self.zoom_goal.map_or(self.camera.zoom, |(zoom, _)| zoom);
         match *action {
             LookAction::Drag(pixels) => {
@@ -191,11 +246,13 @@ impl Navigator {
             LookAction::Fit => {
                 let live = status.summary.as_ref().and_then(|summary| self.live_area(summary, setup));
                 let area = live.filter(|live| !is_spread(*live, setup));
-                let subject = Subject { area: area.unwrap_or(status.extent), is_soup: area.is_none(), is_round: false };
+                let whole =
+                    if let Topology::Glued(grid, _) = setup.topology { with_glue_marks(grid) } else { status.extent };
+                let subject = Subject { area: area.unwrap_or(whole), is_soup: area.is_none(), is_round: false };
                 let view = Viewpoint {
                     zoom: Some(Zoom::Fit),
-                    span: None,
                     centre: Some(self.nearest(subject.area.centre(), setup)),
+                    ..Viewpoint::default()
                 };
                 self.frame(subject, view, 0.4);
             }
@@ -206,6 +263,7 @@ impl Navigator {
             LookAction::CentreOn(place) => self.fly_to(place, self.camera.zoom, 0.0, setup),
             LookAction::Cover(pixels) => self.covered = pixels,
             LookAction::FlyToLiveliest | LookAction::Point(_) => {}
+            LookAction::Cut(_) | LookAction::MoveCut(_) | LookAction::Roll(_) | LookAction::Spin(_) => {}
         }
         if let Some(walls) = setup.topology.walls().filter(|_| !self.is_moving()) {
             let limits = [[walls.x, walls.right()], [walls.y, walls.bottom()]];
@@ -223,6 +281,7 @@ impl Navigator {
 
     /// Carries on any flight or zoom.
     pub fn glide(&mut self, seconds: f64) {
+        self.orbiter.glide(seconds);
         if let Some(flight) = &mut self.flight {
             self.camera = flight.advance(seconds, self.screen);
             self.flight.take_if(|flight| flight.is_over());
@@ -240,6 +299,9 @@ impl Navigator {
         let setup = &status.setup;
         if !self.follows || self.flight.is_some() {
             return;
+        }
+        if self.space.is_some() {
+            return self.orbiter.follow(fitting_distance(status), seconds);
         }
         if let Some(row) = setup.newest_row {
             // A one-dimensional history scrolls once its newest row nears the bottom.

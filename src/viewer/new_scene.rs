@@ -5,7 +5,7 @@ use std::path::Path;
 use super::state::Viewer;
 use super::tasks::{Outcome, TaskKind};
 use crate::deck::{self, Scene, Slide};
-use crate::life::{Edges, EngineChoice, RuleSpec, SoupShape, Symmetry};
+use crate::life::{Edges, EngineChoice, RuleSpec, SoupShape, Space, Symmetry};
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::storage;
@@ -20,7 +20,12 @@ fn scene_of_view(viewer: &Viewer) -> Scene {
     Scene {
         slide: Slide { title: viewer.recipe().title(), ..Slide::default() },
         theme: Some(viewer.theme),
-        view: Viewpoint { zoom: None, span: Some(span), centre: Some(camera.centre) },
+        view: Viewpoint {
+            zoom: None,
+            span: Some(span),
+            centre: Some(camera.centre),
+            stance: viewer.navigator.orbiter.stance(viewer.setup()),
+        },
         speed: Some(viewer.pace.speed),
         is_paused: !viewer.pace.is_running,
         follows: viewer.navigator.follows,
@@ -40,10 +45,13 @@ fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
         && setup.generation - recipe.setup.generation <= MOST_REPLAYED
         && matches!(recipe.source, None | Some(Source::Catalogue(_)));
     let soup = recipe.soup.map(|(soup, _)| soup);
+    let size = setup.topology.space().map_or(recipe.area.size().into(), Space::size);
     is_repeatable.then(|| WorldOptions {
         source: recipe.source.clone(),
         rule: Some(RuleSpec { rule: setup.rule, bounds: None }),
-        size: (soup.is_some() || setup.topology.grid().is_some()).then(|| recipe.area.size()),
+        rule_folders: Vec::new(),
+        size: (soup.is_some() || setup.topology.grid().is_some()).then_some(size.layer),
+        depth: size.depth,
         edges: Some(setup.topology.edges()),
         density: soup.map(|soup| soup.density),
         seed: soup.map(|soup| soup.seed),
@@ -66,7 +74,13 @@ pub fn add_scene(viewer: &mut Viewer, deck_path: &Path) -> anyhow::Result<()> {
         let path = storage::unused_path(
             deck_path.parent().unwrap_or(&deck_path),
             &stem,
-            if viewer.status().is_hashlife { "mc" } else { "rle" },
+            if viewer.status().is_hashlife {
+                "mc"
+            } else if viewer.setup().rule.is_cubic() {
+                "rle3"
+            } else {
+                "rle"
+            },
         );
         // The file holds a finite grid centred on the origin.
         let shift = viewer.setup().topology.centring();

@@ -106,6 +106,8 @@ pub struct Viewer {
     pub(super) devices: Devices,
     pub(super) backstage: Option<Backstage>,
     pub(super) hides_overlay: bool,
+    /// Whether its pictures are only a means to a later one.
+    pub(super) is_drafting: bool,
 }
 
 impl Viewer {
@@ -142,6 +144,7 @@ impl Viewer {
             devices,
             backstage: None,
             hides_overlay: false,
+            is_drafting: false,
         })
     }
 
@@ -196,6 +199,7 @@ impl Viewer {
     pub(super) fn place_world(&mut self, pane: egui::Rect) {
         let size = [pane.width(), pane.height()].map(|side| f64::from(side.max(1.0)));
         self.world_corner = [pane.left().into(), pane.top().into()];
+        self.navigator.space = self.setup().topology.space();
         self.navigator.set_screen(Screen { size, hexagonal: self.setup().rule.is_hexagonal() });
     }
 
@@ -205,7 +209,11 @@ impl Viewer {
 
     pub fn picture(&self) -> Picture {
         let presence = self.director.as_ref().map_or(1.0, Director::presence);
-        Picture { presence, ..Picture::new(self.navigator.camera, self.navigator.screen, self.theme, self.style) }
+        Picture {
+            presence,
+            solid: self.solid(),
+            ..Picture::new(self.navigator.camera, self.navigator.screen, self.theme, self.style)
+        }
     }
 
     /// Whether the minimap would show anything that the view does not.
@@ -215,7 +223,11 @@ impl Viewer {
         let area = |rect: crate::life::Rect| rect.width as f64 * rect.height as f64;
         let shows_all = area(visible.grown(2)) >= 0.7 * area(self.status().extent)
             || live.is_none_or(|live| visible.encloses(live));
-        self.settings.minimap && self.shows_overlay() && !shows_all && !self.explainer.is_on
+        self.settings.minimap
+            && self.shows_overlay()
+            && !shows_all
+            && !self.explainer.is_on
+            && !self.navigator.is_solid()
     }
 
     /// For the title bar.

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use crate::analysis::Census;
 use crate::job::{Job, Progress};
-use crate::life::Cells;
+use crate::life::{Cells, RuleSpec};
 use crate::pattern::folders::FolderFile;
 
 pub enum Outcome {
     Message(String),
     Stamp(Cells),
+    Rule(RuleSpec),
     Copied { text: String, population: u64 },
     Census { generation: u64, census: Census },
     FolderFiles { searched: Vec<PathBuf>, files: Vec<FolderFile> },

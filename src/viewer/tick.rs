@@ -6,7 +6,7 @@ use super::explainer::MOST_RATE;
 use super::pace::Conditions;
 use super::state::Viewer;
 use super::tasks::Outcome;
-use super::{stage, worlds};
+use super::{solids, stage, worlds};
 use crate::document::{Arrival, News};
 use crate::gpu::GpuError;
 use crate::life::Point;
@@ -71,6 +71,7 @@ impl Viewer {
         match outcome {
             Ok(Outcome::Message(text)) => self.notices.tell(text),
             Ok(Outcome::Stamp(cells)) => self.editor.hold(&cells),
+            Ok(Outcome::Rule(spec)) => _ = worlds::set_rule(self, spec).map_err(|error| self.notices.complain(&error)),
             Ok(Outcome::Copied { text, population }) => {
                 self.editor.copied.clone_from(&text);
                 self.requests.push(Request::Copy(text));
@@ -93,6 +94,7 @@ impl Viewer {
         let is_shown = !self.simulation.frame.fields.is_empty();
         let seconds = if is_shown { seconds } else { 0.0 };
         let status = self.status().clone();
+        solids::keep_suited(self);
         self.navigator.glide(seconds);
         self.navigator.follow(&status, seconds);
 
@@ -119,7 +121,7 @@ impl Viewer {
     }
 
     fn tick_insight(&mut self, seconds: f64) {
-        let wants_fate = self.panel == Some(Panel::Analyse) && self.shows_overlay();
+        let wants_fate = self.panel == Some(Panel::Analyse) && self.shows_overlay() && !self.setup().rule.is_cubic();
         let (pointed, nameable) = (self.pointed_cell(), self.nameable_cell());
         self.insight.record(&self.simulation.frame);
         self.insight.seek_fate(wants_fate, &mut self.simulation);
@@ -131,7 +133,7 @@ impl Viewer {
     }
 
     fn nameable_cell(&self) -> Option<Point> {
-        let is_close = self.navigator.camera.zoom >= NAMES_FROM;
+        let is_close = self.navigator.camera.zoom >= NAMES_FROM && !self.navigator.is_solid();
         let is_browsing = self.editor.tool == Tool::Pan && self.shows_overlay() && !self.explainer.is_on;
         self.pointed_cell().filter(|_| is_close && is_browsing)
     }
@@ -149,7 +151,7 @@ impl Viewer {
         let frame = &self.simulation.frame;
         let is_stepping = frame.document.destination.is_some() || frame.is_saturated && !frame.is_settled;
         if is_new || is_stepping || allowance.generations > 0 {
-            self.simulation.send(Command::Show(request, allowance));
+            self.simulation.send(Command::Show(Box::new(request), allowance));
         }
     }
 

@@ -42,6 +42,9 @@ impl Viewport {
     /// `foreseen` is where the camera will be by the time that the field is drawn.
     pub fn sight(&self, picture: &Picture, foreseen: Camera) -> Sight {
         let Picture { camera, screen, .. } = *picture;
+        if picture.solid.is_some() {
+            return picture.sight(Rect::new(0, 0, screen.size[0] as i64, screen.size[1] as i64));
+        }
         let has_moved = self.last_request.is_some_and(|last| last.sight.camera != camera);
         let share = match has_moved {
             _ if camera.zoom >= CLOSE => WIDE_MARGIN,
@@ -84,7 +87,7 @@ impl Viewport {
             _ => None,
         };
         let length = rate.map_or(LONGEST_TURN, |rate| (TURN_SHARE / rate).min(LONGEST_TURN));
-        let is_seen = length >= SHORTEST_TURN && picture.camera.zoom >= SHAPED_FROM;
+        let is_seen = length >= SHORTEST_TURN && picture.camera.zoom >= SHAPED_FROM && picture.solid.is_none();
         let turn = self.since_step.filter(|_| is_seen).map_or(1.0, |since| (since / length).min(1.0));
         let picture = Picture { turn: turn as f32, ..picture };
 

@@ -7,10 +7,11 @@ use super::director::Director;
 use super::navigator::Subject;
 use super::pace::DEFAULT_SPEED;
 use super::shots::{OPENING, Shot};
+use super::solids;
 use super::state::Viewer;
-use super::tasks::TaskKind;
-use crate::document::{Arrival, Change, Direction, Move, Opening, Recipe};
-use crate::life::{Density, Edges, Form, Rule, RuleSpec, Size, Topology, presets};
+use super::tasks::{Outcome, TaskKind};
+use crate::document::{Arrival, Change, DEFAULT_SIDE, Direction, Move, Opening, Recipe};
+use crate::life::{Density, Edges, Form, GridSize, Rule, RuleSpec, Size, Topology, presets};
 use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
@@ -22,7 +23,7 @@ pub const KEY_HINT_SECONDS: f64 = 15.0;
 /// What another soup would be like.
 #[derive(Clone, Copy)]
 pub struct SoupLike {
-    pub size: Size,
+    pub size: GridSize,
     pub density: Density,
     pub form: Form,
 }
@@ -52,7 +53,11 @@ impl Viewer {
         let apt = soup.filter(|soup| soup.density != Density::EMPTY && recipe.setup.rule == rule);
         let suited = rule.preset().map_or(Density::HALF, presets::Preset::density);
         SoupLike {
-            size: soup.map_or_else(|| self.window_soup_size(), |_| recipe.subject().size()),
+            size: match (self.setup().topology.space(), soup) {
+                (Some(space), _) => space.size(),
+                (None, Some(_)) => recipe.subject().size().into(),
+                (None, None) => self.window_soup_size().into(),
+            },
             density: self.chosen_density.or(apt.map(|soup| soup.density)).unwrap_or(suited),
             form: soup.map(|soup| soup.form).unwrap_or_default(),
         }
@@ -70,7 +75,8 @@ impl Viewer {
 fn soup(rule: Rule, edges: Edges, SoupLike { size, density, form }: SoupLike) -> WorldOptions {
     WorldOptions {
         rule: Some(RuleSpec { rule, bounds: None }),
-        size: Some(size),
+        size: Some(size.layer),
+        depth: size.depth,
         edges: Some(edges),
         density: Some(density),
         shape: Some(form.shape),
@@ -79,11 +85,19 @@ fn soup(rule: Rule, edges: Edges, SoupLike { size, density, form }: SoupLike) ->
     }
 }
 
+/// For a rule that has other dimensions than the present world.
+fn fresh_soup(viewer: &Viewer, rule: Rule) -> WorldOptions {
+    let size = if rule.is_cubic() { Size::square(DEFAULT_SIDE) } else { viewer.window_soup_size() };
+    let density = rule.preset().map_or(Density::HALF, presets::Preset::density);
+    soup(rule, Edges::Wrap, SoupLike { size: size.into(), density, form: Form::default() })
+}
+
 pub fn open_shot(viewer: &mut Viewer, shot: &Shot) {
     let window = viewer.window_soup_size();
     let scaled = |side: u32| (f64::from(side) * shot.scale.unwrap_or(1.0)) as u32;
     let size = Size::new(scaled(window.width), scaled(window.height));
-    let options = soup(shot.rule(), Edges::Wrap, SoupLike { size, density: shot.density(), form: shot.form });
+    let options =
+        soup(shot.rule(), Edges::Wrap, SoupLike { size: size.into(), density: shot.density(), form: shot.form });
     let opening = match shot.scale {
         Some(_) => Opening::Options(Box::new(options), size),
         None => Opening::Largest(Box::new(WorldOptions { size: None, ..options }), window),
@@ -97,13 +111,17 @@ fn show_preset(viewer: &mut Viewer, preset: &presets::Preset) {
         return viewer.open(WorldOptions { source, ..WorldOptions::default() }, Viewpoint::default());
     }
     let rule = Rule::of_preset(preset);
+    if rule.is_cubic() {
+        return viewer.open(fresh_soup(viewer, rule), Viewpoint::default());
+    }
     // A large soup of a rule that fills it is slow, and a preset's textures show best with a few pixels to a cell.
     let (like, window) = (viewer.soup_like_this().size, viewer.window_soup_size());
-    let size = if like.area() < window.area() { like } else { window };
+    let size = if like.layer.area() < window.area() && like.depth.is_none() { like.layer } else { window };
     let filling = Camera::filling(size.centred(), viewer.navigator.screen).zoom;
     let least_zoom = if rule.is_hexagonal() || preset.seed.is_some() { 5.0 } else { 2.0 };
     let mut view = Viewpoint { zoom: Some(Zoom::Exact(filling.max(least_zoom))), ..Viewpoint::default() };
-    let mut options = soup(rule, Edges::Wrap, SoupLike { size, density: preset.density(), form: Form::default() });
+    let mut options =
+        soup(rule, Edges::Wrap, SoupLike { size: size.into(), density: preset.density(), form: Form::default() });
     if let Some(seed) = preset.seed {
         options.source = Some(Source::Text { origin: "the preset", text: format!("#N {}\n{seed}", preset.name) });
         if rule.is_elementary() {
@@ -118,11 +136,16 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
     let rule = viewer.setup().rule;
     let edges = viewer.setup().topology.edges();
     match action {
+        WorldAction::SetRule(text) if Rule::is_spelt_out(text.split(':').next().unwrap_or(&text)) => {
+            set_rule(viewer, text.parse()?)?;
+        }
         WorldAction::SetRule(text) => {
             let shelf = viewer.recipe().file().map(Shelf::beside).unwrap_or_default();
-            // The present rule may have come inside its pattern's file.
-            let find = |name: &str| if name.trim() == rule.to_string() { Ok(rule) } else { shelf.rule(name) };
-            set_rule(viewer, RuleSpec::parse_with(&text, find)?)?;
+            viewer.tasks.start(TaskKind::Other, "Reading the rule", move |_| {
+                // The present rule may have come inside its pattern's file.
+                let find = |name: &str| if name.trim() == rule.to_string() { Ok(rule) } else { shelf.rule(name) };
+                Ok(Outcome::Rule(RuleSpec::parse_with(&text, find)?))
+            });
         }
         WorldAction::ShowPreset(name) => {
             show_preset(viewer, presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?);
@@ -154,13 +177,17 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
+pub fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
     let RuleSpec { rule, bounds } = spec;
+    if rule.is_cubic() != viewer.setup().rule.is_cubic() {
+        viewer.open(fresh_soup(viewer, rule), Viewpoint::default());
+        return Ok(());
+    }
     let like = viewer.soup_like_this();
     let grid = viewer.status().extent.size();
     let is_soup = viewer.recipe().soup.is_some();
     let resizes = bounds.is_some_and(|bounds| Topology::new(bounds.edges, grid.centred()).bounds() != Some(bounds));
-    ensure!(!resizes || is_soup, "the grid is {grid}; a suffix can change its size only for a soup");
+    ensure!(!resizes || is_soup, "a suffix can change the grid only for a soup; for a pattern, give it to --rule");
 
     // Rows of history and a field of cells mean nothing to each other, so crossing over starts afresh.
     if rule.is_elementary() && !is_soup {
@@ -168,7 +195,7 @@ fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
         viewer.open(WorldOptions { source, rule: Some(spec), ..WorldOptions::default() }, Viewpoint::default());
     } else if rule.is_elementary() || viewer.setup().rule.is_elementary() || resizes {
         let edges = bounds.map_or(viewer.setup().topology.edges(), |bounds| bounds.edges);
-        let size = bounds.map_or(like.size, |bounds| bounds.size);
+        let size = bounds.map_or(like.size, |bounds| bounds.size.into());
         let form = if rule.is_elementary() { Form::default() } else { like.form };
         viewer.open(soup(rule, edges, SoupLike { size, form, ..like }), Viewpoint::default());
     } else {
@@ -198,8 +225,9 @@ pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
     match arrival {
         Arrival::Opened(view) => {
             viewer.files.saved_to = None;
+            solids::begin(viewer);
             viewer.navigator.frame(Subject::of(&recipe), view, 0.0);
-            viewer.navigator.follows = recipe.travels();
+            viewer.navigator.follows = recipe.travels() && view.stance.distance.is_none();
             let status = &viewer.simulation.frame.document.status;
             let directed = viewer.director.as_mut().and_then(|director| director.begin(status, &mut viewer.navigator));
             let own_speed = directed.map(Speed::Rate).or(recipe.own_speed());
@@ -208,6 +236,7 @@ pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
             recipe.warnings.iter().for_each(|warning| viewer.notices.warn(warning.clone()));
         }
         Arrival::Restarted if viewer.navigator.follows && !viewer.document().is_edited => {
+            solids::begin(viewer);
             viewer.navigator.frame(Subject::of(&recipe), Viewpoint::default(), 0.0);
         }
         Arrival::Returned(camera) => {

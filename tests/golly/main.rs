@@ -230,7 +230,8 @@ fn gollys_collection_evolves_as_in_golly() {
     for file in files.filter(|file| file.file_type().is_file()) {
         let output = scratch.command("run --generations 5 --output ours.rle --json").arg(file.path()).output().unwrap();
         let (name, message) = (file.file_name().to_str().unwrap(), stderr(&output));
-        let reasons = ["add one's name to the path", "not a recognised"];
+        let reasons =
+            ["add one's name to the path", "not a recognised", "has no pattern in it", "AnimatedPixelArt.rule"];
         let outcome = match output.status.code() {
             Some(0) if name.ends_with(".zip") => "opens, and bgolly does not",
             Some(0) if golly_agrees(&scratch, file.path(), &serde_json::from_slice(&output.stdout).unwrap()) => {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use toml_edit::{Item, TableLike};
@@ -32,6 +33,8 @@ pub struct Fields<'a> {
     pub line: usize,
     known: Vec<&'static str>,
     pub faults: Vec<Fault>,
+    /// Its own, and then those of the tables around it.
+    pub rule_folders: Vec<PathBuf>,
 }
 
 fn as_number(value: &toml_edit::Value) -> Option<f64> {
@@ -46,7 +49,7 @@ pub fn spelling(item: &Item) -> Option<String> {
 
 impl<'a> Fields<'a> {
     pub fn new(lines: &'a Lines, table: &'a dyn TableLike, span: Option<Range<usize>>) -> Self {
-        Self { lines, table, line: lines.at(span), known: Vec::new(), faults: Vec::new() }
+        Self { lines, table, line: lines.at(span), known: Vec::new(), faults: Vec::new(), rule_folders: Vec::new() }
     }
 
     pub fn fault(&mut self, key: &str, cause: String) {
@@ -125,6 +128,7 @@ impl<'a> Fields<'a> {
                 item.span(),
             ))
         })?;
+        member.rule_folders.clone_from(&self.rule_folders);
         let value = read(&mut member);
         member.reject_unknown_keys();
         self.faults.append(&mut member.faults);
@@ -144,6 +148,7 @@ impl<'a> Fields<'a> {
             members.flatten().ok_or(format!("expected a list of tables; write [[{key}]] or [{{ … }}]"))
         });
         let read_member = |mut member: Self| {
+            member.rule_folders.clone_from(&self.rule_folders);
             let value = read(&mut member);
             member.reject_unknown_keys();
             self.faults.append(&mut member.faults);

@@ -5,12 +5,27 @@ use std::path::Path;
 use super::fields::{FARTHEST_NUMBER, Fields};
 use crate::deck::step::{Ends, Label, Pointers};
 use crate::life::{Rule, RuleSpec, parse_count};
-use crate::pattern::rules::{Shelf, add_folders};
+use crate::pattern::rules::Shelf;
 use crate::pattern::{ReadOptions, Source};
-use crate::view::Viewpoint;
+use crate::view::{Stance, Viewpoint};
+
+fn stance(fields: &mut Fields<'_>) -> Stance {
+    let stance = Stance {
+        view: fields.parsed("view"),
+        orbit: fields.pair("orbit", -FARTHEST_NUMBER),
+        distance: fields.parsed("distance"),
+        roll: fields.parsed("roll"),
+        cut: fields.parsed("cut"),
+        spin: fields.parsed("spin"),
+    };
+    let Err((key, cause)) = stance.check() else { return stance };
+    fields.fault(key, cause);
+    Stance::default()
+}
 
 pub fn viewpoint(fields: &mut Fields<'_>) -> Viewpoint {
     Viewpoint {
+        stance: stance(fields),
         zoom: fields.parsed("zoom"),
         span: fields.pair("span", 1.0),
         centre: fields.pair("centre", -FARTHEST_NUMBER).or(fields.pair("center", -FARTHEST_NUMBER)),
@@ -33,7 +48,8 @@ pub fn pattern(fields: &mut Fields<'_>, key: &'static str, folder: &Path) -> Opt
 
 /// For a world that has its grid already.
 pub fn bare_rule(fields: &mut Fields<'_>, folder: &Path) -> Option<Rule> {
-    fields.spelt("rule", |text| match Shelf::in_folder(folder).spec(text).map_err(|error| error.to_string())? {
+    let shelf = shelf(fields, folder);
+    fields.spelt("rule", |text| match shelf.spec(text).map_err(|error| error.to_string())? {
         RuleSpec { rule, bounds: None } => Ok(rule),
         _ => Err("here a rule cannot change the grid; leave out its suffix".into()),
     })
@@ -67,10 +83,15 @@ pub fn pointers(fields: &mut Fields<'_>) -> Pointers {
     }
 }
 
-/// As `--rules`.
+pub fn shelf(fields: &Fields<'_>, folder: &Path) -> Shelf {
+    Shelf { borrowed: fields.rule_folders.clone(), ..Shelf::in_folder(folder) }
+}
+
+/// As `--rules`, for this table and those in it.
 pub fn add_rule_folder(fields: &mut Fields<'_>, folder: &Path) {
-    add_folders(fields.spelt("rules", |name| match folder.join(name) {
+    let named = fields.spelt("rules", |name| match folder.join(name) {
         path if path.is_dir() => Ok(path),
         path => Err(format!("the folder {} is missing", path.display())),
-    }));
+    });
+    fields.rule_folders.splice(..0, named);
 }

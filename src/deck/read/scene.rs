@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use super::fields::Fields;
-use super::parts::{add_rule_folder, bare_rule, pattern, pointers, viewpoint};
+use super::parts::{add_rule_folder, bare_rule, pattern, pointers, shelf, viewpoint};
 use super::step::{change, step};
 use crate::deck::markdown;
 use crate::deck::scene::{Backdrop, CameraMove, GameScene, Layout, Scene, Slide, Variant};
 use crate::deck::step::{Run, Step};
-use crate::life::{Rule, Size, parse_count};
-use crate::pattern::rules::Shelf;
+use crate::life::{GridSize, Rule, parse_count};
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};
 use crate::view::{Style, Theme};
@@ -116,11 +115,14 @@ fn variant(fields: &mut Fields<'_>, folder: &Path) -> Option<(Variant, String)> 
 }
 
 fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_world: bool) -> Scene {
-    let size = fields.spelt("size", |text| (text != "largest").then(|| text.parse::<Size>()).transpose());
+    let size = fields.spelt("size", |text| (text != "largest").then(|| text.parse::<GridSize>()).transpose());
+    let shelf = shelf(fields, folder);
     let world = WorldOptions {
+        rule_folders: shelf.borrowed.clone(),
         source: source(fields, folder),
-        rule: fields.spelt("rule", |text| Shelf::in_folder(folder).spec(text).map_err(|error| error.to_string())),
-        size: size.flatten(),
+        rule: fields.spelt("rule", |text| shelf.spec(text).map_err(|error| error.to_string())),
+        size: size.flatten().map(|size| size.layer),
+        depth: size.flatten().and_then(|size| size.depth),
         edges: fields.parsed("edges"),
         density: fields.parsed("density"),
         seed: fields.count("seed").or(Some(DEFAULT_SEED)),

@@ -41,6 +41,7 @@ fn pass_of(store: &Store, generations: u64) -> Pass {
             return Pass { kernel, generations: 1, reach: 1, repeatable: !is_glued(store) };
         }
         Rule::Local(rule) => rule,
+        Rule::Cubic(_) => unreachable!("a space has an engine of its own"),
         Rule::Elementary(number) => {
             LocalRule { table: Table::elementary(number), neighbourhood: Neighbourhood::Moore, states: 2 }
         }

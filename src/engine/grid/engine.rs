@@ -11,8 +11,10 @@ use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
 use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World};
 use crate::engine::setup::Setup;
+use crate::engine::solid::gather_doughnut;
 use crate::gpu::{Gpu, GpuError};
-use crate::life::{Cells, EngineChoice, Point, Rect};
+use crate::life::{Cells, EngineChoice, Point, Rect, Topology};
+use crate::view::{Figure, Solid};
 
 pub struct GridEngine {
     pub store: Store,
@@ -155,7 +157,13 @@ impl Engine for GridEngine {
     }
 
     fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        gather::gather(&self.store, sight, gatherer)
+        let flat = |sight: &Sight, gatherer: &mut Gatherer| gather::gather(&self.store, sight, gatherer);
+        match (sight.solid, self.store.setup.topology) {
+            (Some(solid @ Solid { figure: Figure::Doughnut, .. }), Topology::Torus(_)) => {
+                gather_doughnut(&self.store.gpu, &self.status(), (sight, solid), gatherer, flat)
+            }
+            _ => flat(sight, gatherer),
+        }
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {

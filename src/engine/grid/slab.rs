@@ -27,12 +27,7 @@ pub struct Grid {
 pub fn try_texture(gpu: &Gpu, texels: [u32; 2], format: wgpu::TextureFormat) -> Option<wgpu::TextureView> {
     use wgpu::TextureUsages as Usage;
     let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
-    // The view of a texture that failed is a validation error in turn.
-    let scopes =
-        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory].map(|it| gpu.device.push_error_scope(it));
-    let texture = gpu.texture("grid", texels, format, usage);
-    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
-    (errors == 0).then_some(texture)
+    gpu.if_there_is_room(|| gpu.texture("grid", texels, format, usage))
 }
 
 fn try_slabs(gpu: &Gpu, layout: &Layout) -> Option<Arc<[Slab]>> {

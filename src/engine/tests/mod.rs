@@ -3,6 +3,7 @@
 mod exactness;
 mod hashlife;
 pub mod large;
+mod space;
 
 use super::{Edit, Options, Setup, Skipping, World, new_world};
 use crate::gpu::tests::gpu;

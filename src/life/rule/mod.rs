@@ -1,5 +1,6 @@
 //! The rule families, each with one canonical spelling: Golly's.
 
+mod cubic;
 mod hensel;
 mod larger;
 mod local;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+pub use cubic::{CubicRule, Touch};
 pub use larger::{Counts, LargerRule};
 pub use local::{LocalRule, Neighbourhood};
 pub use reach::Reach;
@@ -30,6 +32,7 @@ pub enum Rule {
     /// Wolfram's one-dimensional rules: each generation is a new row.
     Elementary(u8),
     Automaton(Automaton),
+    Cubic(CubicRule),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +64,7 @@ impl Rule {
         match self {
             Self::Local(rule) => rule.states,
             Self::Larger(rule) => rule.states,
+            Self::Cubic(rule) => rule.states,
             Self::Elementary(_) => 2,
             Self::Automaton(automaton) => automaton.diagram.states,
         }
@@ -83,7 +87,7 @@ impl Rule {
         match self {
             Self::Local(rule) => rule.neighbourhood == Neighbourhood::Hexagonal,
             Self::Larger(rule) => rule.reach.is_hexagonal(),
-            Self::Elementary(_) => false,
+            Self::Elementary(_) | Self::Cubic(_) => false,
             Self::Automaton(automaton) => automaton.is_hexagonal(),
         }
     }
@@ -109,7 +113,7 @@ impl Rule {
     /// Whether a world with no stored cells gets none.
     pub fn stays_empty(&self) -> bool {
         match self {
-            Self::Local(_) => true,
+            Self::Local(_) | Self::Cubic(_) => true,
             Self::Larger(rule) => !rule.birth.contains(0),
             Self::Elementary(number) => number % 2 == 0,
             Self::Automaton(automaton) => automaton.diagram.stays_empty(),
@@ -120,6 +124,23 @@ impl Rule {
         matches!(self, Self::Elementary(_))
     }
 
+    /// Whether the explainer has anything to say.
+    pub fn counts_neighbours(&self) -> bool {
+        !self.is_cubic() && (self.automaton().is_none() || self.unmarked().is_some())
+    }
+
+    pub fn is_cubic(&self) -> bool {
+        matches!(self, Self::Cubic(_))
+    }
+
+    pub fn dimensions(&self) -> u32 {
+        match self {
+            Self::Elementary(_) => 1,
+            Self::Cubic(_) => 3,
+            _ => 2,
+        }
+    }
+
     /// Whether odd and even generations follow different rules, as with B0 and no S8.
     pub fn alternates(&self) -> bool {
         matches!(self, Self::Local(rule) if rule.table.stored(0) != rule.table.stored(1))
@@ -127,6 +148,9 @@ impl Rule {
 
     pub fn check_edges(&self, edges: Edges) -> Result<(), RuleError> {
         let cause = match (self, edges) {
+            (Self::Cubic(_), Edges::Open | Edges::Glued(_) | Edges::Tube { .. }) => {
+                "in three dimensions the edges are wrap or dead".into()
+            }
             (Self::Larger(_) | Self::Elementary(_), Edges::Glued(glue)) => {
                 format!("only 3x3 rules run on a {}", glue.noun())
             }
@@ -171,6 +195,8 @@ impl Rule {
         if let Some(number) = number.and_then(|number| number.parse::<u64>().ok()) {
             let number = u8::try_from(number).map_err(|_| Some("elementary rules go from 0 to 255".into()))?;
             Ok(Self::Elementary(number))
+        } else if CubicRule::is_meant(&text) {
+            CubicRule::parse(&text).map(Self::Cubic)
         } else if text.contains(',') || text.starts_with('r') {
             LargerRule::parse(&text).map(Self::Larger)
         } else {
@@ -198,6 +224,7 @@ impl fmt::Display for Rule {
         match self {
             Self::Local(rule) => rule.fmt(f),
             Self::Larger(rule) => rule.fmt(f),
+            Self::Cubic(rule) => rule.fmt(f),
             Self::Elementary(number) => write!(f, "W{number}"),
             Self::Automaton(automaton) => f.write_str(&automaton.name),
         }
@@ -216,7 +243,11 @@ impl RuleSpec {
     pub fn parse_with(text: &str, rule_of: impl FnOnce(&str) -> Result<Rule, RuleError>) -> Result<Self, RuleError> {
         let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
         let invalid = |cause| RuleError::Invalid { rule: text.trim().chars().take(120).collect(), cause };
-        Ok(Self { rule: rule_of(rule)?, bounds: Bounds::parse(suffix).map_err(invalid)? })
+        let spec = Self { rule: rule_of(rule)?, bounds: Bounds::parse(suffix).map_err(invalid)? };
+        if spec.rule.is_cubic() && spec.bounds.is_some() {
+            return Err(invalid("a three-dimensional rule takes no suffix; give a size and edges instead".into()));
+        }
+        Ok(spec)
     }
 }
 
@@ -262,6 +293,10 @@ mod tests {
             ("JvN29:T0,8", &["JvN-29:t0,8"]),
             ("B3/S23:K9,9*", &["life:K9"]),
             ("B3/S23:T9,8-2", &[]),
+            ("3D5..7/6", &["3d5,6,7/6", "5-7/6/2/M", "5766"]),
+            ("3D0..6/1,3F", &["3D0..6/1,3V", "0-6/1,3/2/VN"]),
+            ("4/4/5/M", &["4 / 4 / 5 / m"]),
+            ("3D/2,3H", &[]),
             ("W30", &["Rule 30", "w30"]),
             ("B3/S23:T20,20", &["life:t20"]),
             ("B3/S23:P30,20", &["B3/S23 : P30, 20"]),
@@ -281,6 +316,10 @@ mod tests {
             ("B1a/S", "no letter 'a'"),
             ("23/3/257", "2 to 256"),
             ("23/03/4", "B0"),
+            ("3D45/5", "part counts with commas"),
+            ("3D4/0", "birth on 0"),
+            ("3D7/1F", "maximum of 6"),
+            ("3D4/5:T9", "no suffix"),
             ("W256", "0 to 255"),
             ("R501,C0,M1,S1..2,B1..2,NM", "range"),
             ("R2,C0,S2-3,5,B3,NL", "NL is not supported"),

@@ -10,6 +10,7 @@ use super::macrocell::Macrocell;
 use super::mcell::MCell;
 use super::picture::{self, Picture};
 use super::rle::{self, Rle};
+use super::rle3::{Rle3, is_rle3};
 
 pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
     let mut texts = lines
@@ -26,6 +27,9 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
         });
     }
     let data: Vec<&str> = texts.clone().filter(|text| !text.starts_with(['#', '!'])).collect();
+    if data.iter().take_while(|text| !text.contains('$')).any(|text| is_rle3(text)) {
+        return Ok(Box::<Rle3>::default());
+    }
     let others = picture::other_symbols(texts.clone());
     let has_blocks = texts.clone().any(|text| block_place(text).is_some());
     let has_coordinates = data.iter().filter(|text| parse_point(text).is_ok()).count() * 2 > data.len();
@@ -75,7 +79,7 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
         Err("this is binary data, not a pattern file")
     } else {
         Err(
-            "this is not a recognised pattern format (RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, dblife or apgcode)",
+            "this is not a recognised pattern format (RLE, RLE3, plaintext, Life 1.05 or 1.06, macrocell, MCell, dblife or apgcode)",
         )
     }
 }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use crate::life::automaton::Marking;
 use crate::life::tree::Tree;
 use crate::life::{
-    CHUNK, Cells, FARTHEST, LONGEST_SIDE, Point, Rect, Rule, RuleError, RuleSpec, Run, Topology, presets,
+    CHUNK, Cells, FARTHEST, LONGEST_EDGE, LONGEST_SIDE, Point, Rect, Rule, RuleError, RuleSpec, Run, Space, Topology,
+    on_sheet, presets,
 };
 use crate::pattern::rules::{RuleFile, Shelf};
 use crate::pattern::{About, Pattern};
@@ -31,6 +32,10 @@ pub struct Draft {
     pub newest_row: Option<i64>,
     /// Where (0, 0) of the data lies, if the file says.
     pub position: Option<Point>,
+    pub has_layers: bool,
+    /// In three dimensions: the grid, if the file gives it, and where the data begins.
+    pub space: Option<Space>,
+    pub corner: [i64; 3],
     /// The size to centre by, if the file gives one.
     pub declared: Option<Rect>,
     pub warnings: Vec<String>,
@@ -97,9 +102,10 @@ impl Draft {
     fn find_rule(&mut self, text: &str) -> Result<(), RuleError> {
         let name = text.split(':').next().unwrap_or(text).trim();
         let is_marked = Marking::of_name(name).is_some_and(|(marking, _)| marking != Marking::Investigator);
-        self.flattens = is_marked && self.rule_override.is_some_and(|rule| rule.unmarked().is_none());
-        self.rule =
-            Some(RuleSpec::parse_with(text, |name| self.rule_override.map_or_else(|| self.shelf.rule(name), Ok))?);
+        self.flattens = is_marked && self.rule_override.is_some_and(|rule| rule.automaton().is_none());
+        // A file says what rule it wants, and not where on the disk to look.
+        let find = |name: &str| self.shelf.rule(name.trim().trim_end_matches(".rule"));
+        self.rule = Some(RuleSpec::parse_with(text, |name| self.rule_override.map_or_else(|| find(name), Ok))?);
         if let Some(spec) = self.rule.filter(|_| presets::is_disputed(name) && self.rule_override.is_none()) {
             self.warn(format!("the rule {name} was read as {}; LifeViewer gives that name to another rule", spec.rule));
         }
@@ -108,12 +114,12 @@ impl Draft {
 
     pub fn set_rule(&mut self, text: &str) -> Result<(), String> {
         let text = text.trim().trim_end_matches([',', ';']).trim_matches(['"', '\'']);
-        // A file says what rule it wants, and not where on the disk to look.
-        let text = text.trim_end_matches(".rule");
+        let may_be_name = !text.split(':').next().unwrap_or(text).contains(['/', ',']);
         self.rule_text = Some((text.into(), self.line));
         self.missing = match self.find_rule(text) {
             Ok(()) => None,
             Err(error @ (RuleError::Missing { .. } | RuleError::Unknown(_))) => Some(error.to_string()),
+            Err(error) if may_be_name => Some(error.to_string()),
             Err(error) => return Err(error.to_string()),
         };
         Ok(())
@@ -143,8 +149,12 @@ impl Draft {
         self.find_rule(&text).map_err(|error| (line, error.to_string()))
     }
 
+    pub fn known_rule(&self) -> Option<Rule> {
+        self.rule_override.or(self.rule.map(|spec| spec.rule))
+    }
+
     pub fn states(&self) -> u16 {
-        let known = self.rule_override.or(self.rule.map(|spec| spec.rule)).map_or(2, |rule| rule.states());
+        let known = self.known_rule().map_or(2, |rule| rule.states());
         if self.missing.is_some() { 256 } else { known }
     }
 
@@ -213,6 +223,17 @@ impl Draft {
         check_chunks(self.chunk_count().max(self.long_runs.len() as u64 / 4))
     }
 
+    pub fn add_in_layer(&mut self, run: Run, layer: i64) -> Result<(), String> {
+        let first = [run.start.x + self.corner[0], run.start.y + self.corner[1], layer + self.corner[2]];
+        let space = self.space.unwrap_or(Space { sides: [LONGEST_EDGE; 3], wraps: true });
+        let last = [first[0] + run.length - 1, first[1], first[2]];
+        match (0..3).all(|axis| last[axis] < space.sides[axis].into()) {
+            _ if run.state == 0 => Ok(()),
+            true => self.add(Run { start: on_sheet(first), ..run }),
+            false => Err(format!("the cell at {},{},{} is outside the {space} grid", last[0], last[1], last[2])),
+        }
+    }
+
     pub fn add_cell(&mut self, start: Point) -> Result<(), String> {
         self.add(Run { start, length: 1, state: 1 })
     }
@@ -246,6 +267,9 @@ impl Draft {
     pub fn finish(mut self) -> Result<Pattern, String> {
         self.expand_long_runs()?;
         let bounds = self.bounds.unwrap_or_default();
+        if self.has_layers {
+            self.position = Some(Point::default());
+        }
         let centring = |frame: Rect| -frame.middle();
         let mut offset =
             self.position.unwrap_or_else(|| centring(self.declared.filter(|it| it.encloses(bounds)).unwrap_or(bounds)));
@@ -264,8 +288,8 @@ impl Draft {
                 None => offset = centring(bounds),
             }
         }
-        let Self { cells, tree, rule, generation, newest_row, about, warnings, .. } = self;
+        let Self { cells, tree, rule, generation, newest_row, about, warnings, has_layers, space, .. } = self;
         let cells = if offset == Point::default() { cells } else { cells.moved(offset) };
-        Ok(Pattern { cells, tree, rule, generation, newest_row, about, warnings })
+        Ok(Pattern { cells, tree, rule, generation, newest_row, about, warnings, has_layers, space })
     }
 }

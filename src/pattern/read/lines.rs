@@ -11,6 +11,7 @@ const LONGEST_PIECE: usize = 2 << 20;
 
 /// The most that may come before a pattern's data.
 const MOST_COMMENT_BYTES: u64 = 16 << 20;
+const MOST_LINES_AHEAD: usize = 1_500_000;
 
 /// How much text the format is told from, comments apart.
 const LOOKAHEAD: usize = 1 << 20;
@@ -61,9 +62,16 @@ impl<'a> Lines<'a> {
             Self { input, ahead: VecDeque::new(), number: 1, after_return: false, is_in_rule: false, bytes_read: 0 };
         let mut data_bytes = 0;
         while data_bytes < LOOKAHEAD
-            && lines.bytes_read < MOST_COMMENT_BYTES
             && let Some(line) = lines.read_line()?
         {
+            if lines.bytes_read > MOST_COMMENT_BYTES || lines.ahead.len() > MOST_LINES_AHEAD {
+                if data_bytes == 0 {
+                    return Err(io::Error::other(
+                        "the file is too large: it begins with over 16 MiB or 1,500,000 lines of comments",
+                    ));
+                }
+                data_bytes = LOOKAHEAD;
+            }
             data_bytes += if line.text.starts_with(['#', '!']) && !line.text.starts_with("#L ") {
                 0
             } else {

@@ -19,7 +19,13 @@ pub struct MCell {
 
 impl Reader for MCell {
     fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
-        let Some((tag, rest)) = tagged(&line.text) else { return Ok(()) };
+        let Some((tag, rest)) = tagged(&line.text) else {
+            let is_code = |symbol: char| matches!(symbol, '0'..='9' | 'A'..='X' | 'a'..='j' | '.' | '$');
+            if self.runs.is_mcell && !line.text.is_empty() && line.text.chars().all(is_code) {
+                draft.warn_of_unused(&line.text);
+            }
+            return Ok(());
+        };
         match tag.to_uppercase().as_str() {
             "GAME" if !matches!(rest.to_lowercase().as_str(), "life" | "generations" | "larger than life") => {
                 self.refusal = Some(format!("MCell's game \"{rest}\" is not supported"));

@@ -12,6 +12,7 @@ mod macrocell;
 mod mcell;
 mod picture;
 mod rle;
+mod rle3;
 mod runs;
 
 use std::io::Read;
@@ -138,8 +139,8 @@ pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern, PatternE
     let member =
         in_archive.and_then(|outer| path.strip_prefix(outer).ok()).map(|it| it.to_string_lossy().replace('\\', "/"));
     let path = in_archive.unwrap_or(path);
-    let (source_name, options) =
-        (path.display().to_string(), &ReadOptions { shelf: Shelf::beside(path), ..options.clone() });
+    let shelf = Shelf { borrowed: options.shelf.borrowed.clone(), ..Shelf::beside(path) };
+    let (source_name, options) = (path.display().to_string(), &ReadOptions { shelf, ..options.clone() });
     match std::fs::File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
         Ok((_, file)) if member.is_some() => read_archive(&source_name, file, member, options),
         Ok((total, file)) => read(&source_name, Metered { file, done: 0, total, progress: &options.progress }, options),

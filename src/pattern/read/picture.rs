@@ -36,7 +36,9 @@ pub fn other_symbols<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<char> {
         .iter()
         .filter(|row| row.contains(is_alive) && row.contains(is_dead) && !(has_comments && row.contains('#')));
     let used: String = mixed.copied().collect();
-    OTHER_ALIVE.into_iter().chain(OTHER_DEAD).filter(|symbol| used.contains(*symbol)).collect()
+    // Beside dots, a row of dashes is a line under a title.
+    let dead = OTHER_DEAD.into_iter().filter(|_| !used.contains('.'));
+    OTHER_ALIVE.into_iter().chain(dead).filter(|symbol| used.contains(*symbol)).collect()
 }
 
 /// Whether a line that is no row may have been meant as one: a few symbols, and no words.
@@ -125,9 +127,11 @@ impl Reader for Picture {
                 self.next_row = if place.is_empty() { Point::default() } else { parse_point(place)? };
                 self.has_rows = true;
             }
-            Some(_) if self.has_rows && text.contains('.') && text.chars().all(|symbol| "#.".contains(symbol)) => {
-                draft.warn_of_unused(text)
+            Some(("R", place)) if let Ok(corner) = parse_point(place) => {
+                self.next_row = corner;
+                self.has_blocks = true;
             }
+            Some(_) if self.is_row(&text.replace('#', "")) => draft.warn_of_unused(text),
             Some((tag, rest)) => read_life_tag(tag, rest, draft)?,
             None if self.is_row(text) => {
                 if let Some(end) = self.ended_at {

@@ -26,10 +26,16 @@ pub fn has_header(text: &str) -> bool {
 /// Strict enough that no sentence passes, and loose enough that damaged data does, to be refused in its place.
 pub fn is_headerless_data(text: &str) -> bool {
     let data = text.split('!').next().unwrap_or(text);
-    let is_plain = data.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' '));
+    let is_plain =
+        data.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' ') || c == '/' && text.ends_with('!'));
     let has_cells = data.contains(['b', 'o', 'O', 'A']);
+    let is_lettered = text.ends_with('!')
+        && data.contains(|c: char| c.is_ascii_digit())
+        && data.chars().all(|c| matches!(c, '0'..='9' | 'A'..='X'));
     has_cells
-        && (is_plain && text.contains(|c| !matches!(c, 'b' | 'o' | ' ')) || data.contains('$') && !data.contains(' '))
+        && (is_lettered
+            || is_plain && text.contains(|c| !matches!(c, 'b' | 'o' | ' '))
+            || data.contains('$') && !data.contains(' '))
 }
 
 pub struct Rle {

@@ -6,6 +6,7 @@ use crate::life::{LONGEST_SIDE, Point, Run};
 #[derive(Default)]
 pub struct Runs {
     at: Point,
+    layer: i64,
     count: Option<i64>,
     /// The first letter of a two-letter state, as a multiple of 24.
     prefix: Option<u32>,
@@ -27,6 +28,7 @@ fn advanced(position: i64, count: i64) -> Result<i64, &'static str> {
 impl Runs {
     pub fn feed(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
         let has_two_states = draft.states() == 2 && !draft.flattens && !self.is_mcell;
+        draft.has_layers |= draft.known_rule().is_some_and(|rule| rule.is_cubic());
         let mut symbols = text.chars().peekable();
         while let Some(symbol) = symbols.next() {
             if self.prefix.is_some() && !matches!(symbol, 'A'..='X' | ' ' | '\t') {
@@ -49,6 +51,12 @@ impl Runs {
                     self.at = Point::new(0, advanced(self.at.y, self.count.take().unwrap_or(1))?);
                     continue;
                 }
+                '/' if draft.has_layers => {
+                    self.layer = advanced(self.layer, self.count.take().unwrap_or(1))?;
+                    self.at = Point::default();
+                    continue;
+                }
+                '/' => return Err("'/' starts a new layer, which needs a three-dimensional rule".into()),
                 ' ' | '\t' => continue,
                 '!' => {
                     self.has_ended = true;
@@ -80,7 +88,8 @@ impl Runs {
             let state = u8::try_from(state).map_err(|_| format!("cell state {state} is above the maximum of 255"))?;
             let length = self.count.take().unwrap_or(1);
             let end = advanced(self.at.x, length)?;
-            draft.add(Run { start: self.at, length, state })?;
+            let run = Run { start: self.at, length, state };
+            if draft.has_layers { draft.add_in_layer(run, self.layer) } else { draft.add(run) }?;
             self.at.x = end;
         }
         Ok(())

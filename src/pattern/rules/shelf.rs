@@ -28,6 +28,8 @@ pub struct Shelf {
     /// Those that came with a pattern.
     pub files: Vec<RuleFile>,
     pub folders: Vec<PathBuf>,
+    /// A deck's, which come after those.
+    pub borrowed: Vec<PathBuf>,
 }
 
 fn open(path: &Path) -> Result<RuleFile, String> {
@@ -40,6 +42,20 @@ fn files_in(folders: &[PathBuf], name: &str) -> Result<Vec<RuleFile>, String> {
     paths.filter(|path| path.is_file()).map(|path| open(&path)).collect()
 }
 
+/// A name that a pattern's header can hold, and that is not read as a rule in its own right.
+fn storable(name: &str) -> String {
+    let plain = name.replace(|it: char| !it.is_alphanumeric() && !"-_+".contains(it), "-");
+    if plain.is_empty() || Rule::is_spelt_out(&plain) { plain + "-table" } else { plain }
+}
+
+/// The sections that the file with the table lacks, and another has.
+fn borrowed_looks(table: &str, files: &[RuleFile]) -> String {
+    let lacking = ["@COLORS", "@NAMES", "@ICONS"].into_iter().filter(|heading| !table.contains(heading));
+    let sections = lacking.filter_map(|heading| files.iter().find_map(|file| file.section(&[heading])));
+    let lines = sections.flat_map(|section| [section.heading].into_iter().chain(section.lines));
+    lines.flat_map(|(_, line)| [line, "\n"]).collect()
+}
+
 fn golly_folders() -> Vec<PathBuf> {
     let own = std::env::home_dir().map(|home| home.join(".golly/Rules")).filter(|folder| folder.is_dir());
     own.into_iter().chain(golly::collection().map(|patterns| patterns.with_file_name("Rules"))).collect()
@@ -48,7 +64,7 @@ fn golly_folders() -> Vec<PathBuf> {
 impl Shelf {
     pub fn in_folder(folder: &Path) -> Self {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        Self { files: Vec::new(), folders: vec![folder.into()] }
+        Self { folders: vec![folder.into()], ..Self::default() }
     }
 
     pub fn beside(file: &Path) -> Self {
@@ -59,6 +75,7 @@ impl Shelf {
         let added = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).clone();
         self.folders
             .iter()
+            .chain(&self.borrowed)
             .cloned()
             .chain(added)
             .chain(storage::config_folder().map(|folder| folder.join("rules")))
@@ -83,7 +100,8 @@ impl Shelf {
         dress(&mut looks, &files)?;
         // Under the name by which it was found, so that a saved pattern finds it again.
         let body = text.lines().filter(|line| !line.trim_start().starts_with("@RULE")).collect::<Vec<_>>().join("\n");
-        let family = Family::Table(format!("@RULE {name}\n{}\n", body.trim_end()));
+        let name = &storable(name);
+        let family = Family::Table(format!("@RULE {name}\n{}\n{}", body.trim_end(), borrowed_looks(&text, &files)));
         Ok(Some(Rule::Automaton(Automaton::new(Definition { name: name.into(), family, looks, diagram }))))
     }
 

@@ -11,6 +11,9 @@ use crate::life::automaton::Diagram;
 /// When every bound variable and symmetry is written out.
 const MOST_TRANSITIONS: u64 = 1_000_000;
 
+/// As in Golly.
+const LONGEST_VARIABLE: usize = 4000;
+
 struct Lattice {
     name: &'static str,
     neighbours: &'static [(i64, i64)],
@@ -107,6 +110,9 @@ impl<'a> Table<'a> {
     }
 
     fn variable(&mut self, text: &'a str) -> Result<(), String> {
+        if text.len() > LONGEST_VARIABLE {
+            return Err(format!("a variable's line has {LONGEST_VARIABLE} characters at most"));
+        }
         let mut words = text.split([' ', '\t', '=', '{', '}', ',']).filter(|word| !word.is_empty());
         let name = words.next().unwrap_or_default();
         let mut members = Vec::new();

@@ -7,7 +7,8 @@ const HEAD: &str = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsym
 
 fn load(text: &str) -> Result<Automaton, String> {
     let files = vec![RuleFile { place: "Mine.rule".into(), first_line: 1, text: text.into() }];
-    let rule = Shelf { files, folders: Vec::new() }.rule("Mine").map_err(|error| error.to_string())?;
+    let rule =
+        Shelf { files, borrowed: Vec::new(), folders: Vec::new() }.rule("Mine").map_err(|error| error.to_string())?;
     Ok(rule.automaton().unwrap())
 }
 

@@ -152,6 +152,9 @@ impl AnalysePanel {
         self.history(ui, viewer, actions);
         section(ui, "Population");
         self.graph(ui, viewer, actions);
+        if viewer.setup().rule.is_cubic() {
+            return;
+        }
         section(ui, "Fate");
         match (&viewer.insight.fate, viewer.insight.fate_progress()) {
             (Some(Ok(fate)), _) => {

@@ -15,15 +15,19 @@ const TOOLS: [(Tool, &str, &str); 5] = [
     (Tool::Stamp, "Stamp", "Click to put the pattern down. T turns it, V flips it, and Esc puts it away."),
 ];
 
+const IN_SPACE: &str =
+    "You draw in the layer under the cutting plane, which PageUp and PageDown move. The middle button turns the view.";
+
 pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-    let editor = &viewer.editor;
+    let (editor, is_cubic) = (&viewer.editor, viewer.setup().rule.is_cubic());
     ui.heading("Edit");
     ui.horizontal_wrapped(|ui| {
-        for (tool, name, _) in TOOLS.into_iter().filter(|(tool, ..)| *tool != Tool::Stamp || editor.stamp.is_some()) {
+        let offered = if is_cubic { 3 } else { 4 + usize::from(editor.stamp.is_some()) };
+        for (tool, name, _) in TOOLS.into_iter().take(offered) {
             actions.on(choice(ui, editor.tool == tool, name), EditAction::SetTool(tool));
         }
     });
-    hint(ui, TOOLS[editor.tool as usize].2);
+    hint(ui, if is_cubic { IN_SPACE } else { TOOLS[editor.tool as usize].2 });
     let (mut brush, highest) = (editor.brush, (viewer.setup().rule.states() - 1) as u8);
     if let Some(automaton) = viewer.setup().rule.automaton() {
         super::palette::show(ui, automaton, brush, viewer.theme, actions);
@@ -34,6 +38,13 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         actions.on(ui.add_enabled(viewer.document().can_undo, Button::new("Undo")), WorldAction::Undo);
         actions.on(ui.add_enabled(viewer.document().can_redo, Button::new("Redo")), WorldAction::Redo);
     });
+    if !is_cubic {
+        selection_buttons(ui, viewer, actions);
+    }
+}
+
+fn selection_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+    let editor = &viewer.editor;
     section(
         ui,
         &editor.selection.map_or("Selection".into(), |area| format!("Selection, {}×{}", area.width, area.height)),

@@ -47,5 +47,6 @@ pub fn show(ui: &mut Ui, automaton: Automaton, brush: u8, theme: &Theme, actions
             actions.on(response.on_hover_text(format!("{state}: {name}")), EditAction::SetBrush(state as u8));
         }
     });
-    ui.label(format!("{chosen}: {}", names[chosen]));
+    let is_numbered = names[chosen].ends_with(&format!(" {chosen}"));
+    ui.label(if is_numbered { names[chosen].clone() } else { format!("{chosen}: {}", names[chosen]) });
 }

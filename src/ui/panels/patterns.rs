@@ -9,7 +9,7 @@ use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::folders::FolderFile;
 use crate::pattern::{Source, golly};
 use crate::ui::Actions;
-use crate::ui::thumbnail::{Preview, thumbnail};
+use crate::ui::thumbnail::{Preview, cells_of, thumbnail};
 use crate::ui::widgets::{choice, field, hint, list_row, two_lines};
 use crate::viewer::{EditAction, Viewer, WorldAction};
 
@@ -168,7 +168,7 @@ impl PatternsPanel {
                         files[row - entries.len()].show(ui, actions);
                         continue;
                     };
-                    let cells = self.cells.entry(&entry.id).or_insert_with(|| entry.pattern().cells);
+                    let cells = self.cells.entry(&entry.id).or_insert_with(|| cells_of(entry));
                     let picture = |ui: &mut Ui| {
                         thumbnail(
                             ui,

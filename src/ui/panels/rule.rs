@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::life::{Edges, EngineChoice, LocalRule, Rule, presets};
+use crate::life::{Edges, EngineChoice, LocalRule, Rule, RuleSpec, presets};
 use crate::ui::Actions;
 use crate::ui::widgets::{choice, field, hint, list_row, section, switch, two_lines};
 use crate::viewer::{Viewer, WorldAction};
@@ -11,7 +11,7 @@ use crate::viewer::{Viewer, WorldAction};
 pub struct RulePanel {
     text: String,
     /// The rule that `text` was last filled from.
-    shown: Option<Rule>,
+    shown: Option<RuleSpec>,
     keeps_cells: bool,
 }
 
@@ -42,11 +42,22 @@ fn count_toggles(ui: &mut Ui, rule: LocalRule, actions: &mut Actions) {
     }
 }
 
+fn engine_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+    section(ui, "Engine");
+    ui.horizontal(|ui| {
+        for (engine, name) in EngineChoice::ALL.into_iter().zip(["The faster", "GPU", "HashLife"]) {
+            actions.on(choice(ui, viewer.status().choice == engine, name), WorldAction::SetEngine(engine));
+        }
+    });
+}
+
 impl RulePanel {
     pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         let setup = viewer.setup();
-        if self.shown.replace(setup.rule) != Some(setup.rule) {
-            self.text = setup.rule.to_string();
+        let bounds = setup.topology.bounds().filter(|bounds| !Edges::PLAIN.contains(&bounds.edges));
+        let spec = RuleSpec { rule: setup.rule, bounds };
+        if self.shown.replace(spec) != Some(spec) {
+            self.text = spec.to_string();
         }
         ui.heading("Rule");
         ui.horizontal(|ui| {
@@ -61,24 +72,25 @@ impl RulePanel {
         section(ui, "Edges");
         ui.horizontal_wrapped(|ui| {
             let names = ["Wrap round", "Walls", "Infinite plane", "Klein bottle", "Cross-surface", "Sphere"];
-            for (edges, name) in Edges::PLAIN.into_iter().chain(Edges::GLUED).zip(names) {
+            for (edges, name) in
+                Edges::PLAIN.into_iter().chain(Edges::GLUED).zip(names).take(if setup.rule.is_cubic() { 2 } else { 6 })
+            {
                 actions
                     .on(choice(ui, setup.topology.edges().name() == edges.name(), name), WorldAction::SetEdges(edges));
             }
         });
-        section(ui, "Engine");
-        ui.horizontal(|ui| {
-            for (engine, name) in EngineChoice::ALL.into_iter().zip(["The faster", "GPU", "HashLife"]) {
-                actions.on(choice(ui, viewer.status().choice == engine, name), WorldAction::SetEngine(engine));
-            }
-        });
+        if !setup.rule.is_cubic() {
+            engine_buttons(ui, viewer, actions);
+        }
         section(ui, "Presets");
         self.keeps_cells ^= switch(ui, self.keeps_cells, "Keep the present cells").clicked();
         if !self.keeps_cells {
             hint(ui, "A preset starts with the soup or the seed that shows it best.");
         }
         let chosen = setup.rule.preset().map(|preset| preset.name);
-        for (group, members) in presets::GROUPS {
+        let mut groups: Vec<_> = presets::GROUPS.iter().collect();
+        groups.sort_by_key(|(group, _)| setup.rule.is_cubic() && *group != presets::SOLID_GROUP);
+        for (group, members) in groups {
             section(ui, group);
             for preset in *members {
                 let is_chosen = chosen == Some(preset.name);

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::life::{Density, Form, Size, SoupShape, Symmetry};
+use crate::life::{Density, Form, GridSize, SoupShape, Symmetry};
 use crate::pattern::Source;
 use crate::ui::Actions;
 use crate::ui::style::warning;
@@ -24,14 +24,16 @@ pub struct SoupPanel {
     seed: String,
     words: String,
     /// The size that its field was last filled from.
-    shown: Option<Size>,
+    shown: Option<GridSize>,
 }
 
 /// Returns the form that was clicked.
-fn form_buttons(ui: &mut Ui, form: Form) -> Option<Form> {
+fn form_buttons(ui: &mut Ui, form: Form, is_cubic: bool) -> Option<Form> {
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
-        for (shape, name) in SoupShape::ALL.map(|shape| (shape, shape.title())) {
+        let flat = SoupShape::ALL.map(|shape| (shape, shape.title()));
+        let shapes: &[_] = if is_cubic { &[(SoupShape::Even, "Even"), (SoupShape::Disc, "Ball")] } else { &flat };
+        for &(shape, name) in shapes {
             if choice(ui, form.shape == shape, name).clicked() {
                 chosen = Some(Form { shape, ..form });
             }
@@ -58,17 +60,19 @@ fn density_slider(ui: &mut Ui, density: Density, actions: &mut Actions) {
 }
 
 impl SoupPanel {
-    fn read(&self) -> Result<(Size, Option<u64>), String> {
+    fn read(&self) -> Result<(GridSize, Option<u64>), String> {
         let seed = Some(self.seed.trim()).filter(|seed| !seed.is_empty()).map(str::parse).transpose();
         Ok((self.size.parse()?, seed.map_err(|_| format!("seed \"{}\" is not a whole number below 2^64", self.seed))?))
     }
 
     /// Returns whether Enter was pressed.
-    fn size_field(&mut self, ui: &mut Ui) -> bool {
+    fn size_field(&mut self, ui: &mut Ui, is_cubic: bool) -> bool {
         let (_, is_entered) = field(ui, &mut self.size, "Soup size", "4096 or 1920x1080", f32::INFINITY);
         ui.horizontal_wrapped(|ui| {
-            for side in ["256", "1024", "4096", "16384", "65536"] {
-                if choice(ui, self.size.parse::<Size>() == side.parse(), side).clicked() {
+            let sides =
+                if is_cubic { ["32", "64", "128", "256", "512"] } else { ["256", "1024", "4096", "16384", "65536"] };
+            for side in sides {
+                if choice(ui, self.size.split('x').all(|part| part == side), side).clicked() {
                     self.size = side.into();
                 }
             }
@@ -94,9 +98,10 @@ impl SoupPanel {
             self.size = like.size.to_string();
         }
         ui.heading("Soup");
-        let chosen = form_buttons(ui, like.form);
+        let is_cubic = viewer.setup().rule.is_cubic();
+        let chosen = form_buttons(ui, like.form, is_cubic);
         section(ui, "Size");
-        let mut is_entered = self.size_field(ui);
+        let mut is_entered = self.size_field(ui, is_cubic);
         section(ui, "Density");
         density_slider(ui, like.density, actions);
         section(ui, "Seed");
@@ -116,6 +121,8 @@ impl SoupPanel {
             }
             Err(cause) => _ = ui.colored_label(warning(viewer.theme), cause),
         }
-        self.words_and_pictures(ui, actions);
+        if !is_cubic {
+            self.words_and_pictures(ui, actions);
+        }
     }
 }

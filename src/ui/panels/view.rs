@@ -19,13 +19,19 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         (viewer.settings.minimap, "Minimap", Switch::Minimap),
         (viewer.flash_safety, "Flash safety", Switch::FlashSafety),
     ];
+    let is_flat = !viewer.setup().rule.is_cubic();
     for (is_on, text, toggled) in switches {
+        if !is_flat && matches!(toggled, Switch::Trails | Switch::Activity | Switch::Explainer | Switch::Minimap) {
+            continue;
+        }
         actions.on(switch(ui, is_on, text), toggled);
         ui.add_space(-4.0);
     }
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
-        actions.on(ui.button("Fly to the action"), LookAction::FlyToLiveliest);
+        if is_flat {
+            actions.on(ui.button("Fly to the action"), LookAction::FlyToLiveliest);
+        }
         actions.on(ui.button("Fullscreen"), Request::ToggleFullscreen);
         actions.on(ui.button("Screenshot"), Request::Screenshot);
     });

@@ -58,7 +58,8 @@ impl Bookmark {
 
     fn restore_picture(&self, viewer: &mut Viewer) {
         let gpu = viewer.gpu();
-        viewer.viewport.kept = self.fields.iter().find(|field| field.gpu.is_same_device(&gpu)).cloned();
+        viewer.viewport.kept =
+            self.fields.iter().find(|field| field.gpu.is_same_device(&gpu) && field.exposure.is_none()).cloned();
     }
 
     fn restore_camera(&self, viewer: &mut Viewer, stage: &mut Stage) {
@@ -84,9 +85,11 @@ impl Bookmark {
     /// Takes back a step that left the world alone, which goes on as it is.
     pub fn undo(&self, step: &Step, changes_scene: bool, viewer: &mut Viewer, stage: &mut Stage) {
         if step.view.is_some() || changes_scene {
-            let from = viewer.navigator.camera;
+            let from = viewer.navigator.clone();
+            let seconds = if changes_scene { 0.0 } else { step.seconds.min(0.6) };
             self.restore_camera(viewer, stage);
-            viewer.navigator.fly_in_from(from, if changes_scene { 0.0 } else { step.seconds.min(0.6) });
+            viewer.navigator.fly_in_from(from.camera, seconds);
+            viewer.navigator.orbiter.come_from(&from.orbiter, seconds);
         }
         if step.speed.is_some() || changes_scene {
             viewer.pace.set_speed(self.speed);

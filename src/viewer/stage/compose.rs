@@ -149,19 +149,24 @@ fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page,
     let others = field.companions.iter().map(|it| (it.population, it.difference.as_ref().map(Cells::population)));
     let figures = Figures {
         generation,
-        cells: viewer.setup().topology.grid().map(life::Rect::area),
+        cells: viewer.setup().topology.cell_count(),
         worlds: [(population, None)].into_iter().chain(others).collect(),
         graph: viewer.insight.graph.samples(),
     };
 
-    let mut parts = differences(viewer, &mut stage.composer, picture, &page.panes(&stage.slide), &inks);
+    // Marks at cells are for the flat view.
+    let is_flat = field.exposure.is_none();
+    let panes = page.panes(&stage.slide);
+    let mut parts = if is_flat { differences(viewer, &mut stage.composer, picture, &panes, &inks) } else { Vec::new() };
     let mut taken = stage.composer.sheet.taken.clone();
     let mut pen = Pen::new(page, inks, &mut stage.composer.typesetter);
     parts.extend(slide::paint_figures(&mut pen, &stage.slide, &figures, &mut taken));
     let place = |world: [f64; 2]| {
         Vec2::from(picture.camera.pixel_of(world, picture.screen).map(|at| at.clamp(-1e6, 1e6) as f32))
     };
-    parts.extend(slide::paint_pointers(&mut pen, &stage.slide, &pins, taken, place));
+    if is_flat {
+        parts.extend(slide::paint_pointers(&mut pen, &stage.slide, &pins, taken, place));
+    }
     parts
 }
 

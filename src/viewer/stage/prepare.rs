@@ -17,6 +17,7 @@ use crate::job::{Job, Progress};
 use crate::life::{Cells, Point, Rect, Size};
 use crate::simulation::Answer;
 use crate::slide::Bitmap;
+use crate::view::View;
 
 /// The side of the square in which a label's object is looked for.
 const OBJECT_REACH: u32 = 128;
@@ -62,6 +63,13 @@ fn motion_of(gpu: &Gpu, label: &Label, moment: Moment, progress: &Progress) -> a
     Ok(Motion { since, area, velocity })
 }
 
+fn check_view(view: View, recipe: &Recipe) -> Result<(), &'static str> {
+    if view == View::Spacetime && !recipe.companions.is_empty() {
+        return Err("space-time shows one world, and none beside it");
+    }
+    recipe.setup.check_view(view)
+}
+
 impl Props {
     /// What cannot be had is left out, and noted.
     pub fn gather(gpu: &Gpu, deck: &Deck, scenes: Range<usize>, recipe: Option<&Recipe>, progress: &Progress) -> Self {
@@ -77,6 +85,9 @@ impl Props {
                 // A bad stamp is reported with its world.
                 props.stamps.extend(stamp_cells(stamp, &recipe.setup.rule).map(|cells| (stamp.clone(), cells)));
             }
+            let viewpoints = scene.moves.iter().map(|timed| timed.to).chain([scene.view]).filter(|_| place.step == 0);
+            let views = viewpoints.chain(step.and_then(|step| step.view)).filter_map(|viewpoint| viewpoint.stance.view);
+            failures.extend(views.filter_map(|view| check_view(view, recipe?).err()).map(anyhow::Error::msg));
             let pointers = step.filter(|_| place.step > 0).map_or(&scene.slide.pointers, |step| &step.pointers);
             for (label, recipe) in
                 pointers.labels.iter().filter(|label| label.follows).filter_map(|label| Some((label, recipe?)))

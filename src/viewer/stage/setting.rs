@@ -37,15 +37,16 @@ pub fn show_place(viewer: &mut Viewer, stage: &mut Stage, place: Place) {
 }
 
 /// What a move leaves out stays as the camera would have had it.
-pub fn move_camera(viewer: &mut Viewer, Viewpoint { zoom, span, centre }: Viewpoint, seconds: f64) {
+pub fn move_camera(viewer: &mut Viewer, Viewpoint { zoom, span, centre, stance }: Viewpoint, seconds: f64) {
     let camera = viewer.navigator.foreseen(f64::INFINITY);
     let zoom = if zoom.is_none() && span.is_none() { Some(Zoom::Exact(camera.zoom)) } else { zoom };
-    let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)) };
+    let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)), stance };
     viewer.navigator.frame(Subject::of(viewer.recipe()), view, seconds);
 }
 
 /// The camera, the speed and the explainer.
 pub fn follow_script_in_view(viewer: &mut Viewer, stage: &mut Stage, place: Place, script: &Script) {
+    viewer.navigator.orbiter = Default::default();
     viewer.navigator.frame(Subject::of(viewer.recipe()), stage.deck.origin(place.scene).view, 0.0);
     script.views.iter().for_each(|view| move_camera(viewer, *view, 0.0));
     viewer.navigator.follows = stage.deck.scenes[place.scene].follows || viewer.setup().newest_row.is_some();

@@ -30,6 +30,7 @@ impl Viewer {
         let mut viewer = Self::new(Host::without_window(gpu, [size.width.into(), size.height.into()]))?;
         let mut stage = Stage::new(deck.clone(), None);
         stage.is_still = true;
+        viewer.is_drafting = true;
         stage.wanted = place;
         enter(&mut viewer, &mut stage, (place, false), prepared);
         viewer.stage = Some(stage);
@@ -37,7 +38,8 @@ impl Viewer {
 
         // The last generations are watched one by one, so that the cells have their ages and trails.
         let left = if viewer.shows_world() { end - viewer.setup().generation } else { 0 };
-        let portion = if viewer.navigator.camera.zoom > 0.7 { 1 } else { left.max(1) };
+        let portion =
+            if viewer.navigator.camera.zoom > 0.7 && viewer.navigator.space.is_none() { 1 } else { left.max(1) };
         viewer.explainer.is_on = false;
         for _ in 0..left / portion {
             viewer.navigator.follow(&viewer.simulation.frame.document.status, f64::INFINITY);
@@ -48,6 +50,9 @@ impl Viewer {
         viewer.navigator.follow(&viewer.simulation.frame.document.status, f64::INFINITY);
         viewer.explainer.is_on = script.explains;
         viewer.explainer.is_marked = script.is_marked;
+        // A speaker's preview must not hold up the stage.
+        viewer.is_drafting = gpu.has_window();
+        viewer.navigator.orbiter.spin = 0.0;
         viewer.tick(1.0);
         viewer.settle();
         anyhow::ensure!(viewer.setup().generation == end || !viewer.shows_world(), "it cannot reach generation {end}");

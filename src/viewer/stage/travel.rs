@@ -100,6 +100,7 @@ pub fn arrive(viewer: &mut Viewer) {
     worlds::forget_world(viewer);
     viewer.files.saved_to = None;
     viewer.editor = Editor::default();
+    viewer.navigator.orbiter = Default::default();
     viewer.navigator.frame(Subject::of(viewer.recipe()), Viewpoint::default(), 0.0);
     viewer.with_stage(|viewer, stage| {
         let Passage::Arriving { destination: (place, resumes), props, graph } =

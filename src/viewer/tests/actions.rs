@@ -109,7 +109,12 @@ fn undo_keeps_every_stroke_on_a_large_world() {
     let mut viewer = viewer_on(&gpu(), None);
     act(
         &mut viewer,
-        WorldAction::NewSoup { size: Size::square(8192), density: Density::HALF, form: Form::default(), seed: Some(1) },
+        WorldAction::NewSoup {
+            size: Size::square(8192).into(),
+            density: Density::HALF,
+            form: Form::default(),
+            seed: Some(1),
+        },
     );
     let area = Rect::new(0, 0, 20, 40);
     let before = cells_in(&mut viewer, Some(area));
@@ -135,7 +140,8 @@ fn bad_input_gives_its_cause_and_leaves_the_world() {
         (WorldAction::Open(Source::File("no/such.rle".into())).into(), "no/such.rle"),
         (EditAction::Paste("x = 1, y = 1\n?".into()).into(), "the clipboard, line 2"),
         (
-            WorldAction::NewSoup { size: Size::square(4_000_000), density, form: Form::default(), seed: None }.into(),
+            WorldAction::NewSoup { size: Size::square(4_000_000).into(), density, form: Form::default(), seed: None }
+                .into(),
             "the largest square that does is",
         ),
     ] {
@@ -225,7 +231,10 @@ fn going_forward_with_no_checkpoint_ahead_runs_on_from_the_present() {
 fn cells_that_are_skipped_do_not_count_as_updates() {
     let mut viewer = viewer_on(&gpu(), None);
     let size = Size::square(4096);
-    act(&mut viewer, WorldAction::NewSoup { size, density: Density::EMPTY, form: Form::default(), seed: Some(1) });
+    act(
+        &mut viewer,
+        WorldAction::NewSoup { size: size.into(), density: Density::EMPTY, form: Form::default(), seed: Some(1) },
+    );
     act(&mut viewer, TimeAction::GoTo(1600));
     assert!(viewer.status().cells_stepped < 0.01 * size.area() as f64);
 }

@@ -10,7 +10,7 @@ fn a_turn_that_does_not_fit_changes_nothing() {
     act(
         &mut viewer,
         WorldAction::NewSoup {
-            size: Size::new(200, 100),
+            size: Size::new(200, 100).into(),
             density: Density::HALF,
             form: Form::default(),
             seed: Some(1),
@@ -28,7 +28,10 @@ fn a_change_that_fails_half_way_is_taken_back() {
     // Two planes of this are too wide for one texture, which shows only after the edges have changed.
     let size = Size::new(20 * gpu().max_texture_side(), 8);
     let mut viewer = viewer_on(&gpu(), None);
-    act(&mut viewer, WorldAction::NewSoup { size, density: Density::HALF, form: Form::default(), seed: Some(1) });
+    act(
+        &mut viewer,
+        WorldAction::NewSoup { size: size.into(), density: Density::HALF, form: Form::default(), seed: Some(1) },
+    );
     let before = state(&mut viewer);
     act(&mut viewer, WorldAction::SetRule(format!("/2/3:P{},{}", size.width, size.height)));
     assert!(last_notice(&viewer).contains("does not fit"), "{}", last_notice(&viewer));

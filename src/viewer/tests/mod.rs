@@ -6,6 +6,7 @@ mod failures;
 mod random;
 mod showing;
 mod slow;
+mod solids;
 
 use std::path::{Path, PathBuf};
 

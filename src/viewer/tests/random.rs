@@ -111,8 +111,12 @@ impl Trial {
 
     fn step(&mut self, number: u64) {
         let (from, to, seed) = (self.point(), self.point(), Some(self.random.u64(..)));
-        let soup =
-            |size: Size| WorldAction::NewSoup { size, density: Density::from_share(0.3), form: Form::default(), seed };
+        let soup = |size: Size| WorldAction::NewSoup {
+            size: size.into(),
+            density: Density::from_share(0.3),
+            form: Form::default(),
+            seed,
+        };
         let target = self.random.u64(..150);
         match self.random.u8(..20) {
             0..5 => self.edit(true, |viewer| {

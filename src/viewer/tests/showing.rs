@@ -95,7 +95,12 @@ fn no_run_of_zooms_and_resizes_upsets_the_device() {
     let mut viewer = viewer_on(&gpu, None);
     act(
         &mut viewer,
-        WorldAction::NewSoup { size: Size::square(1500), density: Density::HALF, form: Form::default(), seed: Some(1) },
+        WorldAction::NewSoup {
+            size: Size::square(1500).into(),
+            density: Density::HALF,
+            form: Form::default(),
+            seed: Some(1),
+        },
     );
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..60 {

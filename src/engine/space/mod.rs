@@ -1,0 +1,10 @@
+//! The engine for three-dimensional rules.
+
+mod engine;
+mod fill;
+mod stepper;
+mod survey;
+
+pub use engine::SpaceEngine;
+#[cfg(test)]
+pub use fill::SpaceFill;

@@ -1,0 +1,103 @@
+//! Golly's RLE3, for three dimensions. Our own `grid` and `edges` give what its `size` cannot.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::draft::{Draft, excerpt};
+use super::format::{Reader, tagged};
+use super::lines::Line;
+use super::rle::parse_generation;
+use super::runs::Runs;
+use crate::life::{Edges, GridSize, Space};
+
+const DEFAULT_RULE: &str = "3D5..7/6";
+
+static FIRST_LINE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)^3D\s+\w+\s*=").expect("it is valid"));
+static HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^x\s*=\s*\d+[\s,]*y\s*=\s*\d+[\s,]*z\s*=\s*(\d+)[\s,]*(?:rule\s*=(.*))?$").expect("it is valid")
+});
+static FIELD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\w+)\s*=\s*([^\s,]*(\s*,\s*-?\d+)*)").expect("it is valid"));
+
+pub fn is_rle3(text: &str) -> bool {
+    FIRST_LINE.is_match(text) || text.starts_with(['x', 'X']) && !text.contains(", y") && HEADER.is_match(text)
+}
+
+#[derive(Default)]
+pub struct Rle3 {
+    /// As the header gives them.
+    layers: Option<i64>,
+    runs: Runs,
+}
+
+fn parse_position(text: &str) -> Result<[i64; 3], String> {
+    let numbers: Option<Vec<i64>> =
+        text.split(',').map(|part| part.trim().parse::<u16>().ok().map(i64::from)).collect();
+    let position = numbers.and_then(|numbers| numbers.try_into().ok());
+    position.ok_or(format!("the position \"{}\" is not three numbers from 0 up", excerpt(text)))
+}
+
+fn read_first_line(text: &str, draft: &mut Draft) -> Result<(), String> {
+    let (mut sides, mut wraps) = (None, true);
+    for field in FIELD.captures_iter(text) {
+        let value = &field[2];
+        match field[1].to_lowercase().as_str() {
+            "version" if value != "1" => {
+                return Err(format!("this is RLE3 of version {}, and only 1 is known", excerpt(value)));
+            }
+            "size" => sides = sides.or(Some(value.parse::<GridSize>()?.in_three_dimensions()?)),
+            "grid" => sides = Some(value.parse::<GridSize>()?.in_three_dimensions()?),
+            "edges" => match value.parse()? {
+                edges @ (Edges::Wrap | Edges::Dead) => wraps = edges.wraps(),
+                _ => return Err("in three dimensions the edges are wrap or dead".into()),
+            },
+            "pos" => draft.corner = parse_position(value)?,
+            "gen" => draft.generation = parse_generation(value)?,
+            _ => {}
+        }
+    }
+    draft.space = sides.map(|sides| Space::new(sides, wraps)).transpose()?;
+    Ok(())
+}
+
+impl Reader for Rle3 {
+    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+        let text = line.text.as_str();
+        let is_data = text.contains(['$', '!']) && !text.contains(' ');
+        match tagged(text) {
+            Some(("N", name)) => draft.about.name = Some(name.into()),
+            Some(("O", author)) => draft.about.author = Some(author.into()),
+            Some(("C" | "", comment)) => draft.comment(comment),
+            Some(_) => draft.comment(&text[1..]),
+            None if self.runs.has_ended && (is_data || is_rle3(text)) => draft.warn_of_unused(text),
+            None if self.runs.has_ended => {}
+            None if self.layers.is_some() => self.runs.feed(text, draft)?,
+            None if FIRST_LINE.is_match(text) => read_first_line(text, draft)?,
+            None if let Some(header) = HEADER.captures(text) => {
+                self.layers = Some(header[1].parse().unwrap_or(i64::MAX));
+                draft.set_rule(header.get(2).map_or(DEFAULT_RULE, |rule| rule.as_str()))?;
+                if let Some(spec) = draft.rule.filter(|spec| !spec.rule.is_cubic()) {
+                    return Err(format!("the pattern has three dimensions, and {} is not a rule for those", spec.rule));
+                }
+                draft.has_layers = true;
+            }
+            None if is_data || text.contains('=') => {
+                return Err("expected a header such as \"x=3 y=3 z=2 rule=3D5..7/6\"".into());
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
+        let layers = self.layers.ok_or("there is no header, and no cell data")?;
+        if !self.runs.has_ended && layers > 0 {
+            if draft.highest.0 == 0 {
+                return Err("the header is followed by no cell data".into());
+            }
+            draft.warn("the data has no '!', so it may have been cut off".into());
+        }
+        self.runs.finish()
+    }
+}
