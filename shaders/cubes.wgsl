@@ -56,7 +56,9 @@ struct Paint {
 fn paint_of_cell(cell: vec3i, at: vec3f) -> Paint {
     // What is high up and far out is the hottest.
     let offset = (at - 0.5 * stack.sides.xyz) / stack.sides.w;
-    let place = saturate(0.02 + 0.36 * offset.z + 0.78 * dot(offset, offset));
+    let usual = saturate(0.02 + 0.36 * offset.z + 0.78 * dot(offset, offset));
+    // A cut face stands out from the hollows behind it.
+    let place = select(usual, 0.62 + 0.3 * usual, f32(cell.z) + 1.0 == stack.cut);
     if PLANES == 1u {
         return Paint(clay(place), 0.0, 0.0);
     }

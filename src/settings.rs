@@ -28,6 +28,10 @@ pub struct Settings {
     pub minimap: bool,
     pub glow: bool,
     pub trails: bool,
+    /// Whether soups are watched for rare objects.
+    pub hunt: bool,
+    /// As they are spelt.
+    pub favourite_rules: Vec<String>,
     pub folders: Vec<PathBuf>,
     pub recovered_drawing: Option<PathBuf>,
     /// The winner of `bench --tune`, by adapter.
@@ -46,6 +50,8 @@ impl Default for Settings {
             minimap: true,
             glow: true,
             trails: true,
+            hunt: true,
+            favourite_rules: Vec::new(),
             folders: Vec::new(),
             recovered_drawing: None,
             tuned: BTreeMap::new(),
@@ -105,6 +111,14 @@ impl Settings {
                 stored.clone_from(after);
             }
         }
+        fn take_members<T: Clone + PartialEq>(stored: &mut Vec<T>, before: &[T], after: &[T]) {
+            stored.retain(|member| after.contains(member) || !before.contains(member));
+            for added in after.iter().filter(|member| !before.contains(member)) {
+                if !stored.contains(added) {
+                    stored.push(added.clone());
+                }
+            }
+        }
         let Self {
             version: _,
             theme,
@@ -115,6 +129,8 @@ impl Settings {
             minimap,
             glow,
             trails,
+            hunt,
+            favourite_rules,
             folders,
             recovered_drawing,
             tuned: _,
@@ -131,12 +147,9 @@ impl Settings {
         if *recovered_drawing == before.recovered_drawing {
             recovered_drawing.clone_from(&after.recovered_drawing);
         }
-        folders.retain(|folder| after.folders.contains(folder) || !before.folders.contains(folder));
-        for added in after.folders.iter().filter(|folder| !before.folders.contains(folder)) {
-            if !folders.contains(added) {
-                folders.push(added.clone());
-            }
-        }
+        take(hunt, &before.hunt, &after.hunt);
+        take_members(folders, &before.folders, &after.folders);
+        take_members(favourite_rules, &before.favourite_rules, &after.favourite_rules);
     }
 
     pub fn style(&self) -> Style {

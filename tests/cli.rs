@@ -29,6 +29,10 @@ fn run_reports_the_fields_of_the_interface() {
     assert_eq!(report["fate"], json!({"kind": "spaceship", "since": 0, "period": 4, "dx": 1, "dy": 1}));
     assert_eq!(report["census"], json!({"xq4_153": 1, "other": 0}));
     assert!(fs::read_to_string(scratch.path("graph.csv")).unwrap().starts_with("generation,population\n0,5\n1,5\n"));
+    let ships = scratch.json("run bo22b3o$2bo7bo2bo$3o11bo$10bo3bo$11b4o! --generations 0 --census");
+    let lightweight =
+        json!({"code": "xq4_6frc", "name": "Lightweight spaceship", "kind": "spaceship", "x": -1, "y": 1});
+    assert_eq!((&report["finds"], &ships["finds"]), (&json!([]), &json!([lightweight])));
     assert!(scratch.json("bench --size 256 --generations 4")["cell_updates_per_second"].as_f64().unwrap() > 0.0);
     assert_eq!(scratch.json("patterns gosper glider gun")[0]["period"], 30);
 }
@@ -67,7 +71,7 @@ fn bad_input_exits_with_1_and_its_cause_and_bad_usage_with_2() {
     )
     .unwrap();
     for (arguments, status, cause) in [
-        ("run --generations 1 --rule B3/S23:K9*,9", 1, "Klein bottle"),
+        ("run --generations 1 --rule B3/S23:K9*,9*", 1, "one twist"),
         ("run --generations 1 --size 0", 1, "side of 0"),
         ("run --generations 1 --size 4000000000", 1, "the largest square that does is"),
         ("run glidr --generations 1", 1, "did you mean glider"),
@@ -194,6 +198,8 @@ fn files_stored_by_earlier_releases_still_open() {
         assert_eq!(scratch.json(&format!("run {name} -g 0 --output again.mc"))["population"], population);
         assert_eq!(fs::read(scratch.path("again.mc")).unwrap(), fs::read(scratch.path(name)).unwrap());
     }
+    fs::copy(scratch.path("hunt-settings.toml"), scratch.path("config/settings.toml")).unwrap();
+    scratch.command("present hunt-deck.toml --check").assert().success().stderr("");
     scratch.command("present solid-deck.toml --check").assert().success().stderr("");
     scratch.json("run --rule 4/4/5/M --size 12x10x6 --edges dead --seed 7 --density 0.2 -g 3 --output soup.rle3");
     assert_eq!(fs::read(scratch.path("soup.rle3")).unwrap(), fs::read(scratch.path("box.rle3")).unwrap());
@@ -262,7 +268,7 @@ fn blocks_are_placed_and_what_is_left_out_is_mentioned() {
     let scratch = Scratch::new();
     for (text, population, warns) in [
         ("#Life 1.05\n#R 0 0\n**\n#R 9 9\n**\n", 4, false),
-        ("#@#\n.@.\n@@@\n", 4, true),
+        ("##@\n.@.\n@@@\n", 4, true),
         ("#MCell 4.20\n#L .A$2.A$\n3A\n", 2, true),
         ("Glider\n-*-*-*-\n.*.\n..*\n***\n", 5, true),
     ] {

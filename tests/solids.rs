@@ -24,7 +24,9 @@ fn what_has_no_place_in_three_dimensions_is_refused_with_its_cause() {
     let scratch = Scratch::new();
     fs::write(scratch.path("new.rle3"), "3D version=2 size=9\nx=1 y=1 z=1\no!").unwrap();
     fs::write(scratch.path("cut.rle3"), "3D version=1 size=9\nx=1 y=1 z=1 rule=3D4/4\n").unwrap();
+    fs::write(scratch.path("walls.rle3"), "3D version=1 edges=dead\nx=1 y=1 z=1\no!").unwrap();
     for (arguments, cause) in [
+        ("run walls.rle3 -g 0", "walls need a grid"),
         ("run new.rle3 -g 0", "new.rle3, line 1: this is RLE3 of version 2"),
         ("run cut.rle3 -g 0", "no cell data"),
         ("run --rule 4555 --size 3000 -g 0", "a side is from 1 to 2048"),

@@ -12,12 +12,12 @@ use std::time::{Duration, Instant};
 use common::Scratch;
 
 /// Where things are in the default window of 1280×800.
-const RULE_BUTTON: (u32, u32) = (604, 769);
-const FILE_BUTTON: (u32, u32) = (805, 769);
-const FIRST_FIELD: (u32, u32) = (1050, 60);
-const OPEN_FIELD: (u32, u32) = (1050, 88);
-const SAVE_FIELD: (u32, u32) = (1050, 200);
-const FIRST_STAMP_BUTTON: (u32, u32) = (1222, 162);
+const RULE_BUTTON: (u32, u32) = (804, 28);
+const FILE_BUTTON: (u32, u32) = (1066, 28);
+const RULE_FIELD: (u32, u32) = (1050, 78);
+const OPEN_FIELD: (u32, u32) = (1050, 130);
+const SAVE_FIELD: (u32, u32) = (1050, 239);
+const FIRST_STAMP_BUTTON: (u32, u32) = (1220, 206);
 
 /// Two software-drawn windows at once would starve each other.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -164,7 +164,7 @@ fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
     desktop.enter(OPEN_FIELD, "hook.rle");
     desktop.expect_title("Bent hook [B3/S23]");
     desktop.click(RULE_BUTTON);
-    desktop.enter(FIRST_FIELD, "23/36");
+    desktop.enter(RULE_FIELD, "23/36");
     desktop.expect_title("Bent hook [B36/S23]");
 
     desktop.send("key s space c");
@@ -188,7 +188,6 @@ fn a_gun_is_found_and_stamped_an_eater_drawn_and_the_world_saved_and_reopened() 
     let _turn = ONE_AT_A_TIME.lock();
     let desktop = Desktop::open("--size 160x100 --density 0 --paused");
     desktop.send("key p");
-    desktop.click(FIRST_FIELD);
     desktop.send("type gun");
     desktop.click(FIRST_STAMP_BUTTON);
     desktop.click((500, 300));

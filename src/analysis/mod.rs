@@ -1,16 +1,29 @@
 //! What a world is made of, and what becomes of it.
 
+mod birth;
+mod board;
 mod census;
 mod fate;
 mod graph;
+mod groups;
+mod growth;
+mod nature;
 mod object;
+mod recogniser;
+mod sighting;
+mod split;
+mod surprise;
 #[cfg(test)]
 mod tests;
 mod trend;
 
-pub use census::{Census, Tally, motion_at, object_at};
+pub use birth::Vigil;
+pub use board::bounds;
+pub use census::Census;
 #[cfg(test)]
 use fate::FateKind;
 pub use fate::{Fate, find_fate};
 pub use graph::Graph;
 pub use object::Object;
+pub use sighting::{Presence, Sighting};
+pub use surprise::{SURPRISE_SHARE, surprising_rule};

@@ -181,7 +181,7 @@ impl ViewArguments {
         let Self { orbit, distance, roll, cut, spin, .. } = *self;
         let stance = Stance { view: parsed(self.view.as_ref())?, orbit, distance, roll, cut, spin };
         stance.check().map_err(|(option, cause)| anyhow!("--{option}: {cause}"))?;
-        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, span: None, centre: self.centre, stance })
+        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, centre: self.centre, stance, ..Viewpoint::default() })
     }
 
     /// `usual` with what these options change.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{anyhow, ensure};
@@ -11,18 +12,22 @@ use serde::Serialize;
 use super::options::{AdapterArguments, PATTERN_HELP, WorldArguments};
 use super::progress::with_bar;
 use super::terminal::{print, remark};
-use crate::analysis::{Census, Fate, Graph, find_fate};
+use crate::analysis::{Census, Fate, Graph, Object, bounds, find_fate};
 use crate::document::{Recipe, save_world, write_world};
 use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::life::{Edges, EngineChoice, Topology, parse_count};
+use crate::life::{Edges, EngineChoice, Point, Rect, Topology, parse_count};
+use crate::pattern::catalogue::Kind;
 use crate::pattern::{About, Format, Source};
 use crate::storage;
 use crate::words::printable;
 
 /// The most generations of `--until-settled` without `--generations`.
 const PATIENCE: u64 = 100_000;
+
+/// The kinds of find in the plain report.
+const LISTED_FINDS: usize = 10;
 
 /// The most rows of `--graph`.
 const GRAPH_ROWS: u64 = 4000;
@@ -43,7 +48,7 @@ pub struct Arguments {
     /// Stop when the pattern's fate is known, and report it
     #[arg(long)]
     until_settled: bool,
-    /// Count the objects at the end
+    /// Count the objects at the end, and list the rarest
     #[arg(long)]
     census: bool,
     /// Save population against generation as CSV
@@ -79,6 +84,30 @@ struct Report {
     fate: Option<Fate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<BTreeMap<String, u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finds: Option<Vec<Find>>,
+}
+
+#[derive(Serialize)]
+struct Find {
+    code: String,
+    name: Option<&'static str>,
+    kind: Kind,
+    x: i64,
+    y: i64,
+    #[serde(skip)]
+    words: String,
+}
+
+fn finds_of(census: &Census, torus: Option<Rect>) -> Vec<Find> {
+    let places = census.finds().into_iter().flat_map(|tally| tally.places.iter().map(|cells| (&tally.object, cells)));
+    let find = |(object, cells): (&Arc<Object>, &Vec<Point>)| {
+        let middle = bounds(cells).middle();
+        let Point { x, y } = torus.map_or(middle, |torus| torus.wrap(middle));
+        let words = format!("{} at {x},{y}: {}", object.label(), object.remark());
+        Find { code: object.apgcode.clone(), name: object.name, kind: object.kind, x, y, words }
+    };
+    places.map(find).collect()
 }
 
 impl Report {
@@ -122,6 +151,8 @@ impl Report {
                 ));
             }
         }
+        let kinds = self.finds.as_deref().unwrap_or_default().chunk_by(|a, b| a.code == b.code);
+        lines.extend(kinds.take(LISTED_FINDS).map(|same| format!("{:<11} {}", "find", same[0].words)));
         lines.join("\n")
     }
 }
@@ -259,6 +290,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         engine: if world.status().is_hashlife { EngineChoice::HashLife } else { EngineChoice::Gpu }.name(),
         fate,
         census: census.as_ref().map(counts),
+        finds: census.as_ref().map(|census| finds_of(census, setup.topology.torus())),
     };
     match (arguments.json, is_piped) {
         (true, _) => print(serde_json::to_string(&report)?),

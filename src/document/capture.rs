@@ -57,8 +57,8 @@ impl Capture {
     }
 
     pub fn write(&mut self, path: &Path, progress: &Progress) -> anyhow::Result<()> {
-        let recipe = self.moment.timeline.recipe.clone();
-        self.with_world(progress, |world| save_world(world, &recipe.about, path, progress))
+        let about = self.moment.about();
+        self.with_world(progress, |world| save_world(world, &about, path, progress))
     }
 
     /// Writes a file of the user's own, after which its drawing counts as saved.

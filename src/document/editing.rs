@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
-use crate::engine::{Edit, Setup, World};
-use crate::life::{Cells, Edges, EngineChoice, Orientation, Point, Rect, Rule, Soup};
-
-/// The largest selection that is turned.
-const LARGEST_TURN: u64 = 1 << 22;
+use super::placing::{Carried, LARGEST_AREA, PasteMode, advancing, moving, pasting, replacing};
+use crate::engine::{Edit, World};
+use crate::life::{Cells, Edges, EngineChoice, Mirror, Orientation, Point, Rect, Rule, Soup};
 
 /// Far out, one move of the pointer crosses more cells than this.
 const LONGEST_STROKE: u64 = 1 << 20;
@@ -30,6 +28,7 @@ pub struct Stroke {
     /// Cells outside this are left alone.
     pub within: Option<Rect>,
     pub ink: Ink,
+    pub mirror: Mirror,
 }
 
 impl Stroke {
@@ -39,14 +38,20 @@ impl Stroke {
 
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         let to = if self.is_drawable() { self.to } else { self.from };
-        self.from.line_to(to).filter(|cell| self.within.is_none_or(|grid| grid.contains(*cell)))
+        self.from
+            .line_to(to)
+            .flat_map(|cell| self.mirror.images(cell))
+            .filter(|cell| self.within.is_none_or(|grid| grid.contains(*cell)))
     }
 }
 
 /// Happens whole or not at all.
 pub enum Change {
     Stroke(Stroke),
-    Stamp(Cells),
+    Stamp(Cells, PasteMode),
+    Move(Rect, Point, PasteMode),
+    /// By one generation, while all else waits.
+    Advance(Rect),
     Fill(Rect, Soup),
     Turn(Rect, Orientation),
     Engine(EngineChoice),
@@ -57,11 +62,12 @@ pub enum Change {
     },
 }
 
-/// Remembers whether the stroke in progress draws or rubs out.
+/// Remembers whether the stroke in progress draws or rubs out, and what the selection is passing over.
 #[derive(Default)]
 pub struct Pen {
     stroke: Option<u64>,
     state: u8,
+    carried: Option<Carried>,
 }
 
 /// A change, worked out for a world.
@@ -82,20 +88,8 @@ pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cel
     cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), turned_state(state))).collect()
 }
 
-pub fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
-    ensure!(!setup.rule.is_cubic(), "there are no stamps in three dimensions");
-    let Some(bounds) = cells.bounds() else { return Ok(None) };
-    if let Some(grid) = setup.topology.bounds() {
-        let (size, room) = (bounds.size(), grid.size);
-        ensure!(setup.topology.holds(bounds), "the {size} pattern does not fit there on the {room} grid");
-    }
-    let (state, states) = (cells.highest_state(), setup.rule.states());
-    ensure!(u16::from(state) < states, "cell state {state} does not exist in a {states}-state rule");
-    Ok(Some(Edit::stamp(cells)))
-}
-
 fn turning(area: Rect, orientation: Orientation, world: &World) -> anyhow::Result<Plan> {
-    ensure!(area.area() <= LARGEST_TURN, "a selection to turn can be 2048x2048 cells at most");
+    ensure!(area.area() <= LARGEST_AREA, "a selection to turn can be 2048x2048 cells at most");
     let setup = world.setup();
     let corner = |x: i64, y: i64| turned_cell(Point::new(x, y), orientation, &setup.rule);
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
@@ -107,7 +101,7 @@ fn turning(area: Rect, orientation: Orientation, world: &World) -> anyhow::Resul
     ensure!(!crosses_wall, "the turned selection would cross a wall");
 
     let cells = turned_cells(&world.read(area)?, orientation, &setup.rule).moved(offset);
-    let edits = [Edit::Fill(area, Soup::EMPTY)].into_iter().chain(stamping(cells, &setup)?).collect();
+    let edits = replacing(area, cells, &setup)?;
     Ok(Plan { edits, stroke: None, selection: Some(selection) })
 }
 
@@ -138,7 +132,12 @@ impl Change {
         let plan = |edits: Vec<Edit>| Plan { edits, stroke: None, selection: None };
         Ok(match self {
             Self::Stroke(stroke) => Plan { stroke: Some(stroke.id), ..plan(Vec::from_iter(pen.draw(&stroke, world)?)) },
-            Self::Stamp(cells) => plan(Vec::from_iter(stamping(cells, &setup)?)),
+            Self::Stamp(cells, mode) => plan(pasting(cells, mode, world)?),
+            Self::Move(area, by, mode) => plan(moving(area, by, mode, world, &mut pen.carried)?),
+            Self::Advance(area) => {
+                let (edits, selection) = advancing(area, world)?;
+                Plan { selection: Some(selection), ..plan(edits) }
+            }
             Self::Fill(area, soup) => plan(vec![Edit::Fill(area, soup)]),
             Self::Turn(area, orientation) => turning(area, orientation, world)?,
             Self::Engine(choice) => {

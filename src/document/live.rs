@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::recipe::Recipe;
-use super::timeline::{LARGEST_CHECKPOINT, Moment, Timeline, WantedFor};
+use super::timeline::{Moment, Timeline, WantedFor, takes_checkpoints};
 use crate::engine::{Edit, Snapshot, Status, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::{Job, Progress};
@@ -84,7 +84,7 @@ impl Live {
         }
         let bytes = self.world.status().bytes;
         let copying = Duration::from_secs_f64(bytes as f64 / CHECKPOINT_BYTES_A_SECOND);
-        if self.work_since_checkpoint >= copying.max(LEAST_CHECKPOINT_WORK) && bytes <= LARGEST_CHECKPOINT {
+        if self.work_since_checkpoint >= copying.max(LEAST_CHECKPOINT_WORK) && takes_checkpoints(&self.world.status()) {
             self.work_since_checkpoint = Duration::ZERO;
             let applied = self.timeline.events_until(self.world.generation());
             let copy = self.world.snapshot();

@@ -1,9 +1,12 @@
 //! A world with its past: how it began, its edits, undo, and what is not saved.
 
 mod capture;
+mod description;
 mod editing;
 mod live;
+mod origin;
 mod owner;
+mod placing;
 mod recipe;
 mod recovery;
 mod saving;
@@ -20,6 +23,7 @@ pub use capture::{Capture, MOST_CELLS_IN_HAND, Reading};
 pub use editing::{Change, Ink, Stroke, turned_cells};
 pub use live::Live;
 pub use owner::{Document, News, Overview};
+pub use placing::PasteMode;
 pub use recipe::Recipe;
 pub use recovery::RecoveryFolder;
 pub use saving::{save_world, write_world};

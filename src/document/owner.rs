@@ -40,8 +40,9 @@ const WORTH_FINISHING: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub enum News {
     Arrived(Arrival),
-    /// With where the selection has gone, if it moved.
-    Edited(Option<Rect>),
+    Edited,
+    /// The selection is not where the window last put it.
+    Selected(Option<Rect>),
     /// The world can run no further.
     Halted(GpuError),
     Failed(anyhow::Error),
@@ -59,10 +60,14 @@ pub struct Overview {
     /// The generations that have been reached.
     pub history: RangeInclusive<u64>,
     pub is_edited: bool,
+    /// Whether any edit was to the cells.
+    pub is_drawn_on: bool,
     pub can_undo: bool,
     /// Whether undo would stay in this world.
     pub can_undo_here: bool,
     pub can_redo: bool,
+    /// Whether undo remembers a flat world.
+    pub was_flat: bool,
     pub busy: Option<Busy>,
     /// The generation that it is stepping to at full speed.
     pub destination: Option<u64>,
@@ -71,8 +76,9 @@ pub struct Overview {
 }
 
 pub struct Document {
-    /// Where the user is looking, for undo to return to.
+    /// Where the user is looking and what is selected, for undo to return to.
     pub camera: Camera,
+    pub selection: Option<Rect>,
     pub unsaved: Unsaved,
     pub news: Vec<News>,
     live: Live,
@@ -94,6 +100,7 @@ impl Document {
     pub fn new(devices: Devices, folder: Option<RecoveryFolder>, wake: Waker) -> Result<Self, GpuError> {
         Ok(Self {
             camera: Camera::new([0.0; 2], 1.0),
+            selection: None,
             unsaved: Unsaved::new(folder, devices.clone(), wake.clone()),
             news: Vec::new(),
             live: Live::blank(&devices.current())?,
@@ -117,12 +124,14 @@ impl Document {
             recipe: timeline.recipe.clone(),
             history: timeline.start()..=timeline.end,
             is_edited: !timeline.events.is_empty(),
+            is_drawn_on: timeline.last_stroke().is_some(),
             can_undo: self.undo.next(Direction::Undo).is_some(),
             can_undo_here: self
                 .undo
                 .next(Direction::Undo)
                 .is_some_and(|step| step.moment.timeline.is_same_world(timeline)),
             can_redo: self.undo.next(Direction::Redo).is_some(),
+            was_flat: self.undo.latest_flat().is_some(),
             busy: self.transition.busy().cloned(),
             destination: self.transition.destination(),
             intended_generation: self.transition.intended_generation(status.setup.generation).max(timeline.start()),
@@ -253,7 +262,7 @@ impl Document {
             devices.retrying(progress, |gpu| Live::at(gpu, moment.clone(), progress))
         });
         let busy = Busy::new(label, job.progress.clone(), goal != Goal::Restore);
-        self.transition = Transition::Replacing(Replacement { goal, job, busy, queued: VecDeque::new() });
+        self.transition = Transition::Replacing(Box::new(Replacement { goal, job, busy, queued: VecDeque::new() }));
     }
 
     fn replay(&mut self, goal: Goal, moment: Moment, label: String) {
@@ -289,6 +298,13 @@ impl Document {
         }
     }
 
+    /// Back to the last flat world, as it was left.
+    pub fn leave_space(&mut self) {
+        if let Some(Step { moment, camera, .. }) = self.undo.latest_flat() {
+            self.replay(Goal::Load(Arrival::Returned(*camera)), moment.clone(), "Going back to the flat world".into());
+        }
+    }
+
     /// Swaps in a world that was made ready elsewhere, and returns the one before unless that is damaged.
     pub fn stage(&mut self, live: Live, can_be_undone: bool) -> Option<Live> {
         let was_whole = self.is_whole();
@@ -303,7 +319,7 @@ impl Document {
     }
 
     fn present_step(&self, cause: Cause, patches: Option<Vec<Patch>>) -> Step {
-        Step { moment: self.live.moment(), camera: self.camera, cause, patches }
+        Step { moment: self.live.moment(), camera: self.camera, selection: self.selection, cause, patches }
     }
 
     /// Returns the world that it replaces.
@@ -326,9 +342,13 @@ impl Document {
 
     /// Moves the stacks, now that the step has been reached and just before its timeline takes over.
     fn went(&mut self, direction: Direction, reached: &Timeline, patches: Option<Vec<Patch>>) {
-        let Some(&Step { cause, camera, .. }) = self.undo.next(direction) else { return };
+        let Some(&Step { cause, camera, selection, .. }) = self.undo.next(direction) else { return };
         let is_same_world = reached.is_same_world(&self.live.timeline);
-        self.news.push(if is_same_world { News::Edited(None) } else { News::Arrived(Arrival::Returned(camera)) });
+        if is_same_world {
+            self.news.extend([News::Edited, News::Selected(selection)]);
+        } else {
+            self.news.push(News::Arrived(Arrival::Returned(camera)));
+        }
         let bytes = self.live.world.status().bytes;
         match (cause, direction) {
             (Cause::Edit(_), Direction::Undo) => self.unsaved.take_back(&self.live.timeline, reached, bytes),
@@ -336,6 +356,7 @@ impl Document {
             (Cause::NewWorld, _) => {}
         }
         self.undo.went(direction, self.present_step(cause, patches));
+        self.selection = selection;
     }
 
     pub fn travel(&mut self, next: Move) {
@@ -390,7 +411,9 @@ impl Document {
 
     /// Makes a change now, in place of whatever future the timeline had.
     pub fn change(&mut self, change: Change) -> anyhow::Result<()> {
-        self.change_as(change, true)
+        // The window has moved its selection already.
+        let before = matches!(change, Change::Move(..)).then_some(News::Selected(self.selection));
+        self.change_as(change, true).inspect_err(|_| self.news.extend(before))
     }
 
     /// For a step of a deck, which is nobody's drawing, and is undone by going back in the talk.
@@ -417,7 +440,8 @@ impl Document {
             self.live.record(plan.edits);
         }
         self.is_placeholder = false;
-        self.news.push(News::Edited(plan.selection));
+        self.news.push(News::Edited);
+        self.news.extend(plan.selection.map(Some).map(News::Selected));
         Ok(())
     }
 
@@ -434,10 +458,14 @@ impl Document {
         Ok(patches.into_iter().collect())
     }
 
-    /// From then on nothing interferes with the world.
-    pub fn after_last_edit(&self) -> Capture {
-        let timeline = &self.live.timeline;
-        self.recall_at(timeline.events.last().map_or(timeline.start(), |event| event.generation))
+    /// With all its checkpoints, and no copy of its world.
+    pub fn history(&self) -> Capture {
+        let moment = Moment { timeline: self.live.timeline.clone(), generation: self.live.world.generation() };
+        Capture { moment, devices: self.devices.clone(), copy: None }
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.live.world.generation()
     }
 
     pub fn first_generation(&self) -> u64 {

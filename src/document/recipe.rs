@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::description::Description;
 use super::spatial;
 use crate::engine::{self, Company, Edit, Flip, Setup, Supply, World};
 use crate::gpu::{Gpu, GpuError};
@@ -39,6 +40,7 @@ pub struct Recipe {
     /// Worlds that begin as this one and go in step with it.
     pub companions: Vec<(Rule, Option<Flip>)>,
     pub about: About,
+    pub description: Description,
     pub source: Option<Source>,
     pub warnings: Vec<String>,
 }
@@ -147,6 +149,7 @@ impl Recipe {
             engine: EngineChoice::Auto,
             companions: Vec::new(),
             about: About::default(),
+            description: Description::default(),
             source: None,
             warnings: Vec::new(),
         }

@@ -9,8 +9,8 @@ use super::timeline::Moment;
 use crate::engine::Edit;
 use crate::gpu::Devices;
 use crate::job::Progress;
-use crate::life::Cells;
-use crate::pattern::to_rle;
+use crate::life::{Cells, Space};
+use crate::pattern::to_rle_in;
 use crate::settings::Settings;
 use crate::storage;
 
@@ -31,6 +31,7 @@ pub enum Detail {
 fn strokes_as_rle(moment: &Moment) -> String {
     let mut drawn = Cells::default();
     let mut rule = moment.timeline.recipe.setup.rule;
+    let mut space = moment.timeline.recipe.setup.topology.space();
     for event in moment.events() {
         match &event.edit {
             Edit::Paint { cells, mask } => mask.iter().for_each(|(cell, _)| drawn.set(cell, cells.get(cell))),
@@ -40,10 +41,11 @@ fn strokes_as_rle(moment: &Moment) -> String {
                 rule = *new;
             }
             Edit::Rule(new) => rule = *new,
-            Edit::Edges(_) | Edit::Engine(_) => {}
+            Edit::Edges(edges) => space = space.map(|space| Space { wraps: edges.wraps(), ..space }),
+            Edit::Engine(_) => {}
         }
     }
-    to_rle(&drawn, rule)
+    to_rle_in(space, &drawn, rule)
 }
 
 impl RecoveryFolder {

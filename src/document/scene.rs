@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::editing::{stamping, turned_cells};
+use super::editing::turned_cells;
+use super::placing::stamping;
 use super::recipe::Recipe;
 use super::smooth::largest_smooth_size;
 use super::timeline::{Moment, Timeline};

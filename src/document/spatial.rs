@@ -47,8 +47,11 @@ pub fn of_pattern(rule: Rule, options: &WorldOptions, mut pattern: Pattern) -> a
     let state = pattern.cells.highest_state();
     ensure!(u16::from(state) < rule.states(), "cell state {state} does not exist in a {}-state rule", rule.states());
     let roomy = || {
-        let longest = Cuboid::around(&pattern.cells).unwrap_or_default().sides().into_iter().fold(0, i64::max);
-        Space { sides: [((longest + 2 * ROOM) as u32).next_multiple_of(32).min(LONGEST_EDGE); 3], wraps: true }
+        let sides = Cuboid::around(&pattern.cells).unwrap_or_default().sides();
+        Space {
+            sides: sides.map(|side| ((side + 2 * ROOM) as u32).next_multiple_of(32).min(LONGEST_EDGE)),
+            wraps: true,
+        }
     };
     let space = space_for(rule, options, pattern.space.unwrap_or_else(roomy))?;
     if pattern.space.is_none_or(|own| own.sides != space.sides) {

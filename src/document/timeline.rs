@@ -6,15 +6,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::ensure;
 
 use super::recipe::Recipe;
-use crate::engine::{Edit, Options, Room, Setup, Snapshot, World, run_towards_picture};
+use crate::engine::{Edit, Options, Room, Setup, Snapshot, Status, World, run_towards_picture};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
+use crate::pattern::About;
 
 const CHECKPOINT_BUDGET: Room = Room { memory: 256 << 20, disk: 8 << 30 };
 const MOST_CHECKPOINTS: usize = 128;
 
-/// A larger grid is never copied, and replays from its start.
-pub const LARGEST_CHECKPOINT: u64 = CHECKPOINT_BUDGET.disk / 2;
+/// A larger world is never copied, and replays from its start. A space's copy cannot go to disk.
+pub fn takes_checkpoints(status: &Status) -> bool {
+    status.bytes <= if status.setup.rule.is_cubic() { CHECKPOINT_BUDGET.memory } else { CHECKPOINT_BUDGET.disk } / 2
+}
 
 /// A replay leaves checkpoints this far before its end, so that stepping back again is quick.
 const TRAILING_CHECKPOINTS: [u64; 2] = [512, 32];
@@ -75,6 +78,11 @@ impl Moment {
     /// Those that have happened by then.
     pub fn events(&self) -> &[Arc<Event>] {
         &self.timeline.events[..self.timeline.events_until(self.generation)]
+    }
+
+    pub fn about(&self) -> About {
+        let recipe = &self.timeline.recipe;
+        recipe.description.about(&recipe.about, self.events().iter().any(|event| event.is_stroke()))
     }
 
     pub fn mark_saved(&self) {
@@ -260,7 +268,7 @@ impl Timeline {
             }
             if now > from
                 && stops.contains(&now)
-                && world.status().bytes <= LARGEST_CHECKPOINT
+                && takes_checkpoints(&world.status())
                 // One that fails, as on a full disk, is only missed.
                 && let Ok(snapshot) = world.snapshot()()
             {

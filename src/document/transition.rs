@@ -108,7 +108,7 @@ pub enum Transition {
         to: u64,
         busy: Busy,
     },
-    Replacing(Replacement),
+    Replacing(Box<Replacement>),
     /// The world was lost and could not be restored. Its timeline is whole.
     Stranded,
 }
@@ -130,14 +130,16 @@ impl Transition {
 
     pub fn busy(&self) -> Option<&Busy> {
         match self {
-            Self::Running { busy, .. } | Self::Replacing(Replacement { busy, .. }) => Some(busy),
+            Self::Running { busy, .. } => Some(busy),
+            Self::Replacing(replacement) => Some(&replacement.busy),
             Self::None | Self::Stranded => None,
         }
     }
 
     /// The generation that a world at `now` is on its way to.
     pub fn intended_generation(&self, now: u64) -> u64 {
-        let Self::Replacing(Replacement { goal, queued, .. }) = self else { return self.destination().unwrap_or(now) };
+        let Self::Replacing(replacement) = self else { return self.destination().unwrap_or(now) };
+        let Replacement { goal, queued, .. } = &**replacement;
         let mut generation = if let Goal::Seek(generation) = goal { *generation } else { now };
         for next in queued {
             generation = next.destination(generation).unwrap_or(generation);

@@ -63,6 +63,7 @@ pub enum Cause {
 pub struct Step {
     pub moment: Moment,
     pub camera: Camera,
+    pub selection: Option<Rect>,
     pub cause: Cause,
     /// Turn the next state into this one, if both are at the same generation.
     pub patches: Option<Vec<Patch>>,
@@ -80,6 +81,10 @@ impl Undo {
             Direction::Undo => self.past.back(),
             Direction::Redo => self.future.back(),
         }
+    }
+
+    pub fn latest_flat(&self) -> Option<&Step> {
+        self.past.iter().rfind(|step| !step.moment.timeline.recipe.setup.rule.is_cubic())
     }
 
     /// Call once the next step has been reached, with the state that was left for it.
@@ -165,6 +170,7 @@ mod tests {
             undo.push(Step {
                 moment: live.moment(),
                 camera: Camera::new([0.0; 2], 1.0),
+                selection: None,
                 cause: Cause::Edit(None),
                 patches: None,
             });

@@ -15,7 +15,7 @@ use crate::life::{EngineChoice, Rect, Rule, Topology};
 /// An empty world on the GPU. On the open plane, it starts with room for cells in `room`.
 pub fn new_world(gpu: &Gpu, setup: Setup, room: Rect, choice: EngineChoice) -> Result<World, GpuError> {
     if let (Rule::Cubic(rule), Topology::Space(space)) = (setup.rule, setup.topology) {
-        return Ok(Box::new(SpaceEngine::new(gpu, rule, space, setup.generation)?));
+        return Ok(Box::new(SpaceEngine::new(gpu, rule, space, setup.generation)?.with_room_to_draw()?));
     }
     let grid = GridEngine::new(gpu, setup, room)?;
     Ok(match (setup.rule, setup.newest_row) {

@@ -76,7 +76,7 @@ impl Profile {
         bloom_until: 200.0,
         stepping_between_frames: Duration::ZERO,
         space_tile: [1, 1, 8],
-        moving_rays: 9e6,
+        moving_rays: 4.2e6,
     };
 
     pub const INTEGRATED: Self = Self {

@@ -63,6 +63,27 @@ impl Cells {
         }
     }
 
+    /// Empties a small area, and calls `visit` with each cell that was alive there.
+    pub fn take(&mut self, area: Rect, mut visit: impl FnMut(Point)) {
+        let (first, last) = (chunk_of(area.corner()), chunk_of(Point::new(area.right() - 1, area.bottom() - 1)));
+        for chunk_y in first.y..=last.y {
+            for chunk_x in first.x..=last.x {
+                let Some(planes) = self.chunks.get_mut(&Point::new(chunk_x, chunk_y)) else { continue };
+                let corner = Point::new(chunk_x * CHUNK, chunk_y * CHUNK);
+                let Some(part) = area.moved(-corner).intersection(Rect::new(0, 0, CHUNK, CHUNK)) else { continue };
+                let columns = u32::MAX >> (CHUNK - part.width) << part.x;
+                for row in part.y as usize..part.bottom() as usize {
+                    let mut left = occupied(planes, row) & columns;
+                    planes.iter_mut().for_each(|plane| plane[row] &= !columns);
+                    while left != 0 {
+                        visit(corner + Point::new(left.trailing_zeros().into(), row as i64));
+                        left &= left - 1;
+                    }
+                }
+            }
+        }
+    }
+
     /// ORs a block of rows into one plane, with its top left cell at `corner`.
     pub fn merge_rows(&mut self, corner: Point, plane: usize, rows: &[u32]) {
         let bit = corner.x.rem_euclid(CHUNK);

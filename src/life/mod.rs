@@ -1,5 +1,6 @@
 //! Rules, coordinates and cells. Nothing here knows about files, GPUs or windows.
 
+mod alone;
 pub mod automaton;
 mod cells;
 mod choice;
@@ -8,6 +9,8 @@ mod count;
 mod edges;
 mod explain;
 mod geometry;
+mod miniature;
+mod mirror;
 pub mod presets;
 #[cfg(test)]
 pub mod reference;
@@ -19,6 +22,7 @@ mod summary;
 mod topology;
 pub mod tree;
 
+pub use alone::{advanced, next_within};
 pub use automaton::Automaton;
 pub use cells::{CHUNK, Cells, Chunk, Run};
 pub use choice::{EngineChoice, check_hashlife};
@@ -27,6 +31,8 @@ pub use count::{LAST_GENERATION, parse_count};
 pub use edges::{Bounds, Edges, Glue};
 pub use explain::{Outcome, Verdict, neighbours, verdict};
 pub use geometry::{FARTHEST, LONGEST_SIDE, Orientation, Point, Rect, Size};
+pub use miniature::Miniature;
+pub use mirror::Mirror;
 pub use rule::{
     Counts, CubicRule, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table, Touch,
 };

@@ -6,9 +6,23 @@ use std::thread::JoinHandle;
 
 use super::message::{Answer, Command, Frame, Message, Reply, Update};
 use super::worker::Worker;
-use crate::document::{Document, News, RecoveryFolder};
+use crate::document::{Document, News, Reading, RecoveryFolder};
 use crate::gpu::Devices;
 use crate::job::Waker;
+use crate::life::Rect;
+
+/// Lets a job read the world again and again.
+#[derive(Clone)]
+pub struct Peeker(Sender<Message>);
+
+impl Peeker {
+    /// `area_at` is given the generation that the world has reached.
+    pub fn peek(&self, area_at: impl FnOnce(u64) -> Rect + Send + 'static) -> anyhow::Result<Reading> {
+        let (reply, answer) = Answer::channel();
+        let _ = self.0.send(Message::Peek(Box::new(area_at), reply));
+        answer.wait()
+    }
+}
 
 pub struct Simulation {
     /// The latest to have been received.
@@ -45,6 +59,10 @@ impl Simulation {
         let (reply, answer) = Answer::channel();
         self.send(question(reply));
         answer
+    }
+
+    pub fn peeker(&self) -> Peeker {
+        Peeker(self.messages.clone())
     }
 
     /// A function that any thread can call to have every unsaved drawing written. It waits for that.

@@ -16,6 +16,8 @@ pub enum Message {
     Command(Command, u64),
     /// One of the document's jobs has finished.
     Wake,
+    /// A look at an area, which may depend on the generation. Unlike a command, it asks for no frame.
+    Peek(Box<dyn FnOnce(u64) -> Rect + Send>, Reply<Reading>),
     KeepDrawings(Reply<Vec<PathBuf>>),
     Stop,
 }
@@ -30,6 +32,7 @@ pub enum Command {
     Halt,
     Travel(Move),
     Restart,
+    LeaveSpace,
     Open(Opening, Viewpoint),
     Stage {
         live: Box<Live>,
@@ -44,8 +47,9 @@ pub enum Command {
     Cut(Rect, Reply<Reading>),
     Read(Option<Rect>, Reply<Reading>),
     Capture(Reply<Capture>),
-    /// The world just after its last edit, with no copy.
-    Recall(Reply<Capture>),
+    History(Reply<Capture>),
+    /// Comes before a change, an undo or a redo, which keep it for the way back.
+    Select(Option<Rect>),
     /// Lets a test say which commands arrive together.
     #[cfg(test)]
     WaitFor(mpsc::Receiver<()>),

@@ -7,7 +7,7 @@ mod runner;
 mod tracer;
 mod worker;
 
-pub use handle::Simulation;
+pub use handle::{Peeker, Simulation};
 pub use message::{Allowance, Answer, Command, Frame, Request};
 pub use minimap::Map;
 pub use runner::MOST_IN_A_FRAME;

@@ -29,10 +29,9 @@ impl Tracer {
             *self = Self { trace: area.map(Trace::new), ..Self::default() };
         }
         let (Some(trace), Some(world)) = (&mut self.trace, document.world()) else { return Ok(()) };
-        if world.status().is_mid_step && trace.oldest().is_some() {
-            return Ok(());
+        if !world.status().is_mid_step || trace.oldest().is_none() {
+            trace.record(world)?;
         }
-        trace.record(world)?;
         match Job::finished(&mut self.past) {
             Some(Ok(past)) => trace.underlay(past),
             // The picture then fills up as the world runs.

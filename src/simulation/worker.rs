@@ -148,6 +148,9 @@ impl Worker {
             for message in first.into_iter().chain(messages.try_iter()) {
                 match message {
                     Message::Command(command, world) => _ = self.guarded(|worker| worker.obey(command, world)),
+                    Message::Peek(area_at, reply) => {
+                        _ = reply.send(catching(|| self.document.read(Some(area_at(self.document.generation())))));
+                    }
                     Message::Wake => self.is_urgent = true,
                     Message::KeepDrawings(reply) => _ = reply.send(catching(|| self.document.unsaved.keep_all())),
                     Message::Stop => return,
@@ -184,7 +187,12 @@ impl Worker {
         self.has_changed = true;
         self.is_urgent |= matches!(
             command,
-            Command::Travel(_) | Command::Halt | Command::Restart | Command::Open(..) | Command::Cancel
+            Command::Travel(_)
+                | Command::Halt
+                | Command::Restart
+                | Command::LeaveSpace
+                | Command::Open(..)
+                | Command::Cancel
         );
         self.is_edited |= matches!(command, Command::Change(_) | Command::Cut(..));
         let still_there = self.document.check_is(world);
@@ -199,6 +207,7 @@ impl Worker {
                 self.document.travel(next);
             }
             Command::Restart => self.document.restart(),
+            Command::LeaveSpace => self.document.leave_space(),
             Command::Open(opening, view) => self.document.open(opening, view),
             Command::Stage { live, can_be_undone, keeper } => {
                 let leaving = self.document.stage(*live, can_be_undone);
@@ -214,7 +223,8 @@ impl Worker {
             Command::Cut(area, reply) => _ = reply.send(still_there.and_then(|()| self.document.cut(area))),
             Command::Read(area, reply) => _ = reply.send(self.document.read(area)),
             Command::Capture(reply) => _ = reply.send(still_there.and_then(|()| self.document.capture())),
-            Command::Recall(reply) => _ = reply.send(Ok(self.document.after_last_edit())),
+            Command::History(reply) => _ = reply.send(still_there.map(|()| self.document.history())),
+            Command::Select(selection) => self.document.selection = selection,
             #[cfg(test)]
             Command::WaitFor(gate) => _ = gate.recv(),
         }

@@ -25,13 +25,14 @@ fn counted(count: u128) -> String {
     if count < TOO_LONG { grouped(count) } else { format!("{:.5e}", count as f64) }
 }
 
-pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> egui::Rect {
-    let (status, recipe, setup) = (viewer.status(), viewer.recipe(), viewer.setup());
+pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Actions) -> egui::Rect {
+    let (status, setup) = (viewer.status(), viewer.setup());
     let contents = |ui: &mut egui::Ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.add(
-            egui::Label::new(RichText::new(recipe.title()).size(16.0).color(colour(viewer.theme.accent))).truncate(),
+            egui::Label::new(RichText::new(viewer.world_title()).size(16.0).color(colour(viewer.theme.accent)))
+                .truncate(),
         );
         let rule = setup.rule.preset().map_or(setup.rule.to_string(), |preset| preset.name.into());
         let grid = match setup.topology {
@@ -61,6 +62,10 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         if setup.topology == Topology::Plane {
             figure(ui, "Engine", if status.is_hashlife { "HashLife" } else { "GPU" });
         }
+        if !viewer.navigator.is_solid() {
+            let cell = viewer.pointed_cell().map(|cell| setup.topology.torus().map_or(cell, |torus| torus.wrap(cell)));
+            figure(ui, "Pointer", cell.map(|cell| format!("{}, {}", cell.x, cell.y)).unwrap_or_default());
+        }
         if viewer.is_moving() && status.is_compiling {
             hint(ui, "Compiling the rule…");
         }
@@ -82,7 +87,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
             });
         }
     };
-    let area = egui::Area::new(egui::Id::unique("hud")).anchor(Align2::LEFT_TOP, [MARGIN, MARGIN]);
+    let area = egui::Area::new(egui::Id::unique("hud")).anchor(Align2::LEFT_TOP, [MARGIN, top]);
     area.show(context, |ui| card(viewer.theme).show(ui, contents)).response.rect
 }
 
@@ -91,7 +96,7 @@ pub fn show_key_hint(ui: &egui::Ui, viewer: &Viewer, bar_height: f32) {
     let text = if viewer.is_ambient() {
         "Ambient mode  ·  Esc to leave"
     } else {
-        "Space  pause   ·   Wheel  zoom   ·   S  new soup   ·   W  ambient   ·   H  help"
+        "Space  pause   ·   Wheel  zoom   ·   S  new soup   ·   W  ambient   ·   H  commands"
     };
     if viewer.key_hint > 0.0 {
         let screen = ui.ctx().content_rect();
@@ -129,7 +134,7 @@ fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
         label: &task.label,
         share: task.share(),
         seconds: task.age,
-        cancel: (task.kind == TaskKind::Census).then_some(WorldAction::CancelCensus),
+        cancel: matches!(task.kind, TaskKind::Census | TaskKind::Object).then_some(WorldAction::CancelTask(task.kind)),
     });
     transition.chain(tasks).filter(|bar| bar.seconds > NOTICEABLE_SECONDS).collect()
 }

@@ -1,22 +1,22 @@
-//! The key table. The help panel is made from it.
+//! The key table. The list of commands is made from it.
 
 use std::sync::LazyLock;
 
 use egui::{Event, Key, Modifiers};
 
 use super::Actions;
-use crate::life::Orientation;
+use crate::life::{Orientation, Point};
 use crate::view::View;
 use crate::viewer::{
-    Action, EditAction, GameAction, LookAction, Panel, Purpose, Request, StageAction, Switch, TimeAction, Tool, Viewer,
-    Workspace, WorldAction,
+    Action, EditAction, GameAction, HuntAction, LookAction, Panel, Purpose, Request, StageAction, Switch, TimeAction,
+    Tool, Viewer, Workspace, WorldAction,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Life,
-    Phutball,
     Stage,
+    Phutball,
 }
 
 pub struct Binding {
@@ -37,9 +37,6 @@ const ANYWHERE: &[Mode] = &[Mode::Life, Mode::Phutball, Mode::Stage];
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
-
-/// The share of the screen that an arrow key pans.
-const NUDGE: f64 = 0.08;
 
 /// Seconds within which a clicker's second press is not meant.
 const BOUNCE: f64 = 0.12;
@@ -81,14 +78,21 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(WATCHING, PLAIN, &[Key::Minus], TimeAction::Slower, "Slower"),
         bind(WATCHING, PLAIN, &[Key::R], TimeAction::Restart, "Back to the start"),
         bind(LIFE, PLAIN, &[Key::S], WorldAction::Reseed, "New soup"),
+        bind(LIFE, SHIFT, &[Key::S], WorldAction::Surprise, "Surprise me with a rule"),
         bind(WATCHING, PLAIN, &[Key::CloseBracket], LookAction::ZoomIn, "Zoom in"),
         bind(WATCHING, PLAIN, &[Key::OpenBracket], LookAction::ZoomOut, "Zoom out"),
-        bind(LIFE, PLAIN, &[Key::ArrowLeft], LookAction::Nudge([-NUDGE, 0.0]), "Pan"),
-        bind(LIFE, PLAIN, &[Key::ArrowRight], LookAction::Nudge([NUDGE, 0.0]), "Pan"),
-        bind(LIFE, PLAIN, &[Key::ArrowUp], LookAction::Nudge([0.0, -NUDGE]), "Pan"),
-        bind(LIFE, PLAIN, &[Key::ArrowDown], LookAction::Nudge([0.0, NUDGE]), "Pan"),
+        bind(LIFE, PLAIN, &[Key::ArrowLeft], Action::Arrow(Point::new(-1, 0)), "Pan, or nudge what is in hand"),
+        bind(LIFE, PLAIN, &[Key::ArrowRight], Action::Arrow(Point::new(1, 0)), "Pan, or nudge what is in hand"),
+        bind(LIFE, PLAIN, &[Key::ArrowUp], Action::Arrow(Point::new(0, -1)), "Pan, or nudge what is in hand"),
+        bind(LIFE, PLAIN, &[Key::ArrowDown], Action::Arrow(Point::new(0, 1)), "Pan, or nudge what is in hand"),
+        bind(LIFE, SHIFT, &[Key::ArrowLeft], Action::Arrow(Point::new(-10, 0)), "Nudge by ten cells"),
+        bind(LIFE, SHIFT, &[Key::ArrowRight], Action::Arrow(Point::new(10, 0)), "Nudge by ten cells"),
+        bind(LIFE, SHIFT, &[Key::ArrowUp], Action::Arrow(Point::new(0, -10)), "Nudge by ten cells"),
+        bind(LIFE, SHIFT, &[Key::ArrowDown], Action::Arrow(Point::new(0, 10)), "Nudge by ten cells"),
         bind(WATCHING, PLAIN, &[Key::F], LookAction::Fit, "Fit"),
-        bind(WATCHING, SHIFT, &[Key::F], Switch::Follow, "Follow"),
+        bind(WATCHING, SHIFT, &[Key::F], Switch::Follow, "Follow the pattern, or one object"),
+        bind(LIFE, PLAIN, &[Key::J], HuntAction::VisitNext, "Fly to the next find"),
+        bind(LIFE, PLAIN, &[Key::B], HuntAction::WatchBirth, "Watch the marked object's birth"),
         bind(LIFE, PLAIN, &[Key::L], LookAction::FlyToLiveliest, "Fly to the liveliest place"),
         bind(LIFE, PLAIN, &[Key::A], Switch::Activity, "Activity view"),
         bind(LIFE, PLAIN, &[Key::G], Switch::Glow, "Glow"),
@@ -101,11 +105,13 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(OFF_STAGE, PLAIN, &[Key::C], Action::NextTheme, "Next theme"),
         bind(LIFE, PLAIN, &[Key::P], Panel::Patterns, "Patterns"),
         bind(WATCHING, PLAIN, &[Key::D], EditAction::SetTool(Tool::Draw), "Draw"),
+        bind(LIFE, SHIFT, &[Key::D], EditAction::SetTool(Tool::Line), "Draw straight lines"),
         bind(LIFE, PLAIN, &[Key::E], EditAction::SetTool(Tool::Erase), "Erase"),
         bind(LIFE, PLAIN, &[Key::M], EditAction::SetTool(Tool::Select), "Select"),
         bind(LIFE, PLAIN, &[Key::T], EditAction::Turn(Orientation::CLOCKWISE), "Turn a stamp or selection"),
         bind(LIFE, PLAIN, &[Key::V], EditAction::Turn(Orientation::FLIP_ACROSS), "Flip left to right"),
         bind(LIFE, SHIFT, &[Key::V], EditAction::Turn(Orientation::FLIP_DOWN), "Flip top to bottom"),
+        bind(LIFE, SHIFT, &[Key::N], EditAction::Advance, "Advance a stamp or selection"),
         bind(LIFE, PLAIN, &[Key::Delete], EditAction::Clear, "Clear the selection"),
         bind(LIFE, CTRL, &[Key::A], EditAction::SelectAll, "Select all"),
         bind(LIFE, CTRL, &[Key::C], EditAction::Copy, "Copy as RLE"),
@@ -120,7 +126,8 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(OFF_STAGE, PLAIN, &[Key::F11], Request::ToggleFullscreen, "Fullscreen"),
         bind(ANYWHERE, PLAIN, &[Key::Escape], Action::Escape, "Back out, or leave fullscreen"),
         bind(LIFE, PLAIN, &[Key::U], Switch::Overlay, "Hide or show the overlay"),
-        bind(LIFE, PLAIN, &[Key::H, Key::Questionmark], Panel::Help, "Help"),
+        bind(LIFE, PLAIN, &[Key::H, Key::Questionmark], Panel::Commands, "Commands"),
+        bind(LIFE, CTRL, &[Key::K], Panel::Commands, "Commands"),
     ]
 });
 
@@ -138,7 +145,7 @@ impl Binding {
 
     fn matches(&self, key: Key, held: Modifiers) -> bool {
         // A symbol may need Shift or AltGr on one keyboard and not on another.
-        let is_letter = key.name().len() == 1;
+        let is_letter = key.name().len() == 1 || matches!(self.action, Action::Arrow(_));
         self.keys.contains(&key)
             && (held.command && !held.alt) == self.modifiers.command
             && (!is_letter || held.shift == self.modifiers.shift && !held.alt)
@@ -150,6 +157,8 @@ impl Binding {
         matches!(
             self.action,
             Action::Look(_)
+                | Action::Arrow(_)
+                | Action::Edit(EditAction::Advance)
                 | Action::Time(StepForward | StepBack | Faster | Slower)
                 | Action::World(WorldAction::Undo | WorldAction::Redo)
         )

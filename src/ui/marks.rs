@@ -3,10 +3,12 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Ui, pos2, vec2};
 
 use super::style::{colour, ink, plate};
-use crate::document::Ink;
-use crate::life::{Point, Rect};
+use crate::analysis::Sighting;
+use crate::document::{self, Ink};
+use crate::life::{Cells, Mirror, Point, Rect, Symmetry};
 use crate::view::Theme;
-use crate::viewer::{Tool, Viewer};
+use crate::viewer::{Chase, Gesture, Tool, Viewer};
+use crate::words::grouped;
 
 /// A stamp with more cells shows only its outline.
 const MOST_GHOST_CELLS: u64 = 20_000;
@@ -66,50 +68,110 @@ pub fn plated(
 }
 
 /// A stroke shows at once, however long the simulation takes to come to it.
-fn paint_pending_strokes(ui: &Ui, viewer: &Viewer) {
-    for pending in &viewer.editor.pending {
-        let fill = if pending.stroke.ink == Ink::State(0) { viewer.theme.background } else { viewer.theme.born };
-        // Far out, many cells share a pixel.
-        let cells_a_pixel = viewer.navigator.camera.zoom.recip().ceil() as usize;
-        for cell in pending.stroke.cells().step_by(cells_a_pixel) {
-            let square = cell_square(ui, viewer, cell).scale_from_center(0.88);
-            ui.painter().rect_filled(square, 0.2 * square.width(), colour(fill));
-        }
+fn paint_stroke(ui: &Ui, viewer: &Viewer, stroke: &document::Stroke) {
+    let fill = if stroke.ink == Ink::State(0) { viewer.theme.background } else { viewer.theme.born };
+    // Far out, many cells share a pixel.
+    let cells_a_pixel = viewer.navigator.camera.zoom.recip().ceil() as usize;
+    for cell in stroke.cells().step_by(cells_a_pixel) {
+        let square = cell_square(ui, viewer, cell).scale_from_center(0.88);
+        ui.painter().rect_filled(square, 0.2 * square.width(), colour(fill));
     }
+}
+
+/// Cells that are about to be put down, in their box.
+fn paint_ghost(ui: &Ui, viewer: &Viewer, cells: Option<&Cells>, area: Rect, by: Point) {
+    outline(ui, viewer, area.moved(by), colour(viewer.theme.background).gamma_multiply(0.55));
+    let glow = colour(viewer.theme.glow).gamma_multiply(0.8);
+    for (cell, _) in cells.filter(|cells| cells.population() <= MOST_GHOST_CELLS).into_iter().flat_map(Cells::iter) {
+        ui.painter().rect_filled(cell_square(ui, viewer, cell + by).scale_from_center(0.88), 0.0, glow);
+    }
+}
+
+fn paint_mirror(ui: &Ui, viewer: &Viewer, mirror: Mirror) {
+    let (centre, accent) = (place(ui, viewer, mirror.centre()), colour(viewer.theme.accent));
+    let mirrors = match mirror.symmetry {
+        Symmetry::C1 => return,
+        Symmetry::C2 | Symmetry::C4 => 0,
+        Symmetry::D2 => 1,
+        Symmetry::D4 => 2,
+        Symmetry::D8 => 4,
+    };
+    for way in [vec2(0.0, 1.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(1.0, -1.0)].into_iter().take(mirrors) {
+        ui.painter()
+            .line_segment([centre - 1e4 * way, centre + 1e4 * way], Stroke::new(1.0, accent.gamma_multiply(0.45)));
+    }
+    ui.painter().circle_stroke(centre, 5.0, Stroke::new(1.5, accent));
+}
+
+fn paint_tools(ui: &Ui, viewer: &Viewer) {
+    let editor = &viewer.editor;
+    editor.pending.iter().for_each(|pending| paint_stroke(ui, viewer, &pending.stroke));
+    if let Some(selection) = editor.selection {
+        let tint = if editor.tool == Tool::Select { 0.1 } else { 0.0 };
+        outline(ui, viewer, selection, colour(viewer.theme.accent).gamma_multiply(tint));
+    }
+    match (&editor.gesture, editor.selection) {
+        (Some(Gesture::Lining(line)), _) => paint_stroke(ui, viewer, line),
+        (Some(Gesture::Moving { by, cells, .. }), Some(area)) => paint_ghost(ui, viewer, cells.as_deref(), area, *by),
+        _ => {}
+    }
+    let is_on_grid = |cell: &Point| viewer.navigator.shown_grid(viewer.setup()).is_none_or(|grid| grid.contains(*cell));
+    match (editor.tool, viewer.pointed_cell(), &editor.stamp) {
+        (Tool::Stamp, Some(at), Some(stamp)) => {
+            paint_ghost(ui, viewer, Some(stamp), stamp.bounds().unwrap_or_default(), at)
+        }
+        (Tool::Draw | Tool::Line | Tool::Erase, at, _) => {
+            paint_mirror(ui, viewer, editor.mirror);
+            let cells = at.filter(|_| cell_side(ui, viewer) >= 4.0).into_iter().flat_map(|at| editor.mirror.images(at));
+            cells
+                .filter(is_on_grid)
+                .for_each(|cell| outline(ui, viewer, Rect::spanning(cell, cell), Color32::TRANSPARENT));
+        }
+        _ => {}
+    }
+}
+
+fn paint_chase(ui: &Ui, viewer: &Viewer, chase: &Chase) {
+    let generation =
+        viewer.viewport.fields.first().map_or(viewer.setup().generation, |field| field.contents.generation);
+    let centre = place(ui, viewer, viewer.navigator.nearest(chase.centre_at(generation), viewer.setup()));
+    if !world_rect(ui, viewer).contains(centre) {
+        return;
+    }
+    let object = &chase.sighting.object;
+    let (remark, is_there) = match chase.born {
+        Some(born) if generation < born => (format!("forms here in generation {}", grouped(born)), false),
+        Some(born) if !chase.is_missing || generation < born + 4 => {
+            (format!("formed in generation {}", grouped(born)), true)
+        }
+        _ if chase.is_missing => ("not here in this generation".into(), false),
+        _ => (object.remark(), true),
+    };
+    let mut painter = ui.painter().clone();
+    painter.set_opacity(viewer.picture().presence);
+    let radius = (chase.sighting.radius() as f32 * cell_side(ui, viewer)).max(9.0);
+    let accent = colour(viewer.theme.accent).gamma_multiply(if is_there { 1.0 } else { 0.4 });
+    painter.circle_stroke(centre, radius, Stroke::new(2.0, accent));
+    let size = if viewer.is_ambient() { world_rect(ui, viewer).height() / 30.0 } else { 15.0 };
+    // What forms comes from all around, so the words stand well clear.
+    let above = centre - vec2(0.0, radius + if chase.born.is_some() { 2.0 * radius } else { 10.0 });
+    let text = format!("{}: {remark}", object.label());
+    plated(&painter, viewer.theme, above, Align2::CENTER_BOTTOM, &text, FontId::proportional(size), 40.0 * size);
 }
 
 pub fn paint(ui: &Ui, viewer: &Viewer) {
     if viewer.navigator.orbiter.is_rolled() {
         return;
     }
-    paint_pending_strokes(ui, viewer);
-    let (editor, accent) = (&viewer.editor, colour(viewer.theme.accent));
-    if let Some(selection) = editor.selection {
-        outline(ui, viewer, selection, accent.gamma_multiply(0.14));
-    }
-    let is_on_grid = |cell: Point| viewer.navigator.shown_grid(viewer.setup()).is_none_or(|grid| grid.contains(cell));
-    match (editor.tool, viewer.pointed_cell(), &editor.stamp) {
-        (Tool::Stamp, Some(at), Some(stamp)) => {
-            outline(
-                ui,
-                viewer,
-                stamp.bounds().unwrap_or_default().moved(at),
-                colour(viewer.theme.background).gamma_multiply(0.55),
-            );
-            let glow = colour(viewer.theme.glow).gamma_multiply(0.8);
-            for (cell, _) in stamp.iter().take(if stamp.population() <= MOST_GHOST_CELLS { usize::MAX } else { 0 }) {
-                ui.painter().rect_filled(cell_square(ui, viewer, cell + at).scale_from_center(0.88), 0.0, glow);
-            }
-        }
-        (Tool::Draw | Tool::Erase, Some(at), _) if cell_side(ui, viewer) >= 4.0 && is_on_grid(at) => {
-            outline(ui, viewer, Rect::spanning(at, at), Color32::TRANSPARENT);
-        }
-        _ => {}
-    }
-    if let Some((object, area)) = viewer.insight.pointed.as_ref().filter(|_| viewer.shows_overlay()) {
+    paint_tools(ui, viewer);
+    let chase = viewer.chase.as_ref().filter(|chase| chase.is_shown());
+    chase.into_iter().for_each(|chase| paint_chase(ui, viewer, chase));
+    let is_marked = |seen: &Sighting| chase.is_some_and(|chase| chase.sighting.object.apgcode == seen.object.apgcode);
+    if let Some(seen) = viewer.insight.pointed.as_ref().filter(|seen| viewer.shows_overlay() && !is_marked(seen)) {
+        let (object, area) = (&seen.object, seen.area_at(seen.generation));
         outline(ui, viewer, area.grown(1), Color32::TRANSPARENT);
         let above = place(ui, viewer, [area.centre()[0], area.y as f64 - 1.0]) - vec2(0.0, 6.0);
-        let text = format!("{}: {}", object.label(), object.describe());
+        let text = format!("{}: {}", object.name.unwrap_or(&object.apgcode), object.describe());
         plated(ui.painter(), viewer.theme, above, Align2::CENTER_BOTTOM, &text, FontId::proportional(15.0), 420.0);
     }
 }

@@ -2,25 +2,32 @@
 
 mod actions;
 mod bar;
+mod commands;
 mod easel;
 mod explainer;
+mod feed;
 mod hud;
+mod icons;
 mod keys;
 mod marks;
 mod minimap;
 mod overlay;
+mod palette;
 mod panels;
 mod phutball;
 mod pointer;
 mod questions;
+mod rule_picture;
 mod scene_list;
 mod solids;
 mod speaker;
 mod stage;
 mod style;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
+mod toolbox;
 mod widgets;
 
 pub use actions::Actions;

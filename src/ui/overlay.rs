@@ -3,8 +3,10 @@
 use super::actions::Actions;
 use super::easel::Easel;
 use super::style::{self, apply_style};
-use super::{bar, explainer, hud, keys, marks, minimap, panels, phutball, pointer, questions, stage};
-use crate::viewer::{LookAction, Viewer, Workspace};
+use super::{
+    bar, explainer, feed, hud, keys, marks, minimap, panels, phutball, pointer, questions, stage, tabs, toolbox,
+};
+use crate::viewer::{LookAction, Tool, Viewer, Workspace};
 
 /// What only the overlay needs to remember: half-typed text and the like.
 #[derive(Default)]
@@ -20,6 +22,7 @@ impl Overlay {
     pub fn forget_textures(&mut self) {
         self.minimap = minimap::Minimap::default();
         self.easel = Easel::default();
+        self.panels.forget_textures();
     }
 
     /// Returns the open panel.
@@ -32,15 +35,30 @@ impl Overlay {
         if !viewer.shows_overlay() || viewer.workspace != Workspace::Plane {
             return None;
         }
-        self.bar_height = bar::show(ui.ctx(), viewer, actions);
-        let free = screen.with_max_y(screen.bottom() - self.bar_height - style::MARGIN);
-        let panel = self.panels.show(ui.ctx(), viewer, free, actions);
+        let context = ui.ctx();
+        let tabs = tabs::show(context, viewer, actions);
+        let bar = bar::show(context, viewer, actions);
+        let mut free = screen.with_min_y(tabs.bottom() + style::GAP).with_max_y(bar.top() - style::GAP);
+        let panel = self.panels.show(context, viewer, free, actions);
+        let left = free.with_max_x(panel.map_or(free.right(), |panel| panel.left()));
+        let toolbox = toolbox::show(context, viewer, left, actions);
+        free.max.y = toolbox.unwrap_or(bar).top() - style::GAP;
+        self.bar_height = screen.bottom() - toolbox.unwrap_or(bar).top();
+
+        // A corner is free down to the window's edge, unless a strip reaches into it.
+        let corner = |side: f32| {
+            let is_clear = [Some(bar), toolbox].into_iter().flatten().all(|strip| strip.left() > screen.left() + side);
+            if is_clear { free.with_max_y(screen.bottom()) } else { free }
+        };
+        if panel.is_none() && viewer.editor.tool == Tool::Pan {
+            feed::show(context, viewer, corner(feed::WIDTH + 2.0 * style::MARGIN), actions);
+        }
         // In a small window the open panel has the room to itself.
-        if panel.is_none_or(|panel| panel.left() > free.left() + hud::WIDTH + 3.0 * style::MARGIN)
-            && free.height() > 150.0
-        {
-            let hud = hud::show(ui.ctx(), viewer, actions);
-            self.minimap.show(ui.ctx(), viewer, free.with_min_y(hud.bottom() + style::MARGIN), actions);
+        let hud_right = screen.left() + hud::WIDTH + 3.0 * style::MARGIN;
+        if panel.is_none_or(|panel| panel.left() > hud_right) && free.height() > 150.0 {
+            let hud =
+                hud::show(context, viewer, if tabs.left() > hud_right { screen.top() } else { free.top() }, actions);
+            self.minimap.show(context, viewer, corner(hud::WIDTH).with_min_y(hud.bottom() + style::MARGIN), actions);
         }
         panel
     }

@@ -3,13 +3,16 @@
 use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
 use super::Actions;
-use crate::viewer::{EditAction, LookAction, Pixel, RehearsalAction, StageAction, Tool, Viewer};
+use crate::viewer::{EditAction, HuntAction, LookAction, Pixel, RehearsalAction, StageAction, Tool, Viewer};
 
 /// The zoom of one notch of the wheel.
 const NOTCH: f64 = 1.25;
 
 /// The points of smooth scrolling that count as a notch.
 const POINTS_A_NOTCH: f32 = 40.0;
+
+/// A press that moves fewer points than this is a click.
+const CLICK: f32 = 4.0;
 
 pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let response = ui.interact(ui.ctx().content_rect(), egui::Id::unique("world"), egui::Sense::DRAG);
@@ -39,12 +42,18 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
             }
             (Event::PointerButton { pos, button, pressed: true, .. }, None, _) if is_over_world(pos) => {
                 held = Some((button, pos));
+                ui.data_mut(|data| data.insert_temp(key, pos));
                 if edits(button) {
                     actions.push(EditAction::Press { pixel: pixel(pos), erases: button == PointerButton::Secondary });
                 }
             }
-            (Event::PointerButton { pressed: false, .. }, Some(_), _) => {
+            (Event::PointerButton { pos, pressed: false, .. }, Some((button, _)), _) => {
                 held = None;
+                let is_click =
+                    ui.data(|data| data.get_temp(key)).is_some_and(|pressed: Pos2| pressed.distance(pos) < CLICK);
+                if is_click && button == PointerButton::Primary && tool == Tool::Pan {
+                    actions.push(HuntAction::Pick(pixel(pos)));
+                }
                 actions.push(EditAction::Release);
             }
             (Event::PointerMoved(pos), Some((button, last)), _) => {

@@ -35,11 +35,14 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 7.0;
         for (view, name, help) in VIEWS.into_iter().filter(|(view, ..)| space.is_none() || *view == View::Flat) {
+            let help = if space.is_some() { "Back to the last flat world" } else { help };
             let button = choice(ui, space.is_none() && orbiter.view == view, RichText::new(name).small());
             actions.on(button.on_hover_text(help), Action::Show(view));
         }
         let cube = choice(ui, space.is_some(), RichText::new("Cube").small());
-        actions.on(cube.on_hover_text("A rule in three dimensions"), WorldAction::ShowPreset(FIRST_PRESET));
+        if space.is_none() {
+            actions.on(cube.on_hover_text("Open a world of three dimensions"), WorldAction::ShowPreset(FIRST_PRESET));
+        }
     });
     let mut pose = orbiter.pose;
     if let Some(space) = space {

@@ -6,6 +6,9 @@ use crate::view::{Colour, Theme};
 
 pub const MARGIN: f32 = 10.0;
 
+/// Between two cards.
+pub const GAP: f32 = 6.0;
+
 pub fn colour(colour: Colour) -> Color32 {
     let [red, green, blue] = colour.bytes();
     Color32::from_rgb(red, green, blue)

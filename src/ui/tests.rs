@@ -119,7 +119,7 @@ fn a_pattern_is_found_stamped_undone_and_pasted() {
     press(&mut app, Key::P);
     type_into(&mut app, "Search patterns", "gun gosper");
     click(&mut app, "Stamp Gosper glider gun");
-    click_at(&mut app, Pos2::new(400.0, 20.0));
+    click_at(&mut app, Pos2::new(400.0, 60.0));
     assert_eq!(population(&mut app), 40);
     app.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     press(&mut app, Key::Escape);
@@ -130,9 +130,33 @@ fn a_pattern_is_found_stamped_undone_and_pasted() {
 }
 
 #[test]
+fn a_neighbour_keeps_the_soup_and_can_be_made_a_favourite() {
+    let mut app = app(None);
+    let soup = cells(&mut app.state_mut().1);
+    for button in ["Rule", "Neighbours", "+B6", "Favourite this rule"] {
+        click(&mut app, button);
+    }
+    assert!(viewer(&app).settings.favourite_rules == ["B36/S23"] && cells(&mut app.state_mut().1) == soup);
+    click(&mut app, "Presets");
+    type_into(&mut app, "Search rules", "zebrafish");
+    assert!(app.query_by_label("Stripes").is_some() && app.query_by_label("Seeds").is_none());
+    click(&mut app, "Surprise me");
+    assert!(viewer(&app).setup().rule.preset().is_none());
+}
+
+#[test]
+fn a_command_is_found_by_its_words_and_given_by_enter() {
+    let mut app = app(None);
+    press(&mut app, Key::H);
+    type_into(&mut app, "Search commands", "ember theme");
+    press(&mut app, Key::Enter);
+    assert_eq!((viewer(&app).theme.name, viewer(&app).panel), ("ember", None));
+}
+
+#[test]
 fn every_panel_opens_in_any_window() {
     let mut app = app(None);
-    for name in ["Rule", "Soup", "Patterns", "Edit", "File", "Analyse", "View", "Talk", "Help"] {
+    for name in ["Rule", "Soup", "Patterns", "Finds", "File", "Graph", "View", "Talk", "Commands"] {
         click(&mut app, name);
         assert_eq!(format!("{:?}", viewer(&app).panel.unwrap()), name);
         for size in [[1.0, 1.0], [320.0, 240.0], [1280.0, 800.0]] {
@@ -174,6 +198,7 @@ fn saving_over_another_file_asks_first() {
 #[test]
 fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
     let mut app = app(Some("glider"));
+    click(&mut app, "More");
     click(&mut app, "Phutball");
     app.state_mut().1.apply(GameAction::SetPlayer(Side::Top, None));
     let geometry = Geometry::new(layout(app.ctx.content_rect(), false).0, viewer(&app).table.game.position());
@@ -196,6 +221,7 @@ fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
     assert!(app.query_by_label("Bottom threatens to win next turn.").is_some());
     click(&mut app, "Back to Life");
     assert_eq!(population(&mut app), 5);
+    click(&mut app, "More");
     click(&mut app, "Phutball");
     for row in [2, 12, 14, 18] {
         click_row(&mut app, row);

@@ -3,7 +3,7 @@
 use egui::{Ui, vec2};
 
 use super::style::colour;
-use crate::life::{Automaton, Cells, Outcome, Point, Rect, Rule, in_space, verdict};
+use crate::life::{Automaton, Cells, Point, Rect, Rule, in_space, next_within};
 use crate::pattern::Pattern;
 use crate::pattern::catalogue::{Entry, Kind};
 use crate::view::Theme;
@@ -76,16 +76,7 @@ impl Preview {
         // Cells are dropped well outside the window, so that the wreckage is not seen.
         let kept = self.area.moved(self.drift()).grown(30);
         let reach = self.cells.bounds().and_then(|bounds| bounds.grown(1).intersection(kept));
-        let judge = verdict(&self.rule, self.generation);
-        let next = |cell: Point| match (judge(&|offset| self.cells.get(cell + offset)).outcome, self.cells.get(cell)) {
-            _ if let Some(automaton) = self.rule.automaton() => {
-                automaton.diagram.next(|offset| self.cells.get(cell + offset))
-            }
-            (Outcome::Born | Outcome::Survives, _) => 1,
-            (Outcome::StaysEmpty, _) => 0,
-            (_, state) => ((u16::from(state) + 1) % self.rule.states()) as u8,
-        };
-        self.cells = reach.into_iter().flat_map(Rect::points).map(|cell| (cell, next(cell))).collect();
+        self.cells = next_within(reach.unwrap_or_default(), &self.cells, &self.rule, self.generation);
         self.generation += 1;
         if self.generation >= PREVIEW_GENERATIONS.next_multiple_of(self.entry.period.unwrap_or(1)) {
             self.cells = self.start.clone();

@@ -105,3 +105,12 @@ pub fn two_lines(ui: &mut Ui, name: &str, about: &str) {
         ui.painter().galley(area.left_center() - egui::vec2(0.0, rise), ui.painter().layout_job(job), colour);
     }
 }
+
+pub const SYMMETRY_HELP: [&str; 6] = [
+    "No symmetry",
+    "The same after a half turn",
+    "The same after a quarter turn",
+    "Mirrored left and right",
+    "Mirrored both ways",
+    "Mirrored both ways, and on the diagonals",
+];

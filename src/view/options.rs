@@ -41,5 +41,7 @@ pub struct Viewpoint {
     /// The cells across and down that must be in view, on a screen of any size.
     pub span: Option<[f64; 2]>,
     pub centre: Option<[f64; 2]>,
+    /// In place of `centre`: wherever the world's rarest object is.
+    pub is_on_rarest: bool,
     pub stance: Stance,
 }

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use super::stage::StageAction;
 use super::table::GameAction;
-use crate::life::{Density, Edges, EngineChoice, Form, GridSize, Orientation, Rect};
-use crate::pattern::Source;
+use super::tasks::TaskKind;
+use crate::document::PasteMode;
+use crate::life::{Density, Edges, EngineChoice, Form, GridSize, Orientation, Point, Rule, Symmetry};
+use crate::pattern::{About, Source};
 use crate::view::{Speed, Theme, View};
 
 /// In physical pixels from the top left of the window.
@@ -17,6 +19,9 @@ pub enum Action {
     Look(LookAction),
     World(WorldAction),
     Edit(EditAction),
+    Hunt(HuntAction),
+    /// Moves the stamp or the selection by so many cells, or else the view that way.
+    Arrow(Point),
     File(FileAction),
     Stage(StageAction),
     Game(GameAction),
@@ -29,6 +34,8 @@ pub enum Action {
     NextTheme,
     SetOverlayScale(f32),
     TakeCensus,
+    /// Makes a rule a favourite, or no longer one.
+    Favour(String),
     /// Backs out of the innermost thing that is going on. It never quits.
     Escape,
     Window(Request),
@@ -56,7 +63,6 @@ pub enum LookAction {
     ZoomOut,
     Fit,
     FlyToLiveliest,
-    FlyTo(Rect),
     CentreOn([f64; 2]),
     /// As in a pose.
     Cut(f64),
@@ -75,6 +81,10 @@ pub enum WorldAction {
     SetRule(String),
     /// A rule and a start that shows it well.
     ShowPreset(&'static str),
+    /// The same soup under another rule.
+    TryRule(Rule),
+    /// A random rule that neither dies nor boils.
+    Surprise,
     SetEdges(Edges),
     SetEngine(EngineChoice),
     /// With no seed, a random one.
@@ -91,7 +101,7 @@ pub enum WorldAction {
     Open(Source),
     /// Gives up loading, or going to a generation.
     Cancel,
-    CancelCensus,
+    CancelTask(TaskKind),
     Undo,
     Redo,
 }
@@ -100,6 +110,9 @@ pub enum WorldAction {
 pub enum EditAction {
     SetTool(Tool),
     SetBrush(u8),
+    SetPasteMode(PasteMode),
+    /// Of what is drawn: about the selection, or else the middle of the view.
+    SetSymmetry(Symmetry),
     /// `erases` is for the other mouse button.
     Press {
         pixel: Pixel,
@@ -108,7 +121,10 @@ pub enum EditAction {
     DragTo(Pixel),
     Release,
     Stamp(Source),
+    /// These three are for the stamp in hand, or else the selection.
     Turn(Orientation),
+    Nudge(Point),
+    Advance,
     SelectAll,
     Copy,
     Cut,
@@ -118,7 +134,23 @@ pub enum EditAction {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub enum HuntAction {
+    /// Marks the object at a place, if there is one.
+    Pick(Pixel),
+    /// Flies to one that has this apgcode, and to another the next time.
+    Visit(String),
+    /// Flies to the next kind in the feed.
+    VisitNext,
+    /// The rest are for the marked object.
+    WatchBirth,
+    CopyCells,
+    CopyCode,
+    Unmark,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum FileAction {
+    Describe(About),
     /// In a dialog, which has asked before replacing a file.
     Chosen(Purpose, PathBuf),
     Typed(Purpose, PathBuf),
@@ -161,6 +193,7 @@ pub enum Tool {
     #[default]
     Pan,
     Draw,
+    Line,
     Erase,
     Select,
     Stamp,
@@ -177,6 +210,7 @@ pub enum Switch {
     Minimap,
     Glow,
     Trails,
+    Hunt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,12 +218,12 @@ pub enum Panel {
     Rule,
     Soup,
     Patterns,
-    Edit,
+    Finds,
     File,
-    Analyse,
+    Graph,
     View,
     Talk,
-    Help,
+    Commands,
 }
 
 /// What only the window can do.
@@ -215,4 +249,5 @@ macro_rules! wraps {
     )*};
 }
 wraps!(Time(TimeAction), Look(LookAction), World(WorldAction), Edit(EditAction), File(FileAction));
+wraps!(Hunt(HuntAction));
 wraps!(Stage(StageAction), Game(GameAction), Visit(Workspace), Toggle(Switch), Panel(Panel), Window(Request));

@@ -19,6 +19,7 @@ const ESTABLISHING_SECONDS: f64 = 7.0;
 /// A shot ends early when less than this share of the cells is active. A few gliders never stop.
 const SETTLED_SHARE: f64 = 0.01;
 const LEAST_SECONDS: f64 = 12.0;
+const VISIT_SECONDS: f64 = 10.0;
 
 /// A world that has not come by then, with nothing under way, was refused.
 const PATIENCE_SECONDS: f64 = 3.0;
@@ -45,6 +46,8 @@ pub struct Director {
     /// Seconds since the phase began.
     clock: f64,
     shots_taken: usize,
+    /// Whether this shot has gone to a rare object.
+    has_visited: bool,
 }
 
 pub struct Hold {
@@ -73,7 +76,7 @@ fn starting_place(summary: &Summary) -> Option<[f64; 2]> {
 impl Director {
     /// The caller opens the world of `shot`.
     pub fn awaiting(shot: Shot, is_ambient: bool) -> Self {
-        Self { is_ambient, phase: Phase::Waiting(shot), clock: 0.0, shots_taken: 1 }
+        Self { is_ambient, phase: Phase::Waiting(shot), clock: 0.0, shots_taken: 1, has_visited: false }
     }
 
     /// Ambient mode, beginning with the world that is there.
@@ -85,7 +88,7 @@ impl Director {
             has_moved: false,
         };
         // The first of the programme is too like what a launch opens with.
-        Self { is_ambient: true, phase, clock: FADE_SECONDS, shots_taken: 1 }
+        Self { is_ambient: true, phase, clock: FADE_SECONDS, shots_taken: 1, has_visited: false }
     }
 
     /// Call when a world has opened. Returns its speed, if it is that of a shot.
@@ -103,6 +106,20 @@ impl Director {
             );
         }
         Some(rate)
+    }
+
+    /// Whether a shot is about to end, with time left to turn to a rare object.
+    pub fn wants_find(&self) -> bool {
+        let Phase::Playing { seconds, .. } = self.phase else { return false };
+        self.is_ambient && !self.has_visited && (FADE_SECONDS..FADE_SECONDS + 2.0).contains(&(seconds - self.clock))
+    }
+
+    pub fn stay_for_find(&mut self) {
+        if let Phase::Playing { seconds, has_moved, .. } = &mut self.phase {
+            *seconds += VISIT_SECONDS;
+            *has_moved = true;
+            self.has_visited = true;
+        }
     }
 
     /// 0 between two shots.
@@ -126,9 +143,9 @@ impl Director {
             Phase::Waiting(_) => self.clock > PATIENCE_SECONDS && !is_busy,
             Phase::Playing { moving, .. } if !self.is_ambient => self.clock > *moving,
             Phase::Playing { motion, moving, seconds, has_moved } => {
-                let summary = status.summary.as_ref().filter(|summary| summary.has_activity);
+                let summary = status.summary.as_ref().filter(|summary| summary.has_activity && !self.has_visited);
                 if summary.is_some_and(|summary| summary.activity as f64 <= SETTLED_SHARE * summary.population as f64) {
-                    *seconds = seconds.min(LEAST_SECONDS.max(self.clock + FADE_SECONDS));
+                    *seconds = seconds.min(LEAST_SECONDS.max(self.clock + FADE_SECONDS + 1.0));
                 }
                 if let (Motion::PushIn(rows), Some(summary)) = (*motion, summary)
                     && self.clock > ESTABLISHING_SECONDS

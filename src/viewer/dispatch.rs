@@ -1,16 +1,19 @@
 //! Hands each action to the part of the viewer that it concerns.
 
-use super::action::{Action, EditAction, LookAction, Request, Switch, TimeAction, Workspace, WorldAction};
+use super::action::{Action, EditAction, HuntAction, LookAction, Request, Switch, TimeAction, Workspace, WorldAction};
+use super::bench::Bench;
 use super::director::Director;
-use super::editor::Bench;
 use super::state::Viewer;
 use super::table::{GameAction, Turn};
 use super::tasks::TaskKind;
-use super::{files, solids, talk, worlds};
+use super::{files, hunt, solids, talk, worlds};
 use crate::document::Move;
 use crate::pattern::Source;
 use crate::settings::OVERLAY_SCALES;
 use crate::simulation::Command;
+
+/// The share of the screen that an arrow key pans.
+const PAN: f64 = 0.08;
 
 impl Viewer {
     /// A failure becomes a notice, and leaves the world as it was.
@@ -51,10 +54,23 @@ impl Viewer {
             Action::Edit(EditAction::Paste(text)) if !self.editor.would_stamp(&text) => {
                 worlds::apply(self, WorldAction::Open(Source::Text { origin: "the clipboard", text }))?;
             }
+            Action::Edit(EditAction::Copy) if self.editor.selection.is_none() && self.chase.is_some() => {
+                hunt::apply(self, HuntAction::CopyCells)?;
+            }
+            Action::Arrow(by) if self.editor.has_something_in_hand() => self.try_apply(EditAction::Nudge(by).into())?,
+            Action::Arrow(by) => {
+                self.try_apply(LookAction::Nudge([by.x, by.y].map(|way| PAN * way.signum() as f64)).into())?
+            }
+            Action::Hunt(action) => hunt::apply(self, action)?,
+            Action::Favour(rule) => {
+                let favourites = &mut self.settings.favourite_rules;
+                let was_one = favourites.extract_if(.., |favourite| *favourite == rule).count() > 0;
+                favourites.extend((!was_one).then_some(rule));
+            }
             Action::Edit(action) => {
-                let density = self.soup_like_this().density;
+                let (density, selection) = (self.soup_like_this().density, self.editor.selection);
                 let Self { simulation, navigator, tasks, .. } = self;
-                self.editor.apply(action, &mut Bench { simulation, navigator, tasks, density })?;
+                self.editor.apply(action, &mut Bench { simulation, navigator, tasks, density, selection })?;
             }
             Action::File(action) => files::apply(self, action)?,
             Action::Stage(action) => talk::apply(self, action)?,
@@ -116,7 +132,11 @@ impl Viewer {
         match switch {
             Switch::Overlay if self.director.take().is_some() => self.hides_overlay = false,
             Switch::Overlay => self.hides_overlay ^= true,
+            Switch::Follow if let Some(cell) = self.nameable_cell().filter(|_| !self.navigator.follows) => {
+                hunt::follow_pointed(self, cell);
+            }
             Switch::Follow => self.navigator.follows ^= true,
+            Switch::Hunt => self.settings.hunt ^= true,
             Switch::Activity => self.style.shows_activity ^= true,
             Switch::Glow => {
                 self.style.has_glow ^= true;
@@ -153,7 +173,9 @@ impl Viewer {
             return;
         }
         let was_asked = self.files.to_replace.take().is_some();
-        let was_editing = self.editor.put_tools_away();
+        let was_marked = self.chase.is_some() && self.director.is_none();
+        self.apply(HuntAction::Unmark);
+        let was_editing = self.editor.put_tools_away() || was_marked;
         let was_in_turn =
             self.workspace == Workspace::Phutball && (self.table.turn != Turn::Open || self.table.shows_rules);
         self.table.apply(GameAction::CancelTurn);

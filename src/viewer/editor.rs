@@ -3,25 +3,33 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::action::{EditAction, Tool};
-use super::navigator::Navigator;
-use super::tasks::{Outcome, TaskKind, Tasks};
-use crate::document::{Change, Ink, MOST_CELLS_IN_HAND, Reading, Stroke, turned_cells};
-use crate::life::{Cells, Density, Orientation, Point, Rect, Soup};
-use crate::pattern::{ReadOptions, Source, to_rle};
-use crate::simulation::{Answer, Command, Simulation};
+use super::bench::Bench;
+use crate::document::{Change, Ink, MOST_CELLS_IN_HAND, PasteMode, Stroke, turned_cells};
+use crate::life::{Cells, Mirror, Orientation, Point, Rect, Soup, advanced};
+use crate::pattern::Source;
 
 /// Further out, nobody could see or aim what a click does.
 const DRAWS_FROM: f64 = 1.0 / 4096.0;
 
-#[derive(Clone, Copy)]
-enum Gesture {
+/// A line within one part in so many of level, upright or diagonal is made exactly so.
+const SNAP: i64 = 10;
+
+#[derive(Clone)]
+pub enum Gesture {
     /// With the last part that was drawn.
     Drawing(Stroke),
+    /// It is drawn when the button comes up.
+    Lining(Stroke),
     Selecting {
         anchor: Point,
+    },
+    Moving {
+        anchor: Point,
+        by: Point,
+        cells: Option<Arc<Cells>>,
     },
 }
 
@@ -31,54 +39,19 @@ pub struct PendingStroke {
     command: u64,
 }
 
-/// What the tools work on.
-pub struct Bench<'a> {
-    pub simulation: &'a mut Simulation,
-    pub navigator: &'a mut Navigator,
-    pub tasks: &'a mut Tasks,
-    /// Of a fill.
-    pub density: Density,
-}
-
-impl Bench<'_> {
-    fn change(&mut self, change: Change) -> u64 {
-        self.simulation.send(Command::Change(change))
-    }
-
-    fn shown_grid(&self) -> Option<Rect> {
-        self.navigator.shown_grid(&self.simulation.frame.document.status.setup)
-    }
-
-    fn load_stamp(&mut self, source: Source) {
-        let rule = Some(self.simulation.frame.document.status.setup.rule);
-        self.tasks.start(TaskKind::Other, format!("Reading {}", source.label()), move |progress| {
-            Ok(Outcome::Stamp(
-                source.read(&ReadOptions { rule, progress: progress.clone(), ..ReadOptions::default() })?.cells,
-            ))
-        });
-    }
-
-    fn copy(&mut self, answer: Answer<Reading>) {
-        self.tasks.start(TaskKind::Other, "Copying", move |progress| {
-            let reading = answer.wait()?;
-            let rule = reading.setup.rule;
-            let cells = reading.cells(progress)?;
-            Ok(Outcome::Copied { text: to_rle(&cells, rule), population: cells.population() })
-        });
-    }
-}
-
 pub struct Editor {
     pub tool: Tool,
     /// The state that drawing gives.
     pub brush: u8,
+    pub mirror: Mirror,
+    pub paste_mode: PasteMode,
     pub selection: Option<Rect>,
-    /// Centred on the origin.
+    /// With the pointer at the origin.
     pub stamp: Option<Arc<Cells>>,
     pub pending: Vec<PendingStroke>,
     /// Pasting this back stamps it, where other text is opened as a world.
     pub copied: String,
-    gesture: Option<Gesture>,
+    pub gesture: Option<Gesture>,
 }
 
 impl Default for Editor {
@@ -86,6 +59,8 @@ impl Default for Editor {
         Self {
             tool: Tool::Pan,
             brush: 1,
+            mirror: Mirror::default(),
+            paste_mode: PasteMode::default(),
             selection: None,
             stamp: None,
             pending: Vec::new(),
@@ -100,29 +75,58 @@ fn next_stroke_id() -> u64 {
     STROKES.fetch_add(1, Ordering::Relaxed)
 }
 
+fn snapped(way: Point) -> Point {
+    let (long, short) = (way.x.abs().max(way.y.abs()), way.x.abs().min(way.y.abs()));
+    if long - short <= long / SNAP {
+        Point::new(long * way.x.signum(), long * way.y.signum())
+    } else if short > long / SNAP {
+        way
+    } else if way.x.abs() == long {
+        Point::new(way.x, 0)
+    } else {
+        Point::new(0, way.y)
+    }
+}
+
 impl Editor {
     pub fn hold(&mut self, cells: &Cells) {
         self.stamp = Some(Arc::new(cells.moved(-cells.bounds().unwrap_or_default().middle())));
         self.tool = Tool::Stamp;
     }
 
+    pub fn lift(&mut self, lifted: Cells) {
+        if let Some(Gesture::Moving { cells, .. }) = &mut self.gesture {
+            *cells = Some(Arc::new(lifted));
+        }
+    }
+
     pub fn would_stamp(&self, pasted: &str) -> bool {
         self.tool != Tool::Pan || pasted.trim() == self.copied.trim()
+    }
+
+    pub fn has_something_in_hand(&self) -> bool {
+        self.held_stamp().is_some() || self.tool == Tool::Select && self.selection.is_some()
     }
 
     /// Returns whether there was a tool or a selection.
     pub fn put_tools_away(&mut self) -> bool {
         let had_tool = std::mem::take(&mut self.tool) != Tool::Pan;
+        self.gesture = None;
         self.selection.take().is_some() || had_tool
     }
 
     pub fn forget_world(&mut self) {
         self.selection = None;
         self.gesture = None;
+        self.mirror = Mirror::default();
     }
 
     pub fn forget_shown(&mut self, commands_shown: u64) {
         self.pending.retain(|pending| pending.command > commands_shown);
+    }
+
+    fn held_stamp(&self) -> Option<Arc<Cells>> {
+        self.stamp.clone().filter(|_| self.tool == Tool::Stamp)
     }
 
     fn selection(&self) -> anyhow::Result<Rect> {
@@ -133,35 +137,41 @@ impl Editor {
         match action {
             EditAction::SetTool(tool) => self.tool = if self.tool == tool { Tool::Pan } else { tool },
             EditAction::SetBrush(state) => self.brush = state.max(1),
+            EditAction::SetPasteMode(mode) => self.paste_mode = mode,
+            EditAction::SetSymmetry(symmetry) => {
+                let middle = bench.navigator.cell_at(bench.navigator.screen.size.map(|side| side / 2.0));
+                self.mirror = Mirror::about(self.selection.unwrap_or(Rect::spanning(middle, middle)), symmetry);
+            }
             EditAction::Press { .. } if self.tool != Tool::Select && bench.navigator.camera.zoom < DRAWS_FROM => {
                 anyhow::bail!("zoom in to draw")
             }
             EditAction::Press { pixel, erases } => self.press(bench.navigator.cell_at(pixel), erases, bench),
             EditAction::DragTo(pixel) => self.drag_to(bench.navigator.cell_at(pixel), bench),
-            EditAction::Release => {
-                if let Some(Gesture::Selecting { .. }) = self.gesture.take() {
-                    self.selection.take_if(|selection| selection.area() == 1);
-                }
-            }
+            EditAction::Release => self.release(bench)?,
             EditAction::Stamp(source) => bench.load_stamp(source),
             EditAction::Paste(text) => bench.load_stamp(Source::Text { origin: "the clipboard", text }),
             EditAction::Turn(orientation) => self.turn(orientation, bench)?,
+            EditAction::Nudge(by) => match self.held_stamp() {
+                Some(stamp) => self.stamp = Some(Arc::new(stamp.moved(by))),
+                None => self.move_selection(by, bench)?,
+            },
+            EditAction::Advance => match self.held_stamp() {
+                Some(stamp) => {
+                    let next = advanced(&stamp, &bench.setup().rule).map_err(|cause| anyhow!(cause))?;
+                    ensure!(next.population() > 0, "nothing would be left of the stamp");
+                    self.stamp = Some(Arc::new(next));
+                }
+                None => _ = bench.change(Change::Advance(self.selection()?)),
+            },
             EditAction::SelectAll => {
                 let summary = bench.simulation.frame.document.status.summary.as_ref();
-                let is_finite = bench.simulation.frame.document.status.setup.topology.grid().is_some();
+                let is_finite = bench.setup().topology.grid().is_some();
                 self.selection =
                     bench.shown_grid().filter(|_| is_finite).or(summary.and_then(|summary| summary.bounds));
                 self.tool = Tool::Select;
             }
-            EditAction::Copy => {
-                let answer = bench.simulation.ask(|reply| Command::Read(self.selection, reply));
-                bench.copy(answer);
-            }
-            EditAction::Cut => {
-                let area = self.selection()?;
-                let answer = bench.simulation.ask(|reply| Command::Cut(area, reply));
-                bench.copy(answer);
-            }
+            EditAction::Copy => bench.copy(self.selection),
+            EditAction::Cut => bench.cut(self.selection()?),
             EditAction::Clear => _ = bench.change(Change::Fill(self.selection()?, Soup::EMPTY)),
             EditAction::FillWithSoup => {
                 let soup = Soup::even(bench.density, Soup::random_seed());
@@ -179,9 +189,17 @@ impl Editor {
             Tool::Pan => return,
             Tool::Stamp => {
                 if let Some(stamp) = &self.stamp {
-                    bench.change(Change::Stamp(stamp.moved(cell)));
+                    bench.change(Change::Stamp(stamp.moved(cell), self.paste_mode));
                 }
                 return;
+            }
+            // A selection of the whole grid would leave nowhere to begin another.
+            Tool::Select
+                if let Some(area) =
+                    self.selection.filter(|it| it.contains(cell) && Some(*it) != bench.shown_grid()) =>
+            {
+                self.gesture = Some(Gesture::Moving { anchor: cell, by: Point::default(), cells: None });
+                return bench.lift(area);
             }
             Tool::Select => {
                 self.gesture = Some(Gesture::Selecting { anchor: cell });
@@ -189,40 +207,71 @@ impl Editor {
             }
             // Further out, the user cannot see which cell the stroke starts on.
             Tool::Draw if !erases && bench.navigator.scale() >= 4.0 => Ink::Toggling(self.brush),
-            Tool::Draw if !erases => Ink::State(self.brush),
-            Tool::Draw | Tool::Erase => Ink::State(0),
+            Tool::Draw | Tool::Line if !erases => Ink::State(self.brush),
+            Tool::Draw | Tool::Line | Tool::Erase => Ink::State(0),
         };
-        self.draw(Stroke { id: next_stroke_id(), from: cell, to: cell, within: bench.shown_grid(), ink }, bench);
+        let stroke =
+            Stroke { id: next_stroke_id(), from: cell, to: cell, within: bench.shown_grid(), ink, mirror: self.mirror };
+        if self.tool == Tool::Line {
+            self.gesture = Some(Gesture::Lining(stroke));
+        } else {
+            self.gesture = Some(Gesture::Drawing(stroke));
+            self.draw(stroke, bench);
+        }
     }
 
     fn draw(&mut self, stroke: Stroke, bench: &mut Bench<'_>) {
         let command = bench.change(Change::Stroke(stroke));
         self.pending.push(PendingStroke { stroke, command });
-        self.gesture = Some(Gesture::Drawing(stroke));
     }
 
     fn drag_to(&mut self, cell: Point, bench: &mut Bench<'_>) {
         let grid = bench.shown_grid();
-        match self.gesture {
+        let has_changed_layer = |stroke: &Stroke| bench.navigator.space.is_some() && stroke.within != grid;
+        match &mut self.gesture {
             Some(Gesture::Selecting { anchor }) => {
-                let spanned = Rect::spanning(anchor, cell);
+                let spanned = Rect::spanning(*anchor, cell);
                 self.selection = grid.map_or(Some(spanned), |grid| grid.intersection(spanned));
             }
+            Some(Gesture::Moving { anchor, by, .. }) => *by = cell - *anchor,
+            Some(Gesture::Lining(line)) if !has_changed_layer(line) => line.to = line.from + snapped(cell - line.from),
             Some(Gesture::Drawing(last)) if cell != last.to => {
-                self.draw(Stroke { from: last.to, to: cell, within: grid, ..last }, bench);
+                let from = if has_changed_layer(last) { cell } else { last.to };
+                *last = Stroke { from, to: cell, within: grid, ..*last };
+                let stroke = *last;
+                self.draw(stroke, bench);
             }
             _ => {}
         }
     }
 
-    /// Turns the stamp in hand, or else the selection in place.
+    fn release(&mut self, bench: &mut Bench<'_>) -> anyhow::Result<()> {
+        match self.gesture.take() {
+            Some(Gesture::Selecting { .. }) => _ = self.selection.take_if(|selection| selection.area() == 1),
+            Some(Gesture::Moving { by, .. }) if by == Point::default() => self.selection = None,
+            Some(Gesture::Moving { by, .. }) => self.move_selection(by, bench)?,
+            Some(Gesture::Lining(line)) => self.draw(line, bench),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn move_selection(&mut self, by: Point, bench: &mut Bench<'_>) -> anyhow::Result<()> {
+        let area = self.selection()?;
+        ensure!(bench.setup().topology.holds(area.moved(by)), "the selection would cross a wall");
+        bench.navigator.follows = false;
+        bench.change(Change::Move(area, by, self.paste_mode));
+        self.selection = Some(area.moved(by));
+        Ok(())
+    }
+
     fn turn(&mut self, orientation: Orientation, bench: &mut Bench<'_>) -> anyhow::Result<()> {
-        let Some(stamp) = self.stamp.clone().filter(|_| self.tool == Tool::Stamp) else {
+        let Some(stamp) = self.held_stamp() else {
             bench.change(Change::Turn(self.selection()?, orientation));
             return Ok(());
         };
         ensure!(stamp.population() <= MOST_CELLS_IN_HAND / 10, "this stamp has too many cells to turn");
-        self.hold(&turned_cells(&stamp, orientation, &bench.simulation.frame.document.status.setup.rule));
+        self.hold(&turned_cells(&stamp, orientation, &bench.setup().rule));
         Ok(())
     }
 }

@@ -24,6 +24,7 @@ pub fn apply(viewer: &mut Viewer, action: FileAction) -> anyhow::Result<()> {
                 use_path(viewer, purpose, path)?;
             }
         }
+        FileAction::Describe(about) => viewer.recipe().description.set(about, viewer.document().is_drawn_on),
         FileAction::RemoveFolder(folder) => {
             viewer.settings.folders.retain(|kept| *kept != folder);
             viewer.scan_folders();

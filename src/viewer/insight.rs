@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::navigator::Navigator;
 use super::tasks::{Outcome, TaskKind, Tasks};
-use crate::analysis::{Census, Fate, Graph, Object, find_fate, object_at};
-use crate::engine::Status;
-use crate::job::Job;
+use crate::analysis::{Census, Fate, Graph, Sighting, find_fate};
+use crate::engine::{Setup, Status};
+use crate::job::{Job, Progress};
 use crate::life::{Point, Rect, Size, Summary};
 use crate::simulation::{Command, Frame, Simulation};
 
@@ -27,19 +27,22 @@ const POINTING_DELAY: f64 = 0.25;
 /// The side of the square in which an object is looked for.
 const POINTING_REACH: u32 = 96;
 
-/// The object under the pointer, and its box.
-type Pointed = Option<(Arc<Object>, Rect)>;
+/// The object under the pointer.
+type Pointed = Option<Sighting>;
 
 #[derive(Default)]
 pub struct Insight {
     pub graph: Graph,
     pub fate: Option<Result<Fate, String>>,
-    /// With the generation at which it was taken.
-    pub census: Option<(u64, Census)>,
+    /// With the rule and the generation at which it was taken.
+    pub census: Option<(Setup, Census)>,
     pub pointed: Pointed,
     pub wants_liveliest: bool,
     fate_job: Option<Job<Fate>>,
-    is_contended: Arc<AtomicBool>,
+    /// Whether stepping needs all the time there is.
+    pub(super) is_contended: Arc<AtomicBool>,
+    /// That of the world whose fate is known.
+    epoch: u64,
     pointing_job: Option<Job<Pointed>>,
     /// The cell and the world's revision last looked up.
     looked_up: Option<(Point, u64)>,
@@ -102,15 +105,19 @@ impl Insight {
     }
 
     pub fn seek_fate(&mut self, is_wanted: bool, simulation: &mut Simulation) {
-        if !is_wanted {
+        let document = &simulation.frame.document;
+        if std::mem::replace(&mut self.epoch, document.epoch) != document.epoch {
+            self.forget_fate();
+        }
+        // A seek gets the whole device.
+        if !is_wanted || document.busy.is_some() {
             self.fate_job = None;
             return;
         }
         if let Some(result) = Job::finished(&mut self.fate_job) {
             self.fate = Some(result.map_err(|error| format!("{error:#}")));
         }
-        let document = &simulation.frame.document;
-        if self.fate.is_some() || self.fate_job.is_some() || document.busy.is_some() {
+        if self.fate.is_some() || self.fate_job.is_some() {
             return;
         }
         if document.status.bytes > LARGEST_FOR_FATE && !document.status.is_hashlife {
@@ -118,7 +125,7 @@ impl Insight {
             return;
         }
 
-        let capture = simulation.ask(Command::Recall);
+        let capture = simulation.ask(Command::Capture);
         let is_contended = self.is_contended.clone();
         self.fate_job = Some(Job::spawn(move |progress| {
             capture.wait()?.with_world(progress, |world| {
@@ -150,7 +157,7 @@ impl Insight {
             let setup = reading.setup;
             let torus = setup.topology.torus().filter(|_| selection.is_none());
             let census = Census::of_cells(&reading.cells(progress)?, torus, &setup.rule, progress)?;
-            Ok(Outcome::Census { generation: setup.generation, census })
+            Ok(Outcome::Census { setup, census })
         });
         Ok(())
     }
@@ -166,7 +173,7 @@ impl Insight {
         if let Some(found) = Job::finished(&mut self.pointing_job) {
             self.pointed = found.ok().flatten();
         }
-        self.pointed.take_if(|(_, area)| pointed.is_none_or(|cell| !area.grown(1).contains(cell)));
+        self.pointed.take_if(|seen| pointed.is_none_or(|cell| !seen.area_at(seen.generation).grown(1).contains(cell)));
         self.pointer_rest += seconds;
         let status = &simulation.frame.document.status;
         let is_due = self.pointer_rest >= POINTING_DELAY && self.pointing_job.is_none();
@@ -174,13 +181,18 @@ impl Insight {
         self.looked_up = Some((cell, status.revision));
         self.pointer_rest = 0.0;
 
-        let Size { width, height } = status.extent.size();
-        let area = Size::new(width.min(POINTING_REACH), height.min(POINTING_REACH)).centred().moved(cell);
-        let answer = simulation.ask(|reply| Command::Read(Some(area), reply));
-        self.pointing_job = Some(Job::spawn(move |progress| {
-            let reading = answer.wait()?;
-            let rule = reading.setup.rule;
-            Ok(object_at(&reading.cells(progress)?, &rule, cell))
-        }));
+        self.pointing_job = Some(Job::spawn(look_up(cell, simulation)));
+    }
+}
+
+/// The work of finding the object at a cell.
+pub fn look_up(cell: Point, simulation: &mut Simulation) -> impl FnOnce(&Progress) -> anyhow::Result<Pointed> + use<> {
+    let Size { width, height } = simulation.frame.document.status.extent.size();
+    let area = Size::new(width.min(POINTING_REACH), height.min(POINTING_REACH)).centred().moved(cell);
+    let answer = simulation.ask(|reply| Command::Read(Some(area), reply));
+    move |progress| {
+        let reading = answer.wait()?;
+        let Setup { rule, generation, .. } = reading.setup;
+        Ok(Sighting::at(cell, &reading.cells(progress)?, &rule, generation))
     }
 }

@@ -1,11 +1,13 @@
 //! The window's state, and the actions that change it. Time is a parameter, so all of it runs without a window.
 
 mod action;
+mod bench;
 mod director;
 mod dispatch;
 mod editor;
 mod explainer;
 mod files;
+mod hunt;
 mod insight;
 mod navigator;
 mod new_scene;
@@ -27,10 +29,12 @@ mod viewport;
 mod worlds;
 
 pub use action::{
-    Action, EditAction, FileAction, LookAction, Panel, Pixel, Purpose, Request, Switch, TimeAction, Tool, Workspace,
-    WorldAction,
+    Action, EditAction, FileAction, HuntAction, LookAction, Panel, Pixel, Purpose, Request, Switch, TimeAction, Tool,
+    Workspace, WorldAction,
 };
+pub use editor::Gesture;
 pub use explainer::LEAST_ZOOM as EXPLAINER_ZOOM;
+pub use hunt::{Chase, Find};
 pub use navigator::{Subject, fitting_distance};
 pub use orbiter::Orbiter;
 pub use stage::{Ground, Props, Rehearsal, RehearsalAction, Stage, StageAction, WorldView};

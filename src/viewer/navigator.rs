@@ -10,6 +10,7 @@ use crate::view::{Camera, Flight, MAX_ZOOM, Screen, View, Viewpoint, Zoom, dista
 /// The time constants, in seconds, with which a zoom and the follow mode close in on their goal.
 const ZOOM_EASE: f64 = 0.06;
 const FOLLOW_EASE: f64 = 0.8;
+const PURSUIT_EASE: f64 = 0.25;
 
 /// A small pattern is shown in a view of at least this many cells.
 const LEAST_SPAN: i64 = 14;
@@ -78,6 +79,8 @@ pub struct Navigator {
     pub camera: Camera,
     pub screen: Screen,
     pub follows: bool,
+    /// The middle of the one object to follow, in place of all the cells.
+    pub quarry: Option<[f64; 2]>,
     pub orbiter: Orbiter,
     /// The world's, if it has three dimensions.
     pub space: Option<Space>,
@@ -95,6 +98,7 @@ impl Navigator {
             camera: Camera::new([0.0; 2], 1.0),
             screen,
             follows: false,
+            quarry: None,
             orbiter: Orbiter::default(),
             space: None,
             covered: 0.0,
@@ -226,7 +230,11 @@ impl Navigator {
         let setup = &status.setup;
         let is_orbiting = self.space.is_some() || self.orbiter.view != View::Flat;
         if is_orbiting && !matches!(action, LookAction::Cover(_)) {
-            return self.orbit(action, status);
+            self.orbit(action, status);
+            // Space-time stacks what the flat camera sees.
+            if self.orbiter.view != View::Spacetime || *action != LookAction::Fit {
+                return;
+            }
         }
         let zoom = self.zoom_goal.map_or(self.camera.zoom, |(zoom, _)| zoom);
         match *action {
@@ -256,10 +264,7 @@ impl Navigator {
                 };
                 self.frame(subject, view, 0.4);
             }
-            LookAction::FlyTo(area) => {
-                let zoom = Camera::fitting(area.grown(20), self.screen, 0.0).zoom;
-                self.fly_to(area.centre(), zoom, 1.2, setup);
-            }
+
             LookAction::CentreOn(place) => self.fly_to(place, self.camera.zoom, 0.0, setup),
             LookAction::Cover(pixels) => self.covered = pixels,
             LookAction::FlyToLiveliest | LookAction::Point(_) => {}
@@ -294,9 +299,25 @@ impl Navigator {
         }
     }
 
+    fn pursue(&mut self, place: [f64; 2], seconds: f64) {
+        if let Some(flight) = &mut self.flight {
+            flight.to.centre = place;
+            return;
+        }
+        for (axis, place) in place.into_iter().enumerate() {
+            let slack = 0.1 * self.screen.size[axis] / self.camera.zoom;
+            let lag = (self.camera.centre[axis] - place) * (-seconds / PURSUIT_EASE).exp();
+            self.camera.centre[axis] = place + if lag.abs() < 0.01 { 0.0 } else { lag.clamp(-slack, slack) };
+        }
+        self.framing = None;
+    }
+
     /// Moves towards the live cells, zooming out if they have outgrown the view.
     pub fn follow(&mut self, status: &Status, seconds: f64) {
         let setup = &status.setup;
+        if let Some(place) = self.quarry.filter(|_| self.follows) {
+            return self.pursue(self.nearest(place, setup), seconds);
+        }
         if !self.follows || self.flight.is_some() {
             return;
         }

@@ -22,6 +22,7 @@ fn scene_of_view(viewer: &Viewer) -> Scene {
         theme: Some(viewer.theme),
         view: Viewpoint {
             zoom: None,
+            is_on_rarest: false,
             span: Some(span),
             centre: Some(camera.centre),
             stance: viewer.navigator.orbiter.stance(viewer.setup()),

@@ -2,15 +2,19 @@
 
 use anyhow::{anyhow, bail};
 
-use super::action::{Action, EditAction, LookAction, Switch, Tool, WorldAction};
+use super::action::{Action, EditAction, HuntAction, LookAction, Switch, Tool, WorldAction};
 use super::navigator::fitting_distance;
 use super::state::Viewer;
 use super::worlds;
+use crate::simulation::Command;
 use crate::view::{Detail, Solid, Stance, View};
 
 /// The seconds that the way in takes. The way out takes half as long.
 const ROLLING: f64 = 5.0;
 const TILTING: f64 = 1.5;
+
+/// The distance at which a figure fits between the bars.
+const CLEAR_OF_OVERLAY: f64 = 1.18;
 
 impl Viewer {
     pub fn solid(&self) -> Option<Solid> {
@@ -29,6 +33,10 @@ impl Viewer {
 /// Asking for the view that is on show goes back to the flat one.
 pub fn show(viewer: &mut Viewer, view: View) -> anyhow::Result<()> {
     if viewer.setup().rule.is_cubic() && view == View::Flat {
+        if viewer.document().was_flat {
+            viewer.simulation.send(Command::LeaveSpace);
+            return Ok(());
+        }
         return worlds::apply(viewer, WorldAction::ShowPreset("Life"));
     }
     let before = viewer.navigator.orbiter.view;
@@ -38,7 +46,8 @@ pub fn show(viewer: &mut Viewer, view: View) -> anyhow::Result<()> {
     let seconds = if view == View::Flat { length(before) / 2.0 } else { length(view) };
     viewer.editor.put_tools_away();
     viewer.explainer.is_on = false;
-    viewer.navigator.orbiter.take(Stance { view: Some(view), distance: Some(1.0), ..Stance::default() }, seconds);
+    let distance = Some(if viewer.shows_overlay() { CLEAR_OF_OVERLAY } else { 1.0 });
+    viewer.navigator.orbiter.take(Stance { view: Some(view), distance, ..Stance::default() }, seconds);
     Ok(())
 }
 
@@ -68,7 +77,7 @@ pub fn keep_suited(viewer: &mut Viewer) {
 /// Makes ready for an action that needs the flat view or the cutting plane, or refuses it.
 pub fn make_way_for(viewer: &mut Viewer, action: &Action) -> anyhow::Result<()> {
     let needs_flat = match action {
-        Action::Edit(EditAction::SetTool(Tool::Draw | Tool::Erase)) if viewer.setup().rule.is_cubic() => {
+        Action::Edit(EditAction::SetTool(Tool::Draw | Tool::Line | Tool::Erase)) if viewer.setup().rule.is_cubic() => {
             if viewer.navigator.orbiter.goal().cut == 1.0 {
                 viewer.navigator.orbiter.take(Stance { cut: Some(0.5), ..Stance::default() }, 0.4);
             }
@@ -77,7 +86,8 @@ pub fn make_way_for(viewer: &mut Viewer, action: &Action) -> anyhow::Result<()> 
         Action::Edit(EditAction::Press { .. } | EditAction::DragTo(_) | EditAction::Release) => false,
         Action::Edit(EditAction::SetTool(Tool::Pan) | EditAction::SetBrush(_) | EditAction::Copy) => false,
         Action::Edit(EditAction::Paste(text)) => viewer.editor.would_stamp(text),
-        Action::Edit(_) | Action::Look(LookAction::FlyToLiveliest | LookAction::FlyTo(_)) => true,
+        Action::Edit(_) | Action::Look(LookAction::FlyToLiveliest) => true,
+        Action::Hunt(HuntAction::Visit(_) | HuntAction::VisitNext | HuntAction::WatchBirth) => true,
         Action::Toggle(Switch::Explainer) => true,
         Action::Toggle(Switch::Activity) => viewer.setup().rule.is_cubic(),
         _ => false,

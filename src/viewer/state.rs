@@ -7,6 +7,7 @@ use super::action::{Panel, Pixel, Purpose, Request, Workspace};
 use super::director::Director;
 use super::editor::Editor;
 use super::explainer::Explainer;
+use super::hunt::{Chase, Feed};
 use super::insight::Insight;
 use super::navigator::Navigator;
 use super::notices::Notices;
@@ -21,6 +22,7 @@ use crate::engine::{Setup, Status};
 use crate::gpu::{Devices, Gpu};
 use crate::job::Waker;
 use crate::life::{Density, Point};
+use crate::pattern::About;
 use crate::pattern::folders::FolderFile;
 use crate::render::Picture;
 use crate::settings::Settings;
@@ -43,7 +45,7 @@ impl Host {
     pub fn without_window(gpu: &Gpu, screen_size: [f64; 2]) -> Self {
         Self {
             gpu: gpu.clone(),
-            settings: Settings::default(),
+            settings: Settings { hunt: false, ..Settings::default() },
             screen_size,
             config_folder: None,
             wake: Arc::new(|| ()),
@@ -82,6 +84,8 @@ pub struct Viewer {
     pub world_corner: Pixel,
     pub editor: Editor,
     pub insight: Insight,
+    pub feed: Feed,
+    pub chase: Option<Chase>,
     pub explainer: Explainer,
     pub stage: Option<Stage>,
     pub table: Table,
@@ -124,6 +128,8 @@ impl Viewer {
             world_corner: [0.0; 2],
             editor: Editor::default(),
             insight: Insight::default(),
+            feed: Feed::default(),
+            chase: None,
             explainer: Explainer::default(),
             stage: None,
             table: Table::default(),
@@ -166,6 +172,20 @@ impl Viewer {
 
     pub fn recipe(&self) -> &Recipe {
         &self.document().recipe
+    }
+
+    pub fn about(&self) -> About {
+        self.recipe().description.about(&self.recipe().about, self.document().is_drawn_on)
+    }
+
+    pub fn world_title(&self) -> String {
+        let recipe = self.recipe();
+        recipe.description.name(&recipe.about, self.document().is_drawn_on).unwrap_or_else(|| recipe.title())
+    }
+
+    /// Whether one object could be told from the next.
+    pub fn can_pick(&self) -> bool {
+        self.navigator.camera.zoom >= 1.0 && !self.navigator.is_solid() && self.shows_overlay()
     }
 
     pub fn is_moving(&self) -> bool {
@@ -237,7 +257,7 @@ impl Viewer {
             (None, Workspace::Phutball) => format!("Phutball, move {}", self.table.game.moves().len() + 1),
             (None, Workspace::Plane) => {
                 let paused = if self.is_moving() { "" } else { " (paused)" };
-                format!("{} [{}]{paused}", self.recipe().title(), self.setup().rule)
+                format!("{} [{}]{paused}", self.world_title(), self.setup().rule)
             }
         };
         format!("{} - Lifescope", subject.replace(char::is_control, " "))

@@ -2,25 +2,45 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::Census;
+use crate::analysis::{Census, Sighting};
+use crate::engine::Setup;
 use crate::job::{Job, Progress};
-use crate::life::{Cells, RuleSpec};
+use crate::life::{Cells, Rule, RuleSpec};
 use crate::pattern::folders::FolderFile;
 
 pub enum Outcome {
     Message(String),
     Stamp(Cells),
+    /// What a selection held when a drag began.
+    Lifted(Cells),
     Rule(RuleSpec),
-    Copied { text: String, population: u64 },
-    Census { generation: u64, census: Census },
-    FolderFiles { searched: Vec<PathBuf>, files: Vec<FolderFile> },
+    Surprise(Rule),
+    Picked {
+        sighting: Option<Sighting>,
+        follows: bool,
+    },
+    Born(u64),
+    Copied {
+        text: String,
+        population: u64,
+    },
+    Census {
+        setup: Setup,
+        census: Census,
+    },
+    FolderFiles {
+        searched: Vec<PathBuf>,
+        files: Vec<FolderFile>,
+    },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskKind {
     /// Writes a file, and is never abandoned.
     Write,
     Census,
+    /// About one object: what it is, or when it formed.
+    Object,
     Other,
 }
 

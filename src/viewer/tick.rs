@@ -6,7 +6,7 @@ use super::explainer::MOST_RATE;
 use super::pace::Conditions;
 use super::state::Viewer;
 use super::tasks::Outcome;
-use super::{solids, stage, worlds};
+use super::{hunt, solids, stage, worlds};
 use crate::document::{Arrival, News};
 use crate::gpu::GpuError;
 use crate::life::Point;
@@ -47,8 +47,8 @@ impl Viewer {
             match news {
                 News::Arrived(Arrival::Staged) => stage::arrive(self),
                 News::Arrived(arrival) => worlds::welcome(self, arrival, &before.document.recipe),
-                News::Edited(selection) => {
-                    self.editor.selection = selection.or(self.editor.selection);
+                News::Selected(selection) => self.editor.selection = selection,
+                News::Edited => {
                     self.insight.forget_fate();
                     self.viewport.kept = None;
                 }
@@ -77,7 +77,11 @@ impl Viewer {
                 self.requests.push(Request::Copy(text));
                 self.notices.tell(format!("Copied {population} cells as RLE."));
             }
-            Ok(Outcome::Census { generation, census }) => self.insight.census = Some((generation, census)),
+            Ok(Outcome::Census { setup, census }) => self.insight.census = Some((setup, census)),
+            Ok(Outcome::Lifted(cells)) => self.editor.lift(cells),
+            Ok(Outcome::Surprise(rule)) => worlds::open_surprise(self, rule),
+            Ok(Outcome::Picked { sighting, follows }) => hunt::picked(self, sighting, follows),
+            Ok(Outcome::Born(generation)) => hunt::replay_birth(self, generation),
             Ok(Outcome::FolderFiles { searched, files }) if searched == self.settings.folders => {
                 self.files.in_folders = files.into();
             }
@@ -95,6 +99,7 @@ impl Viewer {
         let seconds = if is_shown { seconds } else { 0.0 };
         let status = self.status().clone();
         solids::keep_suited(self);
+        hunt::tick(self, seconds);
         self.navigator.glide(seconds);
         self.navigator.follow(&status, seconds);
 
@@ -121,7 +126,7 @@ impl Viewer {
     }
 
     fn tick_insight(&mut self, seconds: f64) {
-        let wants_fate = self.panel == Some(Panel::Analyse) && self.shows_overlay() && !self.setup().rule.is_cubic();
+        let wants_fate = self.panel == Some(Panel::Graph) && self.shows_overlay() && !self.setup().rule.is_cubic();
         let (pointed, nameable) = (self.pointed_cell(), self.nameable_cell());
         self.insight.record(&self.simulation.frame);
         self.insight.seek_fate(wants_fate, &mut self.simulation);
@@ -132,7 +137,7 @@ impl Viewer {
         }
     }
 
-    fn nameable_cell(&self) -> Option<Point> {
+    pub(super) fn nameable_cell(&self) -> Option<Point> {
         let is_close = self.navigator.camera.zoom >= NAMES_FROM && !self.navigator.is_solid();
         let is_browsing = self.editor.tool == Tool::Pan && self.shows_overlay() && !self.explainer.is_on;
         self.pointed_cell().filter(|_| is_close && is_browsing)
@@ -174,7 +179,11 @@ impl Viewer {
             None => Some(self.pace.wait()),
         };
         let is_looking = self.shows_world() && self.insight.is_working(self.nameable_cell(), self.status());
+        let revision = self.status().revision;
+        let is_chasing = self.chase.as_ref().is_some_and(|chase| chase.is_working(revision));
         let waits = [
+            self.feed.wait(revision).filter(|_| self.shows_world()),
+            (is_chasing && self.shows_world()).then_some(TASK_POLLING),
             is_animated.then_some(0.0),
             (self.flash_safety && self.viewport.still_for.min(self.viewport.since_action) < FLASH_SETTLING)
                 .then_some(0.0),

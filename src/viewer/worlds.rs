@@ -1,6 +1,6 @@
 //! Replacing the world, or its rule: loads, new soups and presets.
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::action::WorldAction;
 use super::director::Director;
@@ -10,8 +10,9 @@ use super::shots::{OPENING, Shot};
 use super::solids;
 use super::state::Viewer;
 use super::tasks::{Outcome, TaskKind};
+use crate::analysis::{SURPRISE_SHARE, surprising_rule};
 use crate::document::{Arrival, Change, DEFAULT_SIDE, Direction, Move, Opening, Recipe};
-use crate::life::{Density, Edges, Form, GridSize, Rule, RuleSpec, Size, Topology, presets};
+use crate::life::{Density, Edges, Form, GridSize, Rule, RuleSpec, Size, Soup, Topology, presets};
 use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
@@ -132,6 +133,29 @@ fn show_preset(viewer: &mut Viewer, preset: &presets::Preset) {
     viewer.open(options, view);
 }
 
+fn step_along(viewer: &mut Viewer, direction: Direction) {
+    viewer.simulation.send(Command::Select(viewer.editor.selection));
+    viewer.simulation.send(Command::Travel(Move::Along(direction)));
+}
+
+pub fn open_surprise(viewer: &mut Viewer, rule: Rule) {
+    let size = viewer.window_soup_size();
+    let like = SoupLike { size: size.into(), density: Density::from_share(SURPRISE_SHARE), form: Form::default() };
+    let zoom = Camera::filling(size.centred(), viewer.navigator.screen).zoom.max(2.0);
+    viewer.open(soup(rule, Edges::Wrap, like), Viewpoint { zoom: Some(Zoom::Exact(zoom)), ..Viewpoint::default() });
+}
+
+/// A soup stays the same one, seen from the same place.
+fn try_rule(viewer: &mut Viewer, rule: Rule) {
+    let Some((earlier, _)) = viewer.recipe().soup else {
+        return viewer.open(fresh_soup(viewer, rule), Viewpoint::default());
+    };
+    let like = SoupLike { density: earlier.density, ..viewer.soup_like_this() };
+    let options = WorldOptions { seed: Some(earlier.seed), ..soup(rule, viewer.setup().topology.edges(), like) };
+    let Camera { centre, zoom } = viewer.navigator.camera;
+    viewer.open(options, Viewpoint { zoom: Some(Zoom::Exact(zoom)), centre: Some(centre), ..Viewpoint::default() });
+}
+
 pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
     let rule = viewer.setup().rule;
     let edges = viewer.setup().topology.edges();
@@ -150,6 +174,10 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
         WorldAction::ShowPreset(name) => {
             show_preset(viewer, presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?);
         }
+        WorldAction::TryRule(rule) => try_rule(viewer, rule),
+        WorldAction::Surprise => viewer.tasks.start(TaskKind::Other, "Trying rules", |progress| {
+            Ok(Outcome::Surprise(surprising_rule(Soup::random_seed(), progress).context("cancelled")?))
+        }),
         WorldAction::SetDensity(density) => viewer.chosen_density = Some(density),
         WorldAction::SetEdges(edges) => {
             viewer.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));
@@ -169,10 +197,10 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
             viewer.open(WorldOptions { source: Some(source), ..WorldOptions::default() }, Viewpoint::default());
         }
         WorldAction::Cancel => _ = viewer.simulation.send(Command::Cancel),
-        WorldAction::CancelCensus => viewer.tasks.cancel(TaskKind::Census),
+        WorldAction::CancelTask(kind) => viewer.tasks.cancel(kind),
         WorldAction::Undo if viewer.stage.is_some() && !viewer.document().can_undo_here => {}
-        WorldAction::Undo => _ = viewer.simulation.send(Command::Travel(Move::Along(Direction::Undo))),
-        WorldAction::Redo => _ = viewer.simulation.send(Command::Travel(Move::Along(Direction::Redo))),
+        WorldAction::Undo => step_along(viewer, Direction::Undo),
+        WorldAction::Redo => step_along(viewer, Direction::Redo),
     }
     Ok(())
 }
@@ -209,6 +237,10 @@ pub fn set_rule(viewer: &mut Viewer, spec: RuleSpec) -> anyhow::Result<()> {
 pub fn forget_world(viewer: &mut Viewer) {
     viewer.tasks.cancel(TaskKind::Census);
     viewer.insight = Default::default();
+    viewer.tasks.cancel(TaskKind::Object);
+    viewer.feed = Default::default();
+    viewer.chase = None;
+    viewer.navigator.quarry = None;
     viewer.editor.forget_world();
     viewer.chosen_density = None;
     viewer.pace.stop = None;
@@ -243,6 +275,9 @@ pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
             viewer.files.saved_to = None;
             viewer.navigator.jump(camera);
             viewer.navigator.follows = false;
+            solids::begin(viewer);
+            let suited = recipe.own_speed().or(previous.own_speed().map(|_| DEFAULT_SPEED));
+            viewer.pace.start_at(suited.unwrap_or(viewer.pace.speed));
         }
         Arrival::Restarted | Arrival::Staged => {}
     }

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 
 use super::named;
-use crate::analysis::{Census, object_at};
+use crate::analysis::{Census, Sighting};
 use crate::engine::Edit;
 use crate::engine::tests::empty_world;
 use crate::gpu::tests::gpu;
 use crate::job::Progress;
 use crate::life::{Cells, Density, Edges, Orientation, Point, Rect, Rule, Size, Soup, reference};
+use crate::pattern::catalogue::{Kind, entries};
 
 fn counts(cells: &Cells, torus: Option<Rect>) -> (BTreeMap<String, u64>, u64) {
     let census = Census::of_cells(cells, torus, &Rule::life(), &Progress::default()).unwrap();
@@ -49,7 +50,10 @@ fn objects_that_only_stand_close_count_apart() {
         assert_eq!(counts(&named(id).cells, None), ([(code.into(), count)].into(), 0));
     }
     assert_eq!(counts(&named("r-pentomino").cells, None).1, 1);
-    assert_eq!(object_at(&named("pulsar").cells, &Rule::life(), Point::default()).unwrap().0.name, Some("Pulsar"));
+    assert_eq!(
+        Sighting::at(Point::default(), &named("pulsar").cells, &Rule::life(), 0).unwrap().object.name,
+        Some("Pulsar")
+    );
 }
 
 #[test]
@@ -61,7 +65,56 @@ fn old_soup_has_the_published_ash_density_and_census() {
     let cells = world.read_all().unwrap();
     assert!((cells.population() as f64 / size.area() as f64 - 0.0287).abs() <= 0.0008);
     let census = Census::of_cells(&cells, Some(size.centred()), &Rule::life(), &Progress::default()).unwrap();
-    let mut leaders: Vec<&str> = census.tallies[..3].iter().map(|tally| tally.object.label()).collect();
+    let mut leaders: Vec<String> = census.tallies[..3].iter().map(|tally| tally.object.label()).collect();
     leaders.sort_unstable();
-    assert_eq!((leaders, census.other), (vec!["Beehive", "Blinker", "Block"], 0));
+    assert_eq!((leaders, census.other), (["Beehive", "Blinker", "Block"].map(String::from).into(), 0));
+}
+
+fn cells_of(rle: &str) -> Cells {
+    crate::pattern::read("a test", rle.as_bytes(), &Default::default()).unwrap().cells
+}
+
+#[test]
+fn any_block_of_blocks_is_split_whole() {
+    assert_eq!(counts(&cells_of("2ob2o$2ob2o2$2ob2o$2ob2o!"), None), ([("xs4_33".into(), 4)].into(), 0));
+    for (across, down) in [(3, 2), (3, 3), (4, 3), (6, 5)] {
+        let area = Rect::new(0, 0, 3 * across, 3 * down);
+        let blocks: Cells = area.points().filter(|cell| cell.x % 3 < 2 && cell.y % 3 < 2).collect();
+        assert_eq!(counts(&blocks, None), ([("xs4_33".into(), (across * down) as u64)].into(), 0), "{across}x{down}");
+    }
+}
+
+/// Gabriel Nivasch's, from the Life Lexicon: they fall into three and four still lifes, but not into two.
+#[test]
+fn still_lifes_that_cannot_be_halved_are_split_too() {
+    let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
+    let quadruple = "8b2o$3b2obo2bo$3bob2obo$8b2o$3bob2o3bo$b3ob2ob2o$o7bo$b3ob2obo$3bobobo!";
+    for (rle, parts) in [(triple, 3), (quadruple, 4)] {
+        let (counts, other) = counts(&cells_of(rle), None);
+        assert!(counts.values().sum::<u64>() >= parts && other == 0, "{counts:?}");
+    }
+}
+
+#[test]
+fn every_single_object_of_the_catalogue_has_its_name() {
+    let repeats = |kind| matches!(kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship);
+    for entry in entries().iter().filter(|entry| entry.rule == "B3/S23" && repeats(entry.kind)) {
+        let census = Census::of_cells(&entry.pattern().cells, None, &Rule::life(), &Progress::default()).unwrap();
+        if let ([tally], 1) = (&census.tallies[..], census.total()) {
+            assert_eq!(tally.object.name, Some(entry.name.as_str()), "run scripts/tables names");
+        }
+    }
+}
+
+/// The order of Achim Flammenkamp's census of 2004.
+#[test]
+fn the_table_of_frequencies_has_the_published_order() {
+    let rarity = |id: &&str| {
+        let census = Census::of_cells(&named(id).cells, None, &Rule::life(), &Progress::default()).unwrap();
+        census.tallies[0].object.rarity.unwrap()
+    };
+    let still_lifes = ["block", "beehive", "loaf", "boat", "tub", "pond", "ship", "long-boat", "ship-tie", "barge"];
+    for ids in [&still_lifes[..], &["blinker", "toad", "beacon", "pulsar"], &["glider", "lwss", "mwss"]] {
+        assert!(ids.iter().map(rarity).is_sorted(), "{ids:?}");
+    }
 }

@@ -26,6 +26,7 @@ fn stance(fields: &mut Fields<'_>) -> Stance {
 pub fn viewpoint(fields: &mut Fields<'_>) -> Viewpoint {
     Viewpoint {
         stance: stance(fields),
+        is_on_rarest: fields.flag("rarest").unwrap_or(false),
         zoom: fields.parsed("zoom"),
         span: fields.pair("span", 1.0),
         centre: fields.pair("centre", -FARTHEST_NUMBER).or(fields.pair("center", -FARTHEST_NUMBER)),

@@ -36,6 +36,10 @@ impl Bricks {
         }
     }
 
+    pub fn would_fit(gpu: &Gpu, stacking: Stacking) -> bool {
+        gpu.if_there_is_room(|| Self::new(gpu, stacking)).is_some()
+    }
+
     fn rebuild(&self, gpu: &Gpu, volume: &Volume, layers: u32) {
         let Self { bricks, fine_haze, coarse_hazes: [first, second], .. } = self;
         let shown = self.shown.set(gpu, &[layers, 0, 0, 0]);

@@ -99,7 +99,9 @@ pub fn gather_doughnut(
     let (tube, ring) = (Bend::new(half_width, curled), Bend::new(half_length, closed));
 
     let ([length, sag], [width, height]) = (ring.reach(), tube.reach());
-    let reach = [(length + 0.6 * width).max(1.1), (0.48 * length + width).max(0.9)];
+    // The ends swing towards the camera as they close.
+    let nearness = 1.0 + (1.0 - closed) * (0.08 * depth + 0.8 * closed);
+    let reach = [nearness * (length + 0.6 * width).max(1.1), (0.48 * length + width).max(0.9)];
     let cell = 2.0 * half_length / grid.width as f64;
     let eye = pose.eye(DVec3::new(0.0, 0.0, -0.12 * depth), reach, sight.screen);
     let eye = eye.coming_from_above(DVec3::ZERO, sight.camera.zoom / cell, depth);

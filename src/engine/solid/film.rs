@@ -95,6 +95,9 @@ fn studio(shot: &Shot<'_>, coarseness: f64, sample: usize, is_alone: bool) -> St
     }
 }
 
+/// One submission, which must stay far from a driver's watchdog on the weakest card.
+const MOST_RAYS_IN_A_BAND: f64 = 5e5;
+
 #[derive(Default)]
 pub struct Film {
     pool: Pool,
@@ -135,7 +138,7 @@ impl Film {
         let more = if detail == Detail::Final { SAMPLES.len() } else { (rays_a_pixel as usize).max(1) };
         let samples = (first + more).min(SAMPLES.len());
         let uniform = self.studio.get_or_insert_with(|| Uniform::new(gpu));
-        let rows = ((rays / width as f64).ceil() as u32 + 1).min(size[1]);
+        let rows = ((rays.min(MOST_RAYS_IN_A_BAND) / width as f64).ceil() as u32 + 1).min(size[1]);
         for sample in first..samples {
             let studio = uniform.set(gpu, &studio(shot, coarseness, sample, detail == Detail::Moving && samples == 1));
             let target = self.pool.take(gpu, size);

@@ -7,6 +7,7 @@ mod film;
 mod skin;
 mod trace;
 
+pub use bricks::Bricks;
 pub use cubes::gather_space;
 pub use doughnut::gather_doughnut;
 pub use film::Exposure;

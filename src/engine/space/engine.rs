@@ -13,7 +13,7 @@ use crate::engine::interface::{
     Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, World, next_revision,
 };
 use crate::engine::setup::Setup;
-use crate::engine::solid::gather_space;
+use crate::engine::solid::{Bricks, gather_space};
 use crate::engine::supply::MAIN_MEMORY;
 use crate::engine::volume::{Stacking, Volume};
 use crate::gpu::{Gpu, GpuError, layers_of};
@@ -77,6 +77,15 @@ impl SpaceEngine {
             stepping_time: Duration::ZERO,
             summary: None,
         })
+    }
+
+    /// Running out of a card's memory in the first picture would reset the device, again and again.
+    pub fn with_room_to_draw(self) -> Result<Self, GpuError> {
+        let needs_trial = self.gpu.has_window() && !self.gpu.profile.shares_memory;
+        if needs_trial && !Bricks::would_fit(&self.gpu, self.volume.stacking) {
+            return Err(too_large(&self.gpu, self.space));
+        }
+        Ok(self)
     }
 
     fn layers_under(&self, area: Rect) -> Range<u32> {

@@ -4,6 +4,7 @@ mod cubic;
 mod hensel;
 mod larger;
 mod local;
+mod nearby;
 mod reach;
 mod refusal;
 mod table;

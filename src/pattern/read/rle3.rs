@@ -57,6 +57,9 @@ fn read_first_line(text: &str, draft: &mut Draft) -> Result<(), String> {
             _ => {}
         }
     }
+    if sides.is_none() && !wraps {
+        return Err("walls need a grid; give size=N or grid=WxHxD too".into());
+    }
     draft.space = sides.map(|sides| Space::new(sides, wraps)).transpose()?;
     Ok(())
 }

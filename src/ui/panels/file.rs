@@ -2,8 +2,9 @@
 
 use egui::Ui;
 
+use crate::pattern::About;
 use crate::ui::Actions;
-use crate::ui::widgets::{hint, path_row, section};
+use crate::ui::widgets::{field, hint, path_row, section, text_area};
 use crate::viewer::{FileAction, Purpose, Viewer};
 
 const MOST_COMMENT_LINES: usize = 200;
@@ -13,6 +14,11 @@ pub struct FilePanel {
     open: String,
     save: String,
     folder: String,
+    /// The name, the author and the comments.
+    words: [String; 3],
+    /// The comments that are too many to show.
+    unseen: Vec<String>,
+    is_typing: bool,
 }
 
 impl FilePanel {
@@ -23,7 +29,10 @@ impl FilePanel {
         hint(ui, "Or drop a file on the window, or paste a pattern.");
         section(ui, "Save");
         path_row(ui, &mut self.save, "Path to save", &[("Save", Purpose::SavePattern)], actions);
-        hint(ui, "The name chooses the format: .rle, .mc or .cells, with or without .gz.");
+        let formats = if viewer.setup().rule.is_cubic() { ".rle3" } else { ".rle, .mc or .cells" };
+        hint(ui, format!("The name chooses the format: {formats}, with or without .gz."));
+        section(ui, "About this pattern");
+        self.describe(ui, viewer, actions);
         section(ui, "Folders in the catalogue");
         for folder in &viewer.settings.folders {
             ui.horizontal(|ui| {
@@ -32,14 +41,27 @@ impl FilePanel {
             });
         }
         path_row(ui, &mut self.folder, "Folder to add", &[("Add folder", Purpose::AddFolder)], actions);
+    }
 
-        let about = &viewer.recipe().about;
-        if *about != Default::default() {
-            section(ui, "About this pattern");
-            for line in [&about.name, &about.author].into_iter().flatten() {
-                ui.label(line);
-            }
-            hint(ui, about.comments[..about.comments.len().min(MOST_COMMENT_LINES)].join("\n"));
+    fn describe(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+        if !self.is_typing {
+            let about = viewer.about();
+            let (shown, unseen) = about.comments.split_at(about.comments.len().min(MOST_COMMENT_LINES));
+            self.unseen = unseen.to_vec();
+            self.words =
+                [about.name.clone(), about.author.clone(), Some(shown.join("\n"))].map(Option::unwrap_or_default);
+        }
+        let [name, author, comments] = &mut self.words;
+        let fields = [
+            field(ui, name, "Name", "Name", f32::INFINITY).0,
+            field(ui, author, "Author", "Author", f32::INFINITY).0,
+            egui::ScrollArea::vertical().max_height(140.0).show(ui, |ui| text_area(ui, comments, "Comments", 3)).inner,
+        ];
+        self.is_typing = fields.iter().any(egui::Response::has_focus);
+        if fields.iter().any(egui::Response::changed) {
+            let filled = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+            let comments = comments.lines().map(str::to_owned).chain(self.unseen.iter().cloned()).collect();
+            actions.push(FileAction::Describe(About { name: filled(name), author: filled(author), comments }));
         }
     }
 }

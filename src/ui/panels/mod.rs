@@ -1,10 +1,10 @@
-//! The panels that open from the bar, one at a time, on the right.
+//! The panels that open from the tabs, one at a time, on the right.
 
-mod analyse;
-mod edit;
+mod commands;
 mod file;
-mod help;
-mod palette;
+mod finds;
+mod gallery;
+mod graph;
 mod patterns;
 mod rehearsal;
 mod rule;
@@ -26,7 +26,9 @@ pub struct Panels {
     soup: soup::SoupPanel,
     patterns: patterns::PatternsPanel,
     file: file::FilePanel,
-    analyse: analyse::AnalysePanel,
+    graph: graph::GraphPanel,
+    finds: finds::FindsPanel,
+    commands: commands::CommandsPanel,
     rehearsal: rehearsal::RehearsalPanel,
     /// The panel that was open in the last frame.
     shown: Option<Panel>,
@@ -35,6 +37,10 @@ pub struct Panels {
 }
 
 impl Panels {
+    pub fn forget_textures(&mut self) {
+        self.rule.gallery.pictures.clear();
+    }
+
     /// Returns where the open panel is.
     pub fn show(
         &mut self,
@@ -43,25 +49,29 @@ impl Panels {
         room: Rect,
         actions: &mut Actions,
     ) -> Option<Rect> {
-        self.patterns.wants_focus |= std::mem::replace(&mut self.shown, viewer.panel) != viewer.panel;
+        if std::mem::replace(&mut self.shown, viewer.panel) != viewer.panel {
+            self.patterns.wants_focus = true;
+            self.commands.wants_focus = true;
+            self.forget_textures();
+        }
         let panel = viewer.rehearsal().map(|_| Panel::Talk).or(viewer.panel)?;
         let height = (room.height() - 2.0 * MARGIN - 2.0).max(40.0);
         let mut contents = |ui: &mut Ui| match panel {
             Panel::Rule => self.rule.show(ui, viewer, actions),
             Panel::Soup => self.soup.show(ui, viewer, actions),
             Panel::Patterns => self.patterns.show(ui, viewer, height, actions),
-            Panel::Edit => edit::show(ui, viewer, actions),
+            Panel::Finds => self.finds.show(ui, viewer, actions),
             Panel::File => self.file.show(ui, viewer, actions),
-            Panel::Analyse => self.analyse.show(ui, viewer, actions),
+            Panel::Graph => self.graph.show(ui, viewer, actions),
             Panel::View => view::show(ui, viewer, actions),
             Panel::Talk => match viewer.stage.as_ref().zip(viewer.rehearsal()) {
                 Some((stage, rehearsal)) => self.rehearsal.show(ui, stage, rehearsal, actions),
                 None => talk::show(ui, &mut self.deck_path, actions),
             },
-            Panel::Help => help::show(ui),
+            Panel::Commands => self.commands.show(ui, actions),
         };
         let area =
-            egui::Area::new(egui::Id::unique(("panel", panel as u8))).anchor(Align2::RIGHT_TOP, [-MARGIN, MARGIN]);
+            egui::Area::new(egui::Id::unique(("panel", panel as u8))).anchor(Align2::RIGHT_TOP, [-MARGIN, room.top()]);
         let shown = area.show(context, |ui| {
             card(viewer.theme).show(ui, |ui| {
                 ui.set_width(WIDTH.min(room.width() - 2.0 * MARGIN).max(120.0));

@@ -2,17 +2,19 @@
 
 use egui::Ui;
 
-use crate::life::{Edges, EngineChoice, LocalRule, Rule, RuleSpec, presets};
+use super::gallery::Gallery;
+use crate::life::{Edges, EngineChoice, LocalRule, Rule, RuleSpec};
 use crate::ui::Actions;
-use crate::ui::widgets::{choice, field, hint, list_row, section, switch, two_lines};
-use crate::viewer::{Viewer, WorldAction};
+use crate::ui::icons::star_button;
+use crate::ui::widgets::{choice, field, section};
+use crate::viewer::{Action, Viewer, WorldAction};
 
 #[derive(Default)]
 pub struct RulePanel {
     text: String,
     /// The rule that `text` was last filled from.
     shown: Option<RuleSpec>,
-    keeps_cells: bool,
+    pub gallery: Gallery,
 }
 
 fn count_toggles(ui: &mut Ui, rule: LocalRule, actions: &mut Actions) {
@@ -42,6 +44,17 @@ fn count_toggles(ui: &mut Ui, rule: LocalRule, actions: &mut Actions) {
     }
 }
 
+fn edge_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
+    let setup = viewer.setup();
+    let names = ["Wrap round", "Walls", "Infinite plane", "Klein bottle", "Cross-surface", "Sphere"];
+    let offered = if setup.rule.is_cubic() { 2 } else { names.len() };
+    ui.horizontal_wrapped(|ui| {
+        for (edges, name) in Edges::PLAIN.into_iter().chain(Edges::GLUED).zip(names).take(offered) {
+            actions.on(choice(ui, setup.topology.edges().name() == edges.name(), name), WorldAction::SetEdges(edges));
+        }
+    });
+}
+
 fn engine_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     section(ui, "Engine");
     ui.horizontal(|ui| {
@@ -59,51 +72,28 @@ impl RulePanel {
         if self.shown.replace(spec) != Some(spec) {
             self.text = spec.to_string();
         }
-        ui.heading("Rule");
         ui.horizontal(|ui| {
-            let (_, is_entered) = field(ui, &mut self.text, "Rule text", "B3/S23", ui.available_width() - 66.0);
+            let (_, is_entered) = field(ui, &mut self.text, "Rule text", "B3/S23", ui.available_width() - 98.0);
             if ui.button("Apply").clicked() || is_entered {
                 actions.push(WorldAction::SetRule(self.text.clone()));
+            }
+            // A table could not be found again by its name alone.
+            if setup.rule.automaton().is_none_or(|automaton| automaton.text().is_none()) {
+                let (spelling, (_, place)) = (setup.rule.to_string(), ui.allocate_space(egui::Vec2::splat(26.0)));
+                let is_favourite = viewer.settings.favourite_rules.contains(&spelling);
+                actions.on(star_button(ui, place, "this rule", is_favourite), Action::Favour(spelling));
             }
         });
         if let Rule::Local(rule) = setup.rule {
             count_toggles(ui, rule, actions);
         }
-        section(ui, "Edges");
-        ui.horizontal_wrapped(|ui| {
-            let names = ["Wrap round", "Walls", "Infinite plane", "Klein bottle", "Cross-surface", "Sphere"];
-            for (edges, name) in
-                Edges::PLAIN.into_iter().chain(Edges::GLUED).zip(names).take(if setup.rule.is_cubic() { 2 } else { 6 })
-            {
-                actions
-                    .on(choice(ui, setup.topology.edges().name() == edges.name(), name), WorldAction::SetEdges(edges));
+        ui.collapsing("Edges and engine", |ui| {
+            edge_buttons(ui, viewer, actions);
+            if !setup.rule.is_cubic() {
+                engine_buttons(ui, viewer, actions);
             }
         });
-        if !setup.rule.is_cubic() {
-            engine_buttons(ui, viewer, actions);
-        }
-        section(ui, "Presets");
-        self.keeps_cells ^= switch(ui, self.keeps_cells, "Keep the present cells").clicked();
-        if !self.keeps_cells {
-            hint(ui, "A preset starts with the soup or the seed that shows it best.");
-        }
-        let chosen = setup.rule.preset().map(|preset| preset.name);
-        let mut groups: Vec<_> = presets::GROUPS.iter().collect();
-        groups.sort_by_key(|(group, _)| setup.rule.is_cubic() && *group != presets::SOLID_GROUP);
-        for (group, members) in groups {
-            section(ui, group);
-            for preset in *members {
-                let is_chosen = chosen == Some(preset.name);
-                let row =
-                    list_row(ui, preset.name, 38.0, is_chosen, |ui| two_lines(ui, preset.name, preset.description));
-                let action = if self.keeps_cells {
-                    WorldAction::SetRule(preset.spelling.into())
-                } else {
-                    WorldAction::ShowPreset(preset.name)
-                };
-                actions.on(row.on_hover_text(preset.spelling), action);
-                ui.add_space(-5.0);
-            }
-        }
+        ui.separator();
+        self.gallery.show(ui, viewer, actions);
     }
 }

@@ -6,17 +6,8 @@ use crate::life::{Density, Form, GridSize, SoupShape, Symmetry};
 use crate::pattern::Source;
 use crate::ui::Actions;
 use crate::ui::style::warning;
-use crate::ui::widgets::{choice, field, hint, section};
+use crate::ui::widgets::{SYMMETRY_HELP, choice, field, hint, section};
 use crate::viewer::{Purpose, Request, Viewer, WorldAction};
-
-const SYMMETRY_HELP: [&str; 6] = [
-    "No symmetry",
-    "The same after a half turn",
-    "The same after a quarter turn",
-    "Mirrored left and right",
-    "Mirrored both ways",
-    "Mirrored both ways, and on the diagonals",
-];
 
 #[derive(Default)]
 pub struct SoupPanel {

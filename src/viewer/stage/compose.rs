@@ -7,8 +7,10 @@ use image::{Rgba, RgbaImage};
 
 use super::showing::{Ground, WorldView};
 use super::state::Stage;
+use crate::analysis::Presence;
 use crate::deck::{self, Design, Label, Slide};
 use crate::life::{self, Cells, Point};
+use crate::pattern::catalogue::Kind;
 use crate::render::Picture;
 use crate::slide::{self, Bitmap, Figures, Inks, Layer, Mark, Page, Part, Pen, Pin, Sheet, Typesetter};
 use crate::viewer::action::Workspace;
@@ -45,7 +47,8 @@ impl Composer {
 
 /// The cells that tell whether the objects under the labels are still there.
 pub fn cells_needed(viewer: &Viewer) -> Option<life::Rect> {
-    let has_followers = viewer.stage.as_ref()?.slide.pointers.labels.iter().any(|label| label.follows);
+    let stage = viewer.stage.as_ref()?;
+    let has_followers = stage.props.rarest.is_some() || stage.slide.pointers.labels.iter().any(|label| label.follows);
     let visible = viewer.navigator.camera.visible(viewer.navigator.screen);
     let shown = viewer.navigator.shown_grid(viewer.setup()).map_or(Some(visible), |grid| grid.intersection(visible));
     shown.filter(|shown| has_followers && shown.area() <= MOST_CELLS_WATCHED)
@@ -72,6 +75,18 @@ fn place_of(label: &Label, viewer: &Viewer, stage: &Stage, generation: u64) -> O
     let area = motion.area.moved(Point::new(x, y)).grown(2);
     let patch = viewer.simulation.frame.patch.as_ref().filter(|patch| patch.area.encloses(area));
     patch.is_none_or(|patch| patch.cells.clipped(area).population() > 0).then_some(place)
+}
+
+/// The words for the rarest object and where they point, while it is close enough to be made out and still there.
+fn rarest_label(viewer: &Viewer, stage: &Stage) -> Option<(String, [f64; 2])> {
+    let (_, rarest) = stage.props.rarest.as_ref().filter(|(since, _)| stage.here >= Some(*since))?;
+    let patch = viewer.simulation.frame.patch.as_ref().filter(|_| viewer.navigator.camera.zoom >= 2.0)?;
+    let (generation, topology) = (patch.setup.generation, patch.setup.topology);
+    let presence = rarest.presence(generation, |cell| patch.cells.get(topology.first_copy(cell, patch.area)) != 0);
+    let [x, y] = viewer.navigator.nearest(rarest.centre_at(generation), viewer.setup());
+    let words = format!("{}: {}", rarest.object.label(), rarest.object.remark());
+    (presence != Presence::Absent || rarest.object.kind == Kind::Growth)
+        .then_some((words, [x - 0.5, y - rarest.radius()]))
 }
 
 /// Dims a pane, but for the cells that differ.
@@ -140,11 +155,13 @@ fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page,
     let field = &viewer.viewport.fields[0];
     let generation = field.contents.generation;
     let labels = stage.slide.pointers.labels.iter().enumerate();
-    let pins: Vec<Pin<'_>> = labels
+    let rarest = rarest_label(viewer, stage);
+    let mut pins: Vec<Pin<'_>> = labels
         .filter_map(|(number, label)| {
             Some(Pin { number, text: &label.text, side: label.side, at: place_of(label, viewer, stage, generation)? })
         })
         .collect();
+    pins.extend(rarest.iter().map(|(text, at)| Pin { number: usize::MAX, text, side: Some([0.0, -1.0]), at: *at }));
     let population = viewer.status().summary.as_ref().map_or(0, |summary| summary.population);
     let others = field.companions.iter().map(|it| (it.population, it.difference.as_ref().map(Cells::population)));
     let figures = Figures {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::bookmark::Bookmark;
-use crate::analysis::{Graph, motion_at};
+use crate::analysis::{Census, Graph, Sighting};
 use crate::deck::{Deck, Fault, Label, Place, Script, Stamp};
 use crate::document::{Live, Moment, Recipe, scene_recipe, scripted, stamp_cells};
 use crate::engine::HISTORY;
@@ -17,10 +17,14 @@ use crate::job::{Job, Progress};
 use crate::life::{Cells, Point, Rect, Size};
 use crate::simulation::Answer;
 use crate::slide::Bitmap;
-use crate::view::View;
+use crate::view::{View, Viewpoint};
+use crate::viewer::state::Viewer;
 
 /// The side of the square in which a label's object is looked for.
 const OBJECT_REACH: u32 = 128;
+
+/// The cells about the rarest object that are in view, in its own radii, unless the deck says.
+const RAREST_SPAN: f64 = 9.0;
 
 const GRAPH_SAMPLES: u64 = 200;
 
@@ -41,6 +45,8 @@ pub struct Props {
     pub stamps: Vec<(Stamp, Cells)>,
     /// With the label's scene.
     pub motions: Vec<(usize, Label, Motion)>,
+    /// As of the first place that asks for it, which comes with it.
+    pub rarest: Option<(Place, Sighting)>,
     pub faults: Vec<Fault>,
 }
 
@@ -54,13 +60,26 @@ fn motion_of(gpu: &Gpu, label: &Label, moment: Moment, progress: &Progress) -> a
     let cell = Point::new(label.at[0].round() as i64, label.at[1].round() as i64);
     let grid = world.setup().topology.grid().map_or(Size::square(OBJECT_REACH), Rect::size);
     let area = Size::new(grid.width.min(OBJECT_REACH), grid.height.min(OBJECT_REACH)).centred().moved(cell);
-    let (area, velocity) = motion_at(&world.read(area)?, &world.setup().rule, cell).with_context(|| {
+    let sighting = Sighting::at(cell, &world.read(area)?, &world.setup().rule, since).with_context(|| {
         format!(
             "the label \"{}\" has nothing to follow: no object that repeats is there in generation {since}",
             label.text
         )
     })?;
-    Ok(Motion { since, area, velocity })
+    Ok(Motion { since, area: sighting.area_at(since), velocity: sighting.velocity() })
+}
+
+/// If nothing is rare enough to be a find, the rarest of the rest.
+fn rarest_in(gpu: &Gpu, moment: Moment, progress: &Progress) -> anyhow::Result<Sighting> {
+    let mut world = Live::at(gpu, moment, progress)?.world;
+    let setup = world.setup();
+    Census::check(&setup.rule)?;
+    Census::check_population(world.summary()?.population)?;
+    let census = Census::of_cells(&world.read_all()?, setup.topology.torus(), &setup.rule, progress)?;
+    let rarest = census.finds().first().copied().or(census.tallies.iter().min_by_key(|tally| tally.object.rank()));
+    let tally =
+        rarest.with_context(|| format!("there is no object in generation {}; give a later start", setup.generation))?;
+    Ok(Sighting::new(&tally.object, &tally.places[0], &setup.rule, setup.generation))
 }
 
 fn check_view(view: View, recipe: &Recipe) -> Result<(), &'static str> {
@@ -71,6 +90,13 @@ fn check_view(view: View, recipe: &Recipe) -> Result<(), &'static str> {
 }
 
 impl Props {
+    /// With a place and a span for the rarest object, if it asks for that.
+    pub fn resolved(&self, view: Viewpoint, viewer: &Viewer) -> Viewpoint {
+        let Some((_, rarest)) = self.rarest.as_ref().filter(|_| view.is_on_rarest) else { return view };
+        let centre = viewer.navigator.nearest(rarest.centre_at(viewer.setup().generation), viewer.setup());
+        Viewpoint { centre: Some(centre), span: view.span.or(Some([RAREST_SPAN * rarest.radius(); 2])), ..view }
+    }
+
     /// What cannot be had is left out, and noted.
     pub fn gather(gpu: &Gpu, deck: &Deck, scenes: Range<usize>, recipe: Option<&Recipe>, progress: &Progress) -> Self {
         let mut props = Self::default();
@@ -86,7 +112,14 @@ impl Props {
                 props.stamps.extend(stamp_cells(stamp, &recipe.setup.rule).map(|cells| (stamp.clone(), cells)));
             }
             let viewpoints = scene.moves.iter().map(|timed| timed.to).chain([scene.view]).filter(|_| place.step == 0);
-            let views = viewpoints.chain(step.and_then(|step| step.view)).filter_map(|viewpoint| viewpoint.stance.view);
+            let viewpoints: Vec<Viewpoint> = viewpoints.chain(step.and_then(|step| step.view)).collect();
+            if let Some(recipe) =
+                recipe.filter(|_| props.rarest.is_none() && viewpoints.iter().any(|it| it.is_on_rarest))
+            {
+                let rarest = moment_at(deck, place, recipe).and_then(|moment| rarest_in(gpu, moment, progress));
+                failures.extend(rarest.map(|rarest| props.rarest = Some((place, rarest))).err());
+            }
+            let views = viewpoints.iter().filter_map(|viewpoint| viewpoint.stance.view);
             failures.extend(views.filter_map(|view| check_view(view, recipe?).err()).map(anyhow::Error::msg));
             let pointers = step.filter(|_| place.step > 0).map_or(&scene.slide.pointers, |step| &step.pointers);
             for (label, recipe) in
@@ -155,7 +188,11 @@ impl Prepared {
             Usage::Talk => (deck.sharing(scene), 0, u64::MAX),
             Usage::Still { most_generations } => (scene..scene + 1, HISTORY, most_generations),
         };
-        let props = Arc::new(Props::gather(gpu, deck, scenes.clone(), Some(&recipe), progress));
+        let mut props = Props::gather(gpu, deck, scenes.clone(), Some(&recipe), progress);
+        if props.rarest.is_none() && script.views.iter().chain([&origin.view]).any(|view| view.is_on_rarest) {
+            props.rarest = Props::gather(gpu, deck, deck.sharing(scene), Some(&recipe), progress).rarest;
+        }
+        let props = Arc::new(props);
         let mut moment = scripted(recipe, origin.start, &script.happenings)?;
         let first = origin.start.unwrap_or(0).max(moment.timeline.start());
         let end = moment.generation.min(first.saturating_add(most));

@@ -2,7 +2,7 @@
 
 use super::state::Stage;
 use crate::deck::{Backdrop, Place, Run, Script, Step};
-use crate::document::{Change, Move};
+use crate::document::{Change, Move, PasteMode};
 use crate::simulation::Command;
 use crate::view::{Theme, Viewpoint, Zoom};
 use crate::viewer::action::Workspace;
@@ -37,18 +37,20 @@ pub fn show_place(viewer: &mut Viewer, stage: &mut Stage, place: Place) {
 }
 
 /// What a move leaves out stays as the camera would have had it.
-pub fn move_camera(viewer: &mut Viewer, Viewpoint { zoom, span, centre, stance }: Viewpoint, seconds: f64) {
+pub fn move_camera(viewer: &mut Viewer, stage: &Stage, view: Viewpoint, seconds: f64) {
+    let Viewpoint { zoom, span, centre, stance, .. } = stage.props.resolved(view, viewer);
     let camera = viewer.navigator.foreseen(f64::INFINITY);
     let zoom = if zoom.is_none() && span.is_none() { Some(Zoom::Exact(camera.zoom)) } else { zoom };
-    let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)), stance };
+    let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)), stance, is_on_rarest: false };
     viewer.navigator.frame(Subject::of(viewer.recipe()), view, seconds);
 }
 
 /// The camera, the speed and the explainer.
 pub fn follow_script_in_view(viewer: &mut Viewer, stage: &mut Stage, place: Place, script: &Script) {
     viewer.navigator.orbiter = Default::default();
-    viewer.navigator.frame(Subject::of(viewer.recipe()), stage.deck.origin(place.scene).view, 0.0);
-    script.views.iter().for_each(|view| move_camera(viewer, *view, 0.0));
+    let first = stage.props.resolved(stage.deck.origin(place.scene).view, viewer);
+    viewer.navigator.frame(Subject::of(viewer.recipe()), first, 0.0);
+    script.views.iter().for_each(|view| move_camera(viewer, stage, *view, 0.0));
     viewer.navigator.follows = stage.deck.scenes[place.scene].follows || viewer.setup().newest_row.is_some();
     stage.scene_clock = 0.0;
     stage.moves_begun = if place.step > 0 || stage.is_still { usize::MAX } else { 0 };
@@ -71,7 +73,7 @@ pub fn touch_world(viewer: &mut Viewer, stage: &mut Stage, step: &Step, was_runn
         viewer.simulation.send(Command::Perform(Change::Laws { rule: step.rule, edges: None }));
     }
     match stage.props.stamps.iter().find(|(stamp, _)| Some(stamp) == step.stamp.as_ref()) {
-        Some((_, cells)) => _ = viewer.simulation.send(Command::Perform(Change::Stamp(cells.clone()))),
+        Some((_, cells)) => _ = viewer.simulation.send(Command::Perform(Change::Stamp(cells.clone(), PasteMode::Or))),
         None if step.stamp.is_some() => viewer.notices.warn(format!("The stamp on line {} cannot be read.", step.line)),
         None => {}
     }
@@ -105,7 +107,7 @@ pub fn take_step(viewer: &mut Viewer, stage: &mut Stage, place: Place, step: &St
         viewer.navigator.follows = scene.follows || viewer.setup().newest_row.is_some();
     }
     if let Some(view) = step.view {
-        move_camera(viewer, view, step.seconds);
+        move_camera(viewer, stage, view, step.seconds);
         if place.step > 0 {
             stage.moves_begun = usize::MAX;
         }

@@ -275,7 +275,7 @@ pub fn tick(viewer: &mut Viewer, stage: &mut Stage, seconds: f64) {
     }
     if let Some(timed) = stage.next_move().filter(|timed| timed.after <= stage.scene_clock && !stage.is_blank) {
         stage.moves_begun += 1;
-        move_camera(viewer, timed.to, timed.seconds);
+        move_camera(viewer, stage, timed.to, timed.seconds);
         timed.speed.into_iter().for_each(|speed| viewer.pace.set_speed(speed));
     }
 }

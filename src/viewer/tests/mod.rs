@@ -1,8 +1,10 @@
 //! Lists of actions replayed without a window.
 
 mod actions;
+mod building;
 mod drawings;
 mod failures;
+mod hunt;
 mod random;
 mod showing;
 mod slow;

@@ -30,7 +30,7 @@ fn a_first_launch_pulls_back_from_cells_to_islands_unless_the_user_takes_over() 
         pass(&mut viewer, 5.0);
         let half_way = viewer.navigator.camera;
         if takes_over {
-            viewer.apply(Panel::Help);
+            viewer.apply(Panel::Commands);
         }
         pass(&mut viewer, 5.5);
         let in_view = viewer.navigator.camera.visible(viewer.navigator.screen);

@@ -37,6 +37,17 @@ fn a_click_draws_in_the_layer_under_the_cutting_plane() {
 }
 
 #[test]
+fn leaving_the_cube_returns_to_the_flat_world_as_it_was() {
+    let mut viewer = viewer_with(Host::without_window(&gpu(), [96.0, 64.0]), Some("acorn"));
+    act(&mut viewer, TimeAction::GoTo(40));
+    let before = state(&mut viewer);
+    act(&mut viewer, WorldAction::ShowPreset("Bays 4555"));
+    act(&mut viewer, WorldAction::ShowPreset("Bays 5766"));
+    act(&mut viewer, Action::Show(View::Flat));
+    assert!(state(&mut viewer) == before);
+}
+
+#[test]
 fn only_a_torus_rolls_up() {
     let mut viewer = viewer_with(Host::without_window(&gpu(), [96.0, 64.0]), None);
     act(&mut viewer, Action::Show(View::Doughnut));

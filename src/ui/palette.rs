@@ -6,7 +6,7 @@ use crate::life::Automaton;
 use crate::life::automaton::Icon;
 use crate::ui::Actions;
 use crate::ui::style::{colour, ink};
-use crate::ui::widgets::section;
+
 use crate::view::Theme;
 use crate::viewer::EditAction;
 
@@ -34,7 +34,7 @@ fn icon_texture(ui: &Ui, automaton: Automaton, state: usize, theme: &Theme) -> e
 pub fn show(ui: &mut Ui, automaton: Automaton, brush: u8, theme: &Theme, actions: &mut Actions) {
     let names = &automaton.looks.names;
     let chosen = usize::from(brush).min(names.len() - 1);
-    section(ui, "State to draw");
+
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(4.0);
         for (state, name) in names.iter().enumerate().skip(1) {

@@ -1,0 +1,63 @@
+//! Watches an object's place in every generation of a stretch of time, for the one in which it forms.
+
+use super::board::{Board, Law};
+use super::sighting::{Presence, Sighting};
+use crate::engine::World;
+use crate::gpu::GpuError;
+use crate::life::{Point, Rect};
+
+/// The world itself is read only this often. Nothing from further away can reach the object meanwhile.
+const STRIDE: u64 = 96;
+
+pub struct Vigil<'a> {
+    sighting: &'a Sighting,
+    /// The first generation in which it stood clear, since it was last absent.
+    pub clear_since: Option<u64>,
+    pub was_absent: bool,
+}
+
+impl<'a> Vigil<'a> {
+    pub fn new(sighting: &'a Sighting) -> Self {
+        Self { sighting, clear_since: None, was_absent: false }
+    }
+
+    fn note(&mut self, generation: u64, presence: Presence) {
+        match presence {
+            Presence::Absent => {
+                self.clear_since = None;
+                self.was_absent = true;
+            }
+            Presence::Clear => self.clear_since = self.clear_since.or(Some(generation)),
+            Presence::Crowded => {}
+        }
+    }
+
+    /// All that can touch the object in the next `generations`.
+    fn cone(&self, now: u64, generations: u64) -> Rect {
+        let path = self.sighting.area_at(now).union(self.sighting.area_at(now + generations));
+        path.grown(generations as i64 + 1)
+    }
+
+    /// Watches the world's generation and some after it, `most` at most. Returns how many, and leaves the world as it is.
+    pub fn watch(&mut self, world: &World, most: u64) -> Result<u64, GpuError> {
+        let setup = world.setup();
+        let (now, topology) = (setup.generation, setup.topology);
+        let law = Law::of(&setup.rule).ok();
+        // Near a wall, or on a small torus, less can be foreseen.
+        let mut lengths = std::iter::successors(Some(most.min(STRIDE)), |length| (*length > 1).then(|| length / 2));
+        let length = lengths.find(|length| law.is_some() && topology.holds(self.cone(now, length - 1))).unwrap_or(1);
+
+        let area = self.cone(now, length - 1);
+        let cells = world.read(area)?;
+        let is_alive = |cell: Point| cells.get(topology.first_copy(cell, area)) % 2 == 1;
+        self.note(now, self.sighting.presence(now, is_alive));
+        let Some(law) = law else { return Ok(length) };
+
+        let mut board = Board::new(area, cells.iter().filter(|(_, state)| state % 2 == 1).map(|(cell, _)| cell));
+        for generation in now + 1..now + length {
+            board.step(&law);
+            self.note(generation, self.sighting.presence(generation, |cell| board.is_alive(cell)));
+        }
+        Ok(length)
+    }
+}

@@ -1,0 +1,114 @@
+//! Cells in groups that are too far apart to affect each other in the next generation.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::board::{Group, bounds};
+use crate::life::{Cells, Point, Rect};
+
+/// Groups are looked up by squares of two to this power on a side.
+const SQUARE_POWER: u32 = 4;
+
+/// Some groups by their indices, each with the shift that brings it to the same side of any seam.
+pub type Members = BTreeMap<usize, Point>;
+
+pub struct Groups {
+    /// On a torus a group runs on past the seam. One that has been joined to another is empty.
+    pub all: Vec<Group>,
+    torus: Option<Rect>,
+    /// The groups that have had a cell in each square.
+    squares: FxHashMap<Point, Vec<usize>>,
+}
+
+fn square_of(cell: Point) -> Point {
+    Point::new(cell.x >> SQUARE_POWER, cell.y >> SQUARE_POWER)
+}
+
+/// Calls `visit` with each piece of `area` where it really lies, and the shift that returns it.
+fn for_pieces(torus: Option<Rect>, area: Rect, mut visit: impl FnMut(Rect, Point)) {
+    match torus.filter(|torus| !torus.encloses(area)) {
+        Some(torus) => torus.wrapped_pieces(area).for_each(|(piece, shift)| visit(piece, shift)),
+        None => visit(area, Point::default()),
+    }
+}
+
+impl Groups {
+    pub fn new(mut cells: Cells, torus: Option<Rect>) -> Self {
+        let mut groups = Self { all: Vec::new(), torus, squares: FxHashMap::default() };
+        let mut seeds = Vec::new();
+        let _ = cells.try_for_each_run(|run| {
+            seeds.push(run.start);
+            Ok::<(), ()>(())
+        });
+        for seed in seeds {
+            let mut group = Group::new();
+            cells.take(Rect::spanning(seed, seed), |cell| group.push(cell));
+            let mut searched = 0;
+            while let Some(&cell) = group.get(searched) {
+                let near = Rect::spanning(cell, cell).grown(2);
+                for_pieces(torus, near, |piece, shift| cells.take(piece, |cell| group.push(cell + shift)));
+                searched += 1;
+            }
+            if !group.is_empty() {
+                groups.add(group);
+            }
+        }
+        groups
+    }
+
+    fn add(&mut self, mut group: Group) {
+        group.sort_unstable();
+        let wrap =
+            |cell: Point| self.torus.filter(|torus| !torus.contains(cell)).map_or(cell, |torus| torus.wrap(cell));
+        let mut last = None;
+        for square in group.iter().map(|cell| square_of(wrap(*cell))) {
+            if last.replace(square) != Some(square) {
+                let known = self.squares.entry(square).or_default();
+                known.extend((known.last() != Some(&self.all.len())).then_some(self.all.len()));
+            }
+        }
+        self.all.push(group);
+    }
+
+    /// Those that have a cell in `area`.
+    pub fn within(&self, area: Rect) -> Members {
+        let mut found = Members::new();
+        let copy = self.torus.map(|torus| torus.size().at(area.corner()));
+        let placed = |cell: Point| copy.filter(|copy| !copy.contains(cell)).map_or(cell, |copy| copy.wrap(cell));
+        for_pieces(self.torus, area, |piece, _| {
+            let last = Point::new(piece.right() - 1, piece.bottom() - 1);
+            let squares = Rect::spanning(square_of(piece.corner()), square_of(last)).points();
+            for &index in squares.filter_map(|square| self.squares.get(&square)).flatten() {
+                if let Some(&cell) = self.all[index].iter().find(|cell| area.contains(placed(**cell))) {
+                    found.entry(index).or_insert(placed(cell) - cell);
+                }
+            }
+        });
+        found
+    }
+
+    /// The groups within `reach` of one, itself included.
+    pub fn around(&self, index: usize, reach: i64) -> Members {
+        let mut found = self.within(bounds(&self.all[index]).grown(reach));
+        found.insert(index, Point::default());
+        found
+    }
+
+    pub fn population_of(&self, members: &Members) -> usize {
+        members.keys().map(|member| self.all[*member].len()).sum()
+    }
+
+    pub fn cells_of(&self, members: &Members) -> Group {
+        let moved = members.iter().flat_map(|(member, shift)| self.all[*member].iter().map(|cell| *cell + *shift));
+        let mut whole: Group = moved.collect();
+        whole.sort_unstable();
+        whole
+    }
+
+    pub fn join(&mut self, members: &Members) {
+        let whole = self.cells_of(members);
+        members.keys().for_each(|member| self.all[*member].clear());
+        self.add(whole);
+    }
+}

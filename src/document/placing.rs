@@ -1,0 +1,104 @@
+//! Putting cells down among others: pasting, and moving or advancing a selection.
+
+use anyhow::{anyhow, ensure};
+
+use crate::engine::{Edit, Setup, World};
+use crate::life::{Cells, Point, Rect, Soup, advanced};
+
+/// The largest area that is turned, moved, or pasted other than by "or".
+pub const LARGEST_AREA: u64 = 1 << 22;
+
+/// What becomes of the cells that are there already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PasteMode {
+    #[default]
+    Or,
+    /// They go, within the box around the new ones.
+    Copy,
+    /// Where both are alive, neither is left.
+    Xor,
+}
+
+impl PasteMode {
+    fn combine(self, under: &Cells, over: &Cells) -> Cells {
+        let mut cells = if self == Self::Copy { Cells::default() } else { under.clone() };
+        for (cell, state) in over.iter() {
+            cells.set(cell, if self == Self::Xor && under.get(cell) != 0 { 0 } else { state });
+        }
+        cells
+    }
+}
+
+pub fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
+    ensure!(!setup.rule.is_cubic(), "there are no stamps in three dimensions");
+    let Some(bounds) = cells.bounds() else { return Ok(None) };
+    if let Some(grid) = setup.topology.bounds() {
+        let (size, room) = (bounds.size(), grid.size);
+        ensure!(setup.topology.holds(bounds), "the {size} pattern does not fit there on the {room} grid");
+    }
+    let (state, states) = (cells.highest_state(), setup.rule.states());
+    ensure!(u16::from(state) < states, "cell state {state} does not exist in a {states}-state rule");
+    Ok(Some(Edit::stamp(cells)))
+}
+
+/// Empties `area`, and puts `cells` down.
+pub fn replacing(area: Rect, cells: Cells, setup: &Setup) -> anyhow::Result<Vec<Edit>> {
+    Ok([Edit::Fill(area, Soup::EMPTY)].into_iter().chain(stamping(cells, setup)?).collect())
+}
+
+pub fn pasting(cells: Cells, mode: PasteMode, world: &World) -> anyhow::Result<Vec<Edit>> {
+    let setup = world.setup();
+    let plain = stamping(cells.clone(), &setup)?;
+    let Some(area) = cells.bounds().filter(|_| mode != PasteMode::Or) else { return Ok(Vec::from_iter(plain)) };
+    ensure!(area.area() <= LARGEST_AREA, "a pattern of over 2048x2048 cells can be pasted only as Or");
+    replacing(area, mode.combine(&world.read(area)?, &cells), &setup)
+}
+
+/// Also returns the selection, grown to hold what comes of its cells.
+pub fn advancing(area: Rect, world: &World) -> anyhow::Result<(Vec<Edit>, Rect)> {
+    ensure!(area.area() <= LARGEST_AREA, "a selection to advance can be 2048x2048 cells at most");
+    let setup = world.setup();
+    let mut next = advanced(&world.read(area)?, &setup.rule).map_err(|cause| anyhow!(cause))?;
+    if let Some(walls) = setup.topology.walls() {
+        next = next.clipped(walls);
+    }
+    let grown = next.bounds().map_or(area, |bounds| bounds.union(area));
+    Ok((replacing(area, next, &setup)?, if setup.topology.holds(grown) { grown } else { area }))
+}
+
+/// A selection as the last move left it. The next one gives back what it covers, so that it sweeps nothing up.
+pub struct Carried {
+    area: Rect,
+    cells: Cells,
+    under: Cells,
+    mode: PasteMode,
+}
+
+pub fn moving(
+    area: Rect,
+    by: Point,
+    mode: PasteMode,
+    world: &World,
+    carried: &mut Option<Carried>,
+) -> anyhow::Result<Vec<Edit>> {
+    ensure!(area.area() <= LARGEST_AREA, "a selection to move can be 2048x2048 cells at most");
+    let (setup, target) = (world.setup(), area.moved(by));
+    ensure!(setup.topology.holds(target), "the selection would cross a wall");
+    let there = world.read(area)?;
+    let (cells, left) =
+        match carried.as_ref().filter(|it| it.area == area && it.mode.combine(&it.under, &it.cells) == there) {
+            Some(carried) => (carried.cells.moved(by), carried.under.clone()),
+            None => (there.moved(by), Cells::default()),
+        };
+
+    // The two places may overlap, across a seam too.
+    let copy_in = |area: Rect, cell: Point| Some(setup.topology.first_copy(cell, area)).filter(|it| area.contains(*it));
+    let beyond = world.read(target)?;
+    let beyond = beyond.iter().filter(|(cell, _)| copy_in(area, *cell).is_none());
+    let under: Cells =
+        left.iter().filter_map(|(cell, state)| Some((copy_in(target, cell)?, state))).chain(beyond).collect();
+
+    let edits = [replacing(area, left, &setup)?, replacing(target, mode.combine(&under, &cells), &setup)?].concat();
+    *carried = Some(Carried { area: target, cells, under, mode });
+    Ok(edits)
+}

@@ -1,0 +1,35 @@
+//! Runs a few cells of any flat rule as if there were no others.
+
+use super::{Cells, Outcome, Point, Rect, Rule, verdict};
+
+/// In cells times the square that each looks at. It takes some tens of milliseconds.
+const MOST_WORK: u64 = 1_500_000;
+
+/// The cells that follow in `area`.
+pub fn next_within(area: Rect, cells: &Cells, rule: &Rule, generation: u64) -> Cells {
+    let judge = verdict(rule, generation);
+    let next = |cell: Point| {
+        let state_at = |offset: Point| cells.get(cell + offset);
+        if let Some(automaton) = rule.automaton() {
+            return automaton.diagram.next(state_at);
+        }
+        match judge(&state_at).outcome {
+            Outcome::Born | Outcome::Survives => 1,
+            Outcome::StaysEmpty => 0,
+            _ => ((u16::from(cells.get(cell)) + 1) % rule.states()) as u8,
+        }
+    };
+    area.points().map(|cell| (cell, next(cell))).collect()
+}
+
+/// For a stamp or a selection, in a world that stays at its generation.
+pub fn advanced(cells: &Cells, rule: &Rule) -> Result<Cells, &'static str> {
+    if rule.dimensions() != 2 || rule.alternates() || !rule.stays_empty() {
+        return Err("under this rule no part of a world can be advanced alone");
+    }
+    let area = cells.bounds().unwrap_or_default().grown(rule.range().into());
+    if area.area().saturating_mul(u64::from(2 * rule.range() + 1).pow(2)) > MOST_WORK {
+        return Err("that is too large to advance alone; in Life the limit is 400x400 cells");
+    }
+    Ok(next_within(area, cells, rule, 0))
+}

@@ -1,0 +1,53 @@
+//! The list of commands, to search and to click.
+
+use egui::Ui;
+
+use crate::ui::Actions;
+use crate::ui::commands::search;
+use crate::ui::keys::Mode;
+use crate::ui::widgets::{field, hint, list_row, section};
+use crate::viewer::Panel;
+
+#[derive(Default)]
+pub struct CommandsPanel {
+    pub wants_focus: bool,
+    query: String,
+}
+
+impl CommandsPanel {
+    pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) {
+        let (search_field, is_entered) =
+            field(ui, &mut self.query, "Search commands", "Search, and press Enter", f32::INFINITY);
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+            search_field.request_focus();
+        }
+        hint(ui, "Drag to pan or orbit, scroll to zoom, and click an object to mark it.");
+        let found = search(&self.query);
+        let first = found.iter().find(|command| command.action.is_some()).filter(|_| !self.query.trim().is_empty());
+        let mut chosen = first.filter(|_| is_entered).and_then(|command| command.action.clone());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for same in found.chunk_by(|a, b| a.mode == b.mode) {
+            match same[0].mode {
+                Mode::Life => {}
+                Mode::Stage => section(ui, "In a talk"),
+                Mode::Phutball => section(ui, "In Phutball"),
+            }
+            for command in same {
+                let is_first = first.is_some_and(|first| std::ptr::eq(*first, *command));
+                let row = list_row(ui, &format!("Command: {}", command.name), 22.0, is_first, |ui| {
+                    ui.label(&command.name);
+                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak(&command.keys));
+                });
+                chosen = command.action.clone().filter(|_| row.clicked()).or(chosen);
+            }
+        }
+        if found.is_empty() {
+            hint(ui, "Nothing matches.");
+        }
+        if let Some(action) = chosen {
+            self.query.clear();
+            actions.push(Panel::Commands);
+            actions.push(action);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! A small running world that shows what a rule does.
+
+use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
+
+use super::style::colour;
+use crate::life::{Cells, Density, Miniature, Point, Rect, Rule, Size, Soup, in_space, soup_cells};
+use crate::pattern::{ReadOptions, catalogue, read};
+use crate::view::Theme;
+
+const SIZE: Size = Size::new(54, 36);
+const CUBE: usize = 24;
+const GENERATIONS_A_SECOND: f64 = 10.0;
+
+/// Then it starts again.
+const LIFETIME: u64 = 120;
+
+fn flat(rule: Rule, size: Size, cells: &Cells) -> Miniature {
+    Miniature::flat(rule, size, &cells.moved(-cells.bounds().unwrap_or_default().middle()))
+}
+
+/// `cells` is a sheet of layers, of which the middle is taken.
+fn solid(rule: Rule, cells: &Cells, side: i64) -> Miniature {
+    let mut states = vec![0; CUBE.pow(3)];
+    for (cell, state) in cells.iter() {
+        let [x, y, z] = in_space(cell).map(|at| (at - side / 2 + CUBE as i64 / 2) as usize);
+        if x.max(y).max(z) < CUBE {
+            states[(z * CUBE + y) * CUBE + x] = state;
+        }
+    }
+    Miniature::new(rule, [CUBE; 3], states)
+}
+
+/// The same for every rule of a family. A patch shows whether a rule spreads.
+fn of_soup(rule: Rule, density: Density, is_patch: bool) -> Miniature {
+    let soup = |area: Rect| soup_cells(Soup::even(density, 3), area, rule.soup_states());
+    let size = if rule.range() > 1 { Size::new(2 * SIZE.width, 2 * SIZE.height) } else { SIZE };
+    match rule {
+        Rule::Cubic(_) => {
+            let sheet = Rect::new(0, 0, CUBE as i64, CUBE.pow(2) as i64);
+            let cells = soup(sheet);
+            Miniature::new(rule, [CUBE; 3], sheet.points().map(|cell| cells.get(cell)).collect())
+        }
+        Rule::Elementary(_) => Miniature::flat(rule, size, &soup(Rect { height: 1, ..size.centred() })),
+        _ if is_patch => Miniature::flat(rule, size, &soup(Size::new(size.width / 2, size.height * 5 / 9).centred())),
+        _ => Miniature::flat(rule, size, &soup(size.centred())),
+    }
+}
+
+/// As its preset begins, if it is one.
+fn at_its_best(rule: Rule) -> Miniature {
+    let Some(preset) = rule.preset() else { return of_soup(rule, Density::from_share(0.35), false) };
+    let seed = preset.seed.and_then(|seed| read("the preset", seed.as_bytes(), &ReadOptions::default()).ok());
+    match (preset.machine.and_then(catalogue::find), seed) {
+        (Some(entry), _) if let Some(side) = entry.side => solid(rule, &entry.pattern().cells, side.into()),
+        (Some(entry), _) => {
+            let cells = entry.pattern().cells;
+            let Size { width, height } = cells.bounds().unwrap_or_default().grown(2).size();
+            let height = height.max(width * 2 / 3);
+            flat(rule, Size::new(height * 3 / 2, height), &cells)
+        }
+        (_, Some(_)) if rule.is_elementary() => {
+            Miniature::flat(rule, SIZE, &Cells::from_iter([Point::new(0, SIZE.centred().y)]))
+        }
+        (_, Some(seed)) => flat(rule, SIZE, &seed.cells),
+        // So few cells hold too little of a thin soup for anything to begin, so they get a thicker patch.
+        _ if rule.states() == 2 && rule.dimensions() == 2 && preset.density().share() < 0.35 => {
+            of_soup(rule, Density::from_share(preset.density().share() + 0.15), true)
+        }
+        _ => of_soup(rule, Density::from_share(preset.density().share() + 0.004), false),
+    }
+}
+
+fn colour_of(state: u8, rule: &Rule, theme: &Theme) -> Color32 {
+    match (rule.automaton(), state) {
+        (_, 0) => colour(theme.background),
+        (Some(automaton), _) => {
+            let [red, green, blue] = theme.legible(&automaton.looks, automaton.looks.colours[usize::from(state)]);
+            Color32::from_rgb(red, green, blue)
+        }
+        (None, 1) => colour(theme.young),
+        (None, _) => colour(theme.dying[usize::from(state - 2) * 3 / usize::from(rule.states() - 2)]),
+    }
+}
+
+/// A space is seen from above, with what is nearer brighter.
+fn image_of(world: &Miniature, theme: &Theme) -> ColorImage {
+    let [width, height, depth] = world.sides;
+    if depth == 1 {
+        let colours: Vec<Color32> =
+            (0..world.rule.states()).map(|state| colour_of(state as u8, &world.rule, theme)).collect();
+        return ColorImage::new(
+            [width, height],
+            world.states.iter().map(|state| colours[usize::from(*state)]).collect(),
+        );
+    }
+    let mut image = ColorImage::filled([width * 3 / 2, height], colour(theme.background));
+    for (index, _) in world.states.iter().enumerate().filter(|(_, state)| **state != 0) {
+        let nearness = 3.0 * (index / (width * height)) as f32 / depth as f32;
+        let [far, near] = [0, 1].map(|step| colour(theme.clay[nearness as usize + step]));
+        image[(index % width + width / 4, index / width % height)] = far.lerp_to_gamma(near, nearness.fract());
+    }
+    image
+}
+
+pub struct RulePicture {
+    start: Miniature,
+    world: Miniature,
+    /// With the tick and the theme that it shows.
+    texture: Option<(u64, &'static str, TextureHandle)>,
+}
+
+impl RulePicture {
+    /// With a density, of a soup that is the same as its neighbours'. `None` if the rule would take too long.
+    pub fn new(rule: Rule, density: Option<Density>) -> Option<Self> {
+        let start = (rule.range() <= Miniature::MOST_RANGE)
+            .then(|| density.map_or_else(|| at_its_best(rule), |it| of_soup(rule, it, true)))?;
+        Some(Self { world: start.clone(), start, texture: None })
+    }
+
+    /// Steps it, if that is due.
+    pub fn texture(&mut self, context: &egui::Context, theme: &Theme) -> egui::TextureId {
+        let ticks = context.time() * GENERATIONS_A_SECOND;
+        context.request_repaint_after_secs(((1.0 - ticks.fract()) / GENERATIONS_A_SECOND) as f32);
+        self.texture.take_if(|(tick, name, _)| (*tick, *name) != (ticks as u64, theme.name));
+        let (.., texture) = self.texture.get_or_insert_with(|| {
+            let is_short = self.world.rule.is_cubic() || self.world.rule.is_elementary();
+            if self.world.generation >= if is_short { LIFETIME / 3 } else { LIFETIME } {
+                self.world = self.start.clone();
+            }
+            self.world.step();
+            (
+                ticks as u64,
+                theme.name,
+                context.load_texture("rule", image_of(&self.world, theme), TextureOptions::NEAREST),
+            )
+        });
+        texture.id()
+    }
+}

@@ -1,0 +1,109 @@
+//! The rare things that have been seen in this world, and the search that adds to them.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, mpsc};
+
+use super::sweep::Sweep;
+use crate::analysis::{Census, Object, Sighting};
+use crate::job::Job;
+use crate::life::Topology;
+use crate::simulation::Simulation;
+
+const MOST_KINDS: usize = 200;
+const MOST_SIGHTINGS: usize = 64;
+
+/// Seconds from one sweep to the next.
+const PAUSE: f64 = 1.0;
+
+pub struct Find {
+    /// Of different objects, the latest first.
+    pub sightings: Vec<Sighting>,
+}
+
+impl Find {
+    pub fn object(&self) -> &Arc<Object> {
+        &self.sightings[0].object
+    }
+}
+
+#[derive(Default)]
+pub struct Feed {
+    /// The rarest first.
+    pub finds: Vec<Find>,
+    /// How many have been all over the world.
+    pub sweeps: u64,
+    /// Counts visits, so that each goes somewhere else.
+    pub(super) visits: usize,
+    sweep: Option<(Job<()>, mpsc::Receiver<Sighting>)>,
+    /// The world's revision when the last sweep began.
+    swept: Option<u64>,
+    pause: f64,
+}
+
+fn is_same_object(a: &Sighting, b: &Sighting, topology: Topology) -> bool {
+    let here = a.centre_at(b.generation);
+    let [x, y] = topology.nearest_copy(b.centre_at(b.generation), here);
+    (x - here[0]).hypot(y - here[1]) < a.radius()
+}
+
+impl Feed {
+    fn add(&mut self, sighting: Sighting, topology: Topology) {
+        match self.finds.iter_mut().find(|find| find.object().apgcode == sighting.object.apgcode) {
+            Some(Find { sightings }) => {
+                sightings.retain(|earlier| !is_same_object(earlier, &sighting, topology));
+                sightings.insert(0, sighting);
+                sightings.truncate(MOST_SIGHTINGS);
+            }
+            None => {
+                let place = self.finds.partition_point(|find| find.object().rank() < sighting.object.rank());
+                self.finds.insert(place, Find { sightings: vec![sighting] });
+                self.finds.truncate(MOST_KINDS);
+            }
+        }
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.sweep.is_some()
+    }
+
+    /// Takes in what has been found, and starts another sweep if the world has changed since the last.
+    pub fn tick(
+        &mut self,
+        centre: Option<[f64; 2]>,
+        seconds: f64,
+        simulation: &Simulation,
+        is_contended: &Arc<AtomicBool>,
+    ) {
+        let document = &simulation.frame.document;
+        let status = &document.status;
+        let Some(centre) = centre.filter(|_| document.busy.is_none()) else {
+            self.swept = self.swept.filter(|_| self.sweep.is_none());
+            self.sweep = None;
+            return;
+        };
+        if let Some((job, found)) = self.sweep.take() {
+            let outcome = job.poll();
+            found.try_iter().for_each(|sighting| self.add(sighting, status.setup.topology));
+            match outcome {
+                None => self.sweep = Some((job, found)),
+                Some(outcome) => self.sweeps += u64::from(outcome.is_ok()),
+            }
+            self.pause = PAUSE;
+            return;
+        }
+        self.pause -= seconds;
+        if self.pause > 0.0 || self.swept == Some(status.revision) || Census::check(&status.setup.rule).is_err() {
+            return;
+        }
+        let Some(sweep) = Sweep::of(status, centre) else { return };
+        let (peeker, is_contended) = (simulation.peeker(), is_contended.clone());
+        let (sender, found) = mpsc::channel();
+        self.sweep = Some((Job::spawn(move |progress| sweep.run(&peeker, &sender, &is_contended, progress)), found));
+        self.swept = Some(status.revision);
+    }
+
+    /// Seconds until it may have more to do in a world that stays at `revision`.
+    pub fn wait(&self, revision: u64) -> Option<f64> {
+        (self.is_searching() || self.pause > 0.0 && self.swept != Some(revision)).then_some(PAUSE / 2.0)
+    }
+}
