@@ -6,7 +6,7 @@ use anyhow::ensure;
 use rustc_hash::FxHashMap;
 
 use super::board::{Group, Law};
-use super::groups::Groups;
+use super::groups::{Groups, Members};
 use super::growth::growing;
 use super::object::Object;
 use super::recogniser::{MOST_CELLS, Recogniser};
@@ -28,7 +28,7 @@ const FEW_FRAGMENTS: usize = 300;
 const GROUPS_FOR_A_FRAGMENT: usize = 100;
 
 /// The same for looking for growth, which takes far longer.
-const FEW_FIRES: usize = 60;
+const FEW_FIRES: usize = 100;
 const GROUPS_FOR_A_FIRE: usize = 1000;
 
 /// In a burning soup only pieces as small as a pulsar's are tried together.
@@ -81,8 +81,24 @@ impl Survey {
             ensure!(!progress.is_cancelled(), "the census was cancelled");
             survey.mend(index, is_burning);
         }
-        survey.fragments.retain(|index| !survey.groups.all[*index].is_empty());
+        survey.forget_joined();
+        if !is_burning {
+            survey.groups.fires(&survey.fragments).into_iter().for_each(|fire| survey.mend_fire(&fire));
+            survey.forget_joined();
+        }
         Ok(survey)
+    }
+
+    fn forget_joined(&mut self) {
+        self.fragments.retain(|index| !self.groups.all[*index].is_empty());
+    }
+
+    /// A wide oscillator's pieces may each be out of reach of some others.
+    fn mend_fire(&mut self, fire: &Members) {
+        let is_whole = fire.keys().all(|member| !self.groups.all[*member].is_empty());
+        if is_whole && self.recogniser.parts(&self.groups.cells_of(fire)).is_some() {
+            self.groups.join(fire);
+        }
     }
 
     /// Joins a group that does not repeat to those near it, if together they do.

@@ -1,14 +1,18 @@
 //! Cells in groups that are too far apart to affect each other in the next generation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::board::{Group, bounds};
+use super::recogniser::MOST_CELLS;
 use crate::life::{Cells, Point, Rect};
 
 /// Groups are looked up by squares of two to this power on a side.
 const SQUARE_POWER: u32 = 4;
+
+/// Pieces this close belong to one fire, as the halves of a gun do. What is at rest this close goes with it.
+const FIRE_REACH: i64 = 20;
 
 /// Some groups by their indices, each with the shift that brings it to the same side of any seam.
 pub type Members = BTreeMap<usize, Point>;
@@ -80,7 +84,10 @@ impl Groups {
             let last = Point::new(piece.right() - 1, piece.bottom() - 1);
             let squares = Rect::spanning(square_of(piece.corner()), square_of(last)).points();
             for &index in squares.filter_map(|square| self.squares.get(&square)).flatten() {
-                if let Some(&cell) = self.all[index].iter().find(|cell| area.contains(placed(**cell))) {
+                // Searching a huge group for each of its neighbours would take quadratic time, and it is no object anyway.
+                if self.all[index].len() > MOST_CELLS {
+                    found.entry(index).or_default();
+                } else if let Some(&cell) = self.all[index].iter().find(|cell| area.contains(placed(**cell))) {
                     found.entry(index).or_insert(placed(cell) - cell);
                 }
             }
@@ -93,6 +100,30 @@ impl Groups {
         let mut found = self.within(bounds(&self.all[index]).grown(reach));
         found.insert(index, Point::default());
         found
+    }
+
+    /// Each fire with its surroundings, unless it is too large. `fragments` are the groups that do not repeat.
+    pub fn fires(&self, fragments: &[usize]) -> Vec<Members> {
+        let mut left: BTreeSet<usize> = fragments.iter().copied().collect();
+        let mut fires = Vec::new();
+        while let Some(first) = left.pop_first() {
+            let mut area = bounds(&self.all[first]);
+            loop {
+                let members = self.within(area.grown(FIRE_REACH));
+                let before = area;
+                for (member, shift) in members.iter().filter(|(member, _)| left.remove(member)) {
+                    area = area.union(bounds(&self.all[*member]).moved(*shift));
+                }
+                if self.population_of(&members) > MOST_CELLS {
+                    break;
+                }
+                if area == before {
+                    fires.push(members);
+                    break;
+                }
+            }
+        }
+        fires
     }
 
     pub fn population_of(&self, members: &Members) -> usize {

@@ -1,23 +1,19 @@
 //! Looks among the last fires of a soup for one that, left alone, would never stop growing.
 
-use std::collections::BTreeSet;
-
-use super::board::{Group, bounds};
+use super::board::Group;
 use super::groups::Groups;
-use super::recogniser::MOST_CELLS;
+
 use crate::engine::{Edit, Setup, Supply, new_tree_world};
 use crate::gpu::GpuError;
 use crate::job::Progress;
 use crate::life::{Cells, EngineChoice, Rule, Topology};
 
-/// Pieces this close belong to one fire, as the halves of a gun do. What is at rest this close is run with it.
-const REACH: i64 = 20;
-
 /// A fire is looked at after each power of two up to here. Hardly a methuselah lasts half as long.
 const LAST_LOOK: u64 = 1 << 15;
 
-/// More cells than this, and two for each generation, mean a rule in which every fire explodes.
+/// More cells than this, and two for each generation, are an explosion. A few mean a rule in which every fire explodes.
 const EXPLOSION: u128 = 3000;
+const MOST_EXPLOSIONS: u32 = 3;
 
 enum Course {
     Ends,
@@ -46,39 +42,20 @@ fn course_of(fire: &Group, rule: Rule) -> Result<Course, GpuError> {
     Ok(if keeps_rising { Course::Grows } else { Course::Ends })
 }
 
-/// Each fire with its surroundings, unless it is too large. `fragments` are the groups that do not repeat.
-fn fires(groups: &Groups, fragments: &[usize]) -> Vec<Group> {
-    let mut left: BTreeSet<usize> = fragments.iter().copied().collect();
-    let mut fires = Vec::new();
-    while let Some(first) = left.pop_first() {
-        let mut area = bounds(&groups.all[first]);
-        loop {
-            let members = groups.within(area.grown(REACH));
-            let before = area;
-            for (member, shift) in members.iter().filter(|(member, _)| left.remove(member)) {
-                area = area.union(bounds(&groups.all[*member]).moved(*shift));
-            }
-            if groups.population_of(&members) > MOST_CELLS {
-                break;
-            }
-            if area == before {
-                fires.push(groups.cells_of(&members));
-                break;
-            }
-        }
-    }
-    fires
-}
-
-/// Those of the fires that grow, each with its surroundings.
+/// Those of the fires that grow, each with its surroundings. `fragments` are the groups that do not repeat.
 pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Progress) -> Vec<Group> {
     let rule = rule.unmarked().unwrap_or(*rule);
-    let mut growing = Vec::new();
-    for fire in fires(groups, fragments).into_iter().take_while(|_| !progress.is_cancelled()) {
+    let (mut growing, mut explosions) = (Vec::new(), 0);
+    for fire in groups.fires(fragments).iter().map(|members| groups.cells_of(members)) {
         match course_of(&fire, rule) {
             Ok(Course::Grows) => growing.push(fire),
+            // In Life no mere fire gets so large.
+            Ok(Course::Explodes) if rule == Rule::life() => growing.push(fire),
+            Ok(Course::Explodes) | Err(_) => explosions += 1,
             Ok(Course::Ends) => {}
-            Ok(Course::Explodes) | Err(_) => break,
+        }
+        if explosions == MOST_EXPLOSIONS || progress.is_cancelled() {
+            break;
         }
     }
     growing

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
-use super::placing::{Carried, LARGEST_AREA, PasteMode, advancing, moving, pasting, replacing};
+use super::placing::{Carried, PasteMode, advancing, pasting};
 use crate::engine::{Edit, World};
 use crate::life::{Cells, Edges, EngineChoice, Mirror, Orientation, Point, Rect, Rule, Soup};
 
@@ -29,6 +29,8 @@ pub struct Stroke {
     pub within: Option<Rect>,
     pub ink: Ink,
     pub mirror: Mirror,
+    /// Whether images go round `within` as a torus.
+    pub wraps: bool,
 }
 
 impl Stroke {
@@ -38,10 +40,9 @@ impl Stroke {
 
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         let to = if self.is_drawable() { self.to } else { self.from };
-        self.from
-            .line_to(to)
-            .flat_map(|cell| self.mirror.images(cell))
-            .filter(|cell| self.within.is_none_or(|grid| grid.contains(*cell)))
+        let is_within = |cell: &Point| self.within.is_none_or(|grid| grid.contains(*cell));
+        let wrapped = |cell: Point| self.within.filter(|_| self.wraps).map_or(cell, |grid| grid.wrap(cell));
+        self.from.line_to(to).filter(is_within).flat_map(|cell| self.mirror.images(cell)).map(wrapped).filter(is_within)
     }
 }
 
@@ -88,8 +89,17 @@ pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cel
     cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), turned_state(state))).collect()
 }
 
-fn turning(area: Rect, orientation: Orientation, world: &World) -> anyhow::Result<Plan> {
-    ensure!(area.area() <= LARGEST_AREA, "a selection to turn can be 2048x2048 cells at most");
+fn moving(area: Rect, by: Point, mode: PasteMode, world: &World, pen: &mut Pen) -> anyhow::Result<Plan> {
+    ensure!(world.setup().topology.holds(area.moved(by)), "the selection would cross a wall");
+    let mut carried = Carried::lift(area, pen.carried.as_ref(), world)?;
+    carried.mode = mode;
+    let is_idle = by == Point::default() && !carried.covers_anything();
+    let edits = if is_idle { Vec::new() } else { carried.put(carried.cells.moved(by), area.moved(by), world)? };
+    Ok(Plan { edits, stroke: Some(pen.carried.insert(carried).id), selection: None })
+}
+
+fn turning(area: Rect, orientation: Orientation, world: &World, pen: &mut Pen) -> anyhow::Result<Plan> {
+    let mut carried = Carried::lift(area, pen.carried.as_ref(), world)?;
     let setup = world.setup();
     let corner = |x: i64, y: i64| turned_cell(Point::new(x, y), orientation, &setup.rule);
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
@@ -100,8 +110,11 @@ fn turning(area: Rect, orientation: Orientation, world: &World) -> anyhow::Resul
     let crosses_wall = setup.topology.walls().is_some_and(|walls| !walls.encloses(selection));
     ensure!(!crosses_wall, "the turned selection would cross a wall");
 
-    let cells = turned_cells(&world.read(area)?, orientation, &setup.rule).moved(offset);
-    let edits = replacing(area, cells, &setup)?;
+    let cells = turned_cells(&carried.cells, orientation, &setup.rule).moved(offset);
+    // The box around a slanted rectangle would take in more of the world with each turn.
+    let selection = cells.bounds().filter(|_| setup.rule.is_hexagonal()).unwrap_or(selection);
+    let edits = carried.put(cells, selection, world)?;
+    pen.carried = Some(carried);
     Ok(Plan { edits, stroke: None, selection: Some(selection) })
 }
 
@@ -133,13 +146,13 @@ impl Change {
         Ok(match self {
             Self::Stroke(stroke) => Plan { stroke: Some(stroke.id), ..plan(Vec::from_iter(pen.draw(&stroke, world)?)) },
             Self::Stamp(cells, mode) => plan(pasting(cells, mode, world)?),
-            Self::Move(area, by, mode) => plan(moving(area, by, mode, world, &mut pen.carried)?),
+            Self::Move(area, by, mode) => moving(area, by, mode, world, pen)?,
             Self::Advance(area) => {
                 let (edits, selection) = advancing(area, world)?;
                 Plan { selection: Some(selection), ..plan(edits) }
             }
             Self::Fill(area, soup) => plan(vec![Edit::Fill(area, soup)]),
-            Self::Turn(area, orientation) => turning(area, orientation, world)?,
+            Self::Turn(area, orientation) => turning(area, orientation, world, pen)?,
             Self::Engine(choice) => {
                 if choice == EngineChoice::HashLife {
                     setup.check_hashlife().map_err(anyhow::Error::msg)?;

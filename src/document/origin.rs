@@ -16,12 +16,12 @@ fn watch<'a>(
     [first, end]: [u64; 2],
     progress: &Progress,
 ) -> anyhow::Result<Vigil<'a>> {
-    let mut world = timeline.replay(gpu, first, WantedFor::Cells, progress)?;
+    let mut world = timeline.replay(gpu, first, WantedFor::Cells, &Progress::default())?;
     let mut vigil = Vigil::new(sighting);
     loop {
         let now = world.generation();
         ensure!(
-            progress.report(sighting.generation + 1 - end + now - first, sighting.generation + 1 - first),
+            progress.report(sighting.generation + 1 - end + now - first, sighting.generation + 1 - timeline.start()),
             "cancelled"
         );
         let later = &timeline.events[timeline.events_until(now)..];

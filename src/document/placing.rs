@@ -1,12 +1,14 @@
 //! Putting cells down among others: pasting, and moving or advancing a selection.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use anyhow::{anyhow, ensure};
 
 use crate::engine::{Edit, Setup, World};
 use crate::life::{Cells, Point, Rect, Soup, advanced};
 
 /// The largest area that is turned, moved, or pasted other than by "or".
-pub const LARGEST_AREA: u64 = 1 << 22;
+const LARGEST_AREA: u64 = 1 << 22;
 
 /// What becomes of the cells that are there already.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,7 +44,7 @@ pub fn stamping(cells: Cells, setup: &Setup) -> anyhow::Result<Option<Edit>> {
 }
 
 /// Empties `area`, and puts `cells` down.
-pub fn replacing(area: Rect, cells: Cells, setup: &Setup) -> anyhow::Result<Vec<Edit>> {
+fn replacing(area: Rect, cells: Cells, setup: &Setup) -> anyhow::Result<Vec<Edit>> {
     Ok([Edit::Fill(area, Soup::EMPTY)].into_iter().chain(stamping(cells, setup)?).collect())
 }
 
@@ -66,39 +68,56 @@ pub fn advancing(area: Rect, world: &World) -> anyhow::Result<(Vec<Edit>, Rect)>
     Ok((replacing(area, next, &setup)?, if setup.topology.holds(grown) { grown } else { area }))
 }
 
-/// A selection as the last move left it. The next one gives back what it covers, so that it sweeps nothing up.
+/// A selection's own cells, and those that lie under it. Moving or turning it gives those back, so it sweeps nothing up.
+#[derive(Clone)]
 pub struct Carried {
+    /// The same for as long as it is carried, so that all of that is undone at once.
+    pub id: u64,
+    pub cells: Cells,
+    pub mode: PasteMode,
     area: Rect,
-    cells: Cells,
     under: Cells,
-    mode: PasteMode,
 }
 
-pub fn moving(
-    area: Rect,
-    by: Point,
-    mode: PasteMode,
-    world: &World,
-    carried: &mut Option<Carried>,
-) -> anyhow::Result<Vec<Edit>> {
-    ensure!(area.area() <= LARGEST_AREA, "a selection to move can be 2048x2048 cells at most");
-    let (setup, target) = (world.setup(), area.moved(by));
-    ensure!(setup.topology.holds(target), "the selection would cross a wall");
-    let there = world.read(area)?;
-    let (cells, left) =
-        match carried.as_ref().filter(|it| it.area == area && it.mode.combine(&it.under, &it.cells) == there) {
-            Some(carried) => (carried.cells.moved(by), carried.under.clone()),
-            None => (there.moved(by), Cells::default()),
-        };
+impl Carried {
+    /// `last` if the world is still as that left it, and else what is in `area`.
+    pub fn lift(area: Rect, last: Option<&Self>, world: &World) -> anyhow::Result<Self> {
+        ensure!(area.area() <= LARGEST_AREA, "a selection to move or turn can be 2048x2048 cells at most");
+        let cells = world.read(area)?;
+        let last = last.filter(|it| it.area == area && it.mode.combine(&it.under, &it.cells) == cells).cloned();
+        Ok(last.unwrap_or_else(|| Self {
+            id: next_gesture_id(),
+            cells,
+            mode: PasteMode::Or,
+            area,
+            under: Cells::default(),
+        }))
+    }
 
-    // The two places may overlap, across a seam too.
-    let copy_in = |area: Rect, cell: Point| Some(setup.topology.first_copy(cell, area)).filter(|it| area.contains(*it));
-    let beyond = world.read(target)?;
-    let beyond = beyond.iter().filter(|(cell, _)| copy_in(area, *cell).is_none());
-    let under: Cells =
-        left.iter().filter_map(|(cell, state)| Some((copy_in(target, cell)?, state))).chain(beyond).collect();
+    pub fn covers_anything(&self) -> bool {
+        self.under.population() > 0
+    }
 
-    let edits = [replacing(area, left, &setup)?, replacing(target, mode.combine(&under, &cells), &setup)?].concat();
-    *carried = Some(Carried { area: target, cells, under, mode });
-    Ok(edits)
+    /// Leaves its place, and becomes `cells` in `target`.
+    pub fn put(&mut self, cells: Cells, target: Rect, world: &World) -> anyhow::Result<Vec<Edit>> {
+        let setup = world.setup();
+        // The two places may overlap, across a seam too.
+        let copy_in =
+            |area: Rect, cell: Point| Some(setup.topology.first_copy(cell, area)).filter(|it| area.contains(*it));
+        let beyond = world.read(target)?;
+        let beyond = beyond.iter().filter(|(cell, _)| copy_in(self.area, *cell).is_none());
+        let under: Cells =
+            self.under.iter().filter_map(|(cell, state)| Some((copy_in(target, cell)?, state))).chain(beyond).collect();
+
+        let leaving = replacing(self.area, self.under.clone(), &setup)?;
+        let arriving = replacing(target, self.mode.combine(&under, &cells), &setup)?;
+        *self = Self { cells, area: target, under, ..*self };
+        Ok([leaving, arriving].concat())
+    }
+}
+
+/// For edits that are undone together.
+pub fn next_gesture_id() -> u64 {
+    static GESTURES: AtomicU64 = AtomicU64::new(0);
+    GESTURES.fetch_add(1, Ordering::Relaxed)
 }

@@ -8,7 +8,7 @@ use crate::document::PasteMode;
 use crate::life::{Edges, EngineChoice, Symmetry};
 use crate::view::{Speed, THEMES};
 use crate::viewer::{
-    Action, EditAction, HuntAction, Purpose, Request, StageAction, Switch, TimeAction, Workspace, WorldAction,
+    Action, EditAction, HuntAction, Panel, Purpose, Request, StageAction, Switch, TimeAction, Workspace, WorldAction,
 };
 
 pub struct Command {
@@ -25,7 +25,7 @@ fn with_keys() -> impl Iterator<Item = Command> {
         let needs_key = mode != Mode::Life || matches!(action, Action::Arrow(_) | Action::Edit(EditAction::Paste(_)));
         let keys = match action {
             Action::Arrow(by) => if by.x.abs() == 1 { "arrows" } else { "Shift+arrows" }.into(),
-            _ => same.iter().map(keys::Binding::spelt).collect::<Vec<_>>().join("  "),
+            _ => same.iter().map(keys::Binding::spelt).collect::<Vec<_>>().join("  or  "),
         };
         Command { mode, name: same[0].help.into(), keys, action: (!needs_key).then_some(action) }
     })
@@ -33,7 +33,8 @@ fn with_keys() -> impl Iterator<Item = Command> {
 
 fn without_keys() -> Vec<(String, Action)> {
     let dialog = |purpose| Action::from(Request::Dialog(purpose));
-    let plain: [(&str, Action); 22] = [
+    let plain: [(&str, Action); 23] = [
+        ("Presets, favourites and neighbours", Panel::Rule.into()),
         ("Take a census", Action::TakeCensus),
         ("Watch for rare things", Switch::Hunt.into()),
         ("Copy the marked object's apgcode", HuntAction::CopyCode.into()),

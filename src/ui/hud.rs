@@ -134,7 +134,8 @@ fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
         label: &task.label,
         share: task.share(),
         seconds: task.age,
-        cancel: matches!(task.kind, TaskKind::Census | TaskKind::Object).then_some(WorldAction::CancelTask(task.kind)),
+        cancel: matches!(task.kind, TaskKind::Census | TaskKind::Object | TaskKind::Surprise)
+            .then_some(WorldAction::CancelTask(task.kind)),
     });
     transition.chain(tasks).filter(|bar| bar.seconds > NOTICEABLE_SECONDS).collect()
 }

@@ -121,8 +121,9 @@ fn paint_tools(ui: &Ui, viewer: &Viewer) {
             paint_ghost(ui, viewer, Some(stamp), stamp.bounds().unwrap_or_default(), at)
         }
         (Tool::Draw | Tool::Line | Tool::Erase, at, _) => {
-            paint_mirror(ui, viewer, editor.mirror);
-            let cells = at.filter(|_| cell_side(ui, viewer) >= 4.0).into_iter().flat_map(|at| editor.mirror.images(at));
+            let mirror = editor.mirror_under(&viewer.setup().rule);
+            paint_mirror(ui, viewer, mirror);
+            let cells = at.filter(|_| cell_side(ui, viewer) >= 4.0).into_iter().flat_map(|at| mirror.images(at));
             cells
                 .filter(is_on_grid)
                 .for_each(|cell| outline(ui, viewer, Rect::spanning(cell, cell), Color32::TRANSPARENT));

@@ -9,7 +9,7 @@ use crate::pattern::{ReadOptions, Source, to_rle};
 use crate::simulation::{Answer, Command, Simulation};
 
 /// A larger selection shows only its outline while it is dragged.
-const LARGEST_LIFTED: u64 = 1 << 20;
+pub const LARGEST_LIFTED: u64 = 1 << 20;
 
 pub struct Bench<'a> {
     pub simulation: &'a mut Simulation,

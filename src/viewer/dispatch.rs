@@ -165,6 +165,7 @@ impl Viewer {
 
     fn escape(&mut self) {
         self.notices.shown.clear();
+        self.tasks.cancel(TaskKind::Surprise);
         if self.stage.is_none()
             && self.director.is_none()
             && self.document().busy.as_ref().is_some_and(|busy| busy.can_cancel)

@@ -1,14 +1,13 @@
 //! The tools: drawing, stamping and the selection. They send changes to the simulation, and never wait for it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
 
 use super::action::{EditAction, Tool};
-use super::bench::Bench;
-use crate::document::{Change, Ink, MOST_CELLS_IN_HAND, PasteMode, Stroke, turned_cells};
-use crate::life::{Cells, Mirror, Orientation, Point, Rect, Soup, advanced};
+use super::bench::{Bench, LARGEST_LIFTED};
+use crate::document::{Change, Ink, MOST_CELLS_IN_HAND, PasteMode, Stroke, next_gesture_id, turned_cells};
+use crate::life::{Cells, Mirror, Orientation, Point, Rect, Rule, Soup, advanced};
 use crate::pattern::Source;
 
 /// Further out, nobody could see or aim what a click does.
@@ -70,11 +69,6 @@ impl Default for Editor {
     }
 }
 
-fn next_stroke_id() -> u64 {
-    static STROKES: AtomicU64 = AtomicU64::new(0);
-    STROKES.fetch_add(1, Ordering::Relaxed)
-}
-
 fn snapped(way: Point) -> Point {
     let (long, short) = (way.x.abs().max(way.y.abs()), way.x.abs().min(way.y.abs()));
     if long - short <= long / SNAP {
@@ -125,6 +119,11 @@ impl Editor {
         self.pending.retain(|pending| pending.command > commands_shown);
     }
 
+    /// Only a flat, square grid has these symmetries.
+    pub fn mirror_under(&self, rule: &Rule) -> Mirror {
+        if rule.is_hexagonal() || rule.is_cubic() { Mirror::default() } else { self.mirror }
+    }
+
     fn held_stamp(&self) -> Option<Arc<Cells>> {
         self.stamp.clone().filter(|_| self.tool == Tool::Stamp)
     }
@@ -137,7 +136,14 @@ impl Editor {
         match action {
             EditAction::SetTool(tool) => self.tool = if self.tool == tool { Tool::Pan } else { tool },
             EditAction::SetBrush(state) => self.brush = state.max(1),
-            EditAction::SetPasteMode(mode) => self.paste_mode = mode,
+            EditAction::SetPasteMode(mode) => {
+                self.paste_mode = mode;
+                if let Some(area) =
+                    self.selection.filter(|area| self.tool == Tool::Select && area.area() <= LARGEST_LIFTED)
+                {
+                    bench.change(Change::Move(area, Point::default(), mode));
+                }
+            }
             EditAction::SetSymmetry(symmetry) => {
                 let middle = bench.navigator.cell_at(bench.navigator.screen.size.map(|side| side / 2.0));
                 self.mirror = Mirror::about(self.selection.unwrap_or(Rect::spanning(middle, middle)), symmetry);
@@ -210,8 +216,9 @@ impl Editor {
             Tool::Draw | Tool::Line if !erases => Ink::State(self.brush),
             Tool::Draw | Tool::Line | Tool::Erase => Ink::State(0),
         };
+        let (mirror, wraps) = (self.mirror_under(&bench.setup().rule), bench.setup().topology.torus().is_some());
         let stroke =
-            Stroke { id: next_stroke_id(), from: cell, to: cell, within: bench.shown_grid(), ink, mirror: self.mirror };
+            Stroke { id: next_gesture_id(), from: cell, to: cell, within: bench.shown_grid(), ink, mirror, wraps };
         if self.tool == Tool::Line {
             self.gesture = Some(Gesture::Lining(stroke));
         } else {

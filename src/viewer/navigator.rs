@@ -299,7 +299,8 @@ impl Navigator {
         }
     }
 
-    fn pursue(&mut self, place: [f64; 2], seconds: f64) {
+    fn pursue(&mut self, [x, y]: [f64; 2], seconds: f64) {
+        let place = [x + self.covered / 2.0 / self.flight.map_or(self.camera, |flight| flight.to).zoom, y];
         if let Some(flight) = &mut self.flight {
             flight.to.centre = place;
             return;

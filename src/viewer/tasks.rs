@@ -41,6 +41,7 @@ pub enum TaskKind {
     Census,
     /// About one object: what it is, or when it formed.
     Object,
+    Surprise,
     Other,
 }
 

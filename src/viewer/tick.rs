@@ -50,6 +50,7 @@ impl Viewer {
                 News::Selected(selection) => self.editor.selection = selection,
                 News::Edited => {
                     self.insight.forget_fate();
+                    hunt::forget_other_histories(self);
                     self.viewport.kept = None;
                 }
                 News::Halted(limit) => {

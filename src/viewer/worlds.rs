@@ -175,9 +175,12 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
             show_preset(viewer, presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?);
         }
         WorldAction::TryRule(rule) => try_rule(viewer, rule),
-        WorldAction::Surprise => viewer.tasks.start(TaskKind::Other, "Trying rules", |progress| {
-            Ok(Outcome::Surprise(surprising_rule(Soup::random_seed(), progress).context("cancelled")?))
-        }),
+        WorldAction::Surprise => {
+            viewer.tasks.cancel(TaskKind::Surprise);
+            viewer.tasks.start(TaskKind::Surprise, "Trying rules", |progress| {
+                Ok(Outcome::Surprise(surprising_rule(Soup::random_seed(), progress).context("cancelled")?))
+            });
+        }
         WorldAction::SetDensity(density) => viewer.chosen_density = Some(density),
         WorldAction::SetEdges(edges) => {
             viewer.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));

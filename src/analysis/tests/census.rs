@@ -118,3 +118,16 @@ fn the_table_of_frequencies_has_the_published_order() {
         assert!(ids.iter().map(rarity).is_sorted(), "{ids:?}");
     }
 }
+
+#[test]
+fn wide_oscillators_are_whole_and_fast_growth_is_found() {
+    for (id, period) in [("centinal", 100), ("92p156", 156), ("traffic-circle", 100)] {
+        let census = Census::of_cells(&named(id).cells, None, &Rule::life(), &Progress::default()).unwrap();
+        assert_eq!((census.total(), census.tallies[0].object.period), (1, period), "{id}");
+    }
+    let mut cells = named("puffer-train").cells;
+    cells.merge(&named("gosper-glider-gun").cells, Point::new(500, 0));
+    cells.merge(&named("acorn").cells, Point::new(0, 500));
+    let census = Census::of_cells(&cells, None, &Rule::life(), &Progress::default()).unwrap();
+    assert_eq!(census.growth.unwrap().count, 2);
+}

@@ -18,7 +18,8 @@ pub struct FilePanel {
     words: [String; 3],
     /// The comments that are too many to show.
     unseen: Vec<String>,
-    is_typing: bool,
+    /// The world whose words are being typed, as `Overview::worlds` counts.
+    typing_for: Option<u64>,
 }
 
 impl FilePanel {
@@ -44,7 +45,8 @@ impl FilePanel {
     }
 
     fn describe(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-        if !self.is_typing {
+        let world = viewer.document().worlds;
+        if self.typing_for != Some(world) {
             let about = viewer.about();
             let (shown, unseen) = about.comments.split_at(about.comments.len().min(MOST_COMMENT_LINES));
             self.unseen = unseen.to_vec();
@@ -57,7 +59,7 @@ impl FilePanel {
             field(ui, author, "Author", "Author", f32::INFINITY).0,
             egui::ScrollArea::vertical().max_height(140.0).show(ui, |ui| text_area(ui, comments, "Comments", 3)).inner,
         ];
-        self.is_typing = fields.iter().any(egui::Response::has_focus);
+        self.typing_for = fields.iter().any(egui::Response::has_focus).then_some(world);
         if fields.iter().any(egui::Response::changed) {
             let filled = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
             let comments = comments.lines().map(str::to_owned).chain(self.unseen.iter().cloned()).collect();

@@ -68,6 +68,9 @@ fn pick(viewer: &mut Viewer, cell: Point, follows: bool) {
 }
 
 pub fn picked(viewer: &mut Viewer, sighting: Option<Sighting>, follows: bool) {
+    if sighting.is_none() && viewer.chase.is_none() && !follows {
+        viewer.notices.tell("Nothing there repeats by itself.".into());
+    }
     if sighting.is_some() || !follows {
         mark(viewer, sighting.map(|sighting| Chase::new(sighting, None)));
     }
@@ -210,6 +213,17 @@ fn offer_to_director(viewer: &mut Viewer) {
     director.stay_for_find();
     let chase = Chase::new(find.sightings[0].clone(), Some(AMBIENT));
     mark(viewer, Some(chase));
+}
+
+/// After an edit or an undo, forgets what was seen in a future that is no more, or under another rule.
+pub fn forget_other_histories(viewer: &mut Viewer) {
+    let (rule, end) = (viewer.setup().rule, *viewer.document().history.end());
+    let is_ours = |seen: &Sighting| seen.rule == rule && seen.generation <= end;
+    viewer.feed.retain(is_ours);
+    viewer.insight.census.take_if(|(setup, _)| setup.rule != rule || setup.generation > end);
+    if viewer.chase.as_ref().is_some_and(|chase| !is_ours(&chase.sighting)) {
+        mark(viewer, None);
+    }
 }
 
 pub fn tick(viewer: &mut Viewer, seconds: f64) {

@@ -62,6 +62,13 @@ impl Feed {
         }
     }
 
+    pub(super) fn retain(&mut self, keeps: impl Fn(&Sighting) -> bool) {
+        self.finds.iter_mut().for_each(|find| find.sightings.retain(&keeps));
+        self.finds.retain(|find| !find.sightings.is_empty());
+        // It may have read the world before it changed.
+        self.sweep = None;
+    }
+
     pub fn is_searching(&self) -> bool {
         self.sweep.is_some()
     }

@@ -5,6 +5,6 @@ mod chase;
 mod feed;
 mod sweep;
 
-pub use actions::{apply, follow_pointed, picked, replay_birth, tick};
+pub use actions::{apply, follow_pointed, forget_other_histories, picked, replay_birth, tick};
 pub use chase::Chase;
 pub use feed::{Feed, Find};

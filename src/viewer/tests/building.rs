@@ -40,7 +40,7 @@ fn a_selection_passes_over_cells_and_round_the_torus_and_undo_brings_it_back() {
     (0..40).for_each(|_| viewer.apply(Action::Arrow(Point::new(1, 0))));
     viewer.settle();
     assert!(cells(&mut viewer) == before);
-    (0..40).for_each(|_| act(&mut viewer, WorldAction::Undo));
+    act(&mut viewer, WorldAction::Undo);
     assert!(cells(&mut viewer) == before && viewer.editor.selection == Some(selection));
 
     drag(&mut viewer, Point::new(0, 0), Point::new(-7, 4));
@@ -49,6 +49,23 @@ fn a_selection_passes_over_cells_and_round_the_torus_and_undo_brings_it_back() {
     assert_eq!(viewer.editor.selection, Some(selection));
     act(&mut viewer, WorldAction::Redo);
     assert_eq!(viewer.editor.selection, Some(selection.moved(Point::new(-7, 4))));
+}
+
+#[test]
+fn what_a_selection_covers_comes_back_after_a_turn_and_a_change_of_mode() {
+    let mut viewer = empty_viewer(Edges::Wrap);
+    draw(&mut viewer, Point::new(-1, 0), Point::new(1, 0));
+    click(&mut viewer, 6, 1);
+    act(&mut viewer, EditAction::SetTool(Tool::Select));
+    drag(&mut viewer, Point::new(-1, -1), Point::new(1, 1));
+    act(&mut viewer, EditAction::SetPasteMode(PasteMode::Copy));
+    drag(&mut viewer, Point::new(0, 0), Point::new(5, 0));
+    act(&mut viewer, EditAction::Turn(Orientation::CLOCKWISE));
+    assert_eq!(cells(&mut viewer).population(), 3);
+    act(&mut viewer, EditAction::SetPasteMode(PasteMode::Or));
+    assert_eq!(cells(&mut viewer).population(), 4);
+    act(&mut viewer, Action::Arrow(Point::new(-10, 0)));
+    assert!(cells(&mut viewer) == points(&[(-5, -1), (-5, 0), (-5, 1), (6, 1)]));
 }
 
 #[test]

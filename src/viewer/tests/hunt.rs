@@ -180,6 +180,19 @@ fn ambient_mode_ends_a_shot_on_a_find() {
 }
 
 #[test]
+fn an_edit_in_the_past_forgets_the_finds_of_the_old_future() {
+    let mut viewer = soup(160, 1, 3000);
+    plant(&mut viewer, "figure-eight", Point::new(10, 10));
+    act(&mut viewer, Switch::Hunt);
+    tick_until(&mut viewer, |viewer| viewer.feed.sweeps > 0);
+    act(&mut viewer, Switch::Hunt);
+    act(&mut viewer, TimeAction::GoTo(100));
+    assert!(!viewer.feed.finds.is_empty());
+    draw(&mut viewer, Point::default(), Point::default());
+    assert!(viewer.feed.finds.is_empty());
+}
+
+#[test]
 fn fate_starts_from_the_present() {
     let mut viewer = viewer_on(&gpu(), Some("t-tetromino"));
     act(&mut viewer, Panel::Graph);
