@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use assert_cmd::assert::OutputAssertExt;
@@ -133,10 +134,12 @@ fn renders_are_frame_exact_and_the_same_each_time() {
 fn the_built_in_talk_exports_every_scene() {
     let scratch = Scratch::new();
     scratch.command("present --export slides --resolution 320x240").assert().success();
-    assert_eq!(
-        fs::read_dir(scratch.path("slides")).unwrap().count(),
-        include_str!("../assets/talk.toml").matches("[[scene]]").count()
-    );
+    let pictures = fs::read_dir(scratch.path("slides")).unwrap().map(|file| file.unwrap().file_name());
+    let scenes: BTreeSet<String> = pictures.map(|name| name.to_string_lossy()[..2].into()).collect();
+    let written = include_str!("../assets/talk.toml").matches("[[scene]]").count();
+    assert_eq!(scenes.len(), written + 1, "with Golly's");
+    let without_golly = scratch.command("present --scene 99").env("LIFESCOPE_GOLLY", "nowhere").output().unwrap();
+    assert!(stderr(&without_golly).contains(&format!("the scenes are 1 to {written}")));
 }
 
 #[test]
@@ -277,4 +280,21 @@ fn blocks_are_placed_and_what_is_left_out_is_mentioned() {
         assert_eq!(stderr(&output).contains("looks like cells"), warns, "{text}");
         assert_eq!(scratch.json("run it.txt -g 0")["population"], population, "{text}");
     }
+}
+
+#[test]
+fn the_doctor_reports_what_is_there_and_advises_on_what_is_not() {
+    let scratch = Scratch::new();
+    let report = |command: &mut std::process::Command| String::from_utf8(command.output().unwrap().stdout).unwrap();
+    let whole = report(&mut scratch.command("doctor"));
+    for fact in ["adapter  ", "smooth soup  ", "with libx264", "golly/Patterns", "no display"] {
+        assert!(whole.contains(fact), "{fact}: {whole}");
+    }
+    let bare =
+        report(scratch.command("doctor").env("PATH", "").env("LIFESCOPE_GOLLY", "nowhere").env("WGPU_BACKEND", "noop"));
+    assert!(
+        bare.contains("install ffmpeg") && bare.contains("install Golly") && !bare.contains("smooth soup"),
+        "{bare}"
+    );
+    assert!(report(&mut scratch.command("completions bash")).contains("--until-settled"));
 }

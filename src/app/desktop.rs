@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, Window, WindowLevel};
+use winit::window::{Window, WindowLevel};
 
 use super::dialog::Dialog;
 use super::launch::Launch;
-use super::monitors::{choose_monitor, fitted, refresh_period};
+use super::monitors::{Monitors, fitted, refresh_period};
 use super::pane::Pane;
+use super::platform;
 use super::speaker::Speaker;
 use crate::first_use;
 use crate::gpu::{Gpu, GpuError, new_instance};
@@ -33,9 +34,9 @@ pub struct Desktop {
     pub is_closing: bool,
     window: Arc<Window>,
     adapter: Option<String>,
-    monitor: Option<usize>,
-    /// Whether the stage has left fullscreen, for the notes on the same monitor.
-    has_made_way: bool,
+    monitors: Monitors,
+    /// Whether a talk wants a screen to itself.
+    is_staged: bool,
     dialog: Option<Dialog>,
     /// Held for as long as a talk lasts, by a thread of its own.
     keeps_awake: Option<mpsc::Sender<()>>,
@@ -71,10 +72,11 @@ fn connect(
 
 impl Desktop {
     pub fn open(event_loop: &ActiveEventLoop, launch: &Launch, settings: &Settings) -> anyhow::Result<Self> {
-        let asked_for = launch.monitor.and_then(|number| event_loop.available_monitors().nth(number));
-        let mut attributes = Window::default_attributes().with_title("Lifescope").with_maximized(settings.maximised);
+        let monitors = Monitors::new(event_loop, launch.monitor);
+        let asked_for = monitors.asked_for();
+        let mut attributes = platform::new_window("Lifescope", event_loop).with_maximized(settings.maximised);
         if let Some(monitor) = &asked_for {
-            attributes = attributes.with_position(monitor.position());
+            attributes = attributes.with_position(platform::corner_of(monitor));
         }
         let monitor = asked_for.or(event_loop.primary_monitor()).or(event_loop.available_monitors().next());
         let attributes = attributes.with_inner_size(fitted(settings.window, monitor));
@@ -95,8 +97,8 @@ impl Desktop {
             is_closing: false,
             window,
             adapter: launch.adapter.clone(),
-            monitor: launch.monitor,
-            has_made_way: false,
+            monitors,
+            is_staged: false,
             dialog: None,
             keeps_awake: None,
         })
@@ -104,7 +106,7 @@ impl Desktop {
 
     /// The size that the window has or is about to have, in physical pixels.
     pub fn first_size(&self, is_fullscreen: bool) -> [f64; 2] {
-        let monitor = choose_monitor(&self.window, self.monitor, false).filter(|_| is_fullscreen);
+        let monitor = self.monitors.asked_for().or(self.window.current_monitor()).filter(|_| is_fullscreen);
         let size = monitor.map_or(self.window.inner_size(), |monitor| monitor.size());
         [size.width, size.height].map(|side| side.max(1).into())
     }
@@ -168,27 +170,43 @@ impl Desktop {
     }
 
     fn set_fullscreen(&mut self, event_loop: &ActiveEventLoop, is_on: bool, is_talk: bool) {
-        self.has_made_way = is_on && self.speaker.is_some() && self.window.available_monitors().count() < 2;
-        let monitor = (is_on && !self.has_made_way).then(|| choose_monitor(&self.window, self.monitor, is_talk));
-        self.window.set_fullscreen(monitor.map(Fullscreen::Borderless));
-        if is_on && is_talk && self.speaker.is_none() && self.window.available_monitors().count() > 1 {
-            self.open_speaker_window(event_loop);
+        self.monitors.look(event_loop);
+        self.is_staged = is_on && is_talk;
+        if self.is_staged {
+            self.arrange(event_loop, true);
+        } else if is_on {
+            platform::enter_fullscreen(&self.window, self.monitors.asked_for());
+        } else {
+            platform::leave_fullscreen(&self.window);
         }
     }
 
-    fn open_speaker_window(&mut self, event_loop: &ActiveEventLoop) {
-        let on_stage = choose_monitor(&self.window, self.monitor, true);
-        let other = self.window.available_monitors().find(|monitor| Some(monitor) != on_stage.as_ref());
-        let mut attributes = Window::default_attributes().with_title("Speaker's notes");
-        if let Some(monitor) = &other {
-            attributes = attributes.with_position(monitor.position());
-        } else {
-            // Desktops keep a fullscreen window over all others.
-            attributes = attributes.with_window_level(WindowLevel::AlwaysOnTop);
-            self.has_made_way |= self.window.fullscreen().is_some();
-            self.window.set_fullscreen(None);
+    /// Puts the stage on its screen and, with `opens_notes`, the notes on theirs if they have one.
+    fn arrange(&mut self, event_loop: &ActiveEventLoop, opens_notes: bool) {
+        if opens_notes && self.speaker.is_none() && self.monitors.for_notes().is_some() {
+            self.open_speaker_window(event_loop);
         }
-        let attributes = attributes.with_inner_size(fitted(SPEAKER_SIZE, other.or(on_stage)));
+        // Desktops keep a fullscreen window over all others.
+        if self.speaker.is_some() && self.monitors.for_notes().is_none() {
+            platform::leave_fullscreen(&self.window);
+        } else if self.is_staged {
+            platform::enter_fullscreen(&self.window, self.monitors.for_stage());
+        }
+    }
+
+    /// The notes close first, since the desktop may have moved them to where the room can see.
+    fn rearrange(&mut self, event_loop: &ActiveEventLoop) {
+        self.speaker = None;
+        self.arrange(event_loop, true);
+    }
+
+    fn open_speaker_window(&mut self, event_loop: &ActiveEventLoop) {
+        let (own, attributes) = (self.monitors.for_notes(), platform::new_window("Speaker's notes", event_loop));
+        let attributes = match &own {
+            Some(monitor) => platform::placed_on(monitor, attributes, event_loop),
+            None => attributes.with_window_level(WindowLevel::AlwaysOnTop),
+        };
+        let attributes = attributes.with_inner_size(fitted(SPEAKER_SIZE, own.or(self.monitors.for_stage())));
         let open = || self.speaker_in(Arc::new(event_loop.create_window(attributes)?));
         self.speaker = open().inspect_err(|error| log::warn!("cannot open the speaker's window: {error:#}")).ok();
     }
@@ -201,7 +219,7 @@ impl Desktop {
         for request in std::mem::take(&mut viewer.requests) {
             match request {
                 Request::ToggleFullscreen => {
-                    self.set_fullscreen(event_loop, self.window.fullscreen().is_none(), is_talk)
+                    self.set_fullscreen(event_loop, !platform::is_fullscreen(&self.window), is_talk)
                 }
                 Request::SetFullscreen(is_on) => self.set_fullscreen(event_loop, is_on, is_talk),
                 Request::Dialog(purpose) => _ = self.dialog.get_or_insert_with(|| Dialog::open(purpose)),
@@ -209,14 +227,22 @@ impl Desktop {
                     self.main.iter_mut().for_each(|pane| pane.input.set_clipboard_text(text.clone()))
                 }
                 Request::Screenshot => self.wants_screenshot = true,
-                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => {
-                    if std::mem::take(&mut self.has_made_way) {
-                        self.window.set_fullscreen(Some(Fullscreen::Borderless(None)));
-                    }
+                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => self.arrange(event_loop, false),
+                Request::ToggleSpeakerWindow | Request::OpenSpeakerWindow => {
+                    self.open_speaker_window(event_loop);
+                    self.arrange(event_loop, false);
                 }
-                Request::ToggleSpeakerWindow | Request::OpenSpeakerWindow => self.open_speaker_window(event_loop),
+                Request::SwapScreens if self.is_staged && self.monitors.for_notes().is_some() => {
+                    self.monitors.is_swapped ^= true;
+                    self.rearrange(event_loop);
+                }
+                Request::SwapScreens => {}
                 Request::Quit => self.is_closing = true,
             }
+        }
+        if self.is_staged && self.monitors.is_due() && self.monitors.look(event_loop) {
+            self.monitors.is_swapped = false;
+            self.rearrange(event_loop);
         }
         if is_talk {
             self.keeps_awake.get_or_insert_with(keep_awake);

@@ -23,6 +23,8 @@ impl Dialog {
         let named = |name: &str| dialog.clone().set_file_name(name).save_file();
         let patterns = ["rle", "rle3", "zip", "cells", "lif", "life", "mc", "mcl", "gz", "txt", "png", "jpg", "jpeg"];
         let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
+            // There rfd merges the filters, and "All files" would do nothing.
+            Purpose::OpenPattern if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
             Purpose::OpenPattern => {
                 Box::pin(dialog.add_filter("Patterns", &patterns).add_filter("All files", &["*"]).pick_file())
             }

@@ -1,7 +1,6 @@
 //! The winit event loop.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
 
 use anyhow::anyhow;
 use winit::application::ApplicationHandler;
@@ -71,16 +70,31 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let State::Running(session) = &mut self.state else { return };
-        if session.next_frame.take_if(|due| *due <= Instant::now()).is_some() {
-            session.desktop.request_redraw();
+        match session.keep_time(event_loop) {
+            Ok(next) if !session.desktop.is_closing => {
+                event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
+            }
+            outcome => self.end(event_loop, outcome.map(drop)),
         }
-        event_loop.set_control_flow(session.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         // Cmd+Q on macOS comes here without closing the window first.
         self.end(event_loop, Ok(()));
     }
+}
+
+pub fn connect_to_display() -> anyhow::Result<EventLoop<()>> {
+    let no_display = || {
+        anyhow!(
+            "there is no display to open a window on. Run this from a desktop (DISPLAY or WAYLAND_DISPLAY must name one), \
+             or use `lifescope run` and `lifescope render`, which need none. On Debian and Ubuntu a window also needs: \
+             sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
+        )
+    };
+    // winit panics if a window library is missing.
+    let event_loop = std::panic::catch_unwind(EventLoop::new).map_err(|_| no_display())?;
+    event_loop.inspect_err(|error| log::debug!("{error}")).map_err(|_| no_display())
 }
 
 pub fn run(launch: Launch) -> anyhow::Result<()> {
@@ -92,16 +106,7 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
         }
     })?;
 
-    let no_display = || {
-        anyhow!(
-            "there is no display to open a window on. Run this from a desktop (DISPLAY or WAYLAND_DISPLAY must name one), \
-             or use `lifescope run` and `lifescope render`, which need none. On Debian and Ubuntu a window also needs: \
-             sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
-        )
-    };
-    // winit panics if a window library is missing.
-    let event_loop = std::panic::catch_unwind(EventLoop::new).map_err(|_| no_display())?;
-    let event_loop = event_loop.inspect_err(|error| log::debug!("{error}")).map_err(|_| no_display())?;
+    let event_loop = connect_to_display()?;
     let proxy = event_loop.create_proxy();
     let wake = Arc::new(move || _ = proxy.send_event(()));
     let mut app = App { state: State::Starting(launch), wake, keep_drawings };

@@ -3,19 +3,25 @@
 mod desktop;
 mod dialog;
 mod event_loop;
+mod held_keys;
 mod launch;
 mod monitors;
 mod painter;
 mod pane;
+mod platform;
 mod preferences;
 mod previews;
 mod projector;
+mod screens;
 mod session;
 mod speaker;
 mod studio;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use event_loop::run;
 pub use launch::{Launch, Opening};
+pub use screens::{choose_screens, is_mirrored};
 pub use studio::Studio;
+pub use survey::survey_desktop;

@@ -1,11 +1,14 @@
 //! Which monitor a window goes on, and how large it is there.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::Window;
 
+use super::platform;
+use super::screens::{Monitor, Screens, choose_screens};
 use crate::settings::Settings;
 
 /// Logical pixels left for the window's frame and the desktop's panels, whose sizes winit cannot tell.
@@ -14,20 +17,58 @@ const CLEARANCE: [u32; 2] = [16, 88];
 /// For a display that does not give its own.
 const USUAL_MILLIHERTZ: u32 = 60_000;
 
-/// The monitor asked for. Failing that, a talk takes one that is not the primary, which is likely the projector.
-pub fn choose_monitor(window: &Window, wanted: Option<usize>, is_talk: bool) -> Option<MonitorHandle> {
-    let monitors: Vec<MonitorHandle> = window.available_monitors().collect();
-    if let Some(number) = wanted.filter(|number| *number >= monitors.len()) {
-        let names: Vec<_> = monitors
-            .iter()
-            .enumerate()
-            .map(|(index, it)| format!("{index} ({})", it.name().unwrap_or_default()))
-            .collect();
-        log::warn!("there is no monitor {number}; the choices are {}", names.join(", "));
+/// winit has no event for a monitor that comes or goes, so the list is read this often.
+const POLLING: Duration = Duration::from_secs(1);
+
+/// The monitors that there are, and how the speaker wants them used.
+pub struct Monitors {
+    pub is_swapped: bool,
+    asked: Option<usize>,
+    handles: Vec<MonitorHandle>,
+    layout: Vec<Monitor>,
+    next_look: Instant,
+}
+
+impl Monitors {
+    pub fn new(event_loop: &ActiveEventLoop, asked: Option<usize>) -> Self {
+        let mut monitors =
+            Self { is_swapped: false, asked, handles: Vec::new(), layout: Vec::new(), next_look: Instant::now() };
+        monitors.look(event_loop);
+        if let Some(number) = asked.filter(|number| *number >= monitors.handles.len()) {
+            let names: Vec<_> =
+                monitors.layout.iter().enumerate().map(|(index, it)| format!("{index} ({})", it.name)).collect();
+            log::warn!("there is no monitor {number}; the choices are {}", names.join(", "));
+        }
+        monitors
     }
-    let primary = window.primary_monitor().or(monitors.first().cloned());
-    let projector = monitors.iter().find(|monitor| is_talk && Some(*monitor) != primary.as_ref());
-    wanted.and_then(|number| monitors.get(number)).or(projector).cloned().or(window.current_monitor()).or(primary)
+
+    /// Returns whether they have changed.
+    pub fn look(&mut self, event_loop: &ActiveEventLoop) -> bool {
+        self.next_look = Instant::now() + POLLING;
+        self.handles = event_loop.available_monitors().collect();
+        let before = std::mem::replace(&mut self.layout, platform::describe(event_loop, &self.handles));
+        before != self.layout
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.next_look <= Instant::now()
+    }
+
+    pub fn asked_for(&self) -> Option<MonitorHandle> {
+        self.handles.get(self.asked?).cloned()
+    }
+
+    fn screens(&self) -> Option<Screens> {
+        choose_screens(&self.layout, self.asked, self.is_swapped)
+    }
+
+    pub fn for_stage(&self) -> Option<MonitorHandle> {
+        Some(self.handles[self.screens()?.stage].clone())
+    }
+
+    pub fn for_notes(&self) -> Option<MonitorHandle> {
+        Some(self.handles[self.screens()?.notes?].clone())
+    }
 }
 
 /// As much of `wanted` as fits on the monitor.
@@ -44,7 +85,7 @@ pub fn refresh_period(window: &Window) -> Duration {
 }
 
 pub fn remember_placement(window: &Window, settings: &mut Settings) {
-    if window.fullscreen().is_some() {
+    if platform::is_fullscreen(window) {
         return;
     }
     settings.maximised = window.is_maximized();

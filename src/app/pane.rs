@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use winit::event::WindowEvent;
 use winit::window::Window;
 
+use super::held_keys::HeldKeys;
 use super::painter::Painter;
 use crate::gpu::{Gpu, size_of_view};
 use crate::render::FlashGuard;
@@ -18,6 +20,7 @@ pub struct Pane {
     surface: Option<wgpu::Surface<'static>>,
     is_configured: bool,
     guard: Option<FlashGuard>,
+    held_keys: HeldKeys,
     pub window: Arc<Window>,
 }
 
@@ -30,12 +33,22 @@ impl Pane {
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         configuration.format =
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        // The automatic choice tears on a late frame, and at slow speeds every frame is late.
+        configuration.present_mode = wgpu::PresentMode::Fifo;
         let painter = Painter::new(gpu, configuration.format);
         let (scale, most_side) = (Some(window.scale_factor() as f32), Some(gpu.max_texture_side() as usize));
         let input =
             egui_winit::State::new(painter.context.clone(), egui::ViewportId::ROOT, &window, scale, None, most_side);
-        Ok(Self { painter, input, configuration, surface: Some(surface), is_configured: false, guard: None, window })
+        Ok(Self {
+            painter,
+            input,
+            configuration,
+            surface: Some(surface),
+            is_configured: false,
+            guard: None,
+            held_keys: HeldKeys::default(),
+            window,
+        })
     }
 
     /// `None` while the window is minimised or has no area.
@@ -43,6 +56,18 @@ impl Pane {
         let size = self.window.inner_size();
         let size = [size.width, size.height].map(|side| side.min(gpu.max_texture_side()));
         (!size.contains(&0) && self.window.is_minimized() != Some(true)).then_some(size)
+    }
+
+    pub fn take_event(&mut self, mut event: WindowEvent) {
+        if let WindowEvent::KeyboardInput { event: stroke, .. } = &mut event {
+            let (key, meaning) = (stroke.physical_key, stroke.logical_key.clone());
+            stroke.logical_key = if stroke.state.is_pressed() {
+                self.held_keys.press(key, meaning, stroke.repeat)
+            } else {
+                self.held_keys.release(key, meaning)
+            };
+        }
+        let _ = self.input.on_window_event(&self.window, &event);
     }
 
     /// Runs the overlay, and returns how soon it wants to run again.

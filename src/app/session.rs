@@ -33,10 +33,22 @@ const LEAST_TIMED_WAIT: Duration = Duration::from_millis(40);
 /// Between tries at a window that cannot be drawn in, or looks at an open dialog.
 const RETRY: Duration = Duration::from_millis(100);
 
+/// Wayland sends a hidden window no redraws, so after this long a talk goes on without them.
+const PATIENCE_FOR_REDRAW: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Copy)]
+enum Turn {
+    Main,
+    Speaker,
+    Unseen,
+}
+
 pub struct Session {
     pub viewer: Viewer,
     pub desktop: Desktop,
-    pub next_frame: Option<Instant>,
+    next_frame: Option<Instant>,
+    /// When to stop waiting for a frame that has been asked for.
+    overdue_at: Option<Instant>,
     projector: Projector,
     overlay: Overlay,
     preferences: Preferences,
@@ -73,6 +85,7 @@ impl Session {
             projector: Projector::new(&desktop.gpu),
             desktop,
             next_frame: Some(now),
+            overdue_at: None,
             overlay: Overlay::default(),
             preferences: Preferences::new(config_folder(), settings),
             last_frame: now,
@@ -89,6 +102,20 @@ impl Session {
         self.next_frame = self.next_frame.into_iter().chain([self.last_frame + least]).min();
     }
 
+    /// Asks for a frame if one is due, and returns when to be called again.
+    pub fn keep_time(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<Option<Instant>> {
+        if self.overdue_at.take_if(|due| *due <= Instant::now()).is_some() {
+            self.guarded_frame(event_loop, Turn::Unseen)?;
+        }
+        if self.next_frame.take_if(|due| *due <= Instant::now()).is_some() {
+            self.desktop.request_redraw();
+            if self.viewer.stage.is_some() {
+                self.overdue_at.get_or_insert(Instant::now() + PATIENCE_FOR_REDRAW);
+            }
+        }
+        Ok(self.next_frame.into_iter().chain(self.overdue_at).min())
+    }
+
     pub fn handle(
         &mut self,
         event_loop: &ActiveEventLoop,
@@ -103,7 +130,9 @@ impl Session {
             return Ok(());
         };
         match event {
-            WindowEvent::RedrawRequested => return self.guarded_frame(event_loop, is_speaker),
+            WindowEvent::RedrawRequested => {
+                return self.guarded_frame(event_loop, if is_speaker { Turn::Speaker } else { Turn::Main });
+            }
             WindowEvent::CloseRequested if is_speaker => {
                 self.viewer.apply(Request::ToggleSpeakerWindow);
                 desktop.request_redraw();
@@ -118,7 +147,7 @@ impl Session {
                 pane.window.request_redraw();
             }
             _ => {
-                let _ = pane.input.on_window_event(&pane.window, event);
+                pane.take_event(event.clone());
                 pane.window.request_redraw();
                 if !is_speaker && matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
                     desktop.gpu.set_display(monitors::refresh_period(&pane.window));
@@ -129,15 +158,15 @@ impl Session {
     }
 
     /// Whatever goes wrong in a frame, the show must go on.
-    fn guarded_frame(&mut self, event_loop: &ActiveEventLoop, is_speaker: bool) -> anyhow::Result<()> {
+    fn guarded_frame(&mut self, event_loop: &ActiveEventLoop, turn: Turn) -> anyhow::Result<()> {
         if self.lose_device_at.take_if(|due| *due <= Instant::now()).is_some() {
             self.desktop.gpu.report(Fault::Lost("on request".into()));
         }
         let outcome = catching(|| {
-            if is_speaker {
-                self.speaker_frame()
-            } else {
-                self.frame()
+            match turn {
+                Turn::Main => self.frame(),
+                Turn::Speaker => self.speaker_frame(),
+                Turn::Unseen => self.tick_unseen(),
             }
             Ok(())
         });
@@ -154,10 +183,22 @@ impl Session {
         Ok(())
     }
 
+    /// Keeps the scenes, the clocks and the speaker's window going while the stage is hidden.
+    fn tick_unseen(&mut self) {
+        if self.viewer.stage.is_none() {
+            return;
+        }
+        let now = Instant::now();
+        self.viewer.tick((now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64());
+        self.desktop.speaker.iter_mut().for_each(|speaker| speaker.keep_up(&self.viewer, false));
+        self.schedule_frame(RETRY, false);
+    }
+
     fn frame(&mut self) {
+        self.overdue_at = None;
         let Self { viewer, desktop, projector, overlay, .. } = self;
         let Desktop { main: Some(pane), instance, gpu, .. } = desktop else { return };
-        let Some(size) = pane.size(gpu) else { return };
+        let Some(size) = pane.size(gpu) else { return self.tick_unseen() };
         let started = Instant::now();
         let seconds = (started - std::mem::replace(&mut self.last_frame, started)).as_secs_f64();
         viewer.resize(size.map(f64::from));
@@ -214,7 +255,7 @@ impl Session {
         let Desktop { speaker: Some(speaker), instance, gpu, .. } = &mut self.desktop else { return };
         if speaker.frame(instance, gpu, &self.viewer).apply_to(&mut self.viewer) {
             speaker.pane.window.request_redraw();
-            self.desktop.request_redraw();
+            self.next_frame = Some(Instant::now());
         }
     }
 

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod doctor;
 mod kernel;
 mod options;
 mod patterns;
@@ -45,6 +46,12 @@ enum Command {
     Present(present::Arguments),
     /// Play Phutball, or analyse a position
     Phutball(phutball::Arguments),
+    /// Report the GPU, monitors and helpers, with advice for a talk
+    Doctor(doctor::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    WriteManual { folder: PathBuf },
     #[command(hide = true)]
     DescribeKernel(kernel::Arguments),
 }
@@ -69,6 +76,12 @@ fn with_better_advice(error: clap::Error) -> clap::Error {
     cli.error(clap::error::ErrorKind::InvalidSubcommand, advice)
 }
 
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "lifescope", &mut script);
+    terminal::print(String::from_utf8(script)?)
+}
+
 pub fn main() -> ExitCode {
     terminal::start_logging();
     let Cli { command, view, rules } = Cli::try_parse().unwrap_or_else(|error| with_better_advice(error).exit());
@@ -81,6 +94,9 @@ pub fn main() -> ExitCode {
         Some(Command::Patterns(arguments)) => patterns::execute(&arguments),
         Some(Command::Present(arguments)) => present::execute(arguments),
         Some(Command::Phutball(arguments)) => phutball::execute(arguments),
+        Some(Command::Doctor(arguments)) => doctor::execute(&arguments),
+        Some(Command::Completions { shell }) => print_completions(shell),
+        Some(Command::WriteManual { folder }) => clap_mangen::generate_to(Cli::command(), folder).map_err(Into::into),
         Some(Command::DescribeKernel(arguments)) => kernel::execute(&arguments),
     };
     let is_closed_pipe = |error: &anyhow::Error| {

@@ -4,16 +4,23 @@ use std::path::Path;
 
 use super::read::{Checked, read};
 use super::scene::Deck;
+use crate::pattern::golly::Showpiece;
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
+}
+
+fn built_in_talk() -> String {
+    let has_golly = Showpiece::with_id("metapixel-galaxy").and_then(Showpiece::path).is_some();
+    let scene = if has_golly { include_str!("../../assets/talk-golly.toml") } else { "" };
+    include_str!("../../assets/talk.toml").replace("# Life in Life comes here, if Golly is installed.", scene)
 }
 
 /// Reads a deck file, or with `None` the built-in talk.
 pub fn open(path: Option<&Path>) -> anyhow::Result<Checked> {
     Ok(match path {
         Some(path) => read(&crate::storage::read_text(path)?, folder_of(path)),
-        None => read(include_str!("../../assets/talk.toml"), Path::new("/built-in")),
+        None => read(&built_in_talk(), Path::new("/built-in")),
     })
 }
 

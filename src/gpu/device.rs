@@ -12,6 +12,7 @@ use super::kernels::Kernel;
 use super::launch::{KernelCache, Launch, Resource};
 use super::pacing::Pacing;
 use super::profile::Profile;
+use super::relay::Relay;
 use super::shape::Shape;
 use crate::life::{Rule, Size};
 
@@ -43,6 +44,7 @@ pub struct Gpu {
     frame: Arc<AtomicU64>,
     /// Held shared to submit, and alone to configure a surface, which fails if the queue is busy.
     gate: Arc<RwLock<()>>,
+    pub(super) relay: Option<Arc<Relay>>,
     pipelines: Arc<Pipelines>,
     info: Arc<wgpu::AdapterInfo>,
     fault: Arc<OnceLock<Fault>>,
@@ -54,6 +56,8 @@ pub fn new_instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -
     descriptor.display = display;
     // Checking indirect arguments would double the dispatches of a sparse pass; `tally.wgsl` keeps them in range.
     descriptor.flags = wgpu::InstanceFlags::empty();
+    // Windows would page a world that is too large, and not refuse it.
+    descriptor.memory_budget_thresholds.for_resource_creation = cfg!(windows).then_some(90);
     wgpu::Instance::new(descriptor.with_env())
 }
 
@@ -65,6 +69,17 @@ fn least_lanes(info: &wgpu::AdapterInfo) -> u32 {
     // Metal does not tell, so wgpu gives the least of any Mac.
     let is_apple = info.backend == wgpu::Backend::Metal && info.name.starts_with("Apple");
     if is_apple { 32 } else { info.subgroup_min_size }
+}
+
+/// With their drivers, the best first.
+pub fn list_adapters(instance: &wgpu::Instance) -> Vec<String> {
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut infos: Vec<_> = adapters.iter().map(wgpu::Adapter::get_info).collect();
+    infos.sort_by_key(rank);
+    infos
+        .iter()
+        .map(|info| format!("{}, {}", describe(info), [&*info.driver, &*info.driver_info].join(" ").trim()))
+        .collect()
 }
 
 /// Lower is better.
@@ -140,6 +155,7 @@ impl Gpu {
             ..Default::default()
         });
         Ok(Self {
+            relay: (info.backend == wgpu::Backend::Metal).then(|| Arc::new(Relay::new(&device, &queue))),
             sampler,
             adapter,
             device,
@@ -255,11 +271,22 @@ impl Gpu {
 
     /// Records commands and submits them.
     pub fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Ticket {
+        self.submit_witnessed(label, None, record)
+    }
+
+    /// With a relay, the last bytes of `witness` tell whether every submission so far has run.
+    pub(super) fn submit_witnessed(
+        &self,
+        label: &str,
+        witness: Option<&wgpu::Buffer>,
+        record: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> Ticket {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
         let is_done = Arc::new(AtomicBool::new(false));
         let flag = is_done.clone();
         encoder.on_submitted_work_done(move || flag.store(true, Ordering::Release));
+        let _turn = self.relay.as_ref().map(|relay| relay.hand_on(&mut encoder, witness));
         let commands = encoder.finish();
         let _gate = self.gate.read();
         Ticket { index: self.queue.submit([commands]), is_done }

@@ -10,6 +10,7 @@ mod launch;
 mod pacing;
 mod profile;
 mod readback;
+mod relay;
 mod shader;
 mod shape;
 mod solid_kernels;
@@ -18,7 +19,7 @@ mod stages;
 pub mod tests;
 mod uniform;
 
-pub use device::{Gpu, Ticket, new_instance};
+pub use device::{Gpu, Ticket, list_adapters, new_instance};
 pub use devices::Devices;
 pub use error::{Fault, GpuError};
 pub use fragment::{FragmentPass, Module, Shading, begin_pass, size_of_view};

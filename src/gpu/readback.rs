@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::device::{Gpu, Ticket};
 use super::error::Fault;
+use super::relay::TOKEN;
 
 pub struct Readback {
     pub ticket: Ticket,
@@ -14,8 +15,9 @@ pub struct Readback {
 
 impl Readback {
     fn start(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Self {
+        let size = size + if gpu.relay.is_some() { TOKEN.len() as u64 } else { 0 };
         let buffer = gpu.buffer("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        let ticket = gpu.submit("readback", |encoder| copy(encoder, &buffer));
+        let ticket = gpu.submit_witnessed("readback", Some(&buffer), |encoder| copy(encoder, &buffer));
         let outcome = Arc::new(OnceLock::new());
         let report = outcome.clone();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = report.set(result.is_ok()));
@@ -60,7 +62,13 @@ impl Readback {
         }
         gpu.check()?;
         match self.buffer.get_mapped_range(..) {
-            Ok(bytes) if self.outcome.get() == Some(&true) => Ok(reader(&bytes)),
+            Ok(bytes) if self.outcome.get() == Some(&true) => {
+                let token = if gpu.relay.is_some() { &TOKEN[..] } else { &[] };
+                bytes
+                    .strip_suffix(token)
+                    .map(reader)
+                    .ok_or_else(|| gpu.report(Fault::Lost("some of its work failed".into())))
+            }
             _ => Err(gpu.report(Fault::Lost("a readback failed".into()))),
         }
     }

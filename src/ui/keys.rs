@@ -62,6 +62,7 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(STAGE, PLAIN, &[Key::B, Key::Period], StageAction::Blank, "Blank the screen"),
         bind(STAGE, PLAIN, &[Key::L], StageAction::Spotlight, "Spotlight"),
         bind(STAGE, PLAIN, &[Key::W], Request::ToggleSpeakerWindow, "Speaker's window"),
+        bind(STAGE, PLAIN, &[Key::X], Request::SwapScreens, "Swap the screens"),
         bind(STAGE, PLAIN, &[Key::Q], StageAction::End, "End the talk (twice)"),
         bind(STAGE, PLAIN, &[Key::Y], StageAction::ConfirmEnd, "Confirm the end"),
         bind(PHUTBALL, PLAIN, &[Key::Enter, Key::Space], GameAction::Confirm, "Confirm the jumps or the coins"),
@@ -92,7 +93,7 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(WATCHING, PLAIN, &[Key::F], LookAction::Fit, "Fit"),
         bind(WATCHING, SHIFT, &[Key::F], Switch::Follow, "Follow the pattern, or one object"),
         bind(LIFE, PLAIN, &[Key::J], HuntAction::VisitNext, "Fly to the next find"),
-        bind(LIFE, PLAIN, &[Key::B], HuntAction::WatchBirth, "Watch the marked object's birth"),
+        bind(LIFE, PLAIN, &[Key::B], HuntAction::WatchBirth, "Where did it come from? Its birth"),
         bind(LIFE, PLAIN, &[Key::L], LookAction::FlyToLiveliest, "Fly to the liveliest place"),
         bind(LIFE, PLAIN, &[Key::A], Switch::Activity, "Activity view"),
         bind(LIFE, PLAIN, &[Key::G], Switch::Glow, "Glow"),
@@ -151,7 +152,7 @@ impl Binding {
             && (!is_letter || held.shift == self.modifiers.shift && !held.alt)
     }
 
-    /// Whether holding the key down does it again. `+` must: if Shift comes up first, egui takes it to be held still.
+    /// Whether holding the key down does it again.
     fn repeats(&self) -> bool {
         use TimeAction::{Faster, Slower, StepBack, StepForward};
         matches!(

@@ -9,7 +9,7 @@ use super::widgets::{choice, section, switch};
 use super::{Actions, keys};
 use crate::deck::Place;
 use crate::view::Theme;
-use crate::viewer::{Stage, StageAction, Switch, TimeAction, Viewer};
+use crate::viewer::{Request, Stage, StageAction, Switch, TimeAction, Viewer};
 use crate::words::grouped;
 
 /// With fewer seconds left, the countdown changes colour.
@@ -69,6 +69,7 @@ fn controls(ui: &mut Ui, viewer: &Viewer, stage: &Stage, actions: &mut Actions) 
     actions.on(ui.button(if viewer.pace.is_running { "Pause" } else { "Run" }), TimeAction::ToggleRun);
     actions.on(choice(ui, stage.is_blank, "Blank"), StageAction::Blank);
     actions.on(choice(ui, stage.has_spotlight, "Spotlight"), StageAction::Spotlight);
+    actions.on(ui.button("Swap screens"), Request::SwapScreens);
     actions.on(ui.button("Reset timer"), StageAction::ResetTimer);
     actions.on(switch(ui, viewer.flash_safety, "Flash safety"), Switch::FlashSafety);
     if viewer.shows_world() {

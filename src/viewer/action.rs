@@ -236,6 +236,7 @@ pub enum Request {
     Screenshot,
     OpenSpeakerWindow,
     ToggleSpeakerWindow,
+    SwapScreens,
     Quit,
 }
 

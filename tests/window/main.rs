@@ -1,15 +1,16 @@
 //! The real window, under Xvfb and a window manager, driven with xdotool.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod desktop;
+mod screens;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::sync::Mutex;
+use std::process::Command;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use common::Scratch;
+use desktop::{Desktop, ONE_AT_A_TIME, until};
 
 /// Where things are in the default window of 1280×800.
 const RULE_BUTTON: (u32, u32) = (804, 28);
@@ -18,136 +19,6 @@ const RULE_FIELD: (u32, u32) = (1050, 78);
 const OPEN_FIELD: (u32, u32) = (1050, 130);
 const SAVE_FIELD: (u32, u32) = (1050, 239);
 const FIRST_STAMP_BUTTON: (u32, u32) = (1220, 206);
-
-/// Two software-drawn windows at once would starve each other.
-static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-
-struct Desktop {
-    scratch: Scratch,
-    display: String,
-    window: String,
-    /// The program last.
-    processes: Vec<Child>,
-}
-
-fn until(what: &str, mut condition: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
-        sleep(Duration::from_millis(100));
-    }
-}
-
-impl Desktop {
-    fn open(arguments: &str) -> Self {
-        Self::open_on("1400x900x24", arguments)
-    }
-
-    fn open_on(screen: &str, arguments: &str) -> Self {
-        let scratch = Scratch::new();
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", screen, "-noreset", "-fbdir"]).arg(scratch.path(""));
-        let mut server =
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
-        let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut desktop = Self { scratch, display, window: String::new(), processes: vec![server] };
-        let manager = Command::new("openbox")
-            .env("DISPLAY", &desktop.display)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn();
-        desktop.processes.push(manager.expect("scripts/test installs openbox"));
-        until("the window manager is up", || !desktop.xdotool("get_num_desktops").is_empty());
-        desktop.launch(arguments);
-        desktop
-    }
-
-    fn launch(&mut self, arguments: &str) {
-        // A shell's background job ignores Ctrl-C, and would hand that on.
-        let mut program = self.scratch.command_through(&["env", "--default-signal"], arguments);
-        program
-            .env("DISPLAY", &self.display)
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .stderr(fs::File::create(self.scratch.path("log")).unwrap());
-        self.processes.push(program.spawn().unwrap());
-        until("the window opens", || {
-            // Openbox can leave a request that came while it started unread until the next one arrives.
-            self.xdotool("set_desktop 0");
-            self.window = self.xdotool("search --onlyvisible --name .-.Lifescope");
-            !self.window.is_empty()
-        });
-        self.send(&format!("windowactivate --sync {}", self.window));
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
-        String::from_utf8_lossy(&output.expect("scripts/test installs xdotool").stdout).trim().into()
-    }
-
-    /// Leaves time for a few slow frames.
-    fn send(&self, arguments: &str) {
-        self.xdotool(arguments);
-        sleep(Duration::from_millis(600));
-    }
-
-    fn click(&self, (x, y): (u32, u32)) {
-        self.send(&format!("mousemove --window {} {x} {y}", self.window));
-        self.send("click 1");
-    }
-
-    fn enter(&self, field: (u32, u32), text: &str) {
-        self.click(field);
-        self.send("key ctrl+a");
-        self.send(&format!("type {text}"));
-        self.send("key Return");
-    }
-
-    fn expect_title(&self, part: &str) {
-        until(&format!("the title has {part}"), || {
-            self.xdotool(&format!("getwindowname {}", self.window)).contains(part)
-        });
-    }
-
-    fn expect_size(&self, size: &str) {
-        until(&format!("the window is {size}"), || {
-            self.xdotool(&format!("getwindowgeometry {}", self.window)).contains(size)
-        });
-    }
-
-    fn screen(&self) -> Vec<u8> {
-        fs::read(self.scratch.path("Xvfb_screen0")).unwrap()
-    }
-
-    fn changed_bytes(&self) -> usize {
-        let before = self.screen();
-        sleep(Duration::from_millis(700));
-        before.iter().zip(self.screen()).filter(|(before, after)| *before != after).count()
-    }
-
-    fn expect_motion(&self) {
-        until("the cells move", || self.changed_bytes() > 20_000);
-    }
-
-    fn expect_clean_exit(&mut self) {
-        let program = self.processes.last_mut().unwrap();
-        until("the program ends", || program.try_wait().unwrap().is_some());
-        assert!(program.wait().unwrap().success());
-    }
-
-    fn log(&self) -> String {
-        fs::read_to_string(self.scratch.path("log")).unwrap()
-    }
-}
-
-impl Drop for Desktop {
-    fn drop(&mut self) {
-        eprintln!("{}", self.log());
-        for process in self.processes.iter_mut().rev() {
-            let _ = process.kill();
-            let _ = process.wait();
-        }
-    }
-}
 
 #[test]
 fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
@@ -208,22 +79,39 @@ fn a_gun_is_found_and_stamped_an_eater_drawn_and_the_world_saved_and_reopened() 
 #[test]
 fn a_clicker_goes_through_the_whole_talk_and_back_and_stays_on_stage() {
     let _turn = ONE_AT_A_TIME.lock();
-    let count = include_str!("../assets/talk.toml").matches("[[scene]]").count();
+    let talk = [include_str!("../../assets/talk.toml"), include_str!("../../assets/talk-golly.toml")].concat();
+    let count = talk.matches("[[scene]]").count();
     let mut desktop = Desktop::open("present");
     desktop.expect_title(&format!("1/{count} "));
-    let forwards = (2..=count).chain([count]).map(|scene| ("Next", scene));
-    for (key, scene) in forwards.chain((1..count).rev().chain([1]).map(|scene| ("Prior", scene))) {
-        desktop.send(&format!("key {key}"));
-        desktop.expect_title(&format!("{scene}/{count} "));
-        if scene % 7 == 0 {
-            desktop.send("key Escape F5 shift+F5 F11 s u b");
+    let click = |key: &str| {
+        let before = desktop.title();
+        desktop.xdotool(&format!("key {key}"));
+        let mut title = String::new();
+        until(&format!("the talk goes on from {before}"), || {
+            title = desktop.title();
+            title != before && !title.starts_with("Loading")
+        });
+        // Any sooner, the next click would be a bounce.
+        sleep(Duration::from_millis(450));
+        title
+    };
+    let mut titles = vec![desktop.title()];
+    while !titles[titles.len() - 1].starts_with(&format!("{count}/{count} All of it, one rule, step 1")) {
+        titles.push(click("Next"));
+        if titles.len() % 20 == 0 {
+            desktop.send("key Escape F5 shift+F5 F11 s u x b");
             desktop.expect_title("(blank)");
             until("the screen is black", || {
                 desktop.screen().iter().rev().take(1400 * 890 * 4).all(|byte| matches!(byte, 0 | 255))
             });
             desktop.send("key period");
+            until("the talk is back", || !desktop.title().contains("(blank)"));
         }
         desktop.expect_size("1400x900");
+    }
+    assert!(titles.len() > count + talk.matches("[[scene.step]]").count());
+    for expected in titles.iter().rev().skip(1) {
+        assert_eq!(click("Prior"), *expected);
     }
     desktop.expect_motion();
     desktop.send("key w");

@@ -1,6 +1,7 @@
 mod catalogue;
 mod census;
 mod fate;
+mod gates;
 
 use crate::engine::{Edit, Setup, World, new_world};
 use crate::gpu::tests::gpu;

@@ -137,6 +137,6 @@ mod tests {
     #[test]
     fn the_built_in_talk_is_whole_and_has_notes() {
         let deck = crate::deck::open_whole(None).unwrap();
-        assert!(deck.scenes.len() >= 12 && deck.scenes.iter().all(|scene| scene.notes.len() > 80));
+        assert!(deck.scenes.len() >= 24 && deck.scenes.iter().all(|scene| scene.notes.len() > 80));
     }
 }

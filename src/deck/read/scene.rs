@@ -56,8 +56,11 @@ fn game(fields: &mut Fields<'_>, folder: &Path) -> Option<GameScene> {
         (Some(plays), _) => {
             Ok(plays.then(|| Game::new(Position::standard(), removal.unwrap_or_default(), Side::Bottom)))
         }
+        (_, Some(text)) if text.contains('\n') => {
+            phutball::read_game(text, removal).map(Some).map_err(|(line, cause)| format!("on its line {line}, {cause}"))
+        }
         (_, Some(path)) => phutball::open(&folder.join(path), removal).map(Some).map_err(|error| format!("{error:#}")),
-        _ => Err("expected true, or the path of a position or game".into()),
+        _ => Err("expected true, or a position or game, or its path".into()),
     });
     Some(GameScene { game: game??, players })
 }

@@ -126,7 +126,8 @@ fn a_soup_is_the_flat_one_of_its_layers_and_keeps_its_symmetry() {
     let layered: States = flat.iter().map(|(cell, state)| ([cell.x, cell.y % 9, cell.y / 9], state)).collect();
     assert_eq!(states(&soup_world(&gpu(), rule, space, WorldOptions::default())), layered);
 
-    let moves: [(Symmetry, fn([i64; 3]) -> [i64; 3]); 5] = [
+    type Map = fn([i64; 3]) -> [i64; 3];
+    let moves: [(Symmetry, Map); 5] = [
         (Symmetry::C2, |[x, y, z]| [36 - x, 8 - y, z]),
         (Symmetry::C4, |[x, y, z]| [22 - y, x - 14, z]),
         (Symmetry::D2, |[x, y, z]| [36 - x, y, z]),

@@ -1,0 +1,147 @@
+//! An X server with a window manager, and the program on it.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::common::Scratch;
+
+/// Two software-drawn windows at once would starve each other.
+pub static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+pub struct Desktop {
+    pub scratch: Scratch,
+    pub display: String,
+    pub window: String,
+    /// The program last.
+    pub processes: Vec<Child>,
+}
+
+pub fn until(what: &str, mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+impl Desktop {
+    pub fn open(arguments: &str) -> Self {
+        Self::open_on("1400x900x24", arguments)
+    }
+
+    pub fn open_on(screen: &str, arguments: &str) -> Self {
+        let mut desktop = Self::empty(screen);
+        desktop.launch(arguments);
+        desktop
+    }
+
+    pub fn empty(screen: &str) -> Self {
+        let scratch = Scratch::new();
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", screen, "-noreset", "-fbdir"]).arg(scratch.path(""));
+        let mut server =
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
+        let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let mut desktop = Self { scratch, display, window: String::new(), processes: vec![server] };
+        let manager = Command::new("openbox")
+            .env("DISPLAY", &desktop.display)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        desktop.processes.push(manager.expect("scripts/test installs openbox"));
+        until("the window manager is up", || !desktop.xdotool("get_num_desktops").is_empty());
+        desktop
+    }
+
+    pub fn launch(&mut self, arguments: &str) {
+        // A shell's background job ignores Ctrl-C, and would hand that on.
+        let mut program = self.scratch.command_through(&["env", "--default-signal"], arguments);
+        program
+            .env("DISPLAY", &self.display)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .stderr(fs::File::create(self.scratch.path("log")).unwrap());
+        self.processes.push(program.spawn().unwrap());
+        until("the window opens", || {
+            // Openbox can leave a request that came while it started unread until the next one arrives.
+            self.xdotool("set_desktop 0");
+            self.window = self.xdotool("search --onlyvisible --name .-.Lifescope");
+            !self.window.is_empty()
+        });
+        self.send(&format!("windowactivate --sync {}", self.window));
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8_lossy(&output.expect("scripts/test installs xdotool").stdout).trim().into()
+    }
+
+    /// Leaves time for a few slow frames.
+    pub fn send(&self, arguments: &str) {
+        self.xdotool(arguments);
+        sleep(Duration::from_millis(600));
+    }
+
+    pub fn click(&self, (x, y): (u32, u32)) {
+        self.send(&format!("mousemove --window {} {x} {y}", self.window));
+        self.send("click 1");
+    }
+
+    pub fn enter(&self, field: (u32, u32), text: &str) {
+        self.click(field);
+        self.send("key ctrl+a");
+        self.send(&format!("type {text}"));
+        self.send("key Return");
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    pub fn expect_title(&self, part: &str) {
+        until(&format!("the title has {part}"), || self.title().contains(part));
+    }
+
+    pub fn expect_size(&self, size: &str) {
+        until(&format!("the window is {size}"), || {
+            self.xdotool(&format!("getwindowgeometry {}", self.window)).contains(size)
+        });
+    }
+
+    pub fn screen(&self) -> Vec<u8> {
+        fs::read(self.scratch.path("Xvfb_screen0")).unwrap()
+    }
+
+    pub fn changed_bytes(&self) -> usize {
+        let before = self.screen();
+        sleep(Duration::from_millis(700));
+        before.iter().zip(self.screen()).filter(|(before, after)| *before != after).count()
+    }
+
+    pub fn expect_motion(&self) {
+        until("the cells move", || self.changed_bytes() > 20_000);
+    }
+
+    pub fn expect_clean_exit(&mut self) {
+        let program = self.processes.last_mut().unwrap();
+        until("the program ends", || program.try_wait().unwrap().is_some());
+        assert!(program.wait().unwrap().success());
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.scratch.path("log")).unwrap()
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        eprintln!("{}", self.log());
+        for process in self.processes.iter_mut().rev() {
+            let _ = process.kill();
+            let _ = process.wait();
+        }
+    }
+}

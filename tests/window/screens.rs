@@ -1,0 +1,97 @@
+//! The window, and a talk on two outputs, under Wayland.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use crate::desktop::{Desktop, ONE_AT_A_TIME, until};
+
+/// Each scene is one plain colour, which the notes show only in small.
+const DECK: &str = "fade = 0\ncolours = { background = '#b02030', accent = '#fff' }\n\
+                    [[scene]]\nlayout = 'text'\ntitle = 'One'\n[[scene]]\nsize = 8\ndensity = 0\ntheme = 'projector-light'";
+
+const SCREEN: &str = "1400x600x24";
+
+#[derive(Debug, PartialEq)]
+enum Shown {
+    Red,
+    White,
+    Other,
+}
+
+impl Desktop {
+    /// What most of each half of the screen is.
+    fn halves(&self) -> [Shown; 2] {
+        let screen = self.screen();
+        let pixels = screen[screen.len() - 1400 * 600 * 4..].as_chunks::<4>().0;
+        [0, 1].map(|half| {
+            let own =
+                || pixels.iter().enumerate().filter(|(index, _)| index % 1400 / 700 == half).map(|(_, pixel)| pixel);
+            let fills = |is_it: fn(&&[u8; 4]) -> bool| own().filter(is_it).count() > 700 * 600 / 2;
+            match () {
+                () if fills(|[blue, green, red, _]| [*red, *green, *blue] == [0xb0, 0x20, 0x30]) => Shown::Red,
+                () if fills(|[blue, green, red, _]| *red.min(green).min(blue) > 200) => Shown::White,
+                () => Shown::Other,
+            }
+        })
+    }
+
+    fn expect_halves(&self, expected: [Shown; 2]) {
+        until(&format!("the halves are {expected:?}"), || self.halves() == expected);
+    }
+
+    /// Its outputs are windows of the X server, side by side.
+    fn start_weston(&mut self) {
+        fs::write(self.scratch.path("weston.ini"), "[shell]\npanel-position=none\nstartup-animation=none\n").unwrap();
+        let mut weston = Command::new("weston");
+        weston.args(
+            "--backend=x11-backend.so --use-pixman --output-count=2 --width=690 --height=560 --socket=test".split(' '),
+        );
+        weston
+            .env("DISPLAY", &self.display)
+            .env("XDG_RUNTIME_DIR", self.scratch.path(""))
+            .env("XDG_CONFIG_HOME", self.scratch.path(""));
+        self.processes
+            .push(weston.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("scripts/test installs weston"));
+        for (output, x) in [(0, 0), (1, 705)] {
+            until("Weston has its outputs", || {
+                self.xdotool("set_desktop 0");
+                self.window = self.xdotool(&format!("search --onlyvisible --name screen{output}"));
+                !self.window.is_empty() && self.scratch.path("test").exists()
+            });
+            self.send(&format!("windowmove {0} {x} 0 windowactivate --sync {0}", self.window));
+        }
+    }
+
+    fn on_wayland(&self, arguments: &str) -> Command {
+        let mut program = self.scratch.command(arguments);
+        program.env("WAYLAND_DISPLAY", "test").stderr(fs::File::create(self.scratch.path("log")).unwrap());
+        program
+    }
+}
+
+#[test]
+fn under_weston_a_soup_runs_and_a_talk_takes_one_output_and_its_notes_the_other() {
+    let _turn = ONE_AT_A_TIME.lock();
+    let mut desktop = Desktop::empty(SCREEN);
+    desktop.start_weston();
+    let report = String::from_utf8(desktop.on_wayland("doctor").output().unwrap().stdout).unwrap();
+    assert!(report.contains("Wayland") && report.contains("for the notes"), "{report}");
+
+    desktop.processes.push(desktop.on_wayland("--size 256 --fullscreen").spawn().unwrap());
+    desktop.expect_motion();
+    desktop.send("key h");
+    desktop.send("type quit");
+    desktop.send("key Return");
+    desktop.expect_clean_exit();
+
+    fs::write(desktop.scratch.path("deck.toml"), DECK).unwrap();
+    desktop.processes.push(desktop.on_wayland("present deck.toml").spawn().unwrap());
+    desktop.expect_halves([Shown::Other, Shown::Red]);
+    desktop.send("key x");
+    desktop.expect_halves([Shown::Red, Shown::Other]);
+    desktop.send("key Next");
+    desktop.expect_halves([Shown::White, Shown::Other]);
+    desktop.send("key q");
+    desktop.send("key q");
+    desktop.expect_clean_exit();
+}
