@@ -253,6 +253,9 @@ fn a_table_comes_back_from_a_saved_pattern_whatever_its_file_was_called() {
     }
     assert!(fs::read_to_string(scratch.path("next.rle")).unwrap().contains("1 9 8 7"));
 
+    fs::write(scratch.path("LOUD.RULE"), table).unwrap();
+    assert_eq!(scratch.json("run o2bo! -g 1 --rule LOUD.RULE")["rule"], "LOUD");
+
     fs::write(scratch.path("rules/WireWorld.rule"), "@RULE WireWorld\n@TABLE\nbroken").unwrap();
     assert_eq!(scratch.json("run wireworld-counter --rules rules -g 1")["rule"], "WireWorld");
 }

@@ -6,7 +6,7 @@ use anyhow::ensure;
 use rustc_hash::FxHashMap;
 
 use super::board::{Group, Law};
-use super::groups::{Groups, Members};
+use super::groups::{FIRE_REACH, Groups, Members};
 use super::growth::growing;
 use super::object::Object;
 use super::recogniser::{MOST_CELLS, Recogniser};
@@ -83,8 +83,10 @@ impl Survey {
         }
         survey.forget_joined();
         if !is_burning {
-            survey.groups.fires(&survey.fragments).into_iter().for_each(|fire| survey.mend_fire(&fire));
-            survey.forget_joined();
+            for reach in [FIRE_REACH, 2 * FIRE_REACH] {
+                survey.groups.fires(&survey.fragments, reach).into_iter().for_each(|fire| survey.mend_fire(&fire));
+                survey.forget_joined();
+            }
         }
         Ok(survey)
     }

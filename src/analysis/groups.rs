@@ -12,7 +12,7 @@ use crate::life::{Cells, Point, Rect};
 const SQUARE_POWER: u32 = 4;
 
 /// Pieces this close belong to one fire, as the halves of a gun do. What is at rest this close goes with it.
-const FIRE_REACH: i64 = 20;
+pub const FIRE_REACH: i64 = 20;
 
 /// Some groups by their indices, each with the shift that brings it to the same side of any seam.
 pub type Members = BTreeMap<usize, Point>;
@@ -103,13 +103,13 @@ impl Groups {
     }
 
     /// Each fire with its surroundings, unless it is too large. `fragments` are the groups that do not repeat.
-    pub fn fires(&self, fragments: &[usize]) -> Vec<Members> {
+    pub fn fires(&self, fragments: &[usize], reach: i64) -> Vec<Members> {
         let mut left: BTreeSet<usize> = fragments.iter().copied().collect();
         let mut fires = Vec::new();
         while let Some(first) = left.pop_first() {
             let mut area = bounds(&self.all[first]);
             loop {
-                let members = self.within(area.grown(FIRE_REACH));
+                let members = self.within(area.grown(reach));
                 let before = area;
                 for (member, shift) in members.iter().filter(|(member, _)| left.remove(member)) {
                     area = area.union(bounds(&self.all[*member]).moved(*shift));

@@ -1,8 +1,7 @@
 //! Looks among the last fires of a soup for one that, left alone, would never stop growing.
 
 use super::board::Group;
-use super::groups::Groups;
-
+use super::groups::{FIRE_REACH, Groups};
 use crate::engine::{Edit, Setup, Supply, new_tree_world};
 use crate::gpu::GpuError;
 use crate::job::Progress;
@@ -46,7 +45,7 @@ fn course_of(fire: &Group, rule: Rule) -> Result<Course, GpuError> {
 pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Progress) -> Vec<Group> {
     let rule = rule.unmarked().unwrap_or(*rule);
     let (mut growing, mut explosions) = (Vec::new(), 0);
-    for fire in groups.fires(fragments).iter().map(|members| groups.cells_of(members)) {
+    for fire in groups.fires(fragments, FIRE_REACH).iter().map(|members| groups.cells_of(members)) {
         match course_of(&fire, rule) {
             Ok(Course::Grows) => growing.push(fire),
             // In Life no mere fire gets so large.

@@ -1,7 +1,7 @@
 //! The windows and their device, and what the viewer asks of the desktop: fullscreen, dialogs and the clipboard.
 
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use winit::event_loop::ActiveEventLoop;
@@ -22,6 +22,9 @@ use crate::viewer::{Request, Viewer};
 const RECONNECT_TRIES: u32 = 20;
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 
+/// Desktops do not move a fullscreen window, so the stage leaves full screen for this long when it changes screens.
+const MOVING: Duration = Duration::from_millis(300);
+
 const SPEAKER_SIZE: [u32; 2] = [1180, 760];
 
 pub struct Desktop {
@@ -37,6 +40,7 @@ pub struct Desktop {
     monitors: Monitors,
     /// Whether a talk wants a screen to itself.
     is_staged: bool,
+    arrange_at: Option<Instant>,
     dialog: Option<Dialog>,
     /// Held for as long as a talk lasts, by a thread of its own.
     keeps_awake: Option<mpsc::Sender<()>>,
@@ -73,9 +77,11 @@ fn connect(
 impl Desktop {
     pub fn open(event_loop: &ActiveEventLoop, launch: &Launch, settings: &Settings) -> anyhow::Result<Self> {
         let monitors = Monitors::new(event_loop, launch.monitor);
-        let asked_for = monitors.asked_for();
+        let asked_for = if launch.is_talk { monitors.for_stage() } else { monitors.asked_for() };
         let mut attributes = platform::new_window("Lifescope", event_loop).with_maximized(settings.maximised);
-        if let Some(monitor) = &asked_for {
+        if launch.is_talk || launch.is_fullscreen {
+            attributes = platform::filling(asked_for.as_ref(), attributes, event_loop);
+        } else if let Some(monitor) = &asked_for {
             attributes = attributes.with_position(platform::corner_of(monitor));
         }
         let monitor = asked_for.or(event_loop.primary_monitor()).or(event_loop.available_monitors().next());
@@ -99,6 +105,7 @@ impl Desktop {
             adapter: launch.adapter.clone(),
             monitors,
             is_staged: false,
+            arrange_at: None,
             dialog: None,
             keeps_awake: None,
         })
@@ -115,8 +122,9 @@ impl Desktop {
         self.window.request_redraw();
     }
 
-    pub fn has_dialog(&self) -> bool {
-        self.dialog.is_some()
+    /// Whether something is under way that no event will announce.
+    pub fn is_waiting(&self) -> bool {
+        self.dialog.is_some() || self.arrange_at.is_some()
     }
 
     pub fn hide(&self) {
@@ -195,15 +203,17 @@ impl Desktop {
     }
 
     /// The notes close first, since the desktop may have moved them to where the room can see.
-    fn rearrange(&mut self, event_loop: &ActiveEventLoop) {
+    fn rearrange(&mut self) {
         self.speaker = None;
-        self.arrange(event_loop, true);
+        platform::leave_fullscreen(&self.window);
+        self.arrange_at = Some(Instant::now() + MOVING);
+        self.request_redraw();
     }
 
     fn open_speaker_window(&mut self, event_loop: &ActiveEventLoop) {
         let (own, attributes) = (self.monitors.for_notes(), platform::new_window("Speaker's notes", event_loop));
         let attributes = match &own {
-            Some(monitor) => platform::placed_on(monitor, attributes, event_loop),
+            Some(monitor) => platform::filling(Some(monitor), attributes, event_loop),
             None => attributes.with_window_level(WindowLevel::AlwaysOnTop),
         };
         let attributes = attributes.with_inner_size(fitted(SPEAKER_SIZE, own.or(self.monitors.for_stage())));
@@ -234,7 +244,7 @@ impl Desktop {
                 }
                 Request::SwapScreens if self.is_staged && self.monitors.for_notes().is_some() => {
                     self.monitors.is_swapped ^= true;
-                    self.rearrange(event_loop);
+                    self.rearrange();
                 }
                 Request::SwapScreens => {}
                 Request::Quit => self.is_closing = true,
@@ -242,7 +252,10 @@ impl Desktop {
         }
         if self.is_staged && self.monitors.is_due() && self.monitors.look(event_loop) {
             self.monitors.is_swapped = false;
-            self.rearrange(event_loop);
+            self.rearrange();
+        }
+        if self.arrange_at.take_if(|due| *due <= Instant::now()).is_some() && self.is_staged {
+            self.arrange(event_loop, true);
         }
         if is_talk {
             self.keeps_awake.get_or_insert_with(keep_awake);

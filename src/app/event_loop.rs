@@ -110,6 +110,6 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
     let proxy = event_loop.create_proxy();
     let wake = Arc::new(move || _ = proxy.send_event(()));
     let mut app = App { state: State::Starting(launch), wake, keep_drawings };
-    event_loop.run_app(&mut app)?;
-    if let State::Over(outcome) = app.state { outcome } else { Ok(()) }
+    let connection = event_loop.run_app(&mut app).map_err(|_| anyhow!("the connection to the display was lost"));
+    if let State::Over(outcome) = app.state { outcome.and(connection) } else { connection }
 }

@@ -8,6 +8,7 @@ pub type Opening = Box<dyn FnOnce(&mut Viewer) -> anyhow::Result<()>>;
 pub struct Launch {
     pub adapter: Option<String>,
     pub is_fullscreen: bool,
+    pub is_talk: bool,
     pub monitor: Option<usize>,
     /// Destroys the device after this many seconds, to practise the recovery.
     pub lose_device_after: Option<f64>,

@@ -56,16 +56,17 @@ pub fn corner_of(monitor: &MonitorHandle) -> Position {
     }
 }
 
-/// Wayland places a window only by making it fullscreen.
-pub fn placed_on(
-    monitor: &MonitorHandle,
+/// For a window that may fill its monitor. Wayland places one only by making it fullscreen, and would stretch a first frame
+/// of any other size.
+pub fn filling(
+    monitor: Option<&MonitorHandle>,
     attributes: WindowAttributes,
     event_loop: &ActiveEventLoop,
 ) -> WindowAttributes {
-    if is_wayland(event_loop) {
-        attributes.with_fullscreen(Some(Fullscreen::Borderless(Some(monitor.clone()))))
-    } else {
-        attributes.with_position(corner_of(monitor))
+    match monitor {
+        _ if is_wayland(event_loop) => attributes.with_fullscreen(Some(Fullscreen::Borderless(monitor.cloned()))),
+        Some(monitor) => attributes.with_position(corner_of(monitor)),
+        None => attributes,
     }
 }
 

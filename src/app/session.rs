@@ -240,7 +240,7 @@ impl Session {
     }
 
     fn schedule_frame(&mut self, most: Duration, was_shown: bool) {
-        let waits = [self.viewer.next_tick().map(Duration::from_secs_f64), self.desktop.has_dialog().then_some(RETRY)];
+        let waits = [self.viewer.next_tick().map(Duration::from_secs_f64), self.desktop.is_waiting().then_some(RETRY)];
         let wanted = waits.into_iter().flatten().fold(most, Duration::min);
         let wait = match wanted {
             _ if !was_shown => RETRY,

@@ -250,8 +250,16 @@ pub struct WindowArguments {
 }
 
 impl WindowArguments {
-    pub fn open(self, opening: Opening) -> anyhow::Result<()> {
+    fn launch(self, opening: Opening) -> Launch {
         let Self { fullscreen: is_fullscreen, monitor, lose_device_after, gpu: AdapterArguments { adapter } } = self;
-        crate::app::run(Launch { adapter, is_fullscreen, monitor, lose_device_after, opening })
+        Launch { adapter, is_fullscreen, is_talk: false, monitor, lose_device_after, opening }
+    }
+
+    pub fn open(self, opening: Opening) -> anyhow::Result<()> {
+        crate::app::run(self.launch(opening))
+    }
+
+    pub fn open_stage(self, opening: Opening) -> anyhow::Result<()> {
+        crate::app::run(Launch { is_talk: true, ..self.launch(opening) })
     }
 }

@@ -132,7 +132,7 @@ impl Desktop {
     }
 
     pub fn log(&self) -> String {
-        fs::read_to_string(self.scratch.path("log")).unwrap()
+        fs::read_to_string(self.scratch.path("log")).unwrap_or_default()
     }
 }
 

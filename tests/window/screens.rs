@@ -52,13 +52,17 @@ impl Desktop {
             .env("XDG_CONFIG_HOME", self.scratch.path(""));
         self.processes
             .push(weston.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("scripts/test installs weston"));
-        for (output, x) in [(0, 0), (1, 705)] {
-            until("Weston has its outputs", || {
-                self.xdotool("set_desktop 0");
-                self.window = self.xdotool(&format!("search --onlyvisible --name screen{output}"));
-                !self.window.is_empty() && self.scratch.path("test").exists()
-            });
-            self.send(&format!("windowmove {0} {x} 0 windowactivate --sync {0}", self.window));
+        let mut outputs: Vec<u32> = Vec::new();
+        until("Weston has its outputs", || {
+            self.xdotool("set_desktop 0");
+            outputs = self.xdotool("search --onlyvisible --class Weston").lines().flat_map(str::parse).collect();
+            outputs.len() == 2 && self.scratch.path("test").exists()
+        });
+        // Window ids rise in the order of Weston's outputs.
+        outputs.sort_unstable();
+        for (output, x) in outputs.into_iter().zip([0, 705]) {
+            self.window = output.to_string();
+            self.send(&format!("windowmove {output} {x} 0 windowactivate --sync {output}"));
         }
     }
 

@@ -74,7 +74,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
         return Ok(());
     }
     let Arguments { deck: path, notes, window, .. } = arguments;
-    window.open(Box::new(move |viewer| {
+    window.open_stage(Box::new(move |viewer| {
         if notes {
             viewer.apply(Request::OpenSpeakerWindow);
         }

@@ -104,7 +104,7 @@ impl Draft {
         let is_marked = Marking::of_name(name).is_some_and(|(marking, _)| marking != Marking::Investigator);
         self.flattens = is_marked && self.rule_override.is_some_and(|rule| rule.automaton().is_none());
         // A file says what rule it wants, and not where on the disk to look.
-        let find = |name: &str| self.shelf.rule(name.trim().trim_end_matches(".rule"));
+        let find = |name: &str| self.shelf.named(name.trim().trim_end_matches(".rule"));
         self.rule = Some(RuleSpec::parse_with(text, |name| self.rule_override.map_or_else(|| find(name), Ok))?);
         if let Some(spec) = self.rule.filter(|_| presets::is_disputed(name) && self.rule_override.is_none()) {
             self.warn(format!("the rule {name} was read as {}; LifeViewer gives that name to another rule", spec.rule));

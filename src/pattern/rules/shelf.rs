@@ -37,6 +37,14 @@ fn open(path: &Path) -> Result<RuleFile, String> {
     Ok(RuleFile { place: path.display().to_string(), first_line: 1, text })
 }
 
+fn is_path(text: &str) -> bool {
+    storage::extension(Path::new(text)) == "rule"
+}
+
+fn invalid(rule: &str, cause: String) -> RuleError {
+    RuleError::Invalid { rule: rule.chars().take(120).collect(), cause }
+}
+
 fn files_in(folders: &[PathBuf], name: &str) -> Result<Vec<RuleFile>, String> {
     let paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
     paths.filter(|path| path.is_file()).map(|path| open(&path)).collect()
@@ -129,20 +137,26 @@ impl Shelf {
         Self::beside(path).define(&name, vec![file])?.ok_or("it has no @TABLE or @TREE".into())
     }
 
-    /// Reads a rule that is spelt out, built in, named after a file, or the path of one.
+    /// Reads a rule as `named` does, or the path of a rule file.
     pub fn rule(&self, text: &str) -> Result<Rule, RuleError> {
+        let text = text.trim();
+        if !is_path(text) {
+            return self.named(text);
+        }
+        let path = self.folders.last().map_or(text.into(), |folder| folder.join(text));
+        self.of_path(&path).map_err(|cause| invalid(text, cause))
+    }
+
+    /// Reads a rule that is spelt out, built in, or named after a file.
+    pub fn named(&self, text: &str) -> Result<Rule, RuleError> {
         let (text, parsed) = (text.trim(), text.parse::<Rule>());
-        let invalid = |cause| RuleError::Invalid { rule: text.chars().take(120).collect(), cause };
         if Rule::is_spelt_out(text) || text.is_empty() || text.len() > 200 {
             return parsed;
-        }
-        if text.ends_with(".rule") {
-            return self.of_path(&self.folders.last().map_or(text.into(), |folder| folder.join(text))).map_err(invalid);
         }
         let name = text.replace(['/', '\\'], "_");
         match (self.find(&name, parsed.as_ref().ok().copied()), parsed) {
             (Ok(rule), _) => Ok(rule),
-            (Err(Some(cause)), _) => Err(invalid(cause)),
+            (Err(Some(cause)), _) => Err(invalid(text, cause)),
             (Err(None), Err(RuleError::Unknown(_))) if !text.contains(['/', ',']) => {
                 let folders = self.own_folders().into_iter().chain(golly_folders());
                 let places: Vec<String> = folders.map(|folder| folder.display().to_string()).collect();
@@ -154,7 +168,7 @@ impl Shelf {
 
     pub fn spec(&self, text: &str) -> Result<RuleSpec, RuleError> {
         // A path may have a colon of its own.
-        if text.trim().ends_with(".rule") {
+        if is_path(text.trim()) {
             return Ok(RuleSpec { rule: self.rule(text)?, bounds: None });
         }
         RuleSpec::parse_with(text, |rule| self.rule(rule))
