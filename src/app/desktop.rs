@@ -7,6 +7,7 @@ use anyhow::Context;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowLevel};
 
+use super::awake::keep_awake;
 use super::dialog::Dialog;
 use super::launch::Launch;
 use super::monitors::{Monitors, fitted, refresh_period};
@@ -33,31 +34,19 @@ pub struct Desktop {
     pub speaker: Option<Speaker>,
     pub instance: wgpu::Instance,
     pub gpu: Gpu,
+    pub monitors: Monitors,
     pub wants_screenshot: bool,
     pub is_closing: bool,
     window: Arc<Window>,
     adapter: Option<String>,
-    monitors: Monitors,
     /// Whether a talk wants a screen to itself.
     is_staged: bool,
+    /// Whether the notes open by themselves on a screen of their own, as they do until the speaker closes them.
+    wants_notes: bool,
     arrange_at: Option<Instant>,
     dialog: Option<Dialog>,
     /// Held for as long as a talk lasts, by a thread of its own.
     keeps_awake: Option<mpsc::Sender<()>>,
-}
-
-/// Keeps the display on until the sender is dropped. Asking the desktop can be slow, so a thread does it.
-fn keep_awake() -> mpsc::Sender<()> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let request =
-            keepawake::Builder::default().display(true).reason("Giving a talk").app_name("Lifescope").create();
-        if let Err(error) = &request {
-            log::warn!("cannot keep the display awake ({error}); turn the screen saver off yourself");
-        }
-        let _ = receiver.recv();
-    });
-    sender
 }
 
 fn connect(
@@ -105,6 +94,7 @@ impl Desktop {
             adapter: launch.adapter.clone(),
             monitors,
             is_staged: false,
+            wants_notes: true,
             arrange_at: None,
             dialog: None,
             keeps_awake: None,
@@ -178,10 +168,9 @@ impl Desktop {
     }
 
     fn set_fullscreen(&mut self, event_loop: &ActiveEventLoop, is_on: bool, is_talk: bool) {
-        self.monitors.look(event_loop);
         self.is_staged = is_on && is_talk;
         if self.is_staged {
-            self.arrange(event_loop, true);
+            self.arrange(event_loop);
         } else if is_on {
             platform::enter_fullscreen(&self.window, self.monitors.asked_for());
         } else {
@@ -189,9 +178,9 @@ impl Desktop {
         }
     }
 
-    /// Puts the stage on its screen and, with `opens_notes`, the notes on theirs if they have one.
-    fn arrange(&mut self, event_loop: &ActiveEventLoop, opens_notes: bool) {
-        if opens_notes && self.speaker.is_none() && self.monitors.for_notes().is_some() {
+    /// Puts the stage on its screen and the notes on theirs, if they have one.
+    fn arrange(&mut self, event_loop: &ActiveEventLoop) {
+        if self.is_staged && self.wants_notes && self.speaker.is_none() && self.monitors.for_notes().is_some() {
             self.open_speaker_window(event_loop);
         }
         // Desktops keep a fullscreen window over all others.
@@ -205,7 +194,11 @@ impl Desktop {
     /// The notes close first, since the desktop may have moved them to where the room can see.
     fn rearrange(&mut self) {
         self.speaker = None;
-        platform::leave_fullscreen(&self.window);
+        let screen = self.monitors.for_stage();
+        let fills_it = screen.as_ref().is_some_and(|screen| screen.size() == self.window.inner_size());
+        if !fills_it || self.window.current_monitor() != screen {
+            platform::leave_fullscreen(&self.window);
+        }
         self.arrange_at = Some(Instant::now() + MOVING);
         self.request_redraw();
     }
@@ -226,6 +219,12 @@ impl Desktop {
             self.request_redraw();
         }
         let is_talk = viewer.stage.is_some();
+        let is_arranging = self.arrange_at.is_some_and(|due| due <= Instant::now());
+        // On Windows, winit panics over a monitor that has gone, so the list is always fresh when it is used.
+        let needs_monitors = is_arranging || !viewer.requests.is_empty() || self.is_staged && self.monitors.is_due();
+        if needs_monitors && self.monitors.look(event_loop) && self.is_staged {
+            self.rearrange();
+        }
         for request in std::mem::take(&mut viewer.requests) {
             match request {
                 Request::ToggleFullscreen => {
@@ -237,31 +236,29 @@ impl Desktop {
                     self.main.iter_mut().for_each(|pane| pane.input.set_clipboard_text(text.clone()))
                 }
                 Request::Screenshot => self.wants_screenshot = true,
-                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => self.arrange(event_loop, false),
+                Request::ToggleSpeakerWindow if self.speaker.take().is_some() => {
+                    self.wants_notes = false;
+                    self.arrange(event_loop);
+                }
                 Request::ToggleSpeakerWindow | Request::OpenSpeakerWindow => {
+                    self.wants_notes = true;
                     self.open_speaker_window(event_loop);
-                    self.arrange(event_loop, false);
+                    self.arrange(event_loop);
                 }
-                Request::SwapScreens if self.is_staged && self.monitors.for_notes().is_some() => {
-                    self.monitors.is_swapped ^= true;
-                    self.rearrange();
-                }
+                Request::SwapScreens if self.is_staged && self.monitors.swap() => self.rearrange(),
                 Request::SwapScreens => {}
                 Request::Quit => self.is_closing = true,
             }
         }
-        if self.is_staged && self.monitors.is_due() && self.monitors.look(event_loop) {
-            self.monitors.is_swapped = false;
-            self.rearrange();
-        }
-        if self.arrange_at.take_if(|due| *due <= Instant::now()).is_some() && self.is_staged {
-            self.arrange(event_loop, true);
+        if is_arranging && self.arrange_at.take_if(|due| *due <= Instant::now()).is_some() && self.is_staged {
+            self.arrange(event_loop);
         }
         if is_talk {
             self.keeps_awake.get_or_insert_with(keep_awake);
         } else {
             self.keeps_awake = None;
             self.speaker = None;
+            self.wants_notes = true;
         }
     }
 }

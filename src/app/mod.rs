@@ -1,5 +1,6 @@
 //! The windows, and the loop that serves them.
 
+mod awake;
 mod desktop;
 mod dialog;
 mod event_loop;
@@ -22,6 +23,6 @@ mod tests;
 
 pub use event_loop::run;
 pub use launch::{Launch, Opening};
-pub use screens::{choose_screens, is_mirrored};
+pub use screens::{Wishes, choose_screens, is_mirrored};
 pub use studio::Studio;
 pub use survey::survey_desktop;

@@ -8,7 +8,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::Window;
 
 use super::platform;
-use super::screens::{Monitor, Screens, choose_screens};
+use super::screens::{Monitor, Screens, Wishes, choose_screens};
 use crate::settings::Settings;
 
 /// Logical pixels left for the window's frame and the desktop's panels, whose sizes winit cannot tell.
@@ -22,8 +22,7 @@ const POLLING: Duration = Duration::from_secs(1);
 
 /// The monitors that there are, and how the speaker wants them used.
 pub struct Monitors {
-    pub is_swapped: bool,
-    asked: Option<usize>,
+    wishes: Wishes,
     handles: Vec<MonitorHandle>,
     layout: Vec<Monitor>,
     next_look: Instant,
@@ -31,8 +30,8 @@ pub struct Monitors {
 
 impl Monitors {
     pub fn new(event_loop: &ActiveEventLoop, asked: Option<usize>) -> Self {
-        let mut monitors =
-            Self { is_swapped: false, asked, handles: Vec::new(), layout: Vec::new(), next_look: Instant::now() };
+        let wishes = Wishes::for_stage(asked);
+        let mut monitors = Self { wishes, handles: Vec::new(), layout: Vec::new(), next_look: Instant::now() };
         monitors.look(event_loop);
         if let Some(number) = asked.filter(|number| *number >= monitors.handles.len()) {
             let names: Vec<_> =
@@ -47,7 +46,18 @@ impl Monitors {
         self.next_look = Instant::now() + POLLING;
         self.handles = event_loop.available_monitors().collect();
         let before = std::mem::replace(&mut self.layout, platform::describe(event_loop, &self.handles));
+        self.wishes.notice(&self.layout);
         before != self.layout
+    }
+
+    /// A window that moves by itself is the first sign of a change.
+    pub fn look_soon(&mut self) {
+        self.next_look = Instant::now();
+    }
+
+    /// Returns whether there were two screens to swap.
+    pub fn swap(&mut self) -> bool {
+        self.wishes.swap(&self.layout)
     }
 
     pub fn is_due(&self) -> bool {
@@ -55,11 +65,11 @@ impl Monitors {
     }
 
     pub fn asked_for(&self) -> Option<MonitorHandle> {
-        self.handles.get(self.asked?).cloned()
+        Some(self.handles[self.wishes.stage(&self.layout)?].clone())
     }
 
     fn screens(&self) -> Option<Screens> {
-        choose_screens(&self.layout, self.asked, self.is_swapped)
+        choose_screens(&self.layout, &self.wishes)
     }
 
     pub fn for_stage(&self) -> Option<MonitorHandle> {

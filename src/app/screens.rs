@@ -39,17 +39,66 @@ fn speakers_own(monitors: &[Monitor]) -> usize {
     built_in.or(monitors.iter().position(|monitor| monitor.is_primary)).unwrap_or(0)
 }
 
-/// `asked` is the stage's monitor, if that is there. The projector is else taken to be a mirror, or the latest to be listed.
-pub fn choose_screens(monitors: &[Monitor], asked: Option<usize>, is_swapped: bool) -> Option<Screens> {
-    let (all, own) = (0..monitors.len(), speakers_own(monitors));
+/// A monitor's name, and how many before it have the same. Its place in the list changes as others come and go.
+type Identity = (String, usize);
+
+fn identify(monitors: &[Monitor], index: usize) -> Identity {
+    let name = &monitors[index].name;
+    (name.clone(), monitors[..index].iter().filter(|other| other.name == *name).count())
+}
+
+/// What the speaker has said about the screens. It holds while monitors come and go.
+#[derive(Default)]
+pub struct Wishes {
+    /// The stage's place in the list, until there is a monitor there.
+    number: Option<usize>,
+    stage: Option<Identity>,
+    notes: Option<Identity>,
+    /// Whether the notes' monitor was a mirror already when the speaker chose it.
+    accepts_mirror: bool,
+}
+
+impl Wishes {
+    pub fn for_stage(number: Option<usize>) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    /// Call with each new list.
+    pub fn notice(&mut self, monitors: &[Monitor]) {
+        if let Some(number) = self.number.take_if(|number| *number < monitors.len()) {
+            self.stage = Some(identify(monitors, number));
+        }
+    }
+
+    pub fn stage(&self, monitors: &[Monitor]) -> Option<usize> {
+        (0..monitors.len()).find(|index| self.stage == Some(identify(monitors, *index)))
+    }
+
+    /// Returns whether there were two screens to swap.
+    pub fn swap(&mut self, monitors: &[Monitor]) -> bool {
+        let Some(Screens { stage, notes: Some(notes) }) = choose_screens(monitors, self) else { return false };
+        *self = Self {
+            number: None,
+            stage: Some(identify(monitors, notes)),
+            notes: Some(identify(monitors, stage)),
+            accepts_mirror: is_mirrored(monitors, stage),
+        };
+        true
+    }
+}
+
+/// Without a wish, the projector is taken to be a mirror, or the latest to be listed.
+pub fn choose_screens(monitors: &[Monitor], wishes: &Wishes) -> Option<Screens> {
+    let all = 0..monitors.len();
+    let for_notes = all.clone().find(|index| wishes.notes == Some(identify(monitors, *index)));
+    let own = for_notes.unwrap_or(speakers_own(monitors));
     let mirror = all.clone().rfind(|index| *index != own && is_mirrored(monitors, *index));
-    let stage = asked.filter(|index| all.contains(index)).or(mirror).or(all.clone().rfind(|index| *index != own));
+    let stage = wishes.stage(monitors).or(mirror).or(all.clone().rfind(|index| *index != own));
     let stage = stage.or(all.contains(&own).then_some(own))?;
-    let notes = [own].into_iter().chain(all).find(|index| *index != stage && !is_mirrored(monitors, *index));
-    Some(match notes {
-        Some(notes) if is_swapped => Screens { stage: notes, notes: Some(stage) },
-        _ => Screens { stage, notes },
-    })
+    let is_private = |index: usize| !is_mirrored(monitors, index) || wishes.accepts_mirror && Some(index) == for_notes;
+    let is_apart = |index: usize| !monitors[index].shows_the_same_as(&monitors[stage]);
+    let notes = [own].into_iter().chain(all).find(|index| is_apart(*index) && is_private(*index));
+    Some(Screens { stage, notes })
 }
 
 #[cfg(test)]
@@ -95,18 +144,49 @@ mod tests {
             ),
         ];
         for (name, monitors, stage, notes) in layouts {
-            assert_eq!(choose_screens(&monitors, None, false), Some(Screens { stage, notes }), "{name}");
+            let mut wishes = Wishes::default();
+            assert_eq!(choose_screens(&monitors, &wishes), Some(Screens { stage, notes }), "{name}");
+            assert_eq!(wishes.swap(&monitors), notes.is_some(), "{name}");
             let swapped = Screens { stage: notes.unwrap_or(stage), notes: notes.map(|_| stage) };
-            assert_eq!(choose_screens(&monitors, None, true), Some(swapped), "{name}");
+            assert_eq!(choose_screens(&monitors, &wishes), Some(swapped), "{name}");
         }
-        assert_eq!(choose_screens(&[], Some(1), true), None);
+        assert_eq!(choose_screens(&[], &Wishes::for_stage(Some(1))), None);
+    }
+
+    /// The stage's and the notes' monitors after each change of layout.
+    fn follow(mut wishes: Wishes, layouts: &[&[Monitor]]) -> Vec<(usize, Option<usize>)> {
+        let choose = |monitors: &&[Monitor]| {
+            wishes.notice(monitors);
+            choose_screens(monitors, &wishes).map(|screens| (screens.stage, screens.notes)).unwrap()
+        };
+        layouts.iter().map(choose).collect()
     }
 
     #[test]
-    fn a_monitor_that_is_asked_for_is_used_once_it_is_there() {
+    fn a_monitor_that_is_asked_for_is_used_once_it_is_there_and_keeps_the_stage() {
         let both = monitors(&[("eDP-1*", FIRST), ("HDMI-1", RIGHT)]);
-        assert_eq!(choose_screens(&both, Some(0), false), Some(Screens { stage: 0, notes: Some(1) }));
-        assert_eq!(choose_screens(&both[..1], Some(1), false), Some(Screens { stage: 0, notes: None }));
-        assert_eq!(choose_screens(&both, Some(1), false), Some(Screens { stage: 1, notes: Some(0) }));
+        let three = monitors(&[
+            ("eDP-1*", FIRST),
+            ("DP-1", [0, 1080, 800, 600]),
+            ("HDMI-1", RIGHT),
+            ("DP-2", [-800, 0, 800, 600]),
+        ]);
+        assert_eq!(follow(Wishes::for_stage(Some(0)), &[&both]), [(0, Some(1))]);
+        assert_eq!(
+            follow(Wishes::for_stage(Some(1)), &[&both[..1], &both, &three]),
+            [(0, None), (1, Some(0)), (2, Some(0))]
+        );
+    }
+
+    #[test]
+    fn a_swap_outlasts_a_loose_cable_and_a_mirror_still_hides_the_notes() {
+        for [projector, laptop] in [[r"\\.\DISPLAY2*", r"\\.\DISPLAY1"], ["Monitor #9*", "Monitor #9"]] {
+            let both = monitors(&[(projector, FIRST), (laptop, RIGHT)]);
+            let mirrored = monitors(&[(projector, FIRST), (laptop, FIRST)]);
+            let mut wishes = Wishes::default();
+            assert!(wishes.swap(&both));
+            let chosen = follow(wishes, &[&both, &both[1..], &both, &mirrored, &both]);
+            assert_eq!(chosen, [(0, Some(1)), (0, None), (0, Some(1)), (0, None), (0, Some(1))]);
+        }
     }
 }

@@ -149,8 +149,11 @@ impl Session {
             _ => {
                 pane.take_event(event.clone());
                 pane.window.request_redraw();
-                if !is_speaker && matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
-                    desktop.gpu.set_display(monitors::refresh_period(&pane.window));
+                if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
+                    desktop.monitors.look_soon();
+                    if !is_speaker {
+                        desktop.gpu.set_display(monitors::refresh_period(&pane.window));
+                    }
                 }
             }
         }
@@ -176,8 +179,11 @@ impl Session {
             (Ok(()), Err(panic)) => return self.recover_overlay(panic),
             (Ok(()), Ok(())) => {}
         }
-        self.desktop.carry_out_requests(event_loop, &mut self.viewer);
-        if let Err(error) = self.preferences.keep_up(&self.viewer.settings) {
+        let carried_out = catching(|| {
+            self.desktop.carry_out_requests(event_loop, &mut self.viewer);
+            self.preferences.keep_up(&self.viewer.settings)
+        });
+        if let Err(error) = carried_out {
             self.viewer.notices.complain(&error);
         }
         Ok(())

@@ -170,6 +170,19 @@ fn the_talk_panel_reorders_deletes_and_undoes_and_keeps_comments() {
 }
 
 #[test]
+fn a_stamp_waits_for_its_phase_whenever_the_click_comes() {
+    let folder = tempfile::tempdir().unwrap();
+    let deck =
+        "[[scene]]\npattern = 'block'\npaused = true\n[[scene.step]]\nstamp = 'block'\nat = [9, 9]\nphase = [2, 5]";
+    for (clicked_at, stamped_at) in [(0, 2), (2, 2), (3, 7)] {
+        let mut talk = Talk::of_file(&folder.path().join("a.toml"), deck, Purpose::PresentDeck);
+        talk.press(&vec![Key::N; clicked_at]);
+        talk.press(&[Key::PageDown]);
+        assert_eq!((talk.viewer().setup().generation, cells(talk.viewer()).population()), (stamped_at, 8));
+    }
+}
+
+#[test]
 fn a_long_run_can_be_left_and_a_stamp_is_not_undone_from_another_scene() {
     let folder = tempfile::tempdir().unwrap();
     let deck = "[[scene]]\npattern = 'block'\n[[scene.step]]\nstamp = 'block'\nat = [9, 9]\n\

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use super::options::AdapterArguments;
 use super::terminal::print;
-use crate::app::{choose_screens, is_mirrored, survey_desktop};
+use crate::app::{Wishes, choose_screens, is_mirrored, survey_desktop};
 use crate::document::largest_smooth_size;
 use crate::gpu::{list_adapters, new_instance};
 use crate::life::Size;
@@ -50,7 +50,7 @@ impl Report {
 
     fn monitors(&mut self) -> anyhow::Result<()> {
         let survey = survey_desktop()?;
-        let (monitors, screens) = (&survey.monitors, choose_screens(&survey.monitors, None, false));
+        let (monitors, screens) = (&survey.monitors, choose_screens(&survey.monitors, &Wishes::default()));
         self.fact("desktop", survey.window_system);
         for (index, monitor) in monitors.iter().enumerate() {
             let roles = [

@@ -105,7 +105,7 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
-            terminal::remark(format!("error: {error:#}"));
+            terminal::report_failure(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -18,6 +18,16 @@ pub fn remark(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
 }
 
+pub fn report_failure(error: &anyhow::Error) {
+    remark(format!("error: {error:#}"));
+    // `lifescopew` has no console.
+    #[cfg(windows)]
+    if std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+        dialog.set_title("Lifescope").set_description(format!("{error:#}")).show();
+    }
+}
+
 pub fn start_logging() {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("lifescope=warn"))
         .format(|output, record| {

@@ -15,5 +15,5 @@ pub use open::{open, open_whole, read_whole};
 pub use read::Checked;
 pub use scene::{Backdrop, CameraMove, Deck, Design, Fault, GameScene, Layout, Scene, Slide};
 pub use script::{Happening, Place, Script};
-pub use step::{Ends, Label, Run, Stamp, Step};
+pub use step::{Ends, Label, Phase, Run, Stamp, Step};
 pub use write::append_scene;

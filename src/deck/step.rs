@@ -21,6 +21,21 @@ pub struct Stamp {
     pub at: Point,
     /// Clockwise.
     pub quarter_turns: u64,
+    pub phase: Option<Phase>,
+}
+
+/// The generations that leave this remainder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phase {
+    pub remainder: u64,
+    pub period: u64,
+}
+
+impl Phase {
+    /// The first of them that is not before `generation`.
+    pub fn next_from(self, generation: u64) -> u64 {
+        generation + (self.remainder + self.period - generation % self.period) % self.period
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -118,6 +118,7 @@ pub fn scripted(recipe: Recipe, start: Option<u64>, happenings: &[Happening]) ->
                 timeline.push(generation, Edit::Rule(*rule));
             }
             Happening::Stamp(stamp) => {
+                generation = stamp.phase.map_or(generation, |phase| phase.next_from(generation)).min(LAST_GENERATION);
                 let cells = stamp_cells(stamp, &timeline.recipe.setup.rule)?;
                 let edit = stamping(cells, &setup).with_context(|| stamp.source.label())?;
                 edit.into_iter().for_each(|edit| timeline.push(generation, edit));

@@ -1,6 +1,7 @@
 //! Notices a submission that did not run. Metal reports one that has failed as finished, and the cells would be wrong.
 //!
 //! Each submission ends by handing a token on, from one slot of a ring to the next. Once one fails, no later one has it.
+//! wgpu gives each pass a command buffer of its own, so a pass that fails alone, with the copy after it run, is missed.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -43,9 +43,8 @@ impl Desktop {
     fn start_weston(&mut self) {
         fs::write(self.scratch.path("weston.ini"), "[shell]\npanel-position=none\nstartup-animation=none\n").unwrap();
         let mut weston = Command::new("weston");
-        weston.args(
-            "--backend=x11-backend.so --use-pixman --output-count=2 --width=690 --height=560 --socket=test".split(' '),
-        );
+        // Weston 10's pixman renderer can crash when a window changes outputs, so it draws with OpenGL.
+        weston.args("--backend=x11-backend.so --output-count=2 --width=690 --height=560 --socket=test".split(' '));
         weston
             .env("DISPLAY", &self.display)
             .env("XDG_RUNTIME_DIR", self.scratch.path(""))

@@ -125,6 +125,8 @@ mod tests {
             ("[[scene]]\nhighlight = { from = [0, 0] }", "and to = [x, y]"),
             ("[[scene]]\n[[scene.step]]\nreveal = true", "more points (1) than the body has (0)"),
             ("[[scene]]\n[[scene.step]]\nrun = 3\nexplain = 'mark'", "only one of"),
+            ("[[scene]]\n[[scene.step]]\nstamp = 'block'\nphase = [30, 30]", "a larger period"),
+            ("[[scene]]\n[[scene.step]]\nphase = [0, 30]", "belong to a stamp"),
             ("[[scene]]\n[[scene.step]]\nrnu = 3", "did you mean \"run\""),
             ("[[scene]]\nlayout = 'text'\n[[scene.step]]\nrun = 3", "needs a world"),
         ] {

@@ -4,11 +4,14 @@ use std::path::Path;
 
 use super::fields::{Fields, spelling};
 use super::parts::{bare_rule, pattern, pointers, viewpoint};
-use crate::deck::step::{Run, Stamp, Step};
+use crate::deck::step::{Phase, Run, Stamp, Step};
 use crate::life::parse_count;
 use crate::view::Viewpoint;
 
 const MOVE_SECONDS: f64 = 1.5;
+
+/// A click waits while so many generations are stepped.
+const LONGEST_PERIOD: i64 = 100_000;
 
 fn run(fields: &mut Fields<'_>) -> Option<Run> {
     let runs = fields.get("run", |item| match (item.as_bool(), spelling(item)) {
@@ -30,13 +33,26 @@ fn run(fields: &mut Fields<'_>) -> Option<Run> {
     }
 }
 
+fn phase(fields: &mut Fields<'_>) -> Option<Phase> {
+    fields.get("phase", |item| {
+        let numbers: Vec<_> = item.as_array().into_iter().flatten().map(toml_edit::Value::as_integer).collect();
+        match numbers[..] {
+            [Some(remainder), Some(period)] if (0..period).contains(&remainder) && period <= LONGEST_PERIOD => {
+                Ok(Phase { remainder: remainder as u64, period: period as u64 })
+            }
+            _ => Err(format!("expected a remainder and a larger period of at most {LONGEST_PERIOD}, such as [27, 30]")),
+        }
+    })
+}
+
 fn stamp(fields: &mut Fields<'_>, folder: &Path) -> Option<Stamp> {
     let (source, at) = (pattern(fields, "stamp", folder), fields.cell("at"));
     let quarter_turns = fields.choice("turn", &[("0", 0), ("90", 1), ("180", 2), ("270", 3)]);
-    if !fields.has("stamp") && (at.is_some() || quarter_turns.is_some()) {
-        fields.fault("at", "at and turn belong to a stamp".into());
+    let phase = phase(fields);
+    if !fields.has("stamp") && (at.is_some() || quarter_turns.is_some() || phase.is_some()) {
+        fields.fault("at", "at, turn and phase belong to a stamp".into());
     }
-    Some(Stamp { source: source?, at: at.unwrap_or_default(), quarter_turns: quarter_turns.unwrap_or(0) })
+    Some(Stamp { source: source?, at: at.unwrap_or_default(), quarter_turns: quarter_turns.unwrap_or(0), phase })
 }
 
 /// The keys that a scene has too, when it continues a world.

@@ -10,7 +10,7 @@ use super::prepare::{Prepared, Props};
 use super::setting::{follow_script, follow_script_in_view, move_camera, show_place, take_step, touch_world};
 use super::state::{Destination, Stage, Way};
 use crate::analysis::Graph;
-use crate::deck::{Deck, Place};
+use crate::deck::{Deck, Phase, Place};
 use crate::document::Move;
 use crate::gpu::Devices;
 use crate::job::Job;
@@ -27,6 +27,8 @@ pub enum Passage {
     Resting {
         command: u64,
         was_running: bool,
+        /// What the world must then go on to, for a stamp.
+        phase: Option<Phase>,
     },
     /// Another world has gone to the simulation.
     Arriving {
@@ -154,7 +156,8 @@ fn step_forward(viewer: &mut Viewer, stage: &mut Stage, here: Place, rested: Opt
         let was_running = viewer.pace.is_running && goal.is_none();
         viewer.pace.halt();
         let command = viewer.simulation.send(goal.map_or(Command::Halt, |goal| Command::Travel(Move::To(goal))));
-        stage.passage = Passage::Resting { command, was_running };
+        let phase = step.stamp.as_ref().and_then(|stamp| stamp.phase);
+        stage.passage = Passage::Resting { command, was_running, phase };
         return;
     }
     let mut bookmark = Bookmark::of(viewer, stage);
@@ -195,9 +198,15 @@ fn travel(viewer: &mut Viewer, stage: &mut Stage) {
             viewer.simulation.send(Command::Halt);
             stage.passage = Passage::None;
         }
-        (&Passage::Resting { command, was_running }, Some(here))
+        (&Passage::Resting { command, was_running, phase }, Some(here))
             if viewer.simulation.frame.commands_done >= command && viewer.document().busy.is_none() =>
         {
+            if let Some(phase) = phase {
+                let due = phase.next_from(viewer.setup().generation);
+                let command = viewer.simulation.send(Command::Travel(Move::To(due)));
+                stage.passage = Passage::Resting { command, was_running, phase: None };
+                return;
+            }
             stage.passage = Passage::None;
             step_forward(viewer, stage, here, Some(was_running));
         }
