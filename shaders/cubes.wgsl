@@ -4,7 +4,7 @@ fn state_of(cell: vec3i) -> u32 {
     let across = i32(textureDimensions(cells).x / PLANES);
     var state = 0u;
     for (var p = 0u; p < PLANES; p++) { // unroll
-        let block = textureLoad(cells, vec3i((cell.x >> 5u) + i32(p) * across, cell.y >> 2u, cell.z), 0);
+        let block = textureLoad(cells, vec2i((cell.x >> 5u) + i32(p) * across, cell.y >> 2u), cell.z, 0);
         state |= ((row_of(block, cell.y) >> u32(cell.x & 31)) & 1u) << p;
     }
     return state;
@@ -32,9 +32,13 @@ fn open_in_corner(front: vec3i, u: vec3i, v: vec3i, within: vec2f) -> f32 {
 }
 
 // `side` is the cells along a texel.
-fn haze_at(haze: texture_3d<f32>, at: vec3f, side: f32) -> vec4f {
+fn haze_at(haze: texture_2d_array<f32>, at: vec3f, side: f32) -> vec4f {
     let inside = saturate((min(at, stack.sides.xyz - at) + 0.5 * side) / side);
-    return textureSampleLevel(haze, smoothly, at / (side * vec3f(textureDimensions(haze))), 0.0) * inside.x * inside.y * inside.z;
+    let place = at.xy / (side * vec2f(textureDimensions(haze)));
+    let layer = max(at.z / side - 0.5, 0.0);
+    let lower = textureSampleLevel(haze, smoothly, place, u32(layer), 0.0);
+    let upper = textureSampleLevel(haze, smoothly, place, u32(layer) + 1u, 0.0);
+    return mix(lower, upper, fract(layer)) * inside.x * inside.y * inside.z;
 }
 
 // The same for the crowd of cells further off.

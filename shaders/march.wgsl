@@ -14,10 +14,10 @@ struct Stack {
 }
 
 @group(0) @binding(2) var<uniform> stack: Stack;
-@group(0) @binding(3) var cells: texture_3d<u32>;
-@group(0) @binding(4) var bricks: texture_3d<u32>;
-@group(0) @binding(5) var fine_haze: texture_3d<f32>;
-@group(0) @binding(6) var coarse_haze: texture_3d<f32>;
+@group(0) @binding(3) var cells: texture_2d_array<u32>;
+@group(0) @binding(4) var bricks: texture_2d_array<u32>;
+@group(0) @binding(5) var fine_haze: texture_2d_array<f32>;
+@group(0) @binding(6) var coarse_haze: texture_2d_array<f32>;
 @group(0) @binding(7) var smoothly: sampler;
 
 const MOST_STRIDES = 1200;
@@ -37,7 +37,7 @@ fn in_cells(place: vec3f) -> vec3f {
 }
 
 fn brick_of(cell: vec3i) -> vec4u {
-    return textureLoad(bricks, cell >> vec3u(3u, 2u, 2u), 0);
+    return textureLoad(bricks, cell.xy >> vec2u(3u, 2u), cell.z >> 2u, 0);
 }
 
 fn is_in(brick: vec4u, cell: vec3i) -> bool {
@@ -87,7 +87,7 @@ fn march(origin: vec3f, direction: vec3f, most_strides: i32) -> Hit {
             is_found = true;
             break;
         }
-        let clearance = i32(textureLoad(coarse_haze, cell >> vec3u(4u), 0).g * 255.0 + 0.5);
+        let clearance = i32(textureLoad(coarse_haze, cell.xy >> vec2u(4u), cell.z >> 4u, 0).g * 255.0 + 0.5);
         let side = select(empty_side(brick, cell), 16, clearance > 0);
         let margin = 16 * max(clearance - 1, 0);
         let low = (cell & vec3i(-side)) - margin;

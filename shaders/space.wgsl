@@ -1,10 +1,10 @@
-// How cells lie in the 3D texture of a space: each layer is a flat grid of blocks, whose padding is always empty.
+// How cells lie in the layered texture of a space: each layer is a flat grid of blocks, whose padding is always empty.
 
 const SIDES = vec3i(vec3u(WIDTH, HEIGHT, DEPTH));
 const BLOCKS = vec3u((WIDTH + 31u) / 32u, (HEIGHT + 3u) / 4u, DEPTH);
 
-fn texel_in_space(block: vec3u, plane: u32) -> vec3u {
-    return vec3u(block.x + plane * BLOCKS.x, block.yz);
+fn texel_in_space(block: vec3u, plane: u32) -> vec2u {
+    return vec2u(block.x + plane * BLOCKS.x, block.y);
 }
 
 fn without_padding(rows: vec4u, block: vec3u) -> vec4u {

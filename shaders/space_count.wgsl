@@ -1,7 +1,7 @@
 // For each column of blocks in each layer: its population, the bits that it uses, its first and last rows in one word,
 // and the square of its farthest cell's distance from the grid's middle, in half cells.
 
-@group(0) @binding(0) var cells: texture_3d<u32>;
+@group(0) @binding(0) var cells: texture_2d_array<u32>;
 @group(0) @binding(1) var<storage, read_write> totals: array<vec4u>;
 
 @compute @workgroup_size(64)
@@ -19,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var block = 0u; block < BLOCKS.y; block++) {
         var rows = vec4u();
         for (var p = 0u; p < PLANES; p++) { // unroll
-            rows |= textureLoad(cells, texel_in_space(vec3u(column, block, z), p), 0);
+            rows |= textureLoad(cells, texel_in_space(vec3u(column, block, z), p), z, 0);
         }
         population += count_cells(rows);
         let filled = rows.x | rows.y | rows.z | rows.w;

@@ -7,7 +7,7 @@ struct SpaceFill {
 }
 
 @group(0) @binding(0) var<storage> fill: SpaceFill;
-@group(0) @binding(1) var cells: texture_storage_3d<rgba32uint, write>;
+@group(0) @binding(1) var cells: texture_storage_2d_array<rgba32uint, write>;
 
 // The values of SYMMETRY.
 const C1 = 0u;
@@ -85,6 +85,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         rows[y] = row_at(vec3i(block * vec3u(32u, 4u, 1u) + vec3u(0u, y, 0u)));
     }
     if block.z < DEPTH {
-        textureStore(cells, block, without_padding(rows, block));
+        textureStore(cells, block.xy, block.z, without_padding(rows, block));
     }
 }

@@ -3,8 +3,8 @@
 
 // x is the first layer to step.
 @group(0) @binding(0) var<uniform> band: vec4u;
-@group(0) @binding(1) var cells: texture_3d<u32>;
-@group(0) @binding(2) var next: texture_storage_3d<rgba32uint, write>;
+@group(0) @binding(1) var cells: texture_2d_array<u32>;
+@group(0) @binding(2) var next: texture_storage_2d_array<rgba32uint, write>;
 
 const TILES = vec2u((BLOCKS.x + ACROSS - 1u) / ACROSS, (BLOCKS.y + DOWN - 1u) / DOWN);
 const LAST_BIT = (WIDTH - 1u) % 32u;
@@ -67,10 +67,10 @@ fn is_among(counts: Counts, wanted: u32) -> vec4u {
 // `after` is one more than the block's place, which may be just outside the grid.
 fn living_at(after: vec3u) -> vec4u {
     let block = (after + BLOCKS - 1u) % BLOCKS;
-    var alive = textureLoad(cells, block, 0);
+    var alive = textureLoad(cells, block.xy, block.z, 0);
     for (var p = 0u; p < PLANES; p++) { // unroll
         if p > 0u {
-            alive &= ~textureLoad(cells, texel_in_space(block, p), 0);
+            alive &= ~textureLoad(cells, texel_in_space(block, p), block.z, 0);
         }
     }
     return alive & spread(WRAPS | u32(all(block + 1u == after)));
@@ -80,7 +80,7 @@ fn store(block: vec3u, alive: vec4u, counts: Counts) {
     let thrives = without_padding((alive & is_among(counts, SURVIVAL)) | (~alive & is_among(counts, BIRTH)), block);
     var planes: array<vec4u, PLANES>;
     for (var p = 0u; p < PLANES; p++) { // unroll
-        planes[p] = textureLoad(cells, texel_in_space(block, p), 0);
+        planes[p] = textureLoad(cells, texel_in_space(block, p), block.z, 0);
     }
     for (var y = 0u; y < 4; y++) { // unroll
         var states: States;
@@ -93,7 +93,7 @@ fn store(block: vec3u, alive: vec4u, counts: Counts) {
         }
     }
     for (var p = 0u; p < PLANES; p++) { // unroll
-        textureStore(next, texel_in_space(block, p), planes[p]);
+        textureStore(next, texel_in_space(block, p), block.z, planes[p]);
     }
 }
 

@@ -61,3 +61,18 @@ fn each_view_gives_its_own_picture_and_the_same_one_each_time() {
         pictures.push(first);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn opengl_draws_what_vulkan_draws() {
+    let scratch = Scratch::new();
+    for world in ["--view doughnut", "--view spacetime", "--rule Clouds"] {
+        let arguments = format!("render --size 96 {world} --seed 1 -g 9 --resolution 160x96 --output a.png");
+        let [vulkan, opengl] = ["vulkan", "gl"].map(|backend| {
+            scratch.command(&arguments).env("WGPU_BACKEND", backend).assert().success();
+            image::open(scratch.path("a.png")).unwrap().into_rgb8().into_raw()
+        });
+        let unlike = vulkan.iter().zip(&opengl).filter(|(one, other)| one.abs_diff(**other) > 8).count();
+        assert!(unlike < vulkan.len() / 100, "{world}: {unlike} values differ");
+    }
+}

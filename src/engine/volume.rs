@@ -1,4 +1,4 @@
-//! Cells in a 3D texture, laid out as `space.wgsl` says, and the same layers in main memory.
+//! Cells in a layered texture, laid out as `space.wgsl` says, and the same layers in main memory.
 
 use std::ops::Range;
 

@@ -339,15 +339,19 @@ impl Gpu {
         texture.create_view(&wgpu::TextureViewDescriptor::default())
     }
 
-    /// One for kernels to write and anything to read.
+    /// An array of layers, for kernels to write and anything to read. It may have one layer more than is asked for.
+    /// It is no 3D texture, because on OpenGL wgpu writes and copies only the first layer of those.
     pub fn solid_texture(&self, label: &str, texels: [u32; 3], format: wgpu::TextureFormat) -> wgpu::TextureView {
         use wgpu::TextureUsages as Usage;
+        let [width, height, depth] = texels;
+        // On OpenGL, wgpu would take these for a plain texture or a cube map.
+        let is_ambiguous = depth == 1 || (width == height && depth.is_multiple_of(6));
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d { width: texels[0], height: texels[1], depth_or_array_layers: texels[2] },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: depth + u32::from(is_ambiguous) },
             mip_level_count: 1,
             sample_count: 1,
-            dimension: wgpu::TextureDimension::D3,
+            dimension: wgpu::TextureDimension::D2,
             format,
             usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
             view_formats: &[],

@@ -80,7 +80,7 @@ impl Module {
             view_dimension,
             multisampled: false,
         };
-        let dimensions = [wgpu::TextureViewDimension::D2, wgpu::TextureViewDimension::D3];
+        let dimensions = [wgpu::TextureViewDimension::D2, wgpu::TextureViewDimension::D2Array];
         let uniform = buffer(wgpu::BufferBindingType::Uniform);
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
         let [words, solid_words] = dimensions.map(|it| texture(wgpu::TextureSampleType::Uint, it));

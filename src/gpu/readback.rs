@@ -88,7 +88,7 @@ pub fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
     wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
 }
 
-/// Where some layers of a 3D texture are.
+/// Where some layers of a layered texture are.
 pub fn layers_of(texture: &wgpu::Texture, layers: Range<u32>) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
     let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
     let size = wgpu::Extent3d { depth_or_array_layers: layers.end - layers.start, ..texture.size() };

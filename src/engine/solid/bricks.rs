@@ -42,7 +42,8 @@ impl Bricks {
 
     fn rebuild(&self, gpu: &Gpu, volume: &Volume, layers: u32) {
         let Self { bricks, fine_haze, coarse_hazes: [first, second], .. } = self;
-        let shown = self.shown.set(gpu, &[layers, 0, 0, 0]);
+        let brick_layers = self.stacking.sides[2].div_ceil(4);
+        let shown = self.shown.set(gpu, &[layers, brick_layers, first.texture().depth_or_array_layers(), 0]);
         let kernel = Kernel::Solid(SolidKernel::Bricks { planes: self.stacking.planes });
         let repack = gpu.launch(kernel, &[shown, &volume.cells, bricks, fine_haze]);
         let passes = [
@@ -51,7 +52,7 @@ impl Bricks {
             (SolidKernel::Spread { axis: 1 }, second, first),
             (SolidKernel::Spread { axis: 2 }, first, second),
         ];
-        let hazes = passes.map(|(kernel, from, to)| gpu.launch(Kernel::Solid(kernel), &[from, to]));
+        let hazes = passes.map(|(kernel, from, to)| gpu.launch(Kernel::Solid(kernel), &[from, to, shown]));
         gpu.submit("bricks", |encoder| {
             repack.run(encoder, texels(bricks) / 4);
             hazes.iter().for_each(|launch| launch.run(encoder, texels(first)));

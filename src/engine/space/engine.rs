@@ -52,7 +52,7 @@ impl SpaceEngine {
         let fits = |sides: [u32; 3]| {
             let bytes = stacking(rule, Space { sides, ..space }).bytes();
             bytes <= gpu.profile.most_texture_bytes
-                && sides[2] <= gpu.device.limits().max_texture_dimension_3d
+                && sides[2] <= gpu.device.limits().max_texture_array_layers
                 && (!gpu.profile.shares_memory || VOLUMES_IN_A_WORLD * bytes <= *MAIN_MEMORY)
         };
         if fits(space.sides) {

@@ -72,6 +72,8 @@ fn random_rules_on_awkward_sizes_match_a_plain_stepper() {
         [32, 4, 1],
         [65, 9, 34],
         [5, 6, 7],
+        // Its texture has the shape of a cube map.
+        [20, 30, 6],
     ];
     let touches = [(Touch::All, 26), (Touch::Faces, 6), (Touch::Edges, 12), (Touch::Corners, 8), (Touch::Packed, 12)];
     for (index, sides) in sizes.into_iter().enumerate() {
