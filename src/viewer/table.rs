@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::deck::GameScene;
-use crate::job::Job;
+use crate::job::{Job, Progress};
 use crate::phutball::{Chain, Game, Level, Move, Position, Removal, Side, Spot, choose_move, winning_chain};
 
 const THINKING_TIME: Duration = Duration::from_millis(1200);
@@ -101,6 +101,20 @@ impl Table {
         Self { scene: Some(scene.clone()), ..Self::new(scene.game.clone(), scene.players) }
     }
 
+    /// For a still picture: if the scene opens with the computer's turn, that is over.
+    pub fn of_still(scene: &GameScene, progress: &Progress) -> Self {
+        let mut table = Self::of_scene(scene);
+        let chosen = table.computer().and_then(|level| choose_move(&table.game, level, THINKING_TIME, 0, progress));
+        table.refusal = chosen.and_then(|chosen| table.play(chosen, 0).err());
+        table.replay = None;
+        table
+    }
+
+    /// Its level, if it is to move.
+    fn computer(&self) -> Option<Level> {
+        self.player(self.game.to_move()).filter(|_| self.game.ending().is_none())
+    }
+
     pub fn player(&self, side: Side) -> Option<Level> {
         self.players[side as usize]
     }
@@ -114,7 +128,7 @@ impl Table {
     }
 
     pub fn is_animated(&self) -> bool {
-        self.replay.is_some() || self.is_thinking() || self.game.ending().is_none() && !self.is_persons_turn()
+        self.replay.is_some() || self.is_thinking() || self.computer().is_some()
     }
 
     pub fn stop_thinking(&mut self) {
@@ -244,7 +258,7 @@ impl Table {
             replay.progress += seconds / HOP_SECONDS;
             self.replay.take_if(|replay| replay.progress >= replay.length());
         }
-        let computer = self.player(self.game.to_move()).filter(|_| self.game.ending().is_none());
+        let computer = self.computer();
         if let Some(level) = computer.filter(|_| self.thinking.is_none()) {
             self.think(level);
         }

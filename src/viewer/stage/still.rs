@@ -10,6 +10,7 @@ use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
 use crate::viewer::state::{Host, Viewer};
+use crate::viewer::table::Table;
 
 impl Viewer {
     /// With its camera moves made, and at the generation that the deck chooses for its picture.
@@ -55,6 +56,9 @@ impl Viewer {
         viewer.navigator.orbiter.spin = 0.0;
         viewer.tick(1.0);
         viewer.settle();
+        if let Some(game) = &deck.scenes[place.scene].game {
+            viewer.table = Table::of_still(game, progress);
+        }
         anyhow::ensure!(viewer.setup().generation == end || !viewer.shows_world(), "it cannot reach generation {end}");
         Ok(viewer)
     }
