@@ -76,6 +76,8 @@ impl Desktop {
         let monitor = asked_for.or(event_loop.primary_monitor()).or(event_loop.available_monitors().next());
         let attributes = attributes.with_inner_size(fitted(settings.window, monitor));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        #[cfg(target_os = "linux")]
+        super::hotplug::watch(&window);
 
         let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
         let (gpu, pane) = connect(&instance, &window, launch.adapter.as_deref(), settings)?;

@@ -5,6 +5,8 @@ mod desktop;
 mod dialog;
 mod event_loop;
 mod held_keys;
+#[cfg(target_os = "linux")]
+mod hotplug;
 mod launch;
 mod monitors;
 mod painter;

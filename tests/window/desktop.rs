@@ -42,9 +42,13 @@ impl Desktop {
     pub fn empty(screen: &str) -> Self {
         let scratch = Scratch::new();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", screen, "-noreset", "-fbdir"]).arg(scratch.path(""));
-        let mut server =
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
+        server.args(["-screen", "0", screen, "-fbdir"]).arg(scratch.path(""));
+        Self::served_by(server, scratch)
+    }
+
+    pub fn served_by(mut server: Command, scratch: Scratch) -> Self {
+        server.args(["-displayfd", "1", "-noreset"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = server.spawn().expect("scripts/test installs the X server");
         let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let mut desktop = Self { scratch, display, window: String::new(), processes: vec![server] };
         let manager = Command::new("openbox")
