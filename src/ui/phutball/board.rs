@@ -246,8 +246,14 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
             Ending::Won(side) => (format!("{} wins", side.name()), side_colour(theme, side)),
             Ending::Drawn => ("Drawn".into(), ink(theme)),
         };
-        let banner =
-            Rect::from_center_size(room.center(), vec2(8.0, 2.4) * brush.geometry.pitch.min(room.width() / 17.0));
+        // Far from the goal, so that the winning jumps stay in view.
+        let away = match ending {
+            Ending::Won(Side::Top) => 0.3,
+            Ending::Won(Side::Bottom) => -0.3,
+            Ending::Drawn => 0.0,
+        };
+        let middle = room.center() + vec2(0.0, away * room.height());
+        let banner = Rect::from_center_size(middle, vec2(8.0, 2.4) * brush.geometry.pitch.min(room.width() / 17.0));
         brush.painter.rect(
             banner,
             12.0,
