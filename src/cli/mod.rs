@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod advice;
 mod bench;
 mod doctor;
 mod kernel;
@@ -60,22 +61,6 @@ fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|folder| folder.is_dir()).ok_or("there is no such folder")
 }
 
-/// clap takes a misspelt or misplaced command for a PATTERN, and advises accordingly.
-fn with_better_advice(error: clap::Error) -> clap::Error {
-    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-    let mut cli = Cli::command();
-    let names: Vec<String> = cli.get_subcommands().map(|command| command.get_name().into()).collect();
-    let Some(first) = words.first().filter(|first| error.use_stderr() && !names.contains(first)) else { return error };
-    let misspelt = names.iter().find(|name| strsim::damerau_levenshtein(name, first) <= 1 + name.len() / 6);
-    let misplaced = names.iter().find(|name| words.contains(name)).map(String::as_str);
-    let advice = match (misspelt, misplaced.or(words.iter().any(|word| word == "--generations").then_some("run"))) {
-        (Some(name), _) => format!("there is no command '{first}'; did you mean '{name}'?"),
-        (None, Some(name)) => format!("the command comes first, as in 'lifescope {name} …'"),
-        (None, None) => return error,
-    };
-    cli.error(clap::error::ErrorKind::InvalidSubcommand, advice)
-}
-
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "lifescope", &mut script);
@@ -84,10 +69,10 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 
 pub fn main() -> ExitCode {
     terminal::start_logging();
-    let Cli { command, view, rules } = Cli::try_parse().unwrap_or_else(|error| with_better_advice(error).exit());
+    let Cli { command, view, rules } = Cli::try_parse().unwrap_or_else(|error| advice::on_refusal(error).exit());
     crate::pattern::rules::add_folders(rules);
     let outcome = match command {
-        None => view::execute(view),
+        None => view::execute(view).map_err(advice::on_failed_view),
         Some(Command::Run(arguments)) => run::execute(&arguments),
         Some(Command::Render(arguments)) => render::execute(&arguments),
         Some(Command::Bench(arguments)) => bench::execute(&arguments),

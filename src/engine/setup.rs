@@ -25,9 +25,9 @@ impl Setup {
             _ if self.rule.is_cubic() => {
                 Err("the doughnut and space-time are views of a flat world, and this one has three dimensions")
             }
-            View::Doughnut if !matches!(self.topology, Topology::Torus(_)) => {
-                Err("only a grid whose edges wrap round both ways is a doughnut, and this world has other edges")
-            }
+            View::Doughnut if !matches!(self.topology, Topology::Torus(_)) => Err(
+                "only a grid whose edges wrap round is a doughnut; choose them in the Rule panel, or with --edges wrap",
+            ),
             View::Spacetime if self.rule.is_elementary() => {
                 Err("the rows of a one-dimensional rule are its space-time already")
             }

@@ -81,7 +81,7 @@ pub fn search(query: &str) -> Vec<&'static Command> {
         let keyless = |(name, action)| Command { mode: Mode::Life, name, keys: String::new(), action: Some(action) };
         with_keys().chain(without_keys().into_iter().map(keyless)).collect()
     });
-    let query = query.trim().to_lowercase();
+    let query = query.trim().to_lowercase().replace("color", "colour");
     let matches = |command: &&Command| {
         let words = format!("{} {}", command.name, command.keys).to_lowercase();
         query.split_whitespace().all(|word| words.contains(word))

@@ -191,7 +191,8 @@ fn is_bounce(context: &egui::Context, action: &Action) -> bool {
 
 /// Turns key presses into actions, and takes them away from the widgets.
 pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
-    if context.text_edit_focused() {
+    let closes_menu = egui::Popup::is_any_open(context) && context.input(|input| input.key_pressed(Key::Escape));
+    if context.text_edit_focused() || closes_menu {
         return;
     }
     let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.workspace) {

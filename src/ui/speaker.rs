@@ -66,7 +66,9 @@ fn picture(ui: &mut Ui, heading: &str, texture: Option<&TextureHandle>, size: eg
 fn controls(ui: &mut Ui, viewer: &Viewer, stage: &Stage, actions: &mut Actions) {
     actions.on(ui.button("Previous"), StageAction::Previous);
     actions.on(ui.button("Next"), StageAction::Next);
-    actions.on(ui.button(if viewer.pace.is_running { "Pause" } else { "Run" }), TimeAction::ToggleRun);
+    // One width for both words, so that the buttons after it stay where the hand expects them.
+    let run = egui::Button::new(if viewer.pace.is_running { "Pause" } else { "Run" }).min_size(egui::vec2(72.0, 0.0));
+    actions.on(ui.add(run), TimeAction::ToggleRun);
     actions.on(choice(ui, stage.is_blank, "Blank"), StageAction::Blank);
     actions.on(choice(ui, stage.has_spotlight, "Spotlight"), StageAction::Spotlight);
     actions.on(ui.button("Swap screens"), Request::SwapScreens);

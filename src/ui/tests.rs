@@ -154,6 +154,15 @@ fn a_command_is_found_by_its_words_and_given_by_enter() {
 }
 
 #[test]
+fn escape_closes_a_menu() {
+    let mut app = app(Some("glider"));
+    click(&mut app, "More");
+    assert!(app.query_by_label("Screenshot").is_some());
+    press(&mut app, Key::Escape);
+    assert!(app.query_by_label("Screenshot").is_none());
+}
+
+#[test]
 fn every_panel_opens_in_any_window() {
     let mut app = app(None);
     for name in ["Rule", "Soup", "Patterns", "Finds", "File", "Graph", "View", "Talk", "Commands"] {

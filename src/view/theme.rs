@@ -184,7 +184,8 @@ impl Theme {
     }
 
     pub fn named(name: &str) -> Result<&'static Self, String> {
-        THEMES.iter().find(|theme| theme.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let wanted = name.trim().to_lowercase().replace("color", "colour");
+        THEMES.iter().find(|theme| theme.name == wanted).ok_or_else(|| {
             let names: Vec<&str> = THEMES.iter().map(|theme| theme.name).collect();
             format!("unknown theme \"{name}\"; choose from {}", names.join(", "))
         })

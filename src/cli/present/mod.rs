@@ -11,6 +11,7 @@ use anyhow::ensure;
 
 use super::options::WindowArguments;
 use super::render::resolution;
+use super::terminal::remark;
 use crate::deck::{self, Deck};
 use crate::life::Size;
 use crate::viewer::{Request, StageAction};
@@ -56,6 +57,10 @@ fn export(arguments: &Arguments, deck: &Arc<Deck>, path: &Path) -> anyhow::Resul
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("pdf") => stills::save_pdf(&gpu, deck, &places, size, arguments.notes, path),
         Some("mp4") => film::save(&gpu, deck, &places, size, arguments.fps, path),
+        Some(extension) if !extension.is_empty() && !path.is_dir() => {
+            remark(format!("{} will be a folder of pictures; for one file, end it in .pdf or .mp4", path.display()));
+            stills::save_pictures(&gpu, deck, &places, size, path)
+        }
         _ => stills::save_pictures(&gpu, deck, &places, size, path),
     }
 }

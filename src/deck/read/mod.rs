@@ -137,6 +137,14 @@ mod tests {
     }
 
     #[test]
+    fn a_body_with_no_world_is_a_text_slide() {
+        use crate::deck::scene::Layout;
+        let deck = read("[[scene]]\nbody = 'a'\n[[scene]]\nbody = 'a'\nseed = 2\n[[scene]]", Path::new("")).deck;
+        let layouts: Vec<_> = deck.scenes.iter().map(|scene| scene.slide.layout).collect();
+        assert_eq!(layouts, [Layout::Text, Layout::World, Layout::World]);
+    }
+
+    #[test]
     fn the_built_in_talk_is_whole_and_has_notes() {
         let deck = crate::deck::open_whole(None).unwrap();
         assert!(deck.scenes.len() >= 24 && deck.scenes.iter().all(|scene| scene.notes.len() > 80));

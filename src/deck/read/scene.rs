@@ -66,7 +66,8 @@ fn game(fields: &mut Fields<'_>, folder: &Path) -> Option<GameScene> {
 }
 
 fn slide(fields: &mut Fields<'_>, folder: &Path, has_world: bool) -> Slide {
-    let layout = fields.choice("layout", &LAYOUTS).unwrap_or_default();
+    let usual_layout = if fields.has("body") && !has_world { Layout::Text } else { Layout::World };
+    let layout = fields.choice("layout", &LAYOUTS).unwrap_or(usual_layout);
     let is_about_world = matches!(layout, Layout::World | Layout::Split);
     let usual_backdrop = match layout {
         _ if is_about_world => Backdrop::Live,
