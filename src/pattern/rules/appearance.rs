@@ -10,7 +10,7 @@ const SIDES: [usize; 3] = [7, 15, 31];
 fn read_colours(section: &Section<'_>, looks: &mut Looks) {
     for (_, line) in section.code() {
         let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        match words.map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+        match words.map_while(|word| word.parse::<u8>().ok()).collect::<Vec<_>>()[..] {
             [r1, g1, b1, r2, g2, b2, ..] => looks.shade_from([r1, g1, b1], [r2, g2, b2]),
             [state, red, green, blue, ..] if usize::from(state) < looks.colours.len() => {
                 looks.colours[usize::from(state)] = [red, green, blue];
