@@ -85,6 +85,7 @@ fn bad_input_exits_with_1_and_its_cause_and_bad_usage_with_2() {
         ("present deck.toml --check", 1, "line 7, scene \"Fast\": unknown key \"colour\""),
         ("", 1, "there is no display"),
         ("rendr glider", 2, "did you mean 'render'"),
+        ("gun", 1, "gosper-glider-gun"),
         ("presnt", 1, "did you mean 'present'"),
         ("glider -g 9", 2, "'lifescope run …'"),
         ("glider -g 9 -o a.png", 2, "'lifescope render …'"),

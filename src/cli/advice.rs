@@ -34,7 +34,7 @@ pub fn on_refusal(error: clap::Error) -> clap::Error {
     Cli::command().error(clap::error::ErrorKind::InvalidSubcommand, advice)
 }
 
-/// For a first word that turned out to be no pattern either.
+/// For a first word that turned out to be no pattern either. The catalogue's advice stays: "gun" is near "run".
 pub fn on_failed_view(error: anyhow::Error) -> anyhow::Error {
     let is_unknown = |word: &String| {
         let is_blamed = error.downcast_ref::<PatternError>().is_some_and(|error| error.source_name == *word);
@@ -42,7 +42,7 @@ pub fn on_failed_view(error: anyhow::Error) -> anyhow::Error {
     };
     let Some(first) = words().into_iter().next().filter(is_unknown) else { return error };
     match misspelt_command(&first) {
-        Some(name) => anyhow::anyhow!("there is no command, file or pattern '{first}'; did you mean '{name}'?"),
+        Some(name) => anyhow::anyhow!("{error:#}\nOr, as a command, did you mean '{name}'?"),
         None => error,
     }
 }
