@@ -1,6 +1,6 @@
 //! Keeps winit's list of monitors fresh on X11.
 //!
-//! winit caches the list, and Xlib drops the RandR events that should clear it (winit issue 3405). It also clears the
+//! winit caches the list, and fails to clear it when a monitor comes or goes (winit issue 3405). It does clear the
 //! list when `RESOURCE_MANAGER` changes on any of its windows, so we touch that on our own, where nothing reads it.
 
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};

@@ -55,7 +55,7 @@ impl Desktop {
         };
         until(&format!("the stage is at {stage} and the notes at {notes:?}"), || {
             let found = place("Speaker.s.notes");
-            // The notes have a frame, which keeps them inside their screen.
+            // The notes do not fill their screen, so only their left edge is checked.
             let is_on_laptop =
                 found.split(' ').find_map(|it| it.strip_prefix("X=")?.parse().ok()).map(|x: i32| x < 800);
             place(".-.Lifescope").contains(stage) && is_on_laptop == notes.map(|notes| notes == LAPTOP)

@@ -57,11 +57,15 @@ fn export(arguments: &Arguments, deck: &Arc<Deck>, path: &Path) -> anyhow::Resul
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("pdf") => stills::save_pdf(&gpu, deck, &places, size, arguments.notes, path),
         Some("mp4") => film::save(&gpu, deck, &places, size, arguments.fps, path),
-        Some(extension) if !extension.is_empty() && !path.is_dir() => {
-            remark(format!("{} will be a folder of pictures; for one file, end it in .pdf or .mp4", path.display()));
+        extension => {
+            if extension.is_some_and(|it| !it.is_empty()) && !path.is_dir() {
+                remark(format!(
+                    "{} will be a folder of pictures; for one file, end it in .pdf or .mp4",
+                    path.display()
+                ));
+            }
             stills::save_pictures(&gpu, deck, &places, size, path)
         }
-        _ => stills::save_pictures(&gpu, deck, &places, size, path),
     }
 }
 
