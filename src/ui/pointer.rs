@@ -25,6 +25,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let is_over_world =
         |point: Pos2| ui.ctx().layer_id_at(point).is_none_or(|layer| layer.order == egui::Order::Background);
     let tool = viewer.editor.tool;
+    let has_menu = egui::Popup::is_any_open(ui.ctx());
 
     // Events are taken one by one, so that a stroke follows the hand even when frames are slow.
     let key = egui::Id::unique("held over the world");
@@ -36,6 +37,10 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let hovered = ui.input(|input| input.pointer.hover_pos()).filter(|point| is_over_world(*point));
     for event in ui.input(|input| input.events.clone()) {
         match (event, held, hovered) {
+            // A press that is meant to close a menu must not draw too.
+            (Event::PointerButton { pos, pressed: true, .. }, None, _) if has_menu && is_over_world(pos) => {
+                egui::Popup::close_all(ui.ctx());
+            }
             (Event::PointerButton { pos, pressed: true, .. }, None, _) if holds_label && is_over_world(pos) => {
                 actions.push(LookAction::Point(Some(pixel(pos))));
                 actions.push(StageAction::Rehearse(RehearsalAction::PlaceLabel));

@@ -163,6 +163,18 @@ fn escape_closes_a_menu() {
 }
 
 #[test]
+fn a_click_that_closes_a_menu_draws_nothing() {
+    let mut app = app(Some("glider"));
+    press(&mut app, Key::D);
+    click(&mut app, "More");
+    click_at(&mut app, Pos2::new(400.0, 200.0));
+    assert!(app.query_by_label("Screenshot").is_none());
+    assert_eq!(population(&mut app), 5);
+    click_at(&mut app, Pos2::new(400.0, 200.0));
+    assert_eq!(population(&mut app), 6);
+}
+
+#[test]
 fn every_panel_opens_in_any_window() {
     let mut app = app(None);
     for name in ["Rule", "Soup", "Patterns", "Finds", "File", "Graph", "View", "Talk", "Commands"] {
