@@ -1,5 +1,7 @@
 //! Compiles a rule's truth table into a short run of bitwise operations.
 
+mod shrink;
+
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use lru::LruCache;
@@ -9,8 +11,8 @@ use super::Table;
 /// A function of the 3×3 block, one bit for each of its 512 values.
 type Truth = [u64; 8];
 
-/// Enough to find the best circuit for a counting rule, and a good one for any other, in a few milliseconds.
-const ATTEMPTS: usize = 400;
+/// Enough for a good circuit to start from. More time is better spent on shrinking it.
+const ATTEMPTS: usize = 150;
 
 fn truth(function: impl Fn(usize) -> bool) -> Truth {
     std::array::from_fn(|word| (0..64).fold(0, |bits, bit| bits | u64::from(function(word * 64 + bit)) << bit))
@@ -116,18 +118,20 @@ impl Circuit {
         self.wires[signal.wire].map(|word| if signal.inverted { !word } else { word })
     }
 
-    fn find(&self, target: Truth, care: Truth) -> Option<Signal> {
-        self.wires.iter().enumerate().find_map(|(wire, truth)| {
-            let matches = |flip: u64| (0..8).all(|word| (truth[word] ^ flip ^ target[word]) & care[word] == 0);
-            [false, true]
-                .into_iter()
-                .find(|inverted| matches(if *inverted { !0 } else { 0 }))
-                .map(|inverted| Signal { wire, inverted })
-        })
+    /// `wire` or its inverse, if that equals `target` wherever `care` is set.
+    fn matching(&self, wire: usize, target: Truth, care: Truth) -> Option<Signal> {
+        let truth = &self.wires[wire];
+        let matches = |flip: u64| (0..8).all(|word| (truth[word] ^ flip ^ target[word]) & care[word] == 0);
+        let inverted = [false, true].into_iter().find(|inverted| matches(if *inverted { !0 } else { 0 }))?;
+        Some(Signal { wire, inverted })
     }
 
-    fn gate(&mut self, gate: Gate) -> Signal {
-        let output = match gate {
+    fn find(&self, target: Truth, care: Truth) -> Option<Signal> {
+        (0..self.wires.len()).find_map(|wire| self.matching(wire, target, care))
+    }
+
+    fn truth_from(&self, gate: Gate) -> Truth {
+        match gate {
             Gate::False => [0; 8],
             Gate::Given(input) => input.truth(),
             Gate::And([a, b]) => zip(self.truth_of(a), self.truth_of(b), |a, b| a & b),
@@ -136,12 +140,18 @@ impl Circuit {
                 let [mask, set, clear] = operands.map(|signal| self.truth_of(signal));
                 std::array::from_fn(|word| mask[word] & set[word] | !mask[word] & clear[word])
             }
-        };
-        self.find(output, [!0; 8]).unwrap_or_else(|| {
-            self.wires.push(output);
-            self.gates.push(gate);
-            Signal { wire: self.wires.len() - 1, inverted: false }
-        })
+        }
+    }
+
+    fn push(&mut self, gate: Gate, truth: Truth) -> Signal {
+        self.wires.push(truth);
+        self.gates.push(gate);
+        Signal { wire: self.wires.len() - 1, inverted: false }
+    }
+
+    fn gate(&mut self, gate: Gate) -> Signal {
+        let truth = self.truth_from(gate);
+        self.find(truth, [!0; 8]).unwrap_or_else(|| self.push(gate, truth))
     }
 
     fn and(&mut self, a: Signal, b: Signal) -> Signal {
@@ -150,6 +160,20 @@ impl Circuit {
 
     fn xor(&mut self, a: Signal, b: Signal) -> Signal {
         self.gate(Gate::Xor([a, b]))
+    }
+
+    /// With two operands, if that is enough.
+    fn select(&mut self, mask: Signal, set: Signal, clear: Signal) -> Signal {
+        if clear.wire == FALSE.wire {
+            return if clear.inverted { !self.and(mask, !set) } else { self.and(mask, set) };
+        }
+        if set.wire == FALSE.wire {
+            return self.select(!mask, clear, set);
+        }
+        if set.wire == clear.wire && set.inverted != clear.inverted {
+            return self.xor(mask, clear);
+        }
+        self.gate(Gate::Select([mask, set, clear]))
     }
 
     /// A signal equal to `target` wherever `care` is set.
@@ -166,7 +190,7 @@ impl Circuit {
             }
             if let Some(constant) = self.find(target, on).filter(|signal| signal.wire == FALSE.wire) {
                 let other = self.build(target, off, rest);
-                return if constant.inverted { !self.and(!input, !other) } else { self.and(!input, other) };
+                return self.select(input, constant, other);
             }
         }
         let on = where_set(self, input);
@@ -178,7 +202,7 @@ impl Circuit {
             return self.xor(first, change);
         }
         let second = self.build(target, on, rest);
-        self.gate(Gate::Select([input, second, first]))
+        self.select(input, second, first)
     }
 
     /// The gates that the output depends on, in order, with their wires.
@@ -228,8 +252,8 @@ impl Circuit {
         circuit
     }
 
-    /// The best of many random orders in which to split on the inputs. With the count first, a rule that nearly goes
-    /// by counting asks about single neighbours only where it must.
+    /// The best of many random orders in which to split on the inputs, shrunk. With the count first, a rule that nearly
+    /// goes by counting asks about single neighbours only where it must.
     fn search(table: &Table) -> Self {
         let target = truth(|block| table.get(block));
         let mut best = Self::life();
@@ -273,7 +297,8 @@ impl Circuit {
                 best = circuit;
             }
         }
-        best
+        let shrunk = best.shrunk(&mut random);
+        std::cmp::min_by_key(best, shrunk, Self::cost)
     }
 
     /// Remembered, since every kernel of a rule asks for the same.
@@ -356,11 +381,14 @@ mod tests {
 
     #[test]
     fn a_rule_near_life_is_small_and_any_table_compiles() {
-        let Ok(Rule::Local(near_life)) = "tlife".parse() else { panic!("tlife is a preset") };
-        assert!(cost_of(&near_life.table) < 50, "{}", cost_of(&near_life.table));
-        for seed in 0..3 {
-            let table = Table::from_fn(|block| fastrand::Rng::with_seed(seed * 512 + block as u64).bool());
-            assert!(cost_of(&table) < 200);
+        for (name, most) in [("tlife", 32), ("B2ik3-jq4w5y/S1e23-a4tz6c", 58)] {
+            let Ok(Rule::Local(rule)) = name.parse() else { panic!("{name} is a 3×3 rule") };
+            assert!(cost_of(&rule.table) <= most, "{name} costs {}", cost_of(&rule.table));
+        }
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..8 {
+            let bits: Vec<bool> = (0..=Table::FULL).map(|_| random.bool()).collect();
+            assert!(cost_of(&Table::from_fn(|block| bits[block])) < 130);
         }
     }
 }
