@@ -1,7 +1,7 @@
 // Draws the screen from the field and its bloom.
 //
 // Most frames have no border in view, no fade, no negative and no birth under way. With EXTRAS at 0 all that is left
-// out, which in software saves a fifth of the time.
+// out, which in software saves time. So are the marks of a glued grid, with GLUE at 0.
 
 @group(0) @binding(3) var bloom: texture_2d<f32>;
 @group(0) @binding(4) var smoothly: sampler;
@@ -12,6 +12,9 @@ const CELLS_BETWEEN_MAJOR_LINES = 10.0;
 
 // Chevrons just outside a glued grid. Sides of one colour are joined so that theirs point the same way.
 fn glue_light(at: vec2f) -> vec3f {
+    if GLUE == 0u {
+        return vec3f();
+    }
     let out = max(view.first - at, at - view.end) * view.pixels;
     let from_middle = at - 0.5 * (view.first + view.end);
     let is_side = out.x > out.y;

@@ -203,25 +203,23 @@ fn bin_colour(bin: vec2i, count: u32, place: Place) -> vec4f {
     return vec4f(sqrt(light_at(density, place)), NOTHING);
 }
 
-fn count_in(bin: vec2i) -> u32 {
-    if UPLOADED == 1u {
-        return 0u;
-    }
-    let start = bin << vec2u(field.level);
-    let end = start + (1 << field.level);
-    var count = 0u;
-    for (var y = start.y; y < end.y; y += 4) {
-        let inside = rect_mask(vec2i(start.x, y) >> vec2u(5u, 2u), start, end);
-        count += count_cells(block_of(vec2i(start.x, y)).occupied & inside);
-    }
-    return count;
+// The occupied cells from `corner` to the foot of its block, eight wide: a byte for each row.
+fn cells_from(corner: vec2i) -> u32 {
+    let rows = (block_of(corner).occupied >> vec4u(u32(corner.x & 31))) & vec4u(0xffu);
+    return (rows.x | (rows.y << 8u) | (rows.z << 16u) | (rows.w << 24u)) >> (8u * u32(corner.y & 3));
+}
+
+fn count_in_spot(spot: vec2i) -> u32 {
+    return countOneBits(cells_from(8 * spot)) + countOneBits(cells_from(8 * spot + vec2i(0, 4)));
 }
 
 // Levels 1 and 2, and 0 where ages do not show.
 @fragment
 fn small_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let bin = bin_at(position);
-    return bin_colour(bin, count_in(bin), near_place(position, bin));
+    let inside = select(select(1u, 0x0303u, field.level == 1u), 0x0f0f0f0fu, field.level == 2u);
+    let count = countOneBits(cells_from(bin << vec2u(field.level)) & inside);
+    return bin_colour(bin, count, near_place(position, bin));
 }
 
 // Level 3.
@@ -229,7 +227,7 @@ fn small_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
 fn spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let bin = bin_at(position);
     let heat = spot_heat(bin);
-    return bin_colour(bin, count_in(bin), far_place(bin, heat, f32(heat.x > 0.0)));
+    return bin_colour(bin, count_in_spot(bin), far_place(bin, heat, f32(heat.x > 0.0)));
 }
 
 // Level 4. Heat is averaged as its square, which is about the light that it gives.
@@ -238,12 +236,15 @@ fn four_spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let bin = bin_at(position);
     var squares = vec3f();
     var burning = 0.0;
+    var count = 0u;
     for (var i = 0u; i < 4; i++) { // unroll
         let heat = spot_heat(2 * bin + vec2i(vec2u(i & 1u, i >> 1u)));
+        let start = 16 * bin + vec2i(0, 4 * i32(i));
+        count += count_cells((block_of(start).occupied >> vec4u(u32(start.x & 16))) & vec4u(0xffffu));
         squares += heat * heat;
         burning += f32(heat.x > 0.0);
     }
-    return bin_colour(bin, count_in(bin), far_place(bin, sqrt(squares / 4.0), sqrt(burning / 4.0)));
+    return bin_colour(bin, count, far_place(bin, sqrt(squares / 4.0), sqrt(burning / 4.0)));
 }
 
 // From level 5 up.

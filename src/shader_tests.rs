@@ -61,7 +61,7 @@ fn modules() -> Vec<naga::Module> {
         field,
         Module::Glare { texel_pixels: 4 },
         Module::Bloom,
-        Module::Draw { has_bloom: true, has_extras: true },
+        Module::Draw { has_bloom: true, has_extras: true, has_glue: true },
         Module::FlashBlend,
         Module::Cubes { planes: 2, is_history: false },
         Module::Doughnut,

@@ -30,6 +30,7 @@ pub enum Module {
     Draw {
         has_bloom: bool,
         has_extras: bool,
+        has_glue: bool,
     },
     FlashBlend,
     /// Cells in a space, or the generations of a flat world.
@@ -58,8 +59,8 @@ impl Module {
                 assemble(&[("TEXEL_PIXELS", texel_pixels)], &[screen, wgsl!("place"), wgsl!("glare")])
             }
             Self::Bloom => assemble(&[], &[screen, wgsl!("bloom")]),
-            Self::Draw { has_bloom, has_extras } => assemble(
-                &[("BLOOM", has_bloom.into()), ("EXTRAS", has_extras.into())],
+            Self::Draw { has_bloom, has_extras, has_glue } => assemble(
+                &[("BLOOM", has_bloom.into()), ("EXTRAS", has_extras.into()), ("GLUE", has_glue.into())],
                 &[screen, wgsl!("place"), wgsl!("draw")],
             ),
             Self::Cubes { planes, is_history } => assemble(

@@ -74,6 +74,7 @@ pub struct Placing {
     pub entry: &'static str,
     /// See `draw.wgsl`.
     pub has_extras: bool,
+    pub has_glue: bool,
 }
 
 impl Placing {
@@ -98,7 +99,7 @@ impl Placing {
             ..bytemuck::Zeroable::zeroed()
         };
         let entry = if pixels == [1.0; 2] { "exact_bins" } else { "averaged_bins" };
-        Self { view, entry, has_extras: picture.presence < 1.0 || !picture.theme.is_dark }
+        Self { view, entry, has_extras: picture.presence < 1.0 || !picture.theme.is_dark, has_glue: false }
     }
 
     /// For a target that shows these pixels of the picture.
@@ -172,7 +173,7 @@ impl Placing {
         let cells = Rect::spanning(middle_of(target.x, target.y), middle_of(target.right() - 1, target.bottom() - 1));
         let shows_border = shown.is_some_and(|shown| !shown.encloses(cells));
         let has_extras = shows_border || picture.turn < 1.0 || picture.presence < 1.0 || !picture.theme.is_dark;
-        Self { view, entry, has_extras }
+        Self { view, entry, has_extras, has_glue: glue_ways != [0.0; 4] }
     }
 }
 

@@ -63,9 +63,10 @@ impl Renderer {
                 let part = if is_backmost { Some(whole) } else { pixels_known(field, picture).intersection(whole) };
                 let Some(part) = part.map(|part| part.moved(-offset)) else { continue };
                 let bloom = self.bloom.as_ref().map_or(&*field.bins, Bloom::texture);
+                let Placing { entry, has_extras, has_glue, .. } = placings[index];
                 let pass = FragmentPass {
-                    module: Module::Draw { has_bloom: self.bloom.is_some(), has_extras: placings[index].has_extras },
-                    entry: placings[index].entry,
+                    module: Module::Draw { has_bloom: self.bloom.is_some(), has_extras, has_glue },
+                    entry,
                     resources: &[
                         views[index],
                         palette,
