@@ -4,86 +4,123 @@
 // neighbourhood along its lower edge and leave along its upper one. For a square, those edges are sliding sums too,
 // so the cost of a cell barely depends on RANGE. For other shapes it grows in line with their upright strips.
 //
-// `STRIPS`, `is_born` and `survives` are generated from the rule.
+// `born` and `surviving` are generated from the rule.
 
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<uniform> tiling: Tiling;
 @group(0) @binding(2) var<storage> awake: TileList;
 @group(0) @binding(3) var source: texture_2d<u32>;
 @group(0) @binding(4) var destination: texture_storage_2d<rgba32uint, write>;
+// In a constant array, drivers would copy them all to read one.
+@group(0) @binding(5) var<storage> strips: array<vec4i>;
 
 const REACH = i32(RANGE);
+const SIDE = 2 * REACH + 1;
 
-fn states_at(column: i32, y: i32) -> States {
-    var states: States;
+// How each of four rows' counts differ from those of the row above.
+alias Changes = array<Numbers, 4>;
+
+fn living_in(block: vec2i) -> vec4u {
+    let stored = clamp(block, vec2i(), grid.stored - 1);
+    var alive = textureLoad(source, texel_of(grid, stored, 0), 0);
     for (var p = 0u; p < PLANES; p++) { // unroll
-        let block = vec2i(clamp(column, 0, grid.stored.x - 1), clamp(y >> 2u, 0, grid.stored.y - 1));
-        states[p] = row_of(textureLoad(source, texel_of(grid, block, i32(p)), 0), y);
-    }
-    return states;
-}
-
-// The live cells at x..x+32 of row y. Rows above `top` count as empty, so that every count starts from 0.
-fn live_cells(x: i32, y: i32, top: i32) -> u32 {
-    var at = vec2i(x, y);
-    var mask = select(0u, ALL, y >= top);
-    if WALLS == 1u {
-        mask &= select(0u, low_bits(grid.size.x - x) & ~low_bits(-x), u32(y) < u32(grid.size.y));
-    } else {
-        at = vec2i(modulo(x, grid.size.x), modulo(y, grid.size.y));
-    }
-    let column = at.x >> 5u;
-    let next = select(column + 1, 0, WALLS == 0u && column + 1 == grid.stored.x);
-    return funnel(living(states_at(column, at.y)), living(states_at(next, at.y)), u32(at.x & 31)) & mask;
-}
-
-var<private> counts: array<u32, 32>;
-
-fn slide_square(x: i32, y: i32, top: i32) {
-    let entering = y + REACH;
-    let leaving = y - REACH - 1;
-    // The change for the column to the left of the strip, from which the others follow.
-    var change = 0u;
-    for (var dx = -REACH; dx <= REACH; dx += 32) {
-        let mask = low_bits(REACH + 1 - dx);
-        change += countOneBits(live_cells(x - 1 + dx, entering, top) & mask);
-        change -= countOneBits(live_cells(x - 1 + dx, leaving, top) & mask);
-    }
-    let gained = vec2u(live_cells(x + REACH, entering, top), live_cells(x - REACH - 1, leaving, top));
-    let lost = vec2u(live_cells(x + REACH, leaving, top), live_cells(x - REACH - 1, entering, top));
-    for (var i = 0u; i < 32; i++) { // unroll
-        let step = ((gained >> vec2u(i)) & vec2u(1u)) - ((lost >> vec2u(i)) & vec2u(1u));
-        change += step.x + step.y;
-        counts[i] += change;
-    }
-}
-
-fn slide_outline(x: i32, y: i32, top: i32, first_strip: i32) {
-    // Byte b of word i counts for column 8 b + i. So it takes 255 strips at most.
-    var entered: array<u32, 8>;
-    var left: array<u32, 8>;
-    for (var index = first_strip; index < min(first_strip + 255, STRIP_COUNT); index++) {
-        let strip = STRIPS[index];
-        let entering = live_cells(x + strip.x, y + strip.z, top);
-        let leaving = live_cells(x + strip.x, y + strip.y - 1, top);
-        for (var i = 0u; i < 8; i++) { // unroll
-            entered[i] += (entering >> i) & 0x01010101u;
-            left[i] += (leaving >> i) & 0x01010101u;
+        if p > 0u {
+            alive &= ~textureLoad(source, texel_of(grid, stored, i32(p)), 0);
         }
     }
-    for (var i = 0u; i < 32; i++) { // unroll
-        counts[i] += ((entered[i % 8u] >> (i / 8u * 8u)) & 0xffu) - ((left[i % 8u] >> (i / 8u * 8u)) & 0xffu);
-    }
+    return alive;
 }
 
-fn thriving(alive: u32) -> u32 {
-    var born = 0u;
-    var kept = 0u;
-    for (var i = 0u; i < 32; i++) { // unroll
-        born |= select(0u, 1u << i, is_born(counts[i]));
-        kept |= select(0u, 1u << i, survives(counts[i]));
+// Four rows, starting `y % 4` into `upper`.
+fn rows_from(upper: vec4u, lower: vec4u, y: i32) -> vec4u {
+    let rows = select(upper, vec4u(upper.zw, lower.xy), (y & 2) != 0);
+    let fifth = select(lower.x, lower.z, (y & 2) != 0);
+    return select(rows, vec4u(rows.yzw, fifth), (y & 1) != 0);
+}
+
+// The live cells of the 32×4 at `corner`. Rows above `top` count as empty, so that every count starts from 0.
+fn live_cells(corner: vec2i, top: i32) -> vec4u {
+    var at = corner;
+    var mask = select(vec4u(), vec4u(ALL), corner.y + vec4i(0, 1, 2, 3) >= vec4i(top));
+    if WALLS == 1u {
+        mask &= rect_mask(vec2i(), -corner, grid.size - corner);
+    } else {
+        at = vec2i(modulo(corner.x, grid.size.x), modulo(corner.y, grid.size.y));
     }
-    return (born & ~alive) | (kept & alive);
+    let first = at >> vec2u(5u, 2u);
+    let next = select(first + 1, vec2i(), vec2(WALLS == 0u) & (first + 1 == grid.stored));
+    let west = rows_from(living_in(first), living_in(vec2i(first.x, next.y)), at.y);
+    let east = rows_from(living_in(vec2i(next.x, first.y)), living_in(next), at.y);
+    var rows: vec4u;
+    for (var r = 0u; r < 4; r++) { // unroll
+        rows[r] = funnel(west[r], east[r], u32(at.x & 31));
+    }
+    return rows & mask;
+}
+
+// Cells on the lower and the upper edge of the neighbourhood.
+struct Crossing {
+    entering: vec4u,
+    leaving: vec4u,
+}
+
+// `strip` is a column of the neighbourhood, its top and its bottom.
+fn crossing(corner: vec2i, strip: vec3i, top: i32) -> Crossing {
+    return Crossing(live_cells(corner + strip.xz, top), live_cells(corner + strip.xy - vec2i(0, 1), top));
+}
+
+fn net_gain(cells: Crossing, columns: i32) -> vec4u {
+    let mask = vec4u(low_bits(columns));
+    return countOneBits(cells.entering & mask) - countOneBits(cells.leaving & mask);
+}
+
+fn square_changes(corner: vec2i, top: i32) -> Changes {
+    let west = crossing(corner, vec3i(-REACH - 1, -REACH, REACH), top);
+    let east = crossing(corner, vec3i(REACH, -REACH, REACH), top);
+    // The change for the column to the left of the strip, from which the others follow.
+    var before = net_gain(west, SIDE);
+    for (var x = 32; x < SIDE; x += 32) {
+        before += net_gain(crossing(corner, vec3i(x - REACH - 1, -REACH, REACH), top), SIDE - x);
+    }
+    var changes: Changes;
+    for (var r = 0u; r < 4; r++) { // unroll
+        let gained = vec2u(east.entering[r], west.leaving[r]);
+        let lost = vec2u(east.leaving[r], west.entering[r]);
+        changes[r] = added(running_totals(gained, lost), for_every_cell(before[r]));
+    }
+    return changes;
+}
+
+fn outline_changes(corner: vec2i, top: i32) -> Changes {
+    var changes: Changes;
+    for (var index = 0u; index < STRIPS; index++) {
+        let cells = crossing(corner, strips[index].xyz, top);
+        for (var r = 0u; r < 4; r++) { // unroll
+            changes[r] = nudged(changes[r], cells.entering[r], cells.leaving[r]);
+        }
+    }
+    return changes;
+}
+
+fn step_block(block: vec2i, counts: array<Numbers, 4>) {
+    var planes: array<vec4u, PLANES>;
+    for (var p = 0u; p < PLANES; p++) { // unroll
+        planes[p] = textureLoad(source, texel_of(grid, block, i32(p)), 0);
+    }
+    for (var r = 0u; r < 4; r++) { // unroll
+        var states: States;
+        for (var p = 0u; p < PLANES; p++) { // unroll
+            states[p] = planes[p][r];
+        }
+        let alive = living(states);
+        states = age(states, (born(counts[r]) & ~alive) | (surviving(counts[r]) & alive));
+        for (var p = 0u; p < PLANES; p++) { // unroll
+            planes[p][r] = states[p];
+        }
+    }
+    for (var p = 0u; p < PLANES; p++) { // unroll
+        textureStore(destination, texel_of(grid, block, i32(p)), planes[p]);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -97,24 +134,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !is_own(grid, corner.y) {
         return;
     }
-    let first = 4 * corner.y;
-    let end = 4 * min(corner.y + tiling.tile.y, used_blocks(grid).y);
-    var rows: array<vec4u, PLANES>;
-    for (var y = first - 2 * REACH; y < end; y++) {
+    let top = 4 * corner.y - REACH;
+    let end = min(corner.y + tiling.tile.y, used_blocks(grid).y);
+    var latest: Numbers;
+    for (var y = corner.y - (REACH + 1) / 2; y < end; y++) {
+        let block = vec2i(corner.x, y);
+        var counts: array<Numbers, 4>;
         if SQUARE == 1u {
-            slide_square(32 * corner.x, y, first - REACH);
+            counts = square_changes(block * BLOCK, top);
         } else {
-            for (var strip = 0; strip < STRIP_COUNT; strip += 255) {
-                slide_outline(32 * corner.x, y, first - REACH, strip);
-            }
+            counts = outline_changes(block * BLOCK, top);
         }
-        let states = states_at(corner.x, y);
-        let next = age(states, thriving(living(states)));
-        for (var p = 0u; p < PLANES; p++) { // unroll
-            rows[p] = vec4u(rows[p].yzw, next[p]);
-            if y >= first && (y & 3) == 3 {
-                textureStore(destination, texel_of(grid, vec2i(corner.x, y >> 2u), i32(p)), rows[p]);
-            }
+        for (var r = 0u; r < 4; r++) { // unroll
+            latest = added(latest, counts[r]);
+            counts[r] = latest;
+        }
+        if y >= corner.y {
+            step_block(block, counts);
         }
     }
 }

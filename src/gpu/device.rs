@@ -314,6 +314,12 @@ impl Gpu {
         })
     }
 
+    pub fn filled_storage(&self, label: &str, contents: &[impl bytemuck::Pod]) -> wgpu::Buffer {
+        let buffer = self.storage(label, size_of_val(contents) as u64);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
+        buffer
+    }
+
     pub fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
         self.buffer(label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)

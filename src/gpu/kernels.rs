@@ -1,12 +1,13 @@
 //! Every compute kernel, and its source.
 
 use super::gates::gates_function;
-use super::shader::{assemble, wgsl};
+use super::larger::larger_source;
+use super::shader::{assemble, state_constants, wgsl};
 use super::shape::Shape;
 use super::solid_kernels::SolidKernel;
 use super::stages::advance_function;
 use crate::life::automaton::Diagram;
-use crate::life::{Automaton, Counts, Glue, LargerRule, LocalRule, Reach, SoupShape, Symmetry};
+use crate::life::{Automaton, Glue, LargerRule, LocalRule, SoupShape, Symmetry};
 
 /// The cells that a diagram looks at, in order: a hexadecimal digit each, for its place in the 3×3 block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,11 +28,6 @@ impl Inputs {
         let constants = [constants, &[("INPUT_COUNT", self.count), ("DIAGRAM_BINDING", binding)]].concat();
         assemble(&constants, &[&[inputs.as_str(), wgsl!("diagram")], parts].concat())
     }
-}
-
-fn counts_function(name: &str, counts: Counts) -> String {
-    let tests = counts.intervals().iter().map(|[least, most]| format!(" | (count - {least}u <= {}u)", most - least));
-    format!("fn {name}(count: u32) -> bool {{ return false{}; }}", tests.collect::<String>())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,10 +89,6 @@ pub enum Kernel {
     Solid(SolidKernel),
 }
 
-fn state_constants(states: u16) -> [(&'static str, u32); 2] {
-    [("STATES", states.into()), ("PLANES", u32::from(states - 1).ilog2() + 1)]
-}
-
 impl Kernel {
     pub fn step(rule: LocalRule, shape: Shape, parity: u32, walls: bool) -> Self {
         // The height of a strip is no part of the code.
@@ -120,25 +112,7 @@ impl Kernel {
                 let constants = [&proportions[..], &states].concat();
                 assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("step"), entry, &advance])
             }
-            Self::Larger { rule, workgroup, walls } => {
-                let settings = [
-                    ("RANGE", rule.range),
-                    ("SQUARE", (rule.reach == Reach::Square).into()),
-                    ("WORKGROUP", workgroup),
-                    ("WALLS", walls.into()),
-                ];
-                let strips: Vec<String> =
-                    rule.strips().iter().map(|[x, top, bottom]| format!("vec3i({x}, {top}, {bottom})")).collect();
-                let listed = if rule.reach == Reach::Square { &strips[..1] } else { &strips };
-                let of_rule = [
-                    format!("const STRIPS = array({});\nconst STRIP_COUNT = {}i;", listed.join(", "), listed.len()),
-                    counts_function("is_born", rule.birth),
-                    // The kernel always counts the middle cell.
-                    counts_function("survives", rule.survival_with_middle()),
-                ];
-                let constants = [&settings[..], &state_constants(rule.states)].concat();
-                assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("larger"), &of_rule.join("\n")])
-            }
+            Self::Larger { rule, workgroup, walls } => larger_source(rule, workgroup, walls),
             Self::Automaton { automaton, workgroup, walls } => {
                 let diagram = &automaton.diagram;
                 let settings =

@@ -6,6 +6,7 @@ mod error;
 mod fragment;
 mod gates;
 mod kernels;
+mod larger;
 mod launch;
 mod pacing;
 mod profile;

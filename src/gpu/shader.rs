@@ -9,6 +9,11 @@ macro_rules! wgsl {
 }
 pub(super) use wgsl;
 
+/// What `ageing.wgsl` needs.
+pub fn state_constants(states: u16) -> [(&'static str, u32); 2] {
+    [("STATES", states.into()), ("PLANES", u32::from(states - 1).ilog2() + 1)]
+}
+
 /// Joins `common.wgsl`, the constants and `parts`, and unrolls the marked loops.
 pub fn assemble(constants: &[(&str, u32)], parts: &[&str]) -> String {
     let mut source = wgsl!("common").to_owned();

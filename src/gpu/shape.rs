@@ -82,8 +82,6 @@ impl Shape {
             Rule::Local(_) | Rule::Elementary(_) | Rule::Cubic(_) => {}
             // A strip spends twice the range in rows on getting started.
             Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => shape = column(512),
-            // Software Vulkan ends a shader after 65,535 turns of its loops, which taller strips could reach.
-            Rule::Larger(rule) if rule.reach != Reach::Square && rule.strips().len() > 129 => shape = column(64),
             Rule::Larger(_) | Rule::Automaton(_) => shape = column(1 << self.rows.min(128).ilog2()),
         }
         while shape.rows.is_multiple_of(64) && shape.invocations(size) < invocations_wanted {

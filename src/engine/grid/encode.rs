@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use super::rim::{Rim, upload_diagram};
+use super::rim::Rim;
 use super::schedule::{Batch, Task};
 use super::slab::{Grid, Slab};
 use super::sleep::{COMPARING, STEPPING, Sleep, Tiling};
@@ -17,7 +17,8 @@ pub struct Encoder {
     pub dense: Tiling,
     tiling: Uniform<Tiling>,
     seam: Option<wgpu::Buffer>,
-    diagram: Option<wgpu::Buffer>,
+    /// What the rule's kernel looks up.
+    table: Option<wgpu::Buffer>,
     rim: Option<Rim>,
 }
 
@@ -63,15 +64,23 @@ impl Launches<'_> {
     }
 }
 
+fn upload_table(gpu: &Gpu, rule: &Rule) -> Option<wgpu::Buffer> {
+    if let Rule::Larger(rule) = rule {
+        let padded = |[x, top, bottom]: [i64; 3]| [x, top, bottom, 0].map(|offset| offset as i32);
+        return Some(gpu.filled_storage("strips", &rule.strips().into_iter().map(padded).collect::<Vec<_>>()));
+    }
+    let diagram = &rule.automaton()?.diagram;
+    gates_function(diagram).is_none().then(|| gpu.filled_storage("diagram", &diagram.entries))
+}
+
 impl Encoder {
     pub fn new(gpu: &Gpu, layout: &Layout, shape: Shape, rule: &Rule) -> Self {
-        let looked_up = rule.automaton().filter(|automaton| gates_function(&automaton.diagram).is_none());
         let seam_bytes = u64::from(layout.seam_texels()) * size_of::<BlockWrite>() as u64;
         Self {
             sleep: Sleep::new(gpu, layout, shape, rule.range()),
             dense: Tiling::dense(layout.size, shape),
             tiling: Uniform::new(gpu),
-            diagram: looked_up.map(|automaton| upload_diagram(gpu, &automaton.diagram)),
+            table: upload_table(gpu, rule),
             rim: Rim::new(gpu, layout, rule),
             seam: (seam_bytes > 0).then(|| gpu.storage("seam", seam_bytes)),
         }
@@ -122,7 +131,7 @@ impl Encoder {
         let step = |(source, target): (&Slab, &Slab)| {
             let mut resources: Vec<&dyn Resource> =
                 vec![&source.uniform, tiling, &self.sleep.awake, &source.cells, &target.cells];
-            resources.extend(self.diagram.iter().map(|diagram| diagram as &dyn Resource));
+            resources.extend(self.table.iter().map(|table| table as &dyn Resource));
             gpu.launch(kernel, &resources)
         };
         let mut seam = Vec::new();

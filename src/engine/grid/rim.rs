@@ -7,12 +7,6 @@ use crate::gpu::{Gpu, Inputs, Kernel, Launch};
 use crate::life::automaton::Diagram;
 use crate::life::{Edges, Rule};
 
-pub fn upload_diagram(gpu: &Gpu, diagram: &Diagram) -> wgpu::Buffer {
-    let buffer = gpu.storage("diagram", size_of_val(diagram.entries.as_slice()) as u64);
-    gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&diagram.entries));
-    buffer
-}
-
 pub struct Rim {
     kernel: Kernel,
     /// For even and odd generations.
@@ -35,7 +29,7 @@ impl Rim {
         let blocks = 2 * (used.width + used.height) as u32;
         Some(Self {
             kernel: Kernel::Rim { inputs: Inputs::of(&diagrams[0]), planes, glue, shift: glue.shift(layout.size) },
-            diagrams: diagrams.map(|diagram| upload_diagram(gpu, &diagram)),
+            diagrams: diagrams.map(|diagram| gpu.filled_storage("diagram", &diagram.entries)),
             writes: gpu.storage("rim", u64::from(blocks * planes) * size_of::<BlockWrite>() as u64),
             blocks,
         })

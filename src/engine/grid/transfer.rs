@@ -210,8 +210,7 @@ impl Grid {
 impl Slab {
     fn write_blocks(&self, gpu: &Gpu, writes: &[BlockWrite]) {
         if !writes.is_empty() {
-            let buffer = gpu.storage("writes", size_of_val(writes) as u64);
-            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(writes));
+            let buffer = gpu.filled_storage("writes", writes);
             gpu.submit("paint", |encoder| self.merge_writes(gpu, encoder, &buffer));
         }
     }

@@ -106,6 +106,29 @@ fn larger_than_life_rules() {
     }
 }
 
+/// A rule that goes by scattered counts goes wrong if a count is out by any amount.
+#[test]
+fn larger_than_life_counts_at_each_width_of_number() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let squares = [1, 2, 3, 4, 7, 8, 15, 16, 33].map(|range| (range, 'M'));
+    for (range, letter) in squares.into_iter().chain([(1, 'N'), (1, '3'), (6, 'C'), (9, '*')]) {
+        let Ok(Rule::Larger(plain)) = format!("R{range},C2,S1,B1,N{letter}").parse() else { panic!("{letter}") };
+        let most = plain.cells() - 1;
+        let mut scattered = || {
+            let near_half = (most / 2).saturating_sub(150).max(1)..most.min(most / 2 + 150);
+            let counts = near_half.filter(|_| random.bool()).chain([most]);
+            counts.map(|count| count.to_string()).collect::<Vec<_>>().join(",")
+        };
+        let rule: Rule = format!("R{range},C2,S{},B{},N{letter}", scattered(), scattered()).parse().unwrap();
+        for size in [Size::new(1, 1), Size::new(3, 2), Size::new(64, 8), Size::new(random.u32(65..99), 37)] {
+            assert_exact(&gpu(), rule, Edges::Wrap, size, 2);
+        }
+        if range % 2 == 0 {
+            assert_exact(&gpu(), rule, Edges::Dead, Size::new(random.u32(65..99), 70), 2);
+        }
+    }
+}
+
 #[test]
 fn all_elementary_rules() {
     for number in 0..=255 {

@@ -6,8 +6,8 @@ use super::reach::{Reach, kept};
 use super::refusal::{Refusal, parse_states};
 use crate::life::Point;
 
-/// Software Vulkan ends a shader after 65,535 turns of its loops.
-const MOST_TURNS: usize = 56_000;
+/// Keeps an invocation well short of the 65,535 turns of its loops after which software Vulkan ends a shader.
+const MOST_STRIP_ROWS: usize = 56_000;
 
 const MOST_INTERVALS: usize = 200;
 
@@ -74,6 +74,11 @@ impl LargerRule {
             }
         }
         strips
+    }
+
+    /// How many the neighbourhood has, with its middle.
+    pub fn cells(&self) -> u32 {
+        self.strips().iter().map(|[_, top, bottom]| (bottom - top + 1) as u32).sum()
     }
 
     /// Whether Golly's older spelling can hold it.
@@ -145,15 +150,14 @@ impl LargerRule {
         if matches!(self.reach, Reach::Drawn { digits, .. } if digits.len() != needed) {
             return Err(Some(format!("at range {range}, N@ takes {needed} digits")));
         }
-        let strips = self.strips();
-        if self.reach != Reach::Square && strips.len() * (64 + 2 * range as usize) > MOST_TURNS {
+        if self.reach != Reach::Square && self.strips().len() * (64 + 2 * range as usize) > MOST_STRIP_ROWS {
             return Err(Some(format!("range {range} is too large for a neighbourhood with so many gaps")));
         }
         if self.survival.intervals().len().max(self.birth.intervals().len()) > MOST_INTERVALS {
             return Err(Some(format!("a list can have {MOST_INTERVALS} intervals at most")));
         }
-        let size: i64 = strips.iter().map(|[_, top, bottom]| bottom - top + 1).sum();
-        match self.survival.0.iter().chain(self.birth.0).find(|count| i64::from(**count) > size) {
+        let size = self.cells();
+        match self.survival.0.iter().chain(self.birth.0).find(|count| **count > size) {
             Some(count) => Err(Some(format!("neighbour count {count} is above the maximum of {size}"))),
             None => Ok(self),
         }
