@@ -48,6 +48,7 @@ fn running_totals(gained: vec2u, lost: vec2u) -> Numbers {
     for (var i = 0u; i < 4; i++) { // unroll
         totals = nudged(totals, bits[i], 0u);
     }
+    // Each turn doubles the run of cells that a total covers:  a b c d  ->  a ab bc cd  ->  a ab abc abcd
     for (var i = 0u; i < 5; i++) { // unroll
         totals = added(totals, moved_east(totals, 1u << i));
     }

@@ -1,7 +1,7 @@
 // Draws the screen from the field and its bloom.
 //
 // Most frames have no border in view, no fade, no negative and no birth under way. With EXTRAS at 0 all that is left
-// out, which in software saves time. So are the marks of a glued grid, with GLUE at 0.
+// out, and with GLUE at 0 so are the marks of a glued grid. In software those marks alone take a fifth of the time.
 
 @group(0) @binding(3) var bloom: texture_2d<f32>;
 @group(0) @binding(4) var smoothly: sampler;

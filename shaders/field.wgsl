@@ -217,6 +217,7 @@ fn count_in_spot(spot: vec2i) -> u32 {
 @fragment
 fn small_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let bin = bin_at(position);
+    // The bin's corner of those bytes: 1, 2 or 4 low bits of as many.
     let inside = select(select(1u, 0x0303u, field.level == 1u), 0x0f0f0f0fu, field.level == 2u);
     let count = countOneBits(cells_from(bin << vec2u(field.level)) & inside);
     return bin_colour(bin, count, near_place(position, bin));
@@ -236,13 +237,16 @@ fn four_spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let bin = bin_at(position);
     var squares = vec3f();
     var burning = 0.0;
-    var count = 0u;
     for (var i = 0u; i < 4; i++) { // unroll
         let heat = spot_heat(2 * bin + vec2i(vec2u(i & 1u, i >> 1u)));
-        let start = 16 * bin + vec2i(0, 4 * i32(i));
-        count += count_cells((block_of(start).occupied >> vec4u(u32(start.x & 16))) & vec4u(0xffffu));
         squares += heat * heat;
         burning += f32(heat.x > 0.0);
+    }
+    // Counting spot by spot would load each block twice.
+    var count = 0u;
+    for (var i = 0u; i < 4; i++) { // unroll
+        let start = 16 * bin + vec2i(0, 4 * i32(i));
+        count += count_cells((block_of(start).occupied >> vec4u(u32(start.x & 16))) & vec4u(0xffffu));
     }
     return bin_colour(bin, count, far_place(bin, sqrt(squares / 4.0), sqrt(burning / 4.0)));
 }

@@ -137,6 +137,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let top = 4 * corner.y - REACH;
     let end = min(corner.y + tiling.tile.y, used_blocks(grid).y);
     var latest: Numbers;
+    // The walk starts 2 REACH rows early, where the neighbourhood's foot first touches `top`.
     for (var y = corner.y - (REACH + 1) / 2; y < end; y++) {
         let block = vec2i(corner.x, y);
         var counts: array<Numbers, 4>;

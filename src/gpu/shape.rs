@@ -94,8 +94,12 @@ impl Shape {
     pub fn operations(&self, rule: &Rule) -> u64 {
         let range = u64::from(rule.range());
         let a_row = match rule {
-            Rule::Larger(LargerRule { reach: Reach::Square, .. }) => 600 + 5 * range,
-            Rule::Larger(rule) => 300 + 110 * rule.strips().len() as u64,
+            Rule::Larger(rule) => {
+                let counting =
+                    if rule.reach == Reach::Square { 500 + 3 * range } else { 110 * rule.strips().len() as u64 };
+                let intervals = rule.birth.intervals().len() + rule.survival.intervals().len();
+                counting + 40 * intervals as u64 + 100
+            }
             Rule::Automaton(_) => 2500,
             Rule::Local(local) if local.counts().is_none() => 200 * u64::from(self.generations * self.slots()),
             _ => 25 * u64::from(self.generations * self.slots() * rule.planes()),

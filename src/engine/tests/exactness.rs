@@ -108,15 +108,16 @@ fn larger_than_life_rules() {
 
 /// A rule that goes by scattered counts goes wrong if a count is out by any amount.
 #[test]
-fn larger_than_life_counts_at_each_width_of_number() {
+fn larger_than_life_counts_exactly_at_many_ranges() {
     let mut random = fastrand::Rng::with_seed(8);
     let squares = [1, 2, 3, 4, 7, 8, 15, 16, 33].map(|range| (range, 'M'));
     for (range, letter) in squares.into_iter().chain([(1, 'N'), (1, '3'), (6, 'C'), (9, '*')]) {
         let Ok(Rule::Larger(plain)) = format!("R{range},C2,S1,B1,N{letter}").parse() else { panic!("{letter}") };
         let most = plain.cells() - 1;
         let mut scattered = || {
-            let near_half = (most / 2).saturating_sub(150).max(1)..most.min(most / 2 + 150);
-            let counts = near_half.filter(|_| random.bool()).chain([most]);
+            let usual = most * 2 / 5;
+            let likely = usual.saturating_sub(150).max(1)..most.min(usual + 150);
+            let counts = likely.filter(|_| random.bool()).chain([most]);
             counts.map(|count| count.to_string()).collect::<Vec<_>>().join(",")
         };
         let rule: Rule = format!("R{range},C2,S{},B{},N{letter}", scattered(), scattered()).parse().unwrap();
@@ -125,6 +126,19 @@ fn larger_than_life_counts_at_each_width_of_number() {
         }
         if range % 2 == 0 {
             assert_exact(&gpu(), rule, Edges::Dead, Size::new(random.u32(65..99), 70), 2);
+        }
+    }
+}
+
+#[test]
+fn the_widest_squares_count_every_cell() {
+    for range in [90_u32, 500] {
+        // The counts on this torus lie around the mean, so that a bound there parts them.
+        let (size, cells) = (Size::new(3, 2), (2 * range + 1).pow(2));
+        for sixths in 1..5 {
+            let mean = cells * sixths / 6;
+            let rule = format!("R{range},C0,M1,S{mean}..{cells},B1..{mean},NM");
+            assert_exact(&gpu(), rule.parse().unwrap(), Edges::Wrap, size, 1);
         }
     }
 }

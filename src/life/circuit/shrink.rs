@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{Circuit, FALSE, Gate, Signal, Truth, zip};
 
-/// For each gate that the circuit starts with.
+/// For each gate that the circuit starts with. Three times as many would save only one gate in twenty.
 const REWIRINGS: usize = 30;
 
 impl Circuit {
@@ -34,6 +34,7 @@ impl Circuit {
         let others = || std::iter::once(&FALSE.wire).chain(&usable);
         let matching = |care: Truth| others().find_map(|other| self.matching(*other, self.wires[wire], care));
         if let Some(same) = matching(care) {
+            // Tidying replaces this with the wire itself.
             return Some(Gate::And([same, same]));
         }
         usable.iter().rev().find_map(|&mask| {
@@ -67,7 +68,7 @@ impl Circuit {
         if signal.inverted { !wire } else { wire }
     }
 
-    /// With its gates in order, and only the wires that it uses.
+    /// With all its inputs first, used or not, and then the gates that the output needs, in order.
     fn tidied(&self) -> Self {
         let mut copy = Self::new();
         let mut copied = vec![None; self.gates.len()];

@@ -6,8 +6,8 @@ use super::reach::{Reach, kept};
 use super::refusal::{Refusal, parse_states};
 use crate::life::Point;
 
-/// Keeps an invocation well short of the 65,535 turns of its loops after which software Vulkan ends a shader.
-const MOST_STRIP_ROWS: usize = 56_000;
+/// Software Vulkan ends a shader after 65,535 turns of its loops.
+const MOST_TURNS: usize = 56_000;
 
 const MOST_INTERVALS: usize = 200;
 
@@ -150,7 +150,9 @@ impl LargerRule {
         if matches!(self.reach, Reach::Drawn { digits, .. } if digits.len() != needed) {
             return Err(Some(format!("at range {range}, N@ takes {needed} digits")));
         }
-        if self.reach != Reach::Square && self.strips().len() * (64 + 2 * range as usize) > MOST_STRIP_ROWS {
+        // An invocation visits every strip for each of 32 blocks, and for those that lead up to them.
+        let blocks = 32 + range.div_ceil(2) as usize;
+        if self.reach != Reach::Square && self.strips().len() * blocks > MOST_TURNS {
             return Err(Some(format!("range {range} is too large for a neighbourhood with so many gaps")));
         }
         if self.survival.intervals().len().max(self.birth.intervals().len()) > MOST_INTERVALS {
