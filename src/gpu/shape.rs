@@ -82,7 +82,7 @@ impl Shape {
             Rule::Local(_) | Rule::Elementary(_) | Rule::Cubic(_) => {}
             // A strip spends twice the range in rows on getting started.
             Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => shape = column(512),
-            Rule::Larger(_) | Rule::Automaton(_) => shape = column(1 << self.rows.min(128).ilog2()),
+            Rule::Larger(_) | Rule::Automaton(_) => shape = column(1 << self.rows.min(LargerRule::MOST_ROWS).ilog2()),
         }
         while shape.rows.is_multiple_of(64) && shape.invocations(size) < invocations_wanted {
             shape.rows /= 2;

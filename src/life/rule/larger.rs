@@ -61,6 +61,9 @@ pub struct LargerRule {
 }
 
 impl LargerRule {
+    /// The most rows that one invocation steps, save under a wide square. The limit on gaps depends on it.
+    pub(crate) const MOST_ROWS: u32 = 128;
+
     /// The neighbourhood with its middle, as upright strips: each one's column, top and bottom.
     pub fn strips(&self) -> Vec<[i64; 3]> {
         let range = i64::from(self.range);
@@ -150,8 +153,8 @@ impl LargerRule {
         if matches!(self.reach, Reach::Drawn { digits, .. } if digits.len() != needed) {
             return Err(Some(format!("at range {range}, N@ takes {needed} digits")));
         }
-        // An invocation visits every strip for each of 32 blocks, and for those that lead up to them.
-        let blocks = 32 + range.div_ceil(2) as usize;
+        // An invocation visits every strip for each of its blocks of four rows, and for those that lead up to them.
+        let blocks = (Self::MOST_ROWS + 2 * range).div_ceil(4) as usize;
         if self.reach != Reach::Square && self.strips().len() * blocks > MOST_TURNS {
             return Err(Some(format!("range {range} is too large for a neighbourhood with so many gaps")));
         }
