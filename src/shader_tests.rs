@@ -1,9 +1,9 @@
-//! Every shader is valid for Metal and DirectX, and agrees with Rust about its structs.
+//! Every shader is valid for Vulkan, Metal and DirectX, and agrees with Rust about its structs.
 
-use naga::back::{hlsl, msl};
+use naga::back::{hlsl, msl, spv};
 
 use crate::engine::*;
-use crate::gpu::{Inputs, Kernel, Module, ShaderStruct, Shading, Shape, SolidKernel};
+use crate::gpu::{Inputs, Kernel, Module, ShaderStruct, Shading, Shape, SolidKernel, parse_and_split};
 use crate::life::{Automaton, Glue, Rule, SoupShape, Space, Symmetry};
 use crate::render::{FlashClock, ViewUniform};
 use crate::view::Palette;
@@ -68,11 +68,46 @@ fn modules() -> Vec<naga::Module> {
         Module::Halving,
     ];
     let sources = kernels.iter().map(Kernel::source).chain(drawing.map(Module::source));
-    sources
-        .map(|source| {
-            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)))
-        })
-        .collect()
+    sources.map(|source| parse_and_split(&source)).collect()
+}
+
+/// naga gives each of those an explicit layout, which VUID-StandaloneSpirv-None-10684 forbids outside buffers.
+#[test]
+fn no_local_variable_in_spirv_is_an_array_or_a_struct() {
+    const HEADER_WORDS: usize = 5;
+    const OP_TYPE_ARRAY: u32 = 28;
+    const OP_TYPE_STRUCT: u32 = 30;
+    const OP_TYPE_POINTER: u32 = 32;
+    const OP_VARIABLE: u32 = 59;
+    const WORKGROUP_PRIVATE_AND_FUNCTION: [u32; 3] = [4, 6, 7];
+    let mut offenders = Vec::new();
+    for (index, module) in modules().iter().enumerate() {
+        let mut validator =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::SUBGROUP);
+        let options = spv::Options { lang_version: (1, 6), ..Default::default() };
+        let words = spv::write_vec(module, &validator.validate(module).unwrap(), &options, None).unwrap();
+        let (mut laid_out, mut pointers, mut rest) = (Vec::new(), Vec::new(), &words[HEADER_WORDS..]);
+        while let Some(first) = rest.first() {
+            let instruction;
+            (instruction, rest) = rest.split_at((first >> 16) as usize);
+            match first & 0xffff {
+                OP_TYPE_ARRAY | OP_TYPE_STRUCT => laid_out.push(instruction[1]),
+                OP_TYPE_POINTER if laid_out.contains(&instruction[3]) => pointers.push(instruction[1]),
+                OP_VARIABLE
+                    if pointers.contains(&instruction[1])
+                        && WORKGROUP_PRIVATE_AND_FUNCTION.contains(&instruction[3]) =>
+                {
+                    offenders.push((index, module.entry_points[0].name.clone()));
+                }
+                _ => {}
+            }
+        }
+        assert!(
+            !pointers.is_empty() || module.global_variables.len() <= 1,
+            "the scan found no buffers in module {index}"
+        );
+    }
+    assert_eq!(offenders, []);
 }
 
 #[test]

@@ -23,11 +23,15 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: scripts/package
-      - name: Check that a command prints
-        run: target/release/lifescope run acorn -g 5206 --engine hashlife | grep "population  633"
+      - run: scripts/check-release target/release/lifescope target/checked
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: checked-${{ matrix.system }}
+          path: target/checked
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.system }}
+          name: package-${{ matrix.system }}
           path: target/dist/*
           if-no-files-found: error
 
@@ -40,6 +44,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: package-*
           path: dist
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes

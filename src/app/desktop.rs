@@ -9,19 +9,16 @@ use winit::window::{Window, WindowLevel};
 
 use super::awake::keep_awake;
 use super::dialog::Dialog;
+use super::graphics::Graphics;
 use super::launch::Launch;
-use super::monitors::{Monitors, fitted, refresh_period};
+use super::monitors::{Monitors, fitted};
 use super::pane::Pane;
 use super::platform;
 use super::speaker::Speaker;
-use crate::first_use;
-use crate::gpu::{Gpu, GpuError, new_instance};
+use crate::gpu::{Backends, Gpu};
 use crate::settings::Settings;
+use crate::trust::Opened;
 use crate::viewer::{Request, Viewer};
-
-/// A driver that has just been reset takes a moment to come back.
-const RECONNECT_TRIES: u32 = 20;
-const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 
 /// Desktops do not move a fullscreen window, so the stage leaves full screen for this long when it changes screens.
 const MOVING: Duration = Duration::from_millis(300);
@@ -32,13 +29,14 @@ pub struct Desktop {
     /// `None` only in the middle of a recovery.
     pub main: Option<Pane>,
     pub speaker: Option<Speaker>,
-    pub instance: wgpu::Instance,
     pub gpu: Gpu,
+    /// What was settled for when the device was opened, until the user has been told.
+    pub compromise: Option<String>,
     pub monitors: Monitors,
     pub wants_screenshot: bool,
     pub is_closing: bool,
     window: Arc<Window>,
-    adapter: Option<String>,
+    graphics: Graphics,
     /// Whether a talk wants a screen to itself.
     is_staged: bool,
     /// Whether the notes open by themselves on a screen of their own, as they do until the speaker closes them.
@@ -47,20 +45,6 @@ pub struct Desktop {
     dialog: Option<Dialog>,
     /// Held for as long as a talk lasts, by a thread of its own.
     keeps_awake: Option<mpsc::Sender<()>>,
-}
-
-fn connect(
-    instance: &wgpu::Instance,
-    window: &Arc<Window>,
-    adapter: Option<&str>,
-    settings: &Settings,
-) -> anyhow::Result<(Gpu, Pane)> {
-    // With no driver at all, it is the surface that fails first.
-    let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-    let gpu = first_use::checked(Gpu::new(instance, Some(&surface), adapter)?.tuned(&settings.tuned));
-    gpu.set_display(refresh_period(window));
-    let pane = Pane::new(&gpu, window.clone(), surface)?;
-    Ok((gpu, pane))
 }
 
 impl Desktop {
@@ -79,21 +63,17 @@ impl Desktop {
         #[cfg(target_os = "linux")]
         super::hotplug::watch(&window);
 
-        let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
-        let (gpu, pane) = connect(&instance, &window, launch.adapter.as_deref(), settings)?;
-        if first_use::is_untuned_card(&gpu) {
-            let gpu = gpu.clone();
-            std::thread::spawn(move || first_use::tune_card(&gpu, crate::storage::config_folder().as_deref()));
-        }
+        let graphics = Graphics::new(Backends::with_display(event_loop.owned_display_handle()), launch.adapter.clone());
+        let Opened { gpu, attached: pane, compromise } = graphics.connect(&window, settings)?;
         Ok(Self {
             main: Some(pane),
             speaker: None,
-            instance,
             gpu,
+            compromise,
             wants_screenshot: false,
             is_closing: false,
             window,
-            adapter: launch.adapter.clone(),
+            graphics,
             monitors,
             is_staged: false,
             wants_notes: true,
@@ -124,12 +104,8 @@ impl Desktop {
         self.main.iter().chain(speaker).for_each(|pane| pane.window.set_visible(false));
     }
 
-    fn pane_in(&self, window: Arc<Window>) -> anyhow::Result<Pane> {
-        Pane::new(&self.gpu, window.clone(), self.instance.create_surface(window)?)
-    }
-
     fn speaker_in(&self, window: Arc<Window>) -> anyhow::Result<Speaker> {
-        Ok(Speaker::new(&self.gpu, self.pane_in(window)?))
+        Ok(Speaker::new(&self.gpu, Pane::new(&self.gpu, window)?))
     }
 
     /// A window can have only one surface, so the old ones go before any is made. Returns the speaker's window.
@@ -141,7 +117,7 @@ impl Desktop {
     /// Starts the overlays afresh, on the same device.
     pub fn renew_panes(&mut self) -> anyhow::Result<()> {
         let speaker = self.drop_panes();
-        self.main = Some(self.pane_in(self.window.clone())?);
+        self.main = Some(Pane::new(&self.gpu, self.window.clone())?);
         self.speaker = speaker.and_then(|window| self.speaker_in(window).ok());
         Ok(())
     }
@@ -150,20 +126,11 @@ impl Desktop {
     pub fn reconnect(&mut self, settings: &Settings) -> anyhow::Result<()> {
         let memory = self.main.as_ref().map(|pane| pane.painter.context.memory(Clone::clone));
         let speaker = self.drop_panes();
-        self.gpu.device.destroy();
-        let attempt = || connect(&self.instance, &self.window, self.adapter.as_deref(), settings);
-        let mut outcome = attempt();
-        for _ in 0..RECONNECT_TRIES {
-            if outcome.is_ok() {
-                break;
-            }
-            std::thread::sleep(RECONNECT_PAUSE);
-            outcome = attempt();
-        }
-        let (gpu, pane) = outcome?;
+        let Opened { gpu, attached: pane, compromise } = self.graphics.reconnect(&self.window, settings, &self.gpu)?;
         // The focus is in there, so typing can go on.
         pane.painter.context.memory_mut(|fresh| *fresh = memory.unwrap_or_default());
         self.gpu = gpu;
+        self.compromise = compromise;
         self.main = Some(pane);
         self.speaker = speaker.and_then(|window| self.speaker_in(window).ok());
         Ok(())

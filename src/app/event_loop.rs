@@ -101,6 +101,7 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
     let keep_drawings: Arc<OnceLock<DrawingKeeper>> = Arc::default();
     let on_signal = keep_drawings.clone();
     signals::before_ending(move || {
+        crate::trust::excuse_unfinished_trials();
         if let Some(Err(error)) = on_signal.get().map(|keep| keep()) {
             log::error!("{error:#}");
         }

@@ -4,6 +4,8 @@ mod awake;
 mod desktop;
 mod dialog;
 mod event_loop;
+mod failure;
+mod graphics;
 mod held_keys;
 #[cfg(target_os = "linux")]
 mod hotplug;
@@ -22,8 +24,10 @@ mod studio;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tuner;
 
 pub use event_loop::run;
+pub use failure::show_failure;
 pub use launch::{Launch, Opening};
 pub use screens::{Wishes, choose_screens, is_mirrored};
 pub use studio::Studio;

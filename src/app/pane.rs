@@ -1,7 +1,7 @@
 //! One window with its surface and its egui.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use winit::event::WindowEvent;
@@ -9,7 +9,7 @@ use winit::window::Window;
 
 use super::held_keys::HeldKeys;
 use super::painter::Painter;
-use crate::gpu::{Gpu, size_of_view};
+use crate::gpu::{Gpu, PresentTimer, size_of_view};
 use crate::render::FlashGuard;
 
 pub struct Pane {
@@ -21,16 +21,18 @@ pub struct Pane {
     is_configured: bool,
     guard: Option<FlashGuard>,
     held_keys: HeldKeys,
+    timer: PresentTimer,
     pub window: Arc<Window>,
 }
 
 impl Pane {
-    pub fn new(gpu: &Gpu, window: Arc<Window>, surface: wgpu::Surface<'static>) -> anyhow::Result<Self> {
+    pub fn new(gpu: &Gpu, window: Arc<Window>) -> anyhow::Result<Self> {
+        let surface = gpu.adapter.instance.create_surface(window.clone())?;
         let mut configuration =
-            surface.get_default_config(&gpu.adapter, 1, 1).context("this adapter cannot draw in this window")?;
+            surface.get_default_config(&gpu.adapter.handle, 1, 1).context("it cannot draw in this window")?;
         // Both the renderer and egui write sRGB values themselves.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let formats = surface.get_capabilities(&gpu.adapter.handle).formats;
         configuration.format =
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
         // The automatic choice tears on a late frame, and at slow speeds every frame is late.
@@ -47,6 +49,7 @@ impl Pane {
             is_configured: false,
             guard: None,
             held_keys: HeldKeys::default(),
+            timer: PresentTimer::default(),
             window,
         })
     }
@@ -78,12 +81,12 @@ impl Pane {
     }
 
     /// The texture for the next frame; `None` to skip this one. A lost or outdated surface is renewed.
-    fn acquire(&mut self, instance: &wgpu::Instance, gpu: &Gpu, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
+    fn acquire(&mut self, gpu: &Gpu, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
         self.is_configured &= size == [self.configuration.width, self.configuration.height];
         [self.configuration.width, self.configuration.height] = size;
         for _attempt in 0..2 {
             if self.surface.is_none() {
-                self.surface = instance.create_surface(self.window.clone()).ok();
+                self.surface = gpu.adapter.instance.create_surface(self.window.clone()).ok();
             }
             let surface = self.surface.as_ref()?;
             if !std::mem::replace(&mut self.is_configured, true) {
@@ -113,13 +116,12 @@ impl Pane {
     /// `flash_guard` is the seconds since the last frame, if flashes are to be limited.
     pub fn present(
         &mut self,
-        instance: &wgpu::Instance,
         gpu: &Gpu,
         size: [u32; 2],
         flash_guard: Option<f64>,
         draw: impl FnOnce(&mut Painter, &wgpu::TextureView),
     ) -> bool {
-        let Some(frame) = self.acquire(instance, gpu, size) else { return false };
+        let Some(frame) = self.acquire(gpu, size) else { return false };
         let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
         let kept = self.guard.take().filter(|guard| size_of_view(&guard.fresh) == size);
         self.guard = flash_guard.map(|_| kept.unwrap_or_else(|| FlashGuard::new(gpu, &target)));
@@ -129,8 +131,21 @@ impl Pane {
         if let (Some(guard), Some(seconds)) = (&mut self.guard, flash_guard) {
             guard.show(&target, seconds);
         }
+        self.hand_over(gpu, frame);
+        true
+    }
+
+    fn hand_over(&mut self, gpu: &Gpu, frame: wgpu::SurfaceTexture) {
+        // In software a present takes long because it copies the picture, and no display is waited for.
+        let period = gpu.display().filter(|_| !gpu.profile.is_software);
+        if let Some(due) = period.and_then(|period| self.timer.present_at(period)) {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        let began = Instant::now();
         self.window.pre_present_notify();
         gpu.queue.present(frame);
-        true
+        if let Some(period) = period {
+            self.timer.record(period, began, Instant::now());
+        }
     }
 }

@@ -12,11 +12,13 @@ use super::launch::Launch;
 use super::monitors;
 use super::preferences::Preferences;
 use super::projector::Projector;
+use super::tuner::Tuner;
 use crate::gpu::Fault;
 use crate::job::{Waker, catching};
 use crate::render::Image;
 use crate::settings::Settings;
 use crate::storage::config_folder;
+use crate::trust;
 use crate::ui::{Actions, Overlay};
 use crate::viewer::{FileAction, Host, Purpose, Request, Viewer, Workspace};
 
@@ -52,6 +54,7 @@ pub struct Session {
     projector: Projector,
     overlay: Overlay,
     preferences: Preferences,
+    tuner: Tuner,
     last_frame: Instant,
     title: String,
     failures: u32,
@@ -71,7 +74,9 @@ impl Session {
             wake,
         })?;
         viewer.scan_folders();
-        damage.into_iter().for_each(|warning| viewer.notices.warn(warning));
+        for warning in damage.into_iter().chain(desktop.compromise.take()) {
+            viewer.notices.warn(warning);
+        }
         if launch.is_fullscreen {
             viewer.apply(Request::SetFullscreen(true));
         }
@@ -83,6 +88,7 @@ impl Session {
         Ok(Self {
             viewer,
             projector: Projector::new(&desktop.gpu),
+            tuner: Tuner::new(&desktop.gpu, &settings),
             desktop,
             next_frame: Some(now),
             overdue_at: None,
@@ -113,7 +119,10 @@ impl Session {
                 self.overdue_at.get_or_insert(Instant::now() + PATIENCE_FOR_REDRAW);
             }
         }
-        Ok(self.next_frame.into_iter().chain(self.overdue_at).min())
+        // In a talk the next click must not wait for anything.
+        let is_at_rest = self.next_frame.is_none() && self.viewer.stage.is_none();
+        let tune_at = if is_at_rest { self.tuner.keep_time(&self.desktop.gpu, self.last_frame) } else { None };
+        Ok(self.next_frame.into_iter().chain(self.overdue_at).chain(tune_at).min())
     }
 
     pub fn handle(
@@ -165,6 +174,10 @@ impl Session {
         if self.lose_device_at.take_if(|due| *due <= Instant::now()).is_some() {
             self.desktop.gpu.report(Fault::Lost("on request".into()));
         }
+        self.tuner.interrupt();
+        if let Err(fault) = self.desktop.gpu.check() {
+            return self.recover_device(&fault);
+        }
         let outcome = catching(|| {
             match turn {
                 Turn::Main => self.frame(),
@@ -203,7 +216,7 @@ impl Session {
     fn frame(&mut self) {
         self.overdue_at = None;
         let Self { viewer, desktop, projector, overlay, .. } = self;
-        let Desktop { main: Some(pane), instance, gpu, .. } = desktop else { return };
+        let Desktop { main: Some(pane), gpu, .. } = desktop else { return };
         let Some(size) = pane.size(gpu) else { return self.tick_unseen() };
         let started = Instant::now();
         let seconds = (started - std::mem::replace(&mut self.last_frame, started)).as_secs_f64();
@@ -215,8 +228,7 @@ impl Session {
         pane.painter.context.set_zoom_factor(viewer.settings.overlay_scale);
         let overlay_wait = pane.lay_out(gpu, |ui| overlay.show(ui, viewer, &mut actions));
         let flash_guard = viewer.flash_safety.then_some(seconds);
-        let is_shown =
-            pane.present(instance, gpu, size, flash_guard, |painter, target| projector.draw(viewer, painter, target));
+        let is_shown = pane.present(gpu, size, flash_guard, |painter, target| projector.draw(viewer, painter, target));
         if std::mem::take(&mut desktop.wants_screenshot) {
             let target = gpu.target("screenshot", size, pane.configuration.format);
             projector.draw(viewer, &mut pane.painter, &target);
@@ -258,8 +270,8 @@ impl Session {
     }
 
     fn speaker_frame(&mut self) {
-        let Desktop { speaker: Some(speaker), instance, gpu, .. } = &mut self.desktop else { return };
-        if speaker.frame(instance, gpu, &self.viewer).apply_to(&mut self.viewer) {
+        let Desktop { speaker: Some(speaker), gpu, .. } = &mut self.desktop else { return };
+        if speaker.frame(gpu, &self.viewer).apply_to(&mut self.viewer) {
             speaker.pane.window.request_redraw();
             self.next_frame = Some(Instant::now());
         }
@@ -283,14 +295,27 @@ impl Session {
     }
 
     fn recover_device(&mut self, fault: &Fault) -> anyhow::Result<()> {
-        ensure!(
-            self.count_failure(),
-            "{fault}, again and again; try a smaller world, or another adapter with --adapter"
-        );
-        self.desktop.reconnect(&self.viewer.settings).with_context(|| fault.to_string())?;
+        self.next_frame = Some(Instant::now());
+        // These two lead to a better choice of device, and cannot come without end.
+        let is_planned = matches!(fault, Fault::FailedCheck(_) | Fault::Superseded);
+        if !is_planned && !self.count_failure() {
+            ensure!(*fault != Fault::OutOfMemory, "{fault}, again and again; try a smaller world");
+            let adapter = &self.desktop.gpu.adapter;
+            trust::give_up_on(adapter, format!("on {} {fault}, again and again", adapter.full_name()));
+            self.failures = 0;
+        }
+        let reconnected = self.desktop.reconnect(&self.viewer.settings);
+        if is_planned {
+            reconnected?
+        } else {
+            reconnected.with_context(|| fault.to_string())?
+        }
         self.overlay.forget_textures();
         self.projector = Projector::new(&self.desktop.gpu);
         self.viewer.recover(&self.desktop.gpu, fault);
+        if let Some(compromise) = self.desktop.compromise.take() {
+            self.viewer.notices.warn(compromise);
+        }
         Ok(())
     }
 

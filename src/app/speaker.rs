@@ -40,12 +40,12 @@ impl Speaker {
         }
     }
 
-    pub fn frame(&mut self, instance: &wgpu::Instance, gpu: &Gpu, viewer: &Viewer) -> Actions {
+    pub fn frame(&mut self, gpu: &Gpu, viewer: &Viewer) -> Actions {
         let mut actions = Actions::default();
         if let Some(size) = self.pane.size(gpu) {
             self.previews.update(viewer, &self.pane.painter.context, &mut self.view);
             self.pane.lay_out(gpu, |ui| self.view.show(ui, viewer, &mut actions));
-            self.pane.present(instance, gpu, size, None, |_, _| ());
+            self.pane.present(gpu, size, None, |_, _| ());
             self.last_frame = Instant::now();
         }
         actions

@@ -9,11 +9,11 @@ use super::progress::with_bar;
 use super::terminal::{print, remark};
 use crate::document::{dense_world, tune_thoroughly};
 use crate::engine::World;
-use crate::first_use::remember_shape;
 use crate::gpu::Shape;
 use crate::life::{EngineChoice, Size, Space};
 use crate::render::{Canvas, Picture};
 use crate::storage::config_folder;
+use crate::trust::remember_shape;
 use crate::view::{Camera, Detail, Figure, Pose, Screen, Solid, Style, Theme};
 
 const TIMED_FRAMES: usize = 9;

@@ -2,44 +2,100 @@
 
 use std::process::Command;
 
-use super::options::AdapterArguments;
+use serde::Serialize;
+
+use super::options::{AdapterArguments, settings};
+use super::progress::with_bar;
 use super::terminal::print;
 use crate::app::{Wishes, choose_screens, is_mirrored, survey_desktop};
 use crate::document::largest_smooth_size;
-use crate::gpu::{list_adapters, new_instance};
+use crate::gpu::{Backends, Fault, Gpu, GpuError, Shape};
+use crate::job::Progress;
 use crate::life::Size;
 use crate::pattern::golly;
 use crate::settings::Settings;
 use crate::storage::config_folder;
+use crate::trust;
 use crate::words::grouped;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Report as one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     gpu: AdapterArguments,
 }
 
-#[derive(Default)]
+#[derive(Serialize)]
+struct Fact {
+    name: String,
+    value: String,
+}
+
+#[derive(Default, Serialize)]
 struct Report {
-    facts: Vec<String>,
+    /// Whether every kernel that will be used agreed with the CPU.
+    exact: bool,
+    adapter: Option<String>,
+    shape: Option<Shape>,
+    /// The kernels that did not, and are not used.
+    failures: Vec<String>,
+    /// The lines of the report for people.
+    facts: Vec<Fact>,
     advice: Vec<String>,
 }
 
 impl Report {
     fn fact(&mut self, name: &str, value: impl std::fmt::Display) {
-        self.facts.push(format!("{name:<14}{value}"));
+        self.facts.push(Fact { name: name.into(), value: value.to_string() });
     }
 
     fn advise(&mut self, text: &str) {
         let mut letters = text.chars();
         let first = letters.next().into_iter().flat_map(char::to_uppercase);
-        self.advice.push(format!("- {}.", String::from_iter(first.chain(letters))));
+        self.advice.push(format!("{}.", String::from_iter(first.chain(letters))));
+    }
+
+    fn text(&self) -> String {
+        let facts = self.facts.iter().map(|Fact { name, value }| format!("{name:<14}{value}"));
+        let advice = self.advice.iter().map(|advice| format!("- {advice}"));
+        facts.chain([String::new()]).chain(advice).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Goes down the shapes and adapters, as a start does, until one passes every check.
+    fn checked_device(&mut self, arguments: &AdapterArguments, backends: &Backends) -> Result<(Gpu, usize), GpuError> {
+        loop {
+            let mut gpu = arguments.open(backends)?.gpu;
+            if trust::needs_tuning(&gpu, &settings()) {
+                gpu.tuned_shape = trust::tune_card(&gpu, config_folder().as_deref(), &Progress::default());
+            }
+            let usable = gpu.check().map_err(GpuError::from);
+            match usable.and_then(|()| with_bar("Checking", |progress| trust::check_every_kind(&gpu, progress))) {
+                Ok(count) => return Ok((gpu, count)),
+                Err(GpuError::Fault(Fault::FailedCheck(cause))) => {
+                    self.fact("failed", &cause);
+                    self.failures.push(cause);
+                }
+                Err(error) => return Err(error),
+            }
+        }
     }
 
     fn adapter(&mut self, arguments: &AdapterArguments) -> anyhow::Result<()> {
-        list_adapters(&new_instance(None)).iter().for_each(|adapter| self.fact("found", adapter));
-        let gpu = arguments.headless()?;
+        let backends = Backends::without_display();
+        for adapter in backends.adapters() {
+            self.fact("found", format!("{}, {}", adapter.full_name(), adapter.driver()));
+            trust::forget_verdicts(&adapter);
+        }
+        let (gpu, checks) = self.checked_device(arguments, &backends)?;
+        (self.exact, self.adapter, self.shape) = (true, Some(gpu.full_name()), Some(gpu.shape()));
         self.fact("adapter", gpu.full_name());
+        self.fact("kernel shape", gpu.shape());
+        self.fact("exact", format!("yes: all {checks} checks agreed with the CPU"));
+        if !self.failures.is_empty() {
+            self.advise("the kernels that failed are not used, which costs speed; a newer driver may cure that");
+        }
         let size = largest_smooth_size(&gpu, Size::new(16, 9))?;
         self.fact("smooth soup", format!("{size}, {} cells", grouped(size.area())));
         if gpu.profile.is_software {
@@ -89,7 +145,7 @@ impl Report {
     }
 }
 
-/// Only the lack of an adapter is a failure.
+/// Only the lack of an adapter that works is a failure.
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let mut report = Report::default();
     report.fact(
@@ -107,8 +163,8 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         report.advise(&format!("for Life in Life, {}", golly::HOW_TO_GET));
     }
     report.fact("settings", config_folder().map_or("none".into(), |folder| folder.display().to_string()));
-    Settings::load(config_folder().as_deref()).1.inspect(|damage| report.advice.push(format!("- {damage}.")));
+    Settings::load(config_folder().as_deref()).1.inspect(|damage| report.advice.push(format!("{damage}.")));
     report.advise("before a talk, run `lifescope present DECK --check` on this computer, with its power cable in");
-    print(format!("{}\n\n{}", report.facts.join("\n"), report.advice.join("\n")))?;
+    print(if arguments.json { serde_json::to_string(&report)? } else { report.text() })?;
     adapter
 }

@@ -20,6 +20,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::trust;
+
 /// A fast, exact GPU viewer for Conway's Game of Life. With no command, it opens a window.
 #[derive(Parser)]
 #[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
@@ -47,7 +49,7 @@ enum Command {
     Present(present::Arguments),
     /// Play Phutball, or analyse a position
     Phutball(phutball::Arguments),
-    /// Report the GPU, monitors and helpers, with advice for a talk
+    /// Check the GPU against the CPU, and report it, the monitors and the helpers, with advice for a talk
     Doctor(doctor::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
@@ -55,6 +57,11 @@ enum Command {
     WriteManual { folder: PathBuf },
     #[command(hide = true)]
     DescribeKernel(kernel::Arguments),
+    #[command(hide = true)]
+    ShowFailure {
+        #[arg(allow_hyphen_values = true)]
+        message: String,
+    },
 }
 
 fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
@@ -67,11 +74,19 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     terminal::print(String::from_utf8(script)?)
 }
 
-pub fn main() -> ExitCode {
-    terminal::start_logging();
-    let Cli { command, view, rules } = Cli::try_parse().unwrap_or_else(|error| advice::on_refusal(error).exit());
-    crate::pattern::rules::add_folders(rules);
-    let outcome = match command {
+impl Cli {
+    fn opens_window(&self) -> bool {
+        match &self.command {
+            None => true,
+            Some(Command::Present(arguments)) => arguments.opens_window(),
+            Some(Command::Phutball(arguments)) => arguments.opens_window(),
+            Some(_) => false,
+        }
+    }
+}
+
+fn execute(Cli { command, view, .. }: Cli) -> anyhow::Result<()> {
+    match command {
         None => view::execute(view).map_err(advice::on_failed_view),
         Some(Command::Run(arguments)) => run::execute(&arguments),
         Some(Command::Render(arguments)) => render::execute(&arguments),
@@ -83,14 +98,37 @@ pub fn main() -> ExitCode {
         Some(Command::Completions { shell }) => print_completions(shell),
         Some(Command::WriteManual { folder }) => clap_mangen::generate_to(Cli::command(), folder).map_err(Into::into),
         Some(Command::DescribeKernel(arguments)) => kernel::execute(&arguments),
-    };
+        Some(Command::ShowFailure { message }) => crate::app::show_failure(&message),
+    }
+}
+
+/// A command with no window starts again when a kernel fails its check, since a plainer kernel or another adapter
+/// is then used. It has written no result by then.
+fn execute_until_kernels_pass() -> anyhow::Result<()> {
+    loop {
+        let (cli, failures) = (Cli::parse(), trust::failures_found());
+        let falls_back_itself = cli.opens_window() || matches!(cli.command, Some(Command::Doctor(_)));
+        let outcome = execute(cli);
+        if outcome.is_ok() || falls_back_itself || trust::failures_found() == failures {
+            return outcome;
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    terminal::start_logging();
+    let cli = Cli::try_parse().unwrap_or_else(|error| advice::on_refusal(error).exit());
+    let opens_window = cli.opens_window();
+    crate::pattern::rules::add_folders(cli.rules);
+    let outcome = execute_until_kernels_pass();
+    trust::excuse_unfinished_trials();
     let is_closed_pipe = |error: &anyhow::Error| {
         error.chain().count() == 1
             && error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
-            terminal::report_failure(&error);
+            terminal::report_failure(&error, opens_window);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

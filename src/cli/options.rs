@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use anyhow::{anyhow, ensure};
 use clap::Args;
@@ -10,14 +11,14 @@ use clap::Args;
 use crate::app::{Launch, Opening};
 use crate::document::Recipe;
 use crate::engine::{Setup, Supply};
-use crate::first_use;
-use crate::gpu::{Gpu, GpuError, new_instance};
+use crate::gpu::{Backends, Gpu, GpuError};
 use crate::job::Progress;
 use crate::life::{Edges, FARTHEST, GridSize, Size};
 use crate::pattern::rules::Shelf;
 use crate::pattern::{Source, WorldOptions};
 use crate::settings::Settings;
 use crate::storage::config_folder;
+use crate::trust;
 use crate::view::{Stance, Style, Theme, View, Viewpoint};
 
 pub const HEADLESS_SIZE: Size = Size::square(4096);
@@ -99,9 +100,14 @@ impl WorldArguments {
     }
 
     pub fn recipe(&self, pattern: Option<&Path>) -> anyhow::Result<Recipe> {
+        // A command that starts again on another device could not read standard input a second time.
+        static READ: OnceLock<Recipe> = OnceLock::new();
+        if let Some(recipe) = READ.get() {
+            return Ok(recipe.clone());
+        }
         let recipe = read_recipe(&self.options(pattern)?)?;
         recipe.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        Ok(recipe)
+        Ok(READ.get_or_init(|| recipe).clone())
     }
 }
 
@@ -223,11 +229,19 @@ impl AdapterArguments {
         Ok(supply)
     }
 
+    /// The best device that is not known to fail, with no window.
+    pub fn open(&self, backends: &Backends) -> Result<trust::Opened<()>, GpuError> {
+        trust::open(&backends.candidates(self.adapter.as_deref())?, &settings().tuned, |_| Ok(()))
+    }
+
+    /// As [`Self::open`]. It says what it settled for, and tunes a card that has not been tuned.
     pub fn headless(&self) -> Result<Gpu, GpuError> {
-        let gpu = Gpu::new(&new_instance(None), None, self.adapter.as_deref())?;
-        let mut gpu = first_use::checked(gpu.tuned(&settings().tuned));
-        if first_use::is_untuned_card(&gpu) {
-            gpu.tuned_shape = first_use::tune_card(&gpu, crate::storage::config_folder().as_deref());
+        let trust::Opened { mut gpu, compromise, .. } = self.open(&Backends::without_display())?;
+        if let Some(compromise) = compromise {
+            log::warn!("{compromise}");
+        }
+        if trust::needs_tuning(&gpu, &settings()) {
+            gpu.tuned_shape = trust::tune_card(&gpu, config_folder().as_deref(), &Progress::default());
         }
         Ok(gpu)
     }

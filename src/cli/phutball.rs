@@ -44,6 +44,12 @@ pub struct Arguments {
     window: WindowArguments,
 }
 
+impl Arguments {
+    pub fn opens_window(&self) -> bool {
+        self.command.is_none()
+    }
+}
+
 #[derive(clap::Subcommand)]
 enum Command {
     /// List the ball's landings, and find the best move

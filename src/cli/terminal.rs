@@ -1,7 +1,8 @@
 //! Everything that is written to the terminal passes through here, so that a file's text cannot steer it.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::process::{Command, Stdio};
 
 use crate::words::printable;
 
@@ -18,13 +19,20 @@ pub fn remark(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
 }
 
-pub fn report_failure(error: &anyhow::Error) {
+/// Shows the message in a window, from a process of its own. This one can then end at once, as a script expects.
+fn show_in_window(message: &str) -> std::io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("show-failure").arg(printable(message).to_string());
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
+}
+
+/// Someone who started a window from an icon has no terminal, and sees the failure in a window too.
+pub fn report_failure(error: &anyhow::Error, was_to_open_window: bool) {
     remark(format!("error: {error:#}"));
-    // `lifescopew` has no console.
-    #[cfg(windows)]
-    if std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null() {
-        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
-        dialog.set_title("Lifescope").set_description(format!("{error:#}")).show();
+    let has_terminal = std::io::stdin().is_terminal() || std::io::stderr().is_terminal();
+    if was_to_open_window && !has_terminal {
+        // If this fails too, there is nowhere left to say so.
+        let _ = show_in_window(&format!("{error:#}"));
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::recipe::Recipe;
 use super::timeline::{Moment, Timeline, WantedFor, takes_checkpoints};
-use crate::engine::{Edit, Snapshot, Status, World};
+use crate::engine::{Edit, Snapshot, Status, World, new_world};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::{Job, Progress};
 use crate::life::{Edges, Rule, Size, Soup};
@@ -37,7 +37,9 @@ impl Live {
     /// Stands in where there is no world to show.
     pub fn blank(gpu: &Gpu) -> Result<Self, GpuError> {
         let recipe = Recipe::of_soup(Rule::life(), Edges::Open, Size::square(64), Soup::EMPTY);
-        Ok(Self::new(recipe.build(gpu)?, Timeline::new(recipe)))
+        // A new grid is empty already, and the window's first frame must not wait for a kernel to be checked.
+        let world = new_world(gpu, recipe.setup, recipe.area, recipe.engine)?;
+        Ok(Self::new(world, Timeline::new(recipe)))
     }
 
     /// Replays a timeline, and leaves its world ready to draw.

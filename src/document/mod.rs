@@ -32,5 +32,5 @@ pub use smooth::largest_smooth_size;
 pub use spatial::DEFAULT_SIDE;
 pub use timeline::Moment;
 pub use transition::{Arrival, Move, Opening};
-pub use tuning::{dense_world, teams_are_exact, tune_quickly, tune_thoroughly};
+pub use tuning::{dense_world, tune_quickly, tune_thoroughly};
 pub use undo::Direction;

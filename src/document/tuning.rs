@@ -2,20 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::recipe::Recipe;
-use crate::engine::{Options, Skipping, World};
-use crate::gpu::{Gpu, Shape};
+use crate::engine::{Options, Skipping, World, step_kernels};
+use crate::gpu::{Gpu, Kernel, Shape};
 use crate::job::Progress;
 use crate::life::{Density, Edges, Rule, Size, Soup};
 
-/// A whole number of passes for each shape that is tried.
-const CHECKED_GENERATIONS: u64 = 48;
-
 /// Each shape has two turns of this long, so that one busy moment does not decide.
-const QUICK_TRIAL: Duration = Duration::from_millis(40);
-const THOROUGH_TRIAL: Duration = Duration::from_millis(150);
+const QUICK_TIMING: Duration = Duration::from_millis(40);
+const THOROUGH_TIMING: Duration = Duration::from_millis(150);
+
+/// A quick timing is noisy, so another shape must be this much faster than the usual one to replace it.
+const CLEAR_WIN: f64 = 1.05;
 
 /// A fresh soup in which every cell is computed, with its kernels compiled and both grids in memory.
 pub fn dense_world(gpu: &Gpu, recipe: &Recipe, generations: u64) -> anyhow::Result<World> {
@@ -27,59 +27,74 @@ pub fn dense_world(gpu: &Gpu, recipe: &Recipe, generations: u64) -> anyhow::Resu
     Ok(world)
 }
 
-fn rate(world: &mut World, trial: Duration) -> anyhow::Result<f64> {
+fn rate(world: &mut World, length: Duration) -> anyhow::Result<f64> {
     let (started, first) = (Instant::now(), world.generation());
-    world.run_with(u64::MAX, |done| done == 0 || started.elapsed() < trial)?;
+    world.run_with(u64::MAX, |done| done == 0 || started.elapsed() < length)?;
     Ok((world.generation() - first) as f64 / started.elapsed().as_secs_f64())
 }
 
-/// The first shape needs no subgroups, and any that ends with other cells than it does is left out.
-fn fastest(
+/// Generations a second.
+fn time_shape(gpu: &Gpu, recipe: &Recipe, shape: Shape, length: Duration) -> anyhow::Result<f64> {
+    let mut gpu = gpu.clone();
+    gpu.tuned_shape = Some(shape);
+    let mut world = dense_world(&gpu, recipe, shape.generations.into())?;
+    Ok(rate(&mut world, length)?.max(rate(&mut world, length)?))
+}
+
+/// Each shape that the driver accepts, with its rate. None of them has been checked, so they run on a spare device.
+fn time_shapes(
     gpu: &Gpu,
     recipe: &Recipe,
     shapes: &[Shape],
-    trial: Duration,
+    length: Duration,
     progress: &Progress,
-) -> anyhow::Result<Shape> {
-    let mut expected = None;
+) -> anyhow::Result<Vec<(Shape, f64)>> {
+    let open_spare = || -> anyhow::Result<Gpu> {
+        let mut spare = gpu.spare()?;
+        // Beside a window, it must keep to short submissions too.
+        spare.profile.headless_slice = gpu.pacing().slice;
+        Ok(spare)
+    };
+    let mut spare = open_spare()?;
     let mut rates = Vec::new();
     for (index, shape) in shapes.iter().enumerate() {
-        progress.report(index as u64, shapes.len() as u64);
-        let mut gpu = gpu.clone();
-        gpu.tuned_shape = Some(*shape);
-        let mut world = dense_world(&gpu, recipe, shape.generations.into())?;
-        let left = recipe.setup.generation + CHECKED_GENERATIONS - world.generation();
-        world.run(left)?;
-        let populations: Vec<u32> = world.summary()?.regions.iter().map(|region| region.population).collect();
-        if recipe.setup.topology.grid().is_none() || *expected.get_or_insert_with(|| populations.clone()) == populations
-        {
-            rates.push((rate(&mut world, trial)?.max(rate(&mut world, trial)?), *shape));
+        ensure!(progress.report(index as u64, shapes.len() as u64), "cancelled");
+        match time_shape(&spare, recipe, *shape, length) {
+            Ok(rate) => rates.push((*shape, rate)),
+            Err(_) if spare.check().is_err() => spare = open_spare()?,
+            Err(error) => return Err(error),
         }
     }
-    Ok(rates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("there are no shapes to try")?.1)
+    ensure!(!progress.is_cancelled(), "cancelled");
+    Ok(rates)
 }
 
-/// Whether the adapter's subgroups are laid out as the team kernel takes them to be, which no standard promises.
-pub fn teams_are_exact(gpu: &Gpu) -> bool {
-    let recipe = Recipe::of_soup(Rule::life(), Edges::Wrap, Size::new(5000, 70), Soup::even(Density::HALF, 1));
-    let cells_with = |shape: Shape| {
+/// The fastest shape whose kernels for Life match the CPU.
+fn fastest_exact(gpu: &Gpu, mut rates: Vec<(Shape, f64)>) -> anyhow::Result<Shape> {
+    rates.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let is_exact = |shape: &Shape| {
         let mut gpu = gpu.clone();
-        gpu.tuned_shape = Some(shape);
-        let mut world = recipe.build(&gpu).ok()?;
-        world.run(u64::from(gpu.profile.shape.generations) + 1).ok()?;
-        world.read_all().ok()
+        gpu.tuned_shape = Some(*shape);
+        let kernels = step_kernels(&gpu, Rule::life(), Edges::Wrap);
+        let passes = |kernel: &Kernel| gpu.checker.as_ref().is_none_or(|checker| checker.passes(&gpu, *kernel));
+        kernels.is_ok_and(|kernels| kernels.iter().all(passes))
     };
-    let expected = cells_with(Shape { generations: 2, ..gpu.profile.solo_shape });
-    expected.is_some() && cells_with(gpu.profile.shape) == expected
+    rates.into_iter().map(|(shape, _)| shape).find(is_exact).context("no shape of the step kernel works here")
 }
 
 /// Takes a second or two, for the first use of a card.
-pub fn tune_quickly(gpu: &Gpu) -> anyhow::Result<Shape> {
+pub fn tune_quickly(gpu: &Gpu, progress: &Progress) -> anyhow::Result<Shape> {
     let size = Size::square(gpu.profile.timing_width);
     let recipe = Recipe::of_soup(Rule::life(), Edges::Wrap, size, Soup::even(Density::HALF, 1));
-    fastest(gpu, &recipe, &gpu.profile.likely_shapes(), QUICK_TRIAL, &Progress::default())
+    let mut rates = time_shapes(gpu, &recipe, &gpu.profile.likely_shapes(), QUICK_TIMING, progress)?;
+    for (shape, rate) in &mut rates {
+        if *shape == gpu.profile.shape {
+            *rate *= CLEAR_WIN;
+        }
+    }
+    fastest_exact(gpu, rates)
 }
 
 pub fn tune_thoroughly(gpu: &Gpu, recipe: &Recipe, progress: &Progress) -> anyhow::Result<Shape> {
-    fastest(gpu, recipe, &gpu.profile.candidate_shapes(), THOROUGH_TRIAL, progress)
+    fastest_exact(gpu, time_shapes(gpu, recipe, &gpu.profile.candidate_shapes(), THOROUGH_TIMING, progress)?)
 }

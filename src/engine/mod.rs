@@ -20,6 +20,7 @@ mod supply;
 mod switching;
 #[cfg(test)]
 pub mod tests;
+mod trial;
 mod volume;
 
 pub use build::{check_fits, new_tree_world, new_world};
@@ -27,7 +28,7 @@ pub use company::{Company, Flip, MOST_COMPARED};
 pub use edit::Edit;
 pub use field::{Field, Gatherer};
 pub use framing::Sight;
-pub use grid::dense_invocations;
+pub use grid::{dense_invocations, step_kernels};
 #[cfg(test)]
 pub use interface::{Engine, PendingSnapshot};
 pub use interface::{Options, Patience, Room, Skipping, Snapshot, Status, Watching, World};
@@ -36,6 +37,7 @@ pub use setup::Setup;
 pub use solid::{TRACED_GENERATIONS, Trace};
 pub use supply::Supply;
 pub use switching::is_scattered;
+pub use trial::{Trial, sample_trials};
 #[cfg(test)]
 pub use {
     grid::uniforms::*,

@@ -1,15 +1,15 @@
-//! Choosing an adapter, and noticing when its device fails.
+//! A device: what is made on it, what is submitted to it, and whether it has failed.
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};
 use std::time::Duration;
 
+use super::adapters::Adapter;
 use super::error::{Fault, GpuError};
 use super::fragment::{FragmentPass, Pipelines};
 use super::kernels::Kernel;
-use super::launch::{KernelCache, Launch, Resource};
+use super::launch::{KernelCache, KernelChecker, Launch, Resource};
 use super::pacing::Pacing;
 use super::profile::Profile;
 use super::relay::Relay;
@@ -29,7 +29,7 @@ pub struct Ticket {
 /// A device and what belongs to it. Clones share it, on any thread.
 #[derive(Clone)]
 pub struct Gpu {
-    pub adapter: wgpu::Adapter,
+    pub adapter: Arc<Adapter>,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// Blends the four nearest texels.
@@ -38,6 +38,8 @@ pub struct Gpu {
     /// Overrides the profile's shape of the step kernel.
     pub tuned_shape: Option<Shape>,
     pub kernels: Arc<KernelCache>,
+    /// Passes each kernel before its first launch. `None` on a device that only checks or times kernels.
+    pub checker: Option<Arc<dyn KernelChecker>>,
     /// Set for work that nobody is watching.
     pub gives_way: bool,
     /// The refresh period, in nanoseconds, of the display that a window draws on; 0 if there is no window.
@@ -46,23 +48,7 @@ pub struct Gpu {
     gate: Arc<RwLock<()>>,
     pub(super) relay: Option<Arc<Relay>>,
     pipelines: Arc<Pipelines>,
-    info: Arc<wgpu::AdapterInfo>,
     fault: Arc<OnceLock<Fault>>,
-}
-
-/// Honours the `WGPU_*` variables. GL can present only if it is given the display here.
-pub fn new_instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    descriptor.display = display;
-    // Checking indirect arguments would double the dispatches of a sparse pass; `tally.wgsl` keeps them in range.
-    descriptor.flags = wgpu::InstanceFlags::empty();
-    // Windows would page a world that is too large, and not refuse it.
-    descriptor.memory_budget_thresholds.for_resource_creation = cfg!(windows).then_some(90);
-    wgpu::Instance::new(descriptor.with_env())
-}
-
-fn describe(info: &wgpu::AdapterInfo) -> String {
-    format!("{} ({})", info.name, info.backend)
 }
 
 fn least_lanes(info: &wgpu::AdapterInfo) -> u32 {
@@ -71,73 +57,21 @@ fn least_lanes(info: &wgpu::AdapterInfo) -> u32 {
     if is_apple { 32 } else { info.subgroup_min_size }
 }
 
-/// With their drivers, the best first.
-pub fn list_adapters(instance: &wgpu::Instance) -> Vec<String> {
-    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let mut infos: Vec<_> = adapters.iter().map(wgpu::Adapter::get_info).collect();
-    infos.sort_by_key(rank);
-    infos
-        .iter()
-        .map(|info| format!("{}, {}", describe(info), [&*info.driver, &*info.driver_info].join(" ").trim()))
-        .collect()
-}
-
-/// Lower is better.
-fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
-    let prefers_low_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
-    let kind = match info.device_type {
-        wgpu::DeviceType::IntegratedGpu if prefers_low_power => 0,
-        wgpu::DeviceType::DiscreteGpu => 1,
-        wgpu::DeviceType::IntegratedGpu => 2,
-        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 3,
-        wgpu::DeviceType::Cpu => 4,
-    };
-    (kind, info.backend == wgpu::Backend::Gl)
-}
-
-fn choose_adapter(
-    instance: &wgpu::Instance,
-    surface: Option<&wgpu::Surface<'_>>,
-    wanted: Option<&str>,
-) -> Result<wgpu::Adapter, GpuError> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.retain(|adapter| {
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-            && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
-    });
-    adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
-    let names: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
-    if adapters.is_empty() {
-        return Err(GpuError::NoAdapter);
-    }
-    let wanted = wanted.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default();
-    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None => Err(GpuError::NoSuchAdapter { wanted, found: names.join("; ") }),
-    }
-}
-
 impl Gpu {
-    /// `wanted` is any part of an adapter's name; without it the fastest kind wins.
-    pub fn new(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface<'_>>,
-        wanted: Option<&str>,
-    ) -> Result<Self, GpuError> {
-        Self::on(choose_adapter(instance, surface, wanted)?)
-    }
-
-    pub fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
-        let info = adapter.get_info();
-        let subgroups = adapter.features() & wgpu::Features::SUBGROUP;
+    /// Opens a new device, with no checker.
+    pub fn on(adapter: &Adapter) -> Result<Self, GpuError> {
+        let info = &adapter.info;
+        let subgroups = adapter.handle.features() & wgpu::Features::SUBGROUP;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: subgroups,
             label: Some("lifescope"),
-            required_limits: adapter.limits(),
+            required_limits: adapter.handle.limits(),
+            // By default even a tiny world takes blocks of 256 MiB, which is all that some heaps have.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| GpuError::NoDevice { adapter: describe(&info), cause: error.to_string() })?;
+        let (device, queue) = pollster::block_on(adapter.handle.request_device(&descriptor))
+            .map_err(|error| GpuError::NoDevice { adapter: adapter.full_name(), cause: error.to_string() })?;
         let fault = Arc::new(OnceLock::new());
         let on_loss = fault.clone();
         device.set_device_lost_callback(move |reason, message| {
@@ -157,43 +91,44 @@ impl Gpu {
         Ok(Self {
             relay: (info.backend == wgpu::Backend::Metal).then(|| Arc::new(Relay::new(&device, &queue))),
             sampler,
-            adapter,
+            adapter: Arc::new(adapter.clone()),
             device,
             queue,
-            profile: Profile::of(info.device_type, (!subgroups.is_empty()).then(|| least_lanes(&info))),
+            profile: Profile::of(info.device_type, (!subgroups.is_empty()).then(|| least_lanes(info))),
             tuned_shape: None,
             kernels: Arc::default(),
+            checker: None,
             gives_way: false,
             frame: Arc::default(),
             gate: Arc::default(),
             pipelines: Arc::default(),
-            info: Arc::new(info),
             fault,
         })
     }
 
+    /// Another device on the same adapter, which may fail without harm to this one.
+    pub fn spare(&self) -> Result<Self, GpuError> {
+        Ok(Self { profile: self.profile, ..Self::on(&self.adapter)? })
+    }
+
     pub fn name(&self) -> &str {
-        &self.info.name
+        &self.adapter.info.name
     }
 
-    /// The name with the backend, since one card is tuned differently on each.
     pub fn full_name(&self) -> String {
-        describe(&self.info)
+        self.adapter.full_name()
     }
 
-    /// Applies the shape that `bench --tune` found for this adapter, if any.
-    pub fn tuned(self, shapes: &BTreeMap<String, Shape>) -> Self {
-        Self { tuned_shape: shapes.get(&self.full_name()).copied(), ..self }
+    /// The step kernel's shape, before it is suited to a rule and a grid.
+    pub fn shape(&self) -> Shape {
+        self.tuned_shape.unwrap_or(self.profile.shape)
     }
 
     /// The step kernel's shape for a rule on a grid.
     pub fn shape_for(&self, rule: &Rule, size: Size) -> Shape {
-        let Profile { shape, most_team, invocations_wanted, .. } = self.profile;
-        match self.tuned_shape.filter(|tuned| tuned.is_valid() && tuned.team <= most_team) {
-            // Its rows were chosen by timing, so they are cut less readily.
-            Some(tuned) => tuned.suited_to(rule, size, invocations_wanted / 2),
-            None => shape.suited_to(rule, size, invocations_wanted),
-        }
+        // The rows of a tuned shape were chosen by timing, so they are cut less readily.
+        let divisor = if self.tuned_shape.is_some() { 2 } else { 1 };
+        self.shape().suited_to(rule, size, self.profile.invocations_wanted / divisor)
     }
 
     /// Says that a window draws with this device, once in each `frame`, and must not be held up.
@@ -201,7 +136,8 @@ impl Gpu {
         self.frame.store(frame.as_nanos() as u64, Ordering::Relaxed);
     }
 
-    fn display(&self) -> Option<Duration> {
+    /// The refresh period of the window's display; `None` if there is no window.
+    pub fn display(&self) -> Option<Duration> {
         Some(Duration::from_nanos(self.frame.load(Ordering::Relaxed))).filter(|frame| !frame.is_zero())
     }
 
@@ -292,8 +228,24 @@ impl Gpu {
         Ticket { index: self.queue.submit([commands]), is_done }
     }
 
+    /// Waits until the kernel has matched the CPU on this adapter. If it does not, the device has failed.
+    pub fn check_kernel(&self, kernel: Kernel) -> Result<(), Fault> {
+        self.check()?;
+        match &self.checker {
+            Some(checker) => checker.check(self, kernel).map_err(|fault| self.report(fault)),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks and compiles the kernel first, if this is its first launch.
     pub fn launch(&self, kernel: Kernel, resources: &[&dyn Resource]) -> Launch {
-        self.kernels.launch(&self.device, kernel, resources)
+        let entry = self.kernels.entry(kernel);
+        let pipeline = entry.pipeline.get_or_init(|| {
+            self.check_kernel(kernel).ok()?;
+            let pipeline = self.kernels.compile(&self.device, kernel);
+            self.check().ok().map(|()| pipeline)
+        });
+        Launch::new(&self.device, kernel, pipeline.as_ref(), resources)
     }
 
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, pass: &FragmentPass<'_>) {

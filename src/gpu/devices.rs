@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::bail;
 
 use super::device::Gpu;
+use super::error::Fault;
 use crate::job::{Progress, Waker, catching};
 
 /// How often work that waits for a new device looks whether it has been cancelled.
@@ -74,8 +75,12 @@ impl Devices {
         loop {
             let gpu = self.wait_for_working(progress)?;
             let outcome = catching(|| work(&gpu));
-            attempts += 1;
-            match gpu.poll() {
+            let state = gpu.poll();
+            // Neither of these is the work's doing, and neither can come without end.
+            if !matches!(state, Err(Fault::FailedCheck(_) | Fault::Superseded)) {
+                attempts += 1;
+            }
+            match state {
                 Err(fault) if outcome.is_err() && attempts == MOST_ATTEMPTS => {
                     bail!("gave up after {attempts} tries: {fault}")
                 }

@@ -11,6 +11,12 @@ pub enum Fault {
     OutOfMemory,
     #[error("the graphics driver refused a command ({0})")]
     Refused(String),
+    /// A kernel failed its check. The next device that is opened uses a plainer kernel, or another adapter.
+    #[error("{0}")]
+    FailedCheck(String),
+    /// Nothing is wrong with the device, but the work is moving to a better one.
+    #[error("the graphics card is back")]
+    Superseded,
 }
 
 impl From<wgpu::Error> for Fault {
@@ -33,6 +39,12 @@ pub enum GpuError {
     NoSuchAdapter { wanted: String, found: String },
     #[error("{adapter} would not start: {cause}")]
     NoDevice { adapter: String, cause: String },
+    /// With why each was passed over.
+    #[error(
+        "no graphics adapter works: {}. Install a newer driver, or run `lifescope doctor` to check them all again",
+        .0.join("; ")
+    )]
+    NoneWorks(Vec<String>),
     #[error("a {size} grid does not fit on {adapter}; the largest square that does is {largest}")]
     TooLarge { size: Size, adapter: String, largest: Size },
     #[error("a {size} grid does not fit on {adapter}, where the sides of this rule's grid can be about {most} at most")]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::launch::{Resource, bind};
-use super::shader::{assemble, wgsl};
+use super::shader::{assemble, shader_module, wgsl};
 
 /// The order is that of `colour.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,8 +129,7 @@ pub struct Pipelines {
 
 fn compile(device: &wgpu::Device, pass: &FragmentPass<'_>) -> wgpu::RenderPipeline {
     let label = Some(pass.entry);
-    let source = wgpu::ShaderSource::Wgsl(pass.module.source().into());
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let module = &shader_module(device, label, &pass.module.source());
     let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::FRAGMENT,

@@ -5,7 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use lru::LruCache;
 
+use super::device::Gpu;
+use super::error::Fault;
 use super::kernels::Kernel;
+use super::shader::shader_module;
 
 /// `GROUPS_IN_ROW` in `common.wgsl`.
 const GROUPS_IN_ROW: u32 = 4096;
@@ -13,9 +16,20 @@ const GROUPS_IN_ROW: u32 = 4096;
 /// Enough for every preset in two shapes, while trying rule after rule keeps memory flat.
 const MOST_CACHED: NonZeroUsize = NonZeroUsize::new(96).unwrap();
 
+/// Decides whether a kernel gives the right cells on a device's adapter.
+pub trait KernelChecker: Send + Sync {
+    /// For a kernel that is about to be used. If it fails, the next device that is opened will do without it.
+    /// This may take as long as compiling the kernel does.
+    fn check(&self, gpu: &Gpu, kernel: Kernel) -> Result<(), Fault>;
+
+    /// For a kernel that is only being considered. If it fails, nothing else changes.
+    fn passes(&self, gpu: &Gpu, kernel: Kernel) -> bool;
+}
+
 #[derive(Default)]
 pub struct CachedKernel {
-    pipeline: OnceLock<wgpu::ComputePipeline>,
+    /// Holds `None` if the device failed before the kernel was ready.
+    pub(super) pipeline: OnceLock<Option<wgpu::ComputePipeline>>,
     /// For each variant of the machine code: whether warming it up has begun, and whether that is over.
     pub is_warming: [OnceLock<()>; 4],
     pub is_warm: [OnceLock<()>; 4],
@@ -23,11 +37,18 @@ pub struct CachedKernel {
 
 pub struct KernelCache {
     entries: Mutex<LruCache<Kernel, Arc<CachedKernel>>>,
+    /// Lets a test change the text of each kernel before it is compiled.
+    #[cfg(test)]
+    pub rewrite: OnceLock<Box<dyn Fn(Kernel, String) -> String + Send + Sync>>,
 }
 
 impl Default for KernelCache {
     fn default() -> Self {
-        Self { entries: Mutex::new(LruCache::new(MOST_CACHED)) }
+        Self {
+            entries: Mutex::new(LruCache::new(MOST_CACHED)),
+            #[cfg(test)]
+            rewrite: OnceLock::new(),
+        }
     }
 }
 
@@ -36,46 +57,54 @@ impl KernelCache {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(kernel, Arc::default).clone()
     }
 
-    /// Compiles the kernel first if need be.
-    pub fn launch(&self, device: &wgpu::Device, kernel: Kernel, resources: &[&dyn Resource]) -> Launch {
-        let pipeline = self.entry(kernel).pipeline.get_or_init(|| compile(device, kernel)).clone();
-        let bindings = bind(device, &pipeline.get_bind_group_layout(0), resources);
-        Launch { pipeline, bindings, workgroup: kernel.workgroup() }
+    pub(super) fn compile(&self, device: &wgpu::Device, kernel: Kernel) -> wgpu::ComputePipeline {
+        let description = format!("{kernel:?}");
+        let label = description.split(' ').next();
+        let source = kernel.source();
+        #[cfg(test)]
+        let source = match self.rewrite.get() {
+            Some(rewrite) => rewrite(kernel, source),
+            None => source,
+        };
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: None,
+            module: &shader_module(device, label, &source),
+            entry_point: Some("main"),
+            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            cache: None,
+        })
     }
 }
 
-fn compile(device: &wgpu::Device, kernel: Kernel) -> wgpu::ComputePipeline {
-    let description = format!("{kernel:?}");
-    let label = description.split(' ').next();
-    let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label,
-        layout: None,
-        module: &module,
-        entry_point: Some("main"),
-        compilation_options: wgpu::PipelineCompilationOptions::default(),
-        cache: None,
-    })
-}
-
-/// A kernel with its resources bound.
+/// A kernel with its resources bound. On a device that has failed, it does nothing.
 pub struct Launch {
-    pipeline: wgpu::ComputePipeline,
-    bindings: wgpu::BindGroup,
+    bound: Option<(wgpu::ComputePipeline, wgpu::BindGroup)>,
     workgroup: u32,
 }
 
 impl Launch {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        kernel: Kernel,
+        pipeline: Option<&wgpu::ComputePipeline>,
+        resources: &[&dyn Resource],
+    ) -> Self {
+        let bound = pipeline.map(|it| (it.clone(), bind(device, &it.get_bind_group_layout(0), resources)));
+        Self { bound, workgroup: kernel.workgroup() }
+    }
+
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, invocations: u32) {
         let groups = invocations.div_ceil(self.workgroup);
-        self.bind(pass);
-        pass.dispatch_workgroups(groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1);
+        if self.bind(pass) {
+            pass.dispatch_workgroups(groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1);
+        }
     }
 
     pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: &wgpu::Buffer, offset: u64) {
-        self.bind(pass);
-        pass.dispatch_workgroups_indirect(workgroups, offset);
+        if self.bind(pass) {
+            pass.dispatch_workgroups_indirect(workgroups, offset);
+        }
     }
 
     /// Dispatches in a pass of its own.
@@ -83,9 +112,12 @@ impl Launch {
         self.dispatch(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), invocations);
     }
 
-    fn bind(&self, pass: &mut wgpu::ComputePass<'_>) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
+    /// Returns whether there is anything to dispatch.
+    fn bind(&self, pass: &mut wgpu::ComputePass<'_>) -> bool {
+        let Some((pipeline, bindings)) = &self.bound else { return false };
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        true
     }
 }
 

@@ -1,5 +1,6 @@
 //! The device, and how work is compiled for it, paced and read back.
 
+mod adapters;
 mod device;
 mod devices;
 mod error;
@@ -15,24 +16,29 @@ mod relay;
 mod shader;
 mod shape;
 mod solid_kernels;
+mod split_locals;
 mod stages;
 #[cfg(test)]
 pub mod tests;
 mod uniform;
 
-pub use device::{Gpu, Ticket, list_adapters, new_instance};
+pub use adapters::{Adapter, Backends};
+pub use device::{Gpu, Ticket};
 pub use devices::Devices;
 pub use error::{Fault, GpuError};
 pub use fragment::{FragmentPass, Module, Shading, begin_pass, size_of_view};
 pub use gates::gates_function;
 pub use kernels::{Inputs, Kernel};
-pub use launch::{Launch, Resource};
+pub use launch::{KernelChecker, Launch, Resource};
 #[cfg(test)]
 pub use pacing::Pacing;
+pub use pacing::PresentTimer;
 pub use profile::Profile;
 pub use readback::{Readback, extent, layers_of, texels_at, upload, upload_layers};
 pub use shape::Shape;
 pub use solid_kernels::SolidKernel;
+#[cfg(test)]
+pub use split_locals::parse_and_split;
 #[cfg(test)]
 pub use uniform::ShaderStruct;
 pub use uniform::Uniform;

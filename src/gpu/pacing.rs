@@ -3,7 +3,7 @@
 //! A device has one queue. Stepping keeps two short submissions in it, so the device is never idle, and a frame
 //! waits for those two at most. Stepping thus gets whatever drawing leaves, without having to know how much that is.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::profile::Profile;
 
@@ -35,5 +35,33 @@ impl Pacing {
     /// For work that nobody is watching. It adds little to a frame's wait, and leaves gaps for the live world.
     pub fn giving_way(self) -> Self {
         Self { slice: self.slice / 2, in_flight: 1 }
+    }
+}
+
+/// Keeps a window from waiting for the display inside `present`.
+///
+/// wgpu lets nothing be submitted during a present, and some drivers wait there for the next refresh. Stepping would
+/// then run out of queued work for most of each frame. Once a present has been seen to wait, the window sleeps before
+/// the next one instead, until so little of the frame is left that the queued work covers it.
+#[derive(Default)]
+pub struct PresentTimer {
+    /// When the last present ended, if it waited for the display.
+    last_refresh: Option<Instant>,
+}
+
+impl PresentTimer {
+    /// When to call `present`, if not at once.
+    pub fn present_at(&self, frame: Duration) -> Option<Instant> {
+        Some(self.last_refresh? + frame - frame / SLICES_IN_A_FRAME)
+    }
+
+    pub fn record(&mut self, frame: Duration, began: Instant, ended: Instant) {
+        let (length, queued_work) = (ended - began, 2 * frame / SLICES_IN_A_FRAME);
+        let waited = match self.last_refresh {
+            None => length > queued_work,
+            // One that is as long as ever has some other cause, and sleeping would only cost frames.
+            Some(_) => length > queued_work / 8 && length <= queued_work,
+        };
+        self.last_refresh = waited.then_some(ended);
     }
 }

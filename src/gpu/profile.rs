@@ -48,7 +48,7 @@ pub struct Profile {
     pub stepping_between_frames: Duration,
     /// What one invocation steps in three dimensions: blocks across, blocks down and layers.
     pub space_tile: [u32; 3],
-    /// The rays that a three-dimensional picture can have while it moves.
+    /// The rays that a three-dimensional picture can have while it moves, until a card has been timed.
     pub moving_rays: f64,
 }
 
@@ -144,7 +144,7 @@ impl Profile {
         shapes.extend([4, 6, 8, 12].map(|generations| Shape { generations, ..usual }));
         shapes.extend([64, 128].map(|rows| Shape { rows, ..usual }));
         shapes.push(Shape { generations: 4, words: 4, ..usual });
-        shapes.sort_by_key(|shape| (*shape != self.solo_shape, shape.to_string()));
+        shapes.sort_by_key(Shape::to_string);
         shapes.dedup();
         shapes
     }

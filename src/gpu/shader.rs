@@ -1,6 +1,9 @@
 //! Turns the files in `shaders/` into complete WGSL modules.
 
+use std::borrow::Cow;
 use std::fmt::Write;
+
+use super::split_locals::parse_and_split;
 
 macro_rules! wgsl {
     ($name:literal) => {
@@ -8,6 +11,11 @@ macro_rules! wgsl {
     };
 }
 pub(super) use wgsl;
+
+pub fn shader_module(device: &wgpu::Device, label: Option<&str>, source: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Naga(Cow::Owned(parse_and_split(source)));
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
+}
 
 /// What `ageing.wgsl` needs.
 pub fn state_constants(states: u16) -> [(&'static str, u32); 2] {

@@ -28,6 +28,9 @@ const fn solo() -> u32 {
 }
 
 impl Shape {
+    /// The shape that asks least of a driver. It is the last that is tried on an adapter.
+    pub const PLAINEST: Self = Self::new(2, 1, 32, 32);
+
     pub const fn new(generations: u32, words: u32, rows: u32, workgroup: u32) -> Self {
         Self { generations, words, rows, workgroup, team: solo() }
     }

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::{Gpu, new_instance};
+use super::{Backends, Gpu};
 
 /// A device for one test, which may break it.
 pub fn own_gpu() -> Gpu {
-    static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| new_instance(None));
-    Gpu::new(&INSTANCE, None, None).expect("the GPU tests need an adapter")
+    static BACKENDS: LazyLock<Backends> = LazyLock::new(Backends::without_display);
+    Gpu::on(&BACKENDS.candidates(None).expect("the GPU tests need an adapter")[0]).unwrap()
 }
 
 /// One device for all tests, which share its compiled kernels.

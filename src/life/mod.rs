@@ -12,7 +12,6 @@ mod geometry;
 mod miniature;
 mod mirror;
 pub mod presets;
-#[cfg(test)]
 pub mod reference;
 mod rule;
 mod soup;
@@ -37,7 +36,7 @@ pub use rule::{
     Counts, CubicRule, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table, Touch,
 };
 pub use soup::{Density, Form, Soup, SoupShape, Symmetry, choose};
-pub use soup_formula::soup_cells;
+pub use soup_formula::{soup_cells, space_soup_cells};
 pub use space::{Cuboid, GridSize, LONGEST_EDGE, Space, in_space, on_sheet};
 pub use summary::{Bulk, Fire, Region, Summary};
 pub use topology::{Piece, Topology};

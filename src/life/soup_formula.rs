@@ -1,6 +1,6 @@
 //! The soup formula of `docs/formats.md`, a cell at a time. It shares no code with the shaders.
 
-use super::{Cells, Point, Rect, Soup, SoupShape, Symmetry};
+use super::{Cells, Point, Rect, Soup, SoupShape, Space, Symmetry, on_sheet};
 
 fn mix(x: u32) -> u32 {
     let x = (x ^ x >> 16).wrapping_mul(0x7feb_352d);
@@ -79,4 +79,42 @@ pub fn soup_cells(soup: Soup, area: Rect, states: u16) -> Cells {
         if is_alive { 1 + (mix(mix(!row).wrapping_add(x as u32)) % u32::from(states - 1)) as u8 } else { 0 }
     };
     area.points().map(|at| (at, state(at))).collect()
+}
+
+/// A three-dimensional soup. It takes its cells from the flat soup whose rows are those of one layer after another.
+pub fn space_soup_cells(soup: Soup, space: Space) -> Cells {
+    let sides = space.sides.map(i64::from);
+    let square = sides[0].min(sides[1]);
+    let filled = match soup.form.symmetry {
+        Symmetry::C4 => [square, square, sides[2]],
+        Symmetry::D8 => [square.min(sides[2]); 3],
+        _ => sides,
+    };
+    let flat = soup_cells(Soup::even(soup.density, soup.seed), Rect::new(0, 0, filled[0], filled[1] * filled[2]), 2);
+    let diameter = filled[0].min(filled[1]).min(filled[2]) * 7 / 8;
+    let is_alive = |place: &[i64; 3]| {
+        let cell @ [x, y, z] = [0, 1, 2].map(|axis| place[axis] - (sides[axis] - filled[axis]) / 2);
+        let from_middle = [0, 1, 2].map(|axis| 2 * cell[axis] + 1 - filled[axis]);
+        let is_in_box = (0..3).all(|axis| from_middle[axis].abs() < filled[axis]);
+        let is_in_ball = from_middle.iter().map(|halves| halves * halves).sum::<i64>() <= diameter * diameter;
+        if !is_in_box || (soup.form.shape == SoupShape::Disc && !is_in_ball) {
+            return false;
+        }
+        let [right, below, above] = [0, 1, 2].map(|axis| filled[axis] - 1 - cell[axis]);
+        let first_of = |alike: &[[i64; 3]]| alike.iter().copied().min_by_key(|[x, y, _]| (*y, *x)).unwrap_or(cell);
+        let mut folded = [x.min(right), y.min(below), z.min(above)];
+        let [x, y, z] = match soup.form.symmetry {
+            Symmetry::C1 => cell,
+            Symmetry::C2 => first_of(&[cell, [right, below, z]]),
+            Symmetry::C4 => first_of(&[cell, [right, below, z], [below, x, z], [y, right, z]]),
+            Symmetry::D2 => [folded[0], y, z],
+            Symmetry::D4 => folded,
+            Symmetry::D8 => {
+                folded.sort_unstable_by(|a, b| b.cmp(a));
+                folded
+            }
+        };
+        flat.get(Point::new(x, y + z * filled[1])) == 1
+    };
+    space.places().filter(is_alive).map(on_sheet).collect()
 }

@@ -77,6 +77,12 @@ impl Space {
         Size::new(self.sides[0], self.sides[1]).at(on_sheet([0, 0, z.into()]))
     }
 
+    /// Every cell, with x changing fastest.
+    pub fn places(self) -> impl Iterator<Item = [i64; 3]> {
+        let [width, height, depth] = self.sides.map(i64::from);
+        (0..width * height * depth).map(move |index| [index % width, index / width % height, index / width / height])
+    }
+
     pub fn volume(self) -> u64 {
         self.sides.into_iter().map(u64::from).product()
     }

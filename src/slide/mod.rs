@@ -23,3 +23,5 @@ pub use picture::Bitmap;
 pub use pointers::{Pin, paint_pointers};
 pub use raster::{TEXT_MARGIN, rasterise};
 pub use typeset::Typesetter;
+#[cfg(target_os = "linux")]
+pub use typeset::{Setting, Span};

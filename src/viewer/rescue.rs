@@ -10,6 +10,10 @@ impl Viewer {
     pub fn recover(&mut self, gpu: &Gpu, fault: &Fault) {
         self.devices.replace(gpu);
         self.viewport = Default::default();
+        // The window says what a failed check has led to.
+        if matches!(fault, Fault::FailedCheck(_)) {
+            return;
+        }
         let cause = fault.to_string();
         self.notices.warn(format!("{}{}; the world is being restored.", cause[..1].to_uppercase(), &cause[1..]));
     }

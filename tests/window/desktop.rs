@@ -8,6 +8,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::common::Scratch;
+use crate::fake_card::Environment;
 
 /// Two software-drawn windows at once would starve each other.
 pub static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -16,6 +17,8 @@ pub struct Desktop {
     pub scratch: Scratch,
     pub display: String,
     pub window: String,
+    /// For the next launch.
+    pub environment: Environment,
     /// The program last.
     pub processes: Vec<Child>,
 }
@@ -50,7 +53,8 @@ impl Desktop {
         server.args(["-displayfd", "1", "-noreset"]).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = server.spawn().expect("scripts/test installs the X server");
         let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut desktop = Self { scratch, display, window: String::new(), processes: vec![server] };
+        let mut desktop =
+            Self { scratch, display, window: String::new(), environment: Vec::new(), processes: vec![server] };
         let manager = Command::new("openbox")
             .env("DISPLAY", &desktop.display)
             .stdout(Stdio::null())
@@ -65,6 +69,7 @@ impl Desktop {
         // A shell's background job ignores Ctrl-C, and would hand that on.
         let mut program = self.scratch.command_through(&["env", "--default-signal"], arguments);
         program
+            .envs(self.environment.clone())
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .stderr(fs::File::create(self.scratch.path("log")).unwrap());

@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desktop;
+mod drivers;
+#[path = "../common/fake_card.rs"]
+mod fake_card;
 mod hotplug;
 mod screens;
 

@@ -13,7 +13,7 @@ use crate::gpu::Gpu;
 use crate::life::Size;
 use crate::render::Image;
 use crate::view::Speed;
-use crate::viewer::{Host, StageAction, Viewer};
+use crate::viewer::{StageAction, Viewer};
 use crate::{export, storage};
 
 /// Seconds.
@@ -115,7 +115,7 @@ pub fn save(
     path: &Path,
 ) -> anyhow::Result<()> {
     storage::check_writable(path)?;
-    let mut viewer = Viewer::new(Host::without_window(gpu, [size.width.into(), size.height.into()]))?;
+    let mut viewer = Viewer::offscreen(gpu, size)?;
     viewer.present(Arc::new(at_filming_speeds(deck)), None, true);
     viewer.apply(StageAction::Jump(places[0].scene));
     let (studio, frame_seconds) = (Studio::new(gpu), f64::from(frames_a_second).recip());

@@ -45,6 +45,12 @@ pub struct Arguments {
     window: WindowArguments,
 }
 
+impl Arguments {
+    pub fn opens_window(&self) -> bool {
+        !self.check && self.export.is_none()
+    }
+}
+
 fn export(arguments: &Arguments, deck: &Arc<Deck>, path: &Path) -> anyhow::Result<()> {
     let size = resolution(arguments.resolution.as_ref(), Size::new(1920, 1080))?;
     ensure!(

@@ -28,7 +28,7 @@ pub fn stride(store: &Store) -> u64 {
     }
 }
 
-fn pass_of(store: &Store, generations: u64) -> Pass {
+pub fn pass_of(store: &Store, generations: u64) -> Pass {
     let shape = Shape { generations: generations as u32, ..store.stepper.shape };
     let walls = store.setup.topology.walls().is_some();
     let rule = match store.setup.rule {

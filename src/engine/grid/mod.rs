@@ -20,6 +20,7 @@ mod step;
 mod store;
 mod survey;
 mod transfer;
+mod trial;
 mod warm;
 mod watch;
 
@@ -30,6 +31,7 @@ pub use layout::{BLOCK, blocks_of};
 pub use sleep::dense_invocations;
 pub use snapshot::GridSnapshot;
 pub use transfer::BlockWrite;
+pub use trial::{run_one_pass, step_kernels};
 
 #[cfg(test)]
 pub mod uniforms {

@@ -47,11 +47,14 @@ impl Variant {
 
     pub fn warm_up(self, gpu: &Gpu) {
         gpu.kernels.entry(self.kernel).is_warm[self.index()].get_or_init(|| {
+            if gpu.check_kernel(self.kernel).is_err() {
+                return;
+            }
             // Mesa's software driver generates code at the first dispatch, holding up the queue and so the window.
             // A try on another device leaves that code in Mesa's cache.
             if gpu.has_window()
                 && gpu.profile.is_software
-                && let Ok(spare) = Gpu::on(gpu.adapter.clone())
+                && let Ok(spare) = gpu.spare()
             {
                 let _ = self.try_out(&spare);
             }

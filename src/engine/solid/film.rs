@@ -1,9 +1,11 @@
 //! Makes a picture from samples: few and coarse while things move, and more once they rest.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use glam::DVec3;
 
+use super::ray_budget::RayBudget;
 use crate::engine::field::{Contents, Field, Pool};
 use crate::engine::framing::{Framing, Sight};
 use crate::engine::interface::Status;
@@ -103,6 +105,7 @@ pub struct Film {
     pool: Pool,
     pub latest: Option<Arc<Field>>,
     studio: Option<Uniform<StudioUniform>>,
+    budget: RayBudget,
 }
 
 impl Film {
@@ -110,7 +113,7 @@ impl Film {
     pub fn expose(&mut self, gpu: &Gpu, shot: &Shot<'_>) -> Arc<Field> {
         let Shot { sight, status, look, .. } = *shot;
         let detail = sight.solid.map_or(Detail::Final, |solid| solid.detail);
-        let rays = gpu.profile.moving_rays / shot.cost;
+        let rays = self.budget.rays(gpu.profile.moving_rays) / shot.cost;
         let rays_a_pixel = rays / sight.pixels.area() as f64;
         let coarseness = if detail == Detail::Moving { rays_a_pixel.recip().sqrt().max(1.0) } else { 1.0 };
         let [width, height] =
@@ -139,6 +142,10 @@ impl Film {
         let samples = (first + more).min(SAMPLES.len());
         let uniform = self.studio.get_or_insert_with(|| Uniform::new(gpu));
         let rows = ((rays.min(MOST_RAYS_IN_A_BAND) / width as f64).ceil() as u32 + 1).min(size[1]);
+        // Only a card's window is timed. An export must come out the same each time, and software has no frame to fit.
+        let frame = gpu.display().filter(|_| detail == Detail::Moving && !gpu.profile.is_software);
+        let is_timed = frame.is_some() && self.budget.is_due() && gpu.wait().is_ok();
+        let started = Instant::now();
         for sample in first..samples {
             let studio = uniform.set(gpu, &studio(shot, coarseness, sample, detail == Detail::Moving && samples == 1));
             let target = self.pool.take(gpu, size);
@@ -159,6 +166,13 @@ impl Film {
                 }
             }
             bins = target;
+        }
+        if let Some(frame) = frame
+            && is_timed
+            && gpu.wait().is_ok()
+        {
+            let sent = (width * height) as f64 * (samples - first) as f64 * shot.cost;
+            self.budget.record(sent, started.elapsed(), frame);
         }
         let is_finished = detail == Detail::Moving || samples == SAMPLES.len();
         let exposure = Some(Exposure { coarseness, samples, is_finished });

@@ -4,6 +4,7 @@ mod bricks;
 mod cubes;
 mod doughnut;
 mod film;
+mod ray_budget;
 mod skin;
 mod trace;
 

@@ -4,6 +4,8 @@ mod exactness;
 mod hashlife;
 pub mod large;
 mod space;
+mod teams;
+mod trials;
 
 use super::{Edit, Options, Setup, Skipping, World, new_world};
 use crate::gpu::tests::gpu;

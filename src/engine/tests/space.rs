@@ -17,34 +17,6 @@ fn states(world: &World) -> States {
     world.read_all().unwrap().iter().map(|(cell, state)| (in_space(cell), state)).collect()
 }
 
-fn places(sides: [u32; 3]) -> impl Iterator<Item = [i64; 3]> {
-    let [width, height, depth] = sides.map(i64::from);
-    (0..width * height * depth).map(move |index| [index % width, index / width % height, index / width / height])
-}
-
-fn plain_step(cells: &States, rule: CubicRule, Space { sides, wraps }: Space) -> States {
-    let packed = [[1, -1, 0], [-1, 1, 0], [1, 0, -1], [-1, 0, 1], [0, 1, -1], [0, -1, 1]];
-    let is_neighbour = |offset: &[i64; 3]| match (rule.touch, offset.iter().map(|step| step.abs()).sum()) {
-        (Touch::All, 1..) | (Touch::Faces | Touch::Packed, 1) | (Touch::Edges, 2) | (Touch::Corners, 3) => true,
-        (Touch::Packed, _) => packed.contains(offset),
-        _ => false,
-    };
-    let offsets: Vec<[i64; 3]> = places([3; 3]).map(|place| place.map(|at| at - 1)).filter(is_neighbour).collect();
-    let mut counts = BTreeMap::<[i64; 3], u32>::new();
-    for (cell, offset) in
-        cells.iter().filter(|(_, state)| **state == 1).flat_map(|(cell, _)| offsets.iter().map(move |it| (cell, it)))
-    {
-        let wrapped = |axis: usize, at: i64| if wraps { at.rem_euclid(sides[axis].into()) } else { at };
-        *counts.entry([0, 1, 2].map(|axis| wrapped(axis, cell[axis] + offset[axis]))).or_default() += 1;
-    }
-    let next = |cell: [i64; 3]| match (cells.get(&cell).copied().unwrap_or(0), counts.get(&cell).unwrap_or(&0)) {
-        (0, count) => (rule.birth >> count & 1) as u8,
-        (1, count) if rule.survival >> count & 1 == 1 => 1,
-        (state, _) => ((u16::from(state) + 1) % rule.states) as u8,
-    };
-    places(sides).map(|cell| (cell, next(cell))).filter(|(_, state)| *state != 0).collect()
-}
-
 fn soup_world(gpu: &Gpu, rule: Rule, Space { sides, wraps }: Space, options: WorldOptions) -> World {
     let options = WorldOptions {
         rule: Some(RuleSpec { rule, bounds: None }),
@@ -88,18 +60,15 @@ fn random_rules_on_awkward_sizes_match_a_plain_stepper() {
             gpu.profile.headless_slice = std::time::Duration::from_nanos(1);
         }
         let mut world = soup_world(&gpu, Rule::Cubic(rule), space, WorldOptions::default());
-        let mut expected = states(&world);
+        let mut expected = world.read_all().unwrap();
         for generations in [1, 4] {
             world.run(generations).unwrap();
-            expected = (0..generations).fold(expected, |cells, _| plain_step(&cells, rule, space));
-            assert!(states(&world) == expected, "{rule} on {space:?}");
+            expected = (0..generations).fold(expected, |cells, _| reference::step_in_space(&cells, rule, space));
+            assert!(world.read_all().unwrap() == expected, "{rule} on {space:?}");
         }
         let summary = world.summary().unwrap();
-        assert_eq!(summary.population, expected.len() as u128);
-        assert_eq!(
-            summary.bulk.map(|bulk| bulk.cuboid),
-            expected.keys().map(|cell| Cuboid::of_cell(*cell)).reduce(Cuboid::union)
-        );
+        assert_eq!(summary.population, expected.population().into());
+        assert_eq!(summary.bulk.map(|bulk| bulk.cuboid), Cuboid::around(&expected));
     }
 }
 

@@ -13,6 +13,13 @@ use crate::viewer::state::{Host, Viewer};
 use crate::viewer::table::Table;
 
 impl Viewer {
+    /// For an export or a preview. Nobody gives it another device, so its work fails with this one.
+    pub fn offscreen(gpu: &Gpu, size: Size) -> anyhow::Result<Self> {
+        let viewer = Self::new(Host::without_window(gpu, [size.width.into(), size.height.into()]))?;
+        viewer.devices.stop_replacing();
+        Ok(viewer)
+    }
+
     /// With its camera moves made, and at the generation that the deck chooses for its picture.
     pub fn of_still(
         gpu: &Gpu,
@@ -28,7 +35,7 @@ impl Viewer {
         if let Some(fault) = prepared.props.faults.first() {
             anyhow::bail!("{}", fault.cause);
         }
-        let mut viewer = Self::new(Host::without_window(gpu, [size.width.into(), size.height.into()]))?;
+        let mut viewer = Self::offscreen(gpu, size)?;
         let mut stage = Stage::new(deck.clone(), None);
         stage.is_still = true;
         viewer.is_drafting = true;
@@ -59,6 +66,7 @@ impl Viewer {
         if let Some(game) = &deck.scenes[place.scene].game {
             viewer.table = Table::of_still(game, progress);
         }
+        gpu.check()?;
         anyhow::ensure!(viewer.setup().generation == end || !viewer.shows_world(), "it cannot reach generation {end}");
         Ok(viewer)
     }

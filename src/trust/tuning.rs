@@ -1,0 +1,65 @@
+//! Tunes a card that has not been tuned, and keeps the result in the settings.
+
+use std::path::Path;
+
+use crate::document::tune_quickly;
+use crate::engine::step_kernels;
+use crate::gpu::{Gpu, Shape};
+use crate::job::Progress;
+use crate::life::{Edges, Rule};
+use crate::settings::Settings;
+
+/// A card whose tuned shape has since failed is not tuned again unasked, and nor is one that barely works.
+pub fn needs_tuning(gpu: &Gpu, settings: &Settings) -> bool {
+    !gpu.profile.is_software && gpu.shape() != Shape::PLAINEST && !settings.tuned.contains_key(&gpu.full_name())
+}
+
+/// Keeps the shape that `tune` finds in the settings of `folder`.
+pub fn remember_shape(
+    gpu: &Gpu,
+    folder: Option<&Path>,
+    tune: impl FnOnce() -> anyhow::Result<Shape>,
+) -> anyhow::Result<Shape> {
+    // If the result could not be kept, that is better known now.
+    Settings::update(folder, |_| ())?;
+    let best = tune()?;
+    Settings::update(folder, |settings| _ = settings.tuned.insert(gpu.full_name(), best))?;
+    Ok(best)
+}
+
+/// If it fails or is cancelled, the card stays untuned.
+pub fn tune_card(gpu: &Gpu, folder: Option<&Path>, progress: &Progress) -> Option<Shape> {
+    let tune = || {
+        // Timing tries many shapes unchecked. If the driver crashes on them all, this is where that is found out.
+        for kernel in step_kernels(gpu, Rule::life(), Edges::Wrap)? {
+            gpu.check_kernel(kernel)?;
+        }
+        tune_quickly(gpu, progress)
+    };
+    remember_shape(gpu, folder, tune).inspect_err(|error| log::debug!("tuning failed: {error:#}")).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_is_tuned_once_and_remembered_unless_that_is_cancelled() {
+        let mut card = crate::gpu::tests::gpu();
+        card.profile.is_software = false;
+        card.profile.shape.generations = 4;
+        card.profile.solo_shape = Shape::new(2, 2, 64, 8);
+        card.profile.timing_width = 512;
+        let folder = tempfile::tempdir().unwrap();
+        let settings = || Settings::load(Some(folder.path())).0;
+
+        let cancelled = Progress::default();
+        cancelled.cancel();
+        assert_eq!(tune_card(&card, Some(folder.path()), &cancelled), None);
+        assert!(needs_tuning(&card, &settings()));
+
+        let best = tune_card(&card, Some(folder.path()), &Progress::default()).unwrap();
+        assert!(card.profile.likely_shapes().contains(&best));
+        assert!(!needs_tuning(&card, &settings()));
+    }
+}
