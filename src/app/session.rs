@@ -300,8 +300,7 @@ impl Session {
         let is_planned = matches!(fault, Fault::FailedCheck(_) | Fault::Superseded);
         if !is_planned && !self.count_failure() {
             ensure!(*fault != Fault::OutOfMemory, "{fault}, again and again; try a smaller world");
-            let adapter = &self.desktop.gpu.adapter;
-            trust::give_up_on(adapter, format!("on {} {fault}, again and again", adapter.full_name()));
+            trust::give_up_on(&self.desktop.gpu.adapter, format!("{fault}, again and again"));
             self.failures = 0;
         }
         let reconnected = self.desktop.reconnect(&self.viewer.settings);

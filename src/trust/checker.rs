@@ -51,11 +51,11 @@ impl Checker {
 
     fn require(&self, gpu: &Gpu, trial: Trial) -> Result<(), Fault> {
         let Err(what_it_did) = self.record.verdict(trial, || self.run(gpu, trial))? else { return Ok(()) };
-        let (name, subject) = (gpu.full_name(), trial.subject());
+        let subject = trial.subject();
         // Only a step kernel has other shapes to fall back on.
         let shape = matches!(trial, Trial::Pass(_)).then(|| gpu.shape());
-        let in_shape = shape.map(|shape| format!(" in the shape {shape}")).unwrap_or_default();
-        let cause = format!("on {name} the kernel for {subject}{in_shape} failed its check: {what_it_did}");
+        let in_shape = shape.map(|shape| format!(" (shape {shape})")).unwrap_or_default();
+        let cause = format!("the kernel for {subject}{in_shape} failed its check: {what_it_did}");
 
         // One rare rule that fails must not slow Life down for good. But shuffles that fail are not tried again.
         let has_team = matches!(trial, Trial::Pass(Kernel::Step { shape, .. }) if shape.has_team());
@@ -64,7 +64,7 @@ impl Checker {
         if shape == Some(Shape::PLAINEST) {
             self.record.add_failure(Failure { shape: None, cause: cause.clone() }, lasts);
         }
-        Err(Fault::FailedCheck(cause))
+        Err(Fault::FailedCheck(format!("on {} {cause}", gpu.full_name())))
     }
 }
 

@@ -50,7 +50,7 @@ pub fn open<T>(
     for adapter in candidates {
         let record = Record::of(adapter);
         if let Some(cause) = record.objection_to(None) {
-            causes.push(cause);
+            causes.push(format!("on {} {cause}", adapter.full_name()));
             continue;
         }
         let mut gpu = match Gpu::on(adapter) {

@@ -98,7 +98,8 @@ pub fn show_key_hint(ui: &egui::Ui, viewer: &Viewer, bar_height: f32) {
     } else {
         "Space  pause   ·   Wheel  zoom   ·   S  new soup   ·   W  ambient   ·   H  commands"
     };
-    if viewer.key_hint > 0.0 {
+    // Notices appear in the same place.
+    if viewer.key_hint > 0.0 && viewer.notices.shown.is_empty() {
         let screen = ui.ctx().content_rect();
         let foot = screen.center_bottom() - egui::vec2(0.0, bar_height.max(40.0) + 3.0 * MARGIN);
         let mut painter = ui.painter().clone();
