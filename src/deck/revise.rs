@@ -1,5 +1,6 @@
 //! Finds the speaker's place again in a deck that has been edited.
 
+use super::edit::DeckEdit;
 use super::scene::{Deck, Scene, Slide};
 use super::script::Place;
 
@@ -41,5 +42,36 @@ impl Deck {
             (scenes, deck.script(place))
         };
         describe(self, place) == describe(old, old_place)
+    }
+}
+
+impl DeckEdit {
+    /// The same edit for a deck that has been changed elsewhere. `None` if it could do harm there: only a scene that is
+    /// still as the speaker saw it is moved or deleted.
+    pub fn carried_over(mut self, old: &Deck, new: &Deck) -> Option<Self> {
+        let moved =
+            |scene: usize| (scene < old.scenes.len()).then(|| new.counterpart(old, Place::start_of(scene)).scene);
+        let intact = |scene: usize| {
+            let (was, now) = (old.scenes.get(scene)?, moved(scene)?);
+            (new.scenes[now].as_seen() == was.as_seen() && new.scenes[now].notes == was.notes).then_some(now)
+        };
+        match &mut self {
+            Self::Words { scene, .. } | Self::Label { scene, .. } | Self::Move { scene, .. } => *scene = moved(*scene)?,
+            Self::Delete(scene) => *scene = intact(*scene)?,
+            Self::Swap(first, second) => (*first, *second) = (intact(*first)?, intact(*second)?),
+            Self::Restore(_) => return None,
+        }
+        Some(self)
+    }
+
+    /// Where a scene is after this edit, unless it is deleted.
+    pub fn place_after(&self, scene: usize) -> Option<usize> {
+        match *self {
+            Self::Swap(first, second) if scene == first => Some(second),
+            Self::Swap(first, second) if scene == second => Some(first),
+            Self::Delete(gone) if scene == gone => None,
+            Self::Delete(gone) if scene > gone => Some(scene - 1),
+            _ => Some(scene),
+        }
     }
 }

@@ -113,6 +113,17 @@ impl Scene {
         if self.slide.title.is_empty() { format!("untitled {}", index + 1) } else { self.slide.title.clone() }
     }
 
+    /// The words under one of the keys that the Talk panel edits.
+    pub fn words(&self, key: &str) -> &str {
+        match key {
+            "title" => &self.slide.title,
+            "caption" => &self.slide.caption,
+            "body" => &self.slide.body,
+            "notes" => &self.notes,
+            _ => "",
+        }
+    }
+
     /// Without its place in the file, and what only the speaker or an export sees.
     pub fn as_seen(&self) -> Self {
         let unplaced = |step: &Step| Step { line: 0, notes: String::new(), hold: None, ..step.clone() };

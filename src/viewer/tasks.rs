@@ -10,6 +10,7 @@ use crate::pattern::folders::FolderFile;
 
 pub enum Outcome {
     Message(String),
+    Warning(String),
     Stamp(Cells),
     /// What a selection held when a drag began.
     Lifted(Cells),

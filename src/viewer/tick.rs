@@ -71,6 +71,7 @@ impl Viewer {
     fn conclude(&mut self, outcome: anyhow::Result<Outcome>) {
         match outcome {
             Ok(Outcome::Message(text)) => self.notices.tell(text),
+            Ok(Outcome::Warning(text)) => self.notices.warn(text),
             Ok(Outcome::Stamp(cells)) => self.editor.hold(&cells),
             Ok(Outcome::Rule(spec)) => _ = worlds::set_rule(self, spec).map_err(|error| self.notices.complain(&error)),
             Ok(Outcome::Copied { text, population }) => {

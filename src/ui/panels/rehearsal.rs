@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use crate::deck::{DeckEdit, Scene};
+use crate::deck::DeckEdit;
 use crate::ui::Actions;
 use crate::ui::scene_list::scene_list;
 use crate::ui::widgets::{choice, field, hint, section, text_area};
@@ -14,8 +14,6 @@ const WORDS: [(&str, &str, usize); 4] =
 
 #[derive(Default)]
 pub struct RehearsalPanel {
-    /// The scene and key of the words that are being typed. The deck's own lag behind them.
-    typing: Option<(usize, &'static str, String)>,
     label: String,
 }
 
@@ -44,22 +42,23 @@ fn order_buttons(ui: &mut Ui, stage: &Stage, actions: &mut Actions) {
     }
 }
 
-impl RehearsalPanel {
-    fn words(&mut self, ui: &mut Ui, index: usize, scene: &Scene, actions: &mut Actions) {
-        let written = [&scene.slide.title, &scene.slide.caption, &scene.slide.body, &scene.notes];
-        for ((key, name, rows), written) in WORDS.into_iter().zip(written) {
-            let typed = self.typing.take_if(|(of, typed_key, _)| (*of, *typed_key) == (index, key));
-            let mut text = typed.map_or_else(|| written.clone(), |(.., text)| text);
-            let response = text_area(ui, &mut text, name, rows);
-            if response.changed() {
-                actions.push(edit(DeckEdit::Words { scene: index, key, text: text.clone() }));
-            }
-            if response.has_focus() {
-                self.typing = Some((index, key, text));
-            }
+fn words(ui: &mut Ui, stage: &Stage, actions: &mut Actions) {
+    let scene = stage.wanted.scene;
+    for (key, name, rows) in WORDS {
+        let mut text = stage.words(scene, key).to_owned();
+        if text_area(ui, &mut text, name, rows).changed() {
+            actions.push(edit(DeckEdit::Words { scene, key, text }));
         }
     }
+    if stage.has_refused_words() {
+        ui.colored_label(
+            ui.visuals().warn_fg_color,
+            "Some words are not in the file yet. They are held until it takes them.",
+        );
+    }
+}
 
+impl RehearsalPanel {
     fn label(&mut self, ui: &mut Ui, rehearsal: &Rehearsal, actions: &mut Actions) {
         let (_, is_entered) = field(ui, &mut self.label, "Label", "A label's words", 190.0);
         let is_held = rehearsal.label.is_some();
@@ -79,7 +78,7 @@ impl RehearsalPanel {
         scene_list(ui, stage, 150.0, actions);
         ui.horizontal_wrapped(|ui| order_buttons(ui, stage, actions));
         section(ui, "Words");
-        self.words(ui, stage.wanted.scene, &stage.deck.scenes[stage.wanted.scene], actions);
+        words(ui, stage, actions);
         section(ui, "Labels and camera");
         ui.horizontal(|ui| self.label(ui, rehearsal, actions));
         ui.horizontal_wrapped(|ui| {

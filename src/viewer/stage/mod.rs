@@ -10,10 +10,11 @@ mod showing;
 mod state;
 mod still;
 mod travel;
+mod typing;
 
 pub use compose::{cells_needed, compose};
 pub use prepare::Props;
-pub use rehearsal::{Rehearsal, RehearsalAction, rehearse};
+pub use rehearsal::{Rehearsal, RehearsalAction, rehearse, secure_edits};
 pub use showing::{Ground, WorldView};
 pub use state::{Stage, StageAction};
 pub use travel::{arrive, tick};

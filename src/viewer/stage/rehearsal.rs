@@ -1,9 +1,12 @@
 //! A talk beside the Talk panel, which edits its deck.
 
+use std::path::Path;
+
 use egui::{Rect, Vec2};
 
 use super::file::DeckFile;
 use super::state::Stage;
+use super::travel::adopt;
 use crate::deck::DeckEdit;
 use crate::viewer::action::Request;
 use crate::viewer::state::Viewer;
@@ -44,14 +47,43 @@ impl Rehearsal {
     }
 }
 
+fn where_words_went(copy: &Path) -> String {
+    format!("The deck did not take all that you typed, so a copy with those words is in {}.", copy.display())
+}
+
+/// Waits until every edit is in some file, before the window closes.
+pub fn secure_edits(viewer: &mut Viewer, stage: &mut Stage) -> anyhow::Result<()> {
+    let Some(file) = stage.file.as_mut().filter(|file| file.is_working() || file.has_refused_words()) else {
+        return Ok(());
+    };
+    let (outcome, deck) = (file.flush(), file.deck().clone());
+    // The window may yet stay open.
+    adopt(viewer, stage, deck);
+    if let Some(copy) = outcome? {
+        viewer.notices.warn(where_words_went(&copy));
+    }
+    Ok(())
+}
+
 impl Stage {
     /// Words that were still being typed when the rehearsal ended are written all the same.
     pub fn finish_edits(&mut self, tasks: &mut Tasks) {
-        if let Some(file) = self.file.take().filter(DeckFile::is_working) {
-            tasks.start(TaskKind::Write, "Saving the deck", |_| {
-                file.finish().map(|()| Outcome::Message("Saved the deck.".into()))
+        if let Some(mut file) = self.file.take().filter(|file| file.is_working() || file.has_refused_words()) {
+            tasks.start(TaskKind::Write, "Saving the deck", move |_| match file.flush()? {
+                Some(copy) => Ok(Outcome::Warning(where_words_went(&copy))),
+                None => Ok(Outcome::Message("Saved the deck.".into())),
             });
         }
+    }
+
+    /// What a field of the Talk panel holds. It may be ahead of the deck.
+    pub fn words(&self, scene: usize, key: &str) -> &str {
+        let typed = self.file.as_ref().and_then(|file| file.typed(scene, key));
+        typed.unwrap_or_else(|| self.deck.scenes[scene].words(key))
+    }
+
+    pub fn has_refused_words(&self) -> bool {
+        self.file.as_ref().is_some_and(DeckFile::has_refused_words)
     }
 
     pub fn is_editing(&self) -> bool {

@@ -121,7 +121,7 @@ impl Stage {
             bookmarks: LruCache::new(BOOKMARKS),
             prepared: HashMap::new(),
             composer: Composer::new(&deck.design),
-            file: path.map(DeckFile::new),
+            file: path.map(|path| DeckFile::new(path, Deck::clone(&deck))),
             deck,
         }
     }

@@ -229,7 +229,7 @@ fn travel(viewer: &mut Viewer, stage: &mut Stage) {
 }
 
 /// The picture is disturbed only if the place on show has another world or camera now.
-fn adopt(viewer: &mut Viewer, stage: &mut Stage, deck: Deck) {
+pub(super) fn adopt(viewer: &mut Viewer, stage: &mut Stage, deck: Deck) {
     let old = std::mem::replace(&mut stage.deck, Arc::new(deck));
     let deck = stage.deck.clone();
     viewer.notices.shown.clear();
