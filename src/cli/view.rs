@@ -39,6 +39,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     let speed = parsed(speed.as_ref())?;
     let is_showcase = options == WorldOptions::default() && viewpoint == Viewpoint::default() && !paused;
     let is_read_later = match &options.source {
+        Some(Source::File(path)) if crate::document::is_journal(path) => true,
         Some(Source::File(path)) => path.metadata().is_ok_and(|file| file.len() > READ_AT_ONCE),
         // A soup takes its size from the window.
         source => source.is_none() && options.size.is_none(),

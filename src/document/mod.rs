@@ -3,6 +3,7 @@
 mod capture;
 mod description;
 mod editing;
+mod journal;
 mod live;
 mod origin;
 mod owner;
@@ -21,6 +22,7 @@ mod unsaved;
 
 pub use capture::{Capture, MOST_CELLS_IN_HAND, Reading};
 pub use editing::{Change, Ink, Stroke, turned_cells};
+pub use journal::is_journal;
 pub use live::Live;
 pub use owner::{Document, News, Overview};
 pub use placing::{PasteMode, next_gesture_id};

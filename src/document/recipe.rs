@@ -61,6 +61,10 @@ fn fitted(pattern: Pattern, area: Rect) -> anyhow::Result<Pattern> {
 impl Recipe {
     /// `default_size` is for a soup, or a finite grid, whose size is not given.
     pub fn resolve(options: &WorldOptions, default_size: Size, progress: &Progress) -> anyhow::Result<Self> {
+        if let Some(Source::File(path)) = &options.source {
+            let advice = "open it in the window, and save it from there as a pattern";
+            ensure!(!super::is_journal(path), "{} is the journal of an unsaved drawing; {advice}", path.display());
+        }
         let recipe =
             Self { engine: options.engine.unwrap_or_default(), ..Self::of_options(options, default_size, progress)? };
         if recipe.engine == EngineChoice::HashLife {

@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::capture::Capture;
+use super::journal;
 use super::timeline::Moment;
-use crate::engine::Edit;
 use crate::gpu::Devices;
 use crate::job::Progress;
-use crate::life::{Cells, Space};
-use crate::pattern::to_rle_in;
 use crate::settings::Settings;
-use crate::storage;
 
 #[derive(Clone)]
 pub struct RecoveryFolder {
@@ -20,32 +17,25 @@ pub struct RecoveryFolder {
     pub config: PathBuf,
 }
 
-/// How much of a drawing's world a file holds.
+/// The two kinds of file that can hold a drawing with its world. A drawing has only one of them at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    /// Only what was drawn and stamped, which takes no device and no time.
-    Strokes,
-    World,
+pub enum Kept {
+    /// It is quick to write and needs no device, but opening it replays the world.
+    AsJournal,
+    /// The cells as RLE, which any program opens.
+    AsCells,
 }
 
-fn strokes_as_rle(moment: &Moment) -> String {
-    let mut drawn = Cells::default();
-    let mut rule = moment.timeline.recipe.setup.rule;
-    let mut space = moment.timeline.recipe.setup.topology.space();
-    for event in moment.events() {
-        match &event.edit {
-            Edit::Paint { cells, mask } => mask.iter().for_each(|(cell, _)| drawn.set(cell, cells.get(cell))),
-            Edit::Fill(area, _) => drawn = drawn.iter().filter(|(cell, _)| !area.contains(*cell)).collect(),
-            Edit::Rule(new) if new.states() < rule.states() => {
-                drawn = drawn.iter().filter(|(_, state)| *state == 1).collect();
-                rule = *new;
-            }
-            Edit::Rule(new) => rule = *new,
-            Edit::Edges(edges) => space = space.map(|space| Space { wraps: edges.wraps(), ..space }),
-            Edit::Engine(_) => {}
-        }
+impl Kept {
+    /// `path` may be the drawing's file of either kind.
+    pub fn file(self, path: &Path) -> PathBuf {
+        path.with_extension(if self == Self::AsJournal { journal::EXTENSION } else { "rle" })
     }
-    to_rle_in(space, &drawn, rule)
+}
+
+/// Those files of a drawing that exist.
+pub fn files_of(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    [Kept::AsJournal, Kept::AsCells].map(|kind| kind.file(path)).into_iter().filter(|file| file.exists())
 }
 
 impl RecoveryFolder {
@@ -56,38 +46,50 @@ impl RecoveryFolder {
     /// The process's number keeps two windows from choosing the same name.
     pub fn unused_path(&self, drawing: u64) -> PathBuf {
         let stem = format!("drawing-{}-{drawing}", std::process::id());
-        let plain = self.path().join(format!("{stem}.rle"));
-        if plain.exists() { storage::unused_path(&self.path(), &stem, "rle") } else { plain }
+        let mut path = self.path().join(format!("{stem}.rle"));
+        let mut number = 0;
+        while files_of(&path).next().is_some() {
+            number += 1;
+            path.set_file_name(format!("{stem}-{number}.rle"));
+        }
+        path
     }
 
+    /// Writes a drawing, offers it for the next start, and deletes its file of the other kind.
     pub fn write(
         &self,
         moment: &Moment,
-        detail: Detail,
+        kind: Kept,
         path: &Path,
         devices: &Devices,
         progress: &Progress,
     ) -> anyhow::Result<()> {
         std::fs::create_dir_all(self.path()).with_context(|| format!("cannot make {}", self.path().display()))?;
-        match detail {
-            Detail::Strokes => storage::write_text(path, &strokes_as_rle(moment))?,
-            Detail::World => {
-                Capture { moment: moment.clone(), devices: devices.clone(), copy: None }.write(path, progress)?
+        let file = kind.file(path);
+        match kind {
+            Kept::AsJournal => journal::write(moment, &file)?,
+            Kept::AsCells => {
+                Capture { moment: moment.clone(), devices: devices.clone(), copy: None }.write(&file, progress)?
             }
         }
-        Settings::update(Some(&self.config), |settings| settings.recovered_drawing = Some(path.into()))
+        Settings::update(Some(&self.config), |settings| settings.recovered_drawing = Some(file.clone()))?;
+        files_of(path).filter(|other| *other != file).try_for_each(|other| remove_file(&other))
     }
 
     /// Deletes a drawing that is safe elsewhere or was undone, and offers `other` in its place.
     pub fn remove(&self, path: &Path, other: Option<&Path>) -> anyhow::Result<()> {
-        if !path.exists() {
-            return Ok(());
+        for file in files_of(path) {
+            Settings::update(Some(&self.config), |settings| {
+                if settings.recovered_drawing.as_ref() == Some(&file) {
+                    settings.recovered_drawing = other.map(Path::to_owned);
+                }
+            })?;
+            remove_file(&file)?;
         }
-        Settings::update(Some(&self.config), |settings| {
-            if settings.recovered_drawing.as_deref() == Some(path) {
-                settings.recovered_drawing = other.map(Path::to_owned);
-            }
-        })?;
-        std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+        Ok(())
     }
+}
+
+fn remove_file(path: &Path) -> anyhow::Result<()> {
+    std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
 }

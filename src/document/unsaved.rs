@@ -3,13 +3,13 @@
 //! A drawing is a world as it was after a stroke. A later stroke on the same timeline takes its place; going back in
 //! time, or to another world, leaves it as it is.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use super::recovery::{Detail, RecoveryFolder};
+use super::recovery::{Kept, RecoveryFolder, files_of};
 use super::timeline::{Event, Moment, Timeline};
 use crate::gpu::Devices;
 use crate::job::{Job, Progress, Waker};
@@ -20,31 +20,28 @@ const AUTOSAVE_DELAY: Duration = Duration::from_secs(3);
 /// From an autosave that failed until the next try.
 const RETRY_DELAY: Duration = Duration::from_secs(30);
 
-/// A world of more bytes takes too long to write again and again, so it is written whole only on closing.
+/// A world of more bytes takes too long to write again and again, so its autosave is a journal.
 const LARGEST_AUTOSAVE: u64 = 2 << 20;
+
+/// A world of more bytes stays a journal on closing. As RLE it would fill the disk, and have too many cells to open.
+const LARGEST_AS_CELLS: u64 = 256 << 20;
 
 struct Drawing {
     /// The last of its edits.
     stroke: Arc<Event>,
     moment: Moment,
-    autosaves: Detail,
+    /// The size of its world.
+    bytes: u64,
     path: PathBuf,
-    /// What its file holds of it as it is now.
-    kept: Option<Detail>,
+    /// `None` until a file holds it as it is now.
+    kept: Option<Kept>,
     /// When its autosave begins, unless it has.
     due: Option<Instant>,
 }
 
-impl Drawing {
-    /// Beside its file, which may hold all of an earlier state.
-    fn path_for_strokes(&self) -> PathBuf {
-        self.path.with_extension("strokes.rle")
-    }
-}
-
 struct Autosave {
     stroke: Arc<Event>,
-    job: Job<Detail>,
+    job: Job<Kept>,
 }
 
 pub struct Unsaved {
@@ -80,7 +77,7 @@ impl Unsaved {
         self.drawings.push(Drawing {
             stroke: stroke.clone(),
             moment: timeline.moment(stroke.generation),
-            autosaves: if bytes <= LARGEST_AUTOSAVE { Detail::World } else { Detail::Strokes },
+            bytes,
             path,
             kept: None,
             due: Some(due),
@@ -109,12 +106,12 @@ impl Unsaved {
         self.drawings.iter().filter_map(|drawing| drawing.due).min().filter(|_| self.autosave.is_none())
     }
 
-    fn conclude(&mut self, stroke: &Arc<Event>, outcome: anyhow::Result<Detail>) -> anyhow::Result<()> {
+    fn conclude(&mut self, stroke: &Arc<Event>, outcome: anyhow::Result<Kept>) -> anyhow::Result<()> {
         if let Some(drawing) = self.drawings.iter_mut().find(|drawing| Arc::ptr_eq(&drawing.stroke, stroke)) {
             drawing.kept = outcome.as_ref().ok().copied();
             match drawing.kept {
-                Some(Detail::World) => drawing.moment.timeline.retain_checkpoints(|_| false),
-                Some(Detail::Strokes) => {}
+                Some(Kept::AsCells) => drawing.moment.timeline.retain_checkpoints(|_| false),
+                Some(Kept::AsJournal) => {}
                 None => drawing.due = Some(Instant::now() + RETRY_DELAY),
             }
         }
@@ -125,8 +122,8 @@ impl Unsaved {
         let Some(folder) = &self.folder else { return Ok(()) };
         let saved = self.drawings.extract_if(.., |drawing| drawing.stroke.is_saved());
         self.obsolete.extend(saved.map(|drawing| drawing.path));
-        let other = self.drawings.iter().map(|drawing| drawing.path.as_path()).rfind(|path| path.exists());
-        self.obsolete.drain(..).try_for_each(|path| folder.remove(&path, other))
+        let other = self.drawings.iter().rev().find_map(|drawing| files_of(&drawing.path).next());
+        self.obsolete.drain(..).try_for_each(|path| folder.remove(&path, other.as_deref()))
     }
 
     /// Starts an autosave that is due. Never waits.
@@ -142,39 +139,54 @@ impl Unsaved {
         let due = self.drawings.iter_mut().find(|drawing| drawing.due.is_some_and(|due| due <= Instant::now()));
         let (Some(drawing), Some(folder)) = (due, self.folder.clone()) else { return Ok(()) };
         drawing.due = None;
-        let (moment, path, detail) = (drawing.moment.clone(), drawing.path.clone(), drawing.autosaves);
+        let (moment, path, bytes) = (drawing.moment.clone(), drawing.path.clone(), drawing.bytes);
         let devices = self.devices.clone();
-        let write =
-            move |progress: &Progress| folder.write(&moment, detail, &path, &devices, progress).map(|()| detail);
+        let write = move |progress: &Progress| {
+            let write_as = |kind: Kept| folder.write(&moment, kind, &path, &devices, progress).map(|()| kind);
+            // The journal goes first: a small world may still be slow to replay, or too wide for RLE.
+            let journal = write_as(Kept::AsJournal);
+            if bytes <= LARGEST_AUTOSAVE { write_as(Kept::AsCells).or(journal) } else { journal }
+        };
         self.autosave =
             Some(Autosave { stroke: drawing.stroke.clone(), job: Job::spawn_waking(self.wake.clone(), write) });
         Ok(())
     }
 
-    /// Writes every drawing with its whole world, and returns their files.
-    pub fn keep_all(&mut self) -> anyhow::Result<Vec<PathBuf>> {
+    /// Writes a journal for each drawing that is in no file yet. It needs no device, and fails only if the disk does.
+    pub fn secure_all(&mut self) -> anyhow::Result<()> {
         if let Some(Autosave { stroke, job }) = self.autosave.take() {
             // It may be waiting for a device, and is tried again below.
             job.progress.cancel();
             let _ = self.conclude(&stroke, job.wait());
         }
-        let mut outcome = self.remove_obsolete();
+        // This may make room on the disk. A file that is left over loses nothing.
+        if let Err(error) = self.remove_obsolete() {
+            log::warn!("{error:#}");
+        }
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let mut outcome = Ok(());
+        for drawing in self.drawings.iter_mut().filter(|drawing| drawing.kept.is_none()) {
+            match folder.write(&drawing.moment, Kept::AsJournal, &drawing.path, &self.devices, &Progress::default()) {
+                Ok(()) => drawing.kept = Some(Kept::AsJournal),
+                Err(error) => outcome = Err(error),
+            }
+        }
+        outcome.context("cannot keep the unsaved drawing")
+    }
+
+    /// Keeps every drawing, as cells where it can, since those open with no replay. Returns their files.
+    pub fn keep_all(&mut self) -> anyhow::Result<Vec<PathBuf>> {
+        let secured = self.secure_all();
         let Some(folder) = &self.folder else { return Ok(Vec::new()) };
-        let write = |drawing: &Drawing, detail: Detail, path: &Path| {
-            folder.write(&drawing.moment, detail, path, &self.devices, &Progress::default())
-        };
-        // The strokes go first, in case a world takes too long or its device is gone.
-        let mut unkept: Vec<_> =
-            self.drawings.iter_mut().filter(|drawing| drawing.kept != Some(Detail::World)).collect();
-        for drawing in &unkept {
-            outcome = outcome.and(write(drawing, Detail::Strokes, &drawing.path_for_strokes()));
+        for drawing in &mut self.drawings {
+            if drawing.kept == Some(Kept::AsJournal) && drawing.bytes <= LARGEST_AS_CELLS {
+                match folder.write(&drawing.moment, Kept::AsCells, &drawing.path, &self.devices, &Progress::default()) {
+                    Ok(()) => drawing.kept = Some(Kept::AsCells),
+                    Err(error) => log::debug!("the drawing stays a journal: {error:#}"),
+                }
+            }
         }
-        for drawing in &mut unkept {
-            drawing.due = None;
-            let whole = write(drawing, Detail::World, &drawing.path).context("cannot keep all of the unsaved drawing");
-            drawing.kept = whole.is_ok().then_some(Detail::World);
-            outcome = outcome.and(whole.and_then(|()| folder.remove(&drawing.path_for_strokes(), None)));
-        }
-        outcome.map(|()| self.drawings.iter().map(|drawing| drawing.path.clone()).collect())
+        secured?;
+        Ok(self.drawings.iter().filter_map(|drawing| Some(drawing.kept?.file(&drawing.path))).collect())
     }
 }

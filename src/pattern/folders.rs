@@ -23,8 +23,11 @@ impl FolderFile {
 pub fn pattern_name(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy();
     let (stem, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
-    matches!(extension.to_lowercase().as_str(), "rle" | "rle3" | "cells" | "lif" | "life" | "mc" | "mcl" | "l" | "zip")
-        .then(|| stem.to_owned())
+    matches!(
+        extension.to_lowercase().as_str(),
+        "rle" | "rle3" | "cells" | "lif" | "life" | "mc" | "mcl" | "l" | "zip" | "journal"
+    )
+    .then(|| stem.to_owned())
 }
 
 pub fn scan(folders: &[PathBuf]) -> Vec<FolderFile> {

@@ -18,5 +18,5 @@ mod write_tree;
 pub use model::{About, Pattern, PatternError};
 pub use read::{ReadOptions, apgcode_in, expanded, read, read_file};
 pub use source::{Source, WorldOptions};
-pub use write::{Format, Header, Writer, to_rle, to_rle_in};
+pub use write::{Format, Header, Writer, to_rle};
 pub use write_tree::write_macrocell;

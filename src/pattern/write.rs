@@ -245,16 +245,10 @@ impl<W: Write> Writer<W> {
 
 /// A shape as RLE, for the clipboard.
 pub fn to_rle(cells: &Cells, rule: Rule) -> String {
-    to_rle_in(None, cells, rule)
-}
-
-/// In a space, the cells keep their grid and their places.
-pub fn to_rle_in(space: Option<Space>, cells: &Cells, rule: Rule) -> String {
     let (about, bounds) = (&About::default(), cells.bounds().unwrap_or_default());
     let cuboid = rule.is_cubic().then(|| Cuboid::around(cells)).flatten().unwrap_or_default();
     let rule = RuleSpec { rule, bounds: None };
-    let placement = space.map(|_| (Point::default(), 0));
-    let header = Header { about, rule, bounds, placement, newest_row: None, cuboid, space };
+    let header = Header { about, rule, bounds, placement: None, newest_row: None, cuboid, space: None };
     let write = || {
         let mut writer = Writer::new(Vec::new(), Format::Rle, &header)?;
         writer.write(cells)?;

@@ -48,6 +48,8 @@ pub enum Command {
     Read(Option<Rect>, Reply<Reading>),
     Capture(Reply<Capture>),
     History(Reply<Capture>),
+    /// Makes sure that every unsaved drawing is in some file.
+    SecureDrawings(Reply<()>),
     /// Comes before a change, an undo or a redo, which keep it for the way back.
     Select(Option<Rect>),
     /// Lets a test say which commands arrive together.

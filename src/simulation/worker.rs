@@ -224,6 +224,7 @@ impl Worker {
             Command::Read(area, reply) => _ = reply.send(self.document.read(area)),
             Command::Capture(reply) => _ = reply.send(still_there.and_then(|()| self.document.capture())),
             Command::History(reply) => _ = reply.send(still_there.map(|()| self.document.history())),
+            Command::SecureDrawings(reply) => _ = reply.send(self.document.unsaved.secure_all()),
             Command::Select(selection) => self.document.selection = selection,
             #[cfg(test)]
             Command::WaitFor(gate) => _ = gate.recv(),

@@ -94,11 +94,9 @@ impl Overlay {
         }
         match &viewer.stage {
             Some(stage) => stage::paint_speakers_marks(ui, viewer, stage),
-            None => {
-                hud::show_key_hint(ui, viewer, self.bar_height);
-                questions::show(ui.ctx(), viewer, actions);
-            }
+            None => hud::show_key_hint(ui, viewer, self.bar_height),
         }
+        questions::show(ui.ctx(), viewer, actions);
         if !is_performing {
             hud::show_notices(ui.ctx(), viewer, self.bar_height, actions);
         }

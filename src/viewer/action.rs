@@ -154,6 +154,12 @@ pub enum FileAction {
     /// In a dialog, which has asked before replacing a file.
     Chosen(Purpose, PathBuf),
     Typed(Purpose, PathBuf),
+    /// On the window, or opened from Finder. A talk ignores it.
+    Dropped(PathBuf),
+    /// Answers whether to close although some work cannot be kept.
+    CloseAnyway {
+        agrees: bool,
+    },
     /// Answers whether to replace the file at a typed path.
     Replace {
         agrees: bool,
@@ -237,6 +243,8 @@ pub enum Request {
     OpenSpeakerWindow,
     ToggleSpeakerWindow,
     SwapScreens,
+    /// Says that only the speaker sees the screen which the speaker's window is on.
+    ShowNotesHere,
     Quit,
 }
 

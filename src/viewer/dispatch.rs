@@ -3,6 +3,7 @@
 use super::action::{Action, EditAction, HuntAction, LookAction, Request, Switch, TimeAction, Workspace, WorldAction};
 use super::bench::Bench;
 use super::director::Director;
+use super::rescue::Closing;
 use super::state::Viewer;
 use super::table::{GameAction, Turn};
 use super::tasks::TaskKind;
@@ -173,7 +174,8 @@ impl Viewer {
             self.simulation.send(Command::Cancel);
             return;
         }
-        let was_asked = self.files.to_replace.take().is_some();
+        let was_closing = std::mem::take(&mut self.files.closing) != Closing::NotAsked;
+        let was_asked = self.files.to_replace.take().is_some() || was_closing;
         let was_marked = self.chase.is_some() && self.director.is_none();
         self.apply(HuntAction::Unmark);
         let was_editing = self.editor.put_tools_away() || was_marked;

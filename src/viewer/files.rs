@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::action::{FileAction, Purpose, Workspace, WorldAction};
+use super::action::{FileAction, Purpose, Request, Workspace, WorldAction};
+use super::rescue::Closing;
 use super::state::Viewer;
 use super::table::GameAction;
 use super::tasks::{Outcome, TaskKind};
@@ -19,6 +20,16 @@ pub fn apply(viewer: &mut Viewer, action: FileAction) -> anyhow::Result<()> {
             viewer.files.to_replace = Some((purpose, path));
         }
         FileAction::Typed(purpose, path) | FileAction::Chosen(purpose, path) => use_path(viewer, purpose, path)?,
+        FileAction::Dropped(_) if viewer.stage.is_some() => {}
+        FileAction::Dropped(path) => {
+            let is_game = viewer.workspace == Workspace::Phutball || storage::extension(&path) == "phutball";
+            use_path(viewer, if is_game { Purpose::OpenGame } else { Purpose::OpenPattern }, path)?;
+        }
+        FileAction::CloseAnyway { agrees: false } => viewer.files.closing = Closing::NotAsked,
+        FileAction::CloseAnyway { agrees: true } => {
+            viewer.files.closing = Closing::Agreed;
+            viewer.requests.push(Request::Quit);
+        }
         FileAction::Replace { agrees } => {
             if let Some((purpose, path)) = viewer.files.to_replace.take().filter(|_| agrees) {
                 use_path(viewer, purpose, path)?;

@@ -12,6 +12,7 @@ use super::insight::Insight;
 use super::navigator::Navigator;
 use super::notices::Notices;
 use super::pace::{DEFAULT_SPEED, Pace};
+use super::rescue::Closing;
 use super::stage::Stage;
 use super::table::Table;
 use super::tasks::Tasks;
@@ -70,6 +71,7 @@ pub struct Files {
     pub to_replace: Option<(Purpose, PathBuf)>,
     /// Where the present world was last saved.
     pub saved_to: Option<PathBuf>,
+    pub closing: Closing,
 }
 
 /// The overlay reads these fields, and changes them only by returning actions.

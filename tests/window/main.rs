@@ -148,7 +148,9 @@ fn a_drawing_survives_every_signal() {
         desktop.send("key d");
         desktop.click((604, 500));
         if signal == "KILL" {
-            until("the drawing is autosaved", || files().count() > earlier);
+            until("the drawing is autosaved", || {
+                files().count() > earlier && files().all(|file| file.extension() == Some("rle".as_ref()))
+            });
         }
         let program = desktop.processes.last_mut().unwrap();
         Command::new("sh").args(["-c", &format!("kill -{signal} {}", program.id())]).status().unwrap();

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 
 use super::editing::{Change, Pen};
+use super::journal;
 use super::live::Live;
 use super::recipe::Recipe;
 use super::recovery::RecoveryFolder;
@@ -22,6 +23,7 @@ use crate::engine::{Edit, Status, World};
 use crate::gpu::{Devices, GpuError};
 use crate::job::{Job, Progress, Waker};
 use crate::life::Rect;
+use crate::pattern::Source;
 use crate::view::{Camera, Viewpoint};
 use crate::words::grouped;
 
@@ -275,6 +277,12 @@ impl Document {
         let label = source.as_ref().map_or("Making a soup".into(), |source| format!("Opening {}", source.label()));
         let devices = self.devices.clone();
         self.replace(Goal::Load(Arrival::Opened(view)), label, move |progress| {
+            if let Opening::Options(options, _) = &opening
+                && let Some(Source::File(path)) = &options.source
+                && journal::is_journal(path)
+            {
+                return journal::read(path);
+            }
             let timeline = Timeline::new(match opening {
                 Opening::Options(options, size) => Recipe::resolve(&options, size, progress)?,
                 Opening::Largest(options, shape) => {
