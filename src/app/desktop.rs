@@ -99,6 +99,16 @@ impl Desktop {
         self.dialog.is_some() || self.arrange_at.is_some()
     }
 
+    /// Closes, unless the viewer has a question to ask first.
+    pub fn close(&mut self, viewer: &mut Viewer) {
+        self.is_closing = viewer.prepare_to_close();
+        if !self.is_closing {
+            self.window.set_minimized(false);
+            self.window.focus_window();
+            self.request_redraw();
+        }
+    }
+
     pub fn hide(&self) {
         let speaker = self.speaker.iter().map(|speaker| &speaker.pane);
         self.main.iter().chain(speaker).for_each(|pane| pane.window.set_visible(false));
@@ -190,7 +200,7 @@ impl Desktop {
         let is_talk = viewer.stage.is_some();
         let is_arranging = self.arrange_at.is_some_and(|due| due <= Instant::now());
         // On Windows, winit panics over a monitor that has gone, so the list is always fresh when it is used.
-        let needs_monitors = is_arranging || !viewer.requests.is_empty() || self.is_staged && self.monitors.is_due();
+        let needs_monitors = is_arranging || !viewer.requests.is_empty() || is_talk && self.monitors.is_due();
         if needs_monitors && self.monitors.look(event_loop) && self.is_staged {
             self.rearrange();
         }
@@ -216,7 +226,12 @@ impl Desktop {
                 }
                 Request::SwapScreens if self.is_staged && self.monitors.swap() => self.rearrange(),
                 Request::SwapScreens => {}
-                Request::Quit => self.is_closing = true,
+                Request::ShowNotesHere => {
+                    if let Some(speaker) = &self.speaker {
+                        self.monitors.pick(&speaker.pane.window);
+                    }
+                }
+                Request::Quit => self.close(viewer),
             }
         }
         if is_arranging && self.arrange_at.take_if(|due| *due <= Instant::now()).is_some() && self.is_staged {

@@ -1,6 +1,6 @@
 //! The winit event loop.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use anyhow::anyhow;
 use winit::application::ApplicationHandler;
@@ -9,9 +9,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::launch::Launch;
+use super::platform;
 use super::session::Session;
 use crate::job::Waker;
 use crate::signals;
+use crate::viewer::Action;
 
 type DrawingKeeper = Box<dyn Fn() -> anyhow::Result<()> + Send + Sync>;
 
@@ -26,6 +28,8 @@ struct App {
     wake: Waker,
     /// For a signal to call, once there is a viewer.
     keep_drawings: Arc<OnceLock<DrawingKeeper>>,
+    /// What the system asks of the program and not of a window, such as to open a file from Finder.
+    from_system: mpsc::Receiver<Action>,
 }
 
 impl App {
@@ -45,6 +49,8 @@ impl ApplicationHandler for App {
         match std::mem::replace(&mut self.state, State::Over(Ok(()))) {
             State::Starting(launch) => match Session::open(event_loop, launch, self.wake.clone()) {
                 Ok(session) => {
+                    #[cfg(target_os = "macos")]
+                    platform::redirect_quit();
                     self.keep_drawings.get_or_init(|| Box::new(session.viewer.simulation.drawing_keeper()));
                     self.state = State::Running(Box::new(session));
                 }
@@ -70,6 +76,11 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let State::Running(session) = &mut self.state else { return };
+        for action in self.from_system.try_iter() {
+            session.viewer.apply(action);
+            session.desktop.carry_out_requests(event_loop, &mut session.viewer);
+            session.wake();
+        }
         match session.keep_time(event_loop) {
             Ok(next) if !session.desktop.is_closing => {
                 event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
@@ -79,7 +90,7 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        // Cmd+Q on macOS comes here without closing the window first.
+        // On macOS, logging out or quitting from the Dock comes here without closing the window first.
         self.end(event_loop, Ok(()));
     }
 }
@@ -109,8 +120,10 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
 
     let event_loop = connect_to_display()?;
     let proxy = event_loop.create_proxy();
-    let wake = Arc::new(move || _ = proxy.send_event(()));
-    let mut app = App { state: State::Starting(launch), wake, keep_drawings };
+    let wake: Waker = Arc::new(move || _ = proxy.send_event(()));
+    let (system_actions, from_system) = mpsc::channel();
+    platform::listen_to_system(system_actions, wake.clone());
+    let mut app = App { state: State::Starting(launch), wake, keep_drawings, from_system };
     let connection = event_loop.run_app(&mut app).map_err(|_| anyhow!("the connection to the display was lost"));
     if let State::Over(outcome) = app.state { outcome.and(connection) } else { connection }
 }

@@ -60,6 +60,28 @@ impl Monitors {
         self.wishes.swap(&self.layout)
     }
 
+    pub fn can_swap(&self) -> bool {
+        self.screens().is_some_and(|screens| screens.notes.is_some())
+    }
+
+    /// Where a window really is. The desktop, or the user, may have put it elsewhere than was asked.
+    fn index_of(&self, window: &Window) -> Option<usize> {
+        let monitor = window.current_monitor()?;
+        self.handles.iter().position(|handle| *handle == monitor)
+    }
+
+    /// Whether the room is known not to see `window`.
+    pub fn is_private(&self, window: &Window) -> bool {
+        self.index_of(window).is_some_and(|index| self.wishes.is_private(&self.layout, index))
+    }
+
+    /// Takes the monitor that `window` is on as the speaker's own.
+    pub fn pick(&mut self, window: &Window) {
+        if let Some(index) = self.index_of(window) {
+            self.wishes.pick(&self.layout, index);
+        }
+    }
+
     pub fn is_due(&self) -> bool {
         self.next_look <= Instant::now()
     }

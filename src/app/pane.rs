@@ -75,7 +75,10 @@ impl Pane {
 
     /// Runs the overlay, and returns how soon it wants to run again.
     pub fn lay_out(&mut self, gpu: &Gpu, show: impl FnMut(&mut egui::Ui)) -> Duration {
-        let output = self.painter.run(gpu, self.input.take_egui_input(&self.window), show);
+        let mut input = self.input.take_egui_input(&self.window);
+        let top = super::platform::notch_height(&self.window) / self.painter.context.zoom_factor();
+        input.safe_area_insets = Some(egui::SafeAreaInsets(egui::epaint::MarginF32 { top, ..Default::default() }));
+        let output = self.painter.run(gpu, input, show);
         self.input.handle_platform_output(&self.window, output.platform);
         output.repaint_delay
     }

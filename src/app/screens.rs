@@ -2,8 +2,22 @@
 
 use crate::life::Rect;
 
-/// How the connectors of a laptop's own panel are named on Linux.
-const BUILT_IN: [&str; 3] = ["eDP", "LVDS", "DSI"];
+/// What the system says about a monitor's connection. Whatever it does not say is false.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wiring {
+    pub is_built_in: bool,
+    /// Whether its picture also goes to a display that may not be in the list.
+    pub is_duplicated: bool,
+}
+
+#[cfg(any(test, not(any(windows, target_os = "macos"))))]
+impl Wiring {
+    /// From the name of a connector on Linux, such as `eDP-1`.
+    pub fn of_connector(name: &str) -> Self {
+        let is_built_in = ["eDP", "LVDS", "DSI"].iter().any(|kind| name.starts_with(kind));
+        Self { is_built_in, is_duplicated: false }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Monitor {
@@ -11,13 +25,14 @@ pub struct Monitor {
     /// In the units that the desktop lays monitors out in.
     pub area: Rect,
     pub is_primary: bool,
+    pub wiring: Wiring,
 }
 
 /// Monitors, by their places in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Screens {
     pub stage: usize,
-    /// `None` if the room would see the notes wherever they were.
+    /// For the speaker's window, which shows notes only if [`Wishes::is_private`]. `None` if the room sees every screen.
     pub notes: Option<usize>,
 }
 
@@ -30,12 +45,13 @@ impl Monitor {
 }
 
 pub fn is_mirrored(monitors: &[Monitor], index: usize) -> bool {
-    monitors.iter().enumerate().any(|(other, monitor)| other != index && monitor.shows_the_same_as(&monitors[index]))
+    let is_twin = |(other, monitor): (usize, &Monitor)| other != index && monitor.shows_the_same_as(&monitors[index]);
+    monitors[index].wiring.is_duplicated || monitors.iter().enumerate().any(is_twin)
 }
 
-/// Wayland has no primary monitor, and elsewhere the projector may have been made one.
+/// With no built-in panel this is a guess, since the projector is often the primary monitor.
 fn speakers_own(monitors: &[Monitor]) -> usize {
-    let built_in = monitors.iter().position(|monitor| BUILT_IN.iter().any(|name| monitor.name.starts_with(name)));
+    let built_in = monitors.iter().position(|monitor| monitor.wiring.is_built_in);
     built_in.or(monitors.iter().position(|monitor| monitor.is_primary)).unwrap_or(0)
 }
 
@@ -56,6 +72,9 @@ pub struct Wishes {
     notes: Option<Identity>,
     /// Whether the notes' monitor was a mirror already when the speaker chose it.
     accepts_mirror: bool,
+    /// The monitor that the speaker has picked as their own, and the list that it was in. In any other list the same
+    /// name or place may be the projector's.
+    picked: Option<(usize, Vec<Monitor>)>,
 }
 
 impl Wishes {
@@ -74,6 +93,16 @@ impl Wishes {
         (0..monitors.len()).find(|index| self.stage == Some(identify(monitors, *index)))
     }
 
+    pub fn pick(&mut self, monitors: &[Monitor], index: usize) {
+        self.picked = Some((index, monitors.to_vec()));
+    }
+
+    /// Whether the room is known not to see this monitor.
+    pub fn is_private(&self, monitors: &[Monitor], index: usize) -> bool {
+        let is_picked = self.picked.as_ref().is_some_and(|(picked, list)| *picked == index && list == monitors);
+        is_picked || monitors[index].wiring.is_built_in && !is_mirrored(monitors, index)
+    }
+
     /// Returns whether there were two screens to swap.
     pub fn swap(&mut self, monitors: &[Monitor]) -> bool {
         let Some(Screens { stage, notes: Some(notes) }) = choose_screens(monitors, self) else { return false };
@@ -82,6 +111,7 @@ impl Wishes {
             stage: Some(identify(monitors, notes)),
             notes: Some(identify(monitors, stage)),
             accepts_mirror: is_mirrored(monitors, stage),
+            picked: None,
         };
         true
     }
@@ -95,9 +125,10 @@ pub fn choose_screens(monitors: &[Monitor], wishes: &Wishes) -> Option<Screens> 
     let mirror = all.clone().rfind(|index| *index != own && is_mirrored(monitors, *index));
     let stage = wishes.stage(monitors).or(mirror).or(all.clone().rfind(|index| *index != own));
     let stage = stage.or(all.contains(&own).then_some(own))?;
-    let is_private = |index: usize| !is_mirrored(monitors, index) || wishes.accepts_mirror && Some(index) == for_notes;
+    let is_unmirrored =
+        |index: usize| !is_mirrored(monitors, index) || wishes.accepts_mirror && Some(index) == for_notes;
     let is_apart = |index: usize| !monitors[index].shows_the_same_as(&monitors[stage]);
-    let notes = [own].into_iter().chain(all).find(|index| is_apart(*index) && is_private(*index));
+    let notes = [own].into_iter().chain(all).find(|index| is_apart(*index) && is_unmirrored(*index));
     Some(Screens { stage, notes })
 }
 
@@ -111,6 +142,7 @@ mod tests {
             name: name.trim_end_matches('*').into(),
             area: Rect::new(x, y, width, height),
             is_primary: name.ends_with('*'),
+            wiring: Wiring::of_connector(name),
         };
         layout.iter().map(monitor).collect()
     }
@@ -151,6 +183,44 @@ mod tests {
             assert_eq!(choose_screens(&monitors, &wishes), Some(swapped), "{name}");
         }
         assert_eq!(choose_screens(&[], &Wishes::for_stage(Some(1))), None);
+    }
+
+    /// The monitors on which the notes would show.
+    fn private(wishes: &Wishes, monitors: &[Monitor]) -> Vec<usize> {
+        (0..monitors.len()).filter(|index| wishes.is_private(monitors, *index)).collect()
+    }
+
+    #[test]
+    fn unasked_the_notes_show_only_on_a_built_in_panel_that_is_not_mirrored() {
+        let wishes = Wishes::default();
+        let mut both = monitors(&[(r"\\.\DISPLAY1*", FIRST), (r"\\.\DISPLAY2", RIGHT)]);
+        assert!(private(&wishes, &both).is_empty() && private(&wishes, &both[..1]).is_empty());
+
+        both[1].wiring.is_built_in = true;
+        assert_eq!(choose_screens(&both, &wishes), Some(Screens { stage: 0, notes: Some(1) }));
+        assert_eq!((private(&wishes, &both), private(&wishes, &both[1..])), (vec![1], vec![0]));
+        let mut swapped = Wishes::default();
+        assert!(swapped.swap(&both) && !swapped.is_private(&both, 0));
+
+        both[1].wiring.is_duplicated = true;
+        assert!(private(&wishes, &both).is_empty() && private(&wishes, &both[1..]).is_empty());
+        let with_spare = monitors(&[("eDP-1*", FIRST), ("HDMI-1", FIRST), ("DP-1", RIGHT)]);
+        assert!(private(&wishes, &with_spare).is_empty());
+    }
+
+    #[test]
+    fn a_pick_holds_only_for_the_same_monitors_and_until_a_swap() {
+        let both = monitors(&[("DP-1*", FIRST), ("HDMI-1", RIGHT)]);
+        let mut wishes = Wishes::default();
+        wishes.pick(&both, 0);
+        let mirrored = monitors(&[("DP-1*", FIRST), ("HDMI-1", FIRST)]);
+        let exchanged = monitors(&[("DP-1*", RIGHT), ("HDMI-1", FIRST)]);
+        for changed in [&both[..1], &both[1..], &mirrored[..], &exchanged[..]] {
+            wishes.notice(changed);
+            assert!(private(&wishes, changed).is_empty(), "{changed:?}");
+        }
+        assert_eq!(private(&wishes, &both), [0]);
+        assert!(wishes.swap(&both) && private(&wishes, &both).is_empty());
     }
 
     /// The stage's and the notes' monitors after each change of layout.

@@ -20,7 +20,7 @@ use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::trust;
 use crate::ui::{Actions, Overlay};
-use crate::viewer::{FileAction, Host, Purpose, Request, Viewer, Workspace};
+use crate::viewer::{FileAction, Host, Request, Viewer, Workspace};
 
 /// With this many failures in a row, each soon after the last, recovery is hopeless.
 const MOST_FAILURES: u32 = 5;
@@ -146,13 +146,9 @@ impl Session {
                 self.viewer.apply(Request::ToggleSpeakerWindow);
                 desktop.request_redraw();
             }
-            WindowEvent::CloseRequested => desktop.is_closing = true,
-            WindowEvent::DroppedFile(path) if self.viewer.stage.is_none() => {
-                let purpose = match self.viewer.workspace {
-                    Workspace::Plane => Purpose::OpenPattern,
-                    Workspace::Phutball => Purpose::OpenGame,
-                };
-                self.viewer.apply(FileAction::Chosen(purpose, path.clone()));
+            WindowEvent::CloseRequested => desktop.close(&mut self.viewer),
+            WindowEvent::DroppedFile(path) => {
+                self.viewer.apply(FileAction::Dropped(path.clone()));
                 pane.window.request_redraw();
             }
             _ => {
@@ -163,6 +159,9 @@ impl Session {
                     if !is_speaker {
                         desktop.gpu.set_display(monitors::refresh_period(&pane.window));
                     }
+                }
+                if is_speaker && let Some(speaker) = &mut desktop.speaker {
+                    speaker.is_stale = true;
                 }
             }
         }
@@ -209,8 +208,8 @@ impl Session {
         }
         let now = Instant::now();
         self.viewer.tick((now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64());
-        self.desktop.speaker.iter_mut().for_each(|speaker| speaker.keep_up(&self.viewer, false));
         self.schedule_frame(RETRY, false);
+        self.keep_up_speaker(false);
     }
 
     fn frame(&mut self) {
@@ -250,11 +249,17 @@ impl Session {
         if viewer.stage.is_none() {
             monitors::remember_placement(&pane.window, &mut viewer.settings);
         }
-        if let Some(speaker) = &mut desktop.speaker {
-            speaker.keep_up(viewer, has_acted);
-        }
         log::debug!("generation {}, in a frame of {} ms", viewer.setup().generation, started.elapsed().as_millis());
         self.schedule_frame(if has_acted { Duration::ZERO } else { overlay_wait }, is_shown);
+        self.keep_up_speaker(has_acted);
+    }
+
+    fn keep_up_speaker(&mut self, has_acted: bool) {
+        let Some(speaker) = &mut self.desktop.speaker else { return };
+        speaker.is_stale |= has_acted;
+        if speaker.keep_up(&self.viewer) {
+            self.speaker_frame();
+        }
     }
 
     fn schedule_frame(&mut self, most: Duration, was_shown: bool) {
@@ -270,9 +275,9 @@ impl Session {
     }
 
     fn speaker_frame(&mut self) {
-        let Desktop { speaker: Some(speaker), gpu, .. } = &mut self.desktop else { return };
-        if speaker.frame(gpu, &self.viewer).apply_to(&mut self.viewer) {
-            speaker.pane.window.request_redraw();
+        let Desktop { speaker: Some(speaker), gpu, monitors, .. } = &mut self.desktop else { return };
+        if speaker.frame(gpu, &self.viewer, monitors).apply_to(&mut self.viewer) {
+            speaker.is_stale = true;
             self.next_frame = Some(Instant::now());
         }
     }

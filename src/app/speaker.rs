@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::monitors::Monitors;
 use super::pane::Pane;
+use super::platform;
 use super::previews::Previews;
 use crate::gpu::Gpu;
-use crate::ui::{Actions, SpeakerView};
+use crate::ui::{self, Actions, SpeakerView};
 use crate::viewer::Viewer;
 
 /// How often it is drawn when nothing happens in it.
@@ -16,6 +18,8 @@ const SOFTWARE_PICTURE_INTERVAL: Duration = Duration::from_millis(700);
 
 pub struct Speaker {
     pub pane: Pane,
+    /// Whether there has been input, in either window, since it was last drawn.
+    pub is_stale: bool,
     view: SpeakerView,
     previews: Previews,
     last_frame: Instant,
@@ -25,29 +29,40 @@ pub struct Speaker {
 impl Speaker {
     pub fn new(gpu: &Gpu, pane: Pane) -> Self {
         let now = Instant::now();
-        Self { pane, view: SpeakerView::default(), previews: Previews::new(gpu), last_frame: now, next_picture: now }
+        let (view, previews) = (SpeakerView::default(), Previews::new(gpu));
+        Self { pane, is_stale: true, view, previews, last_frame: now, next_picture: now }
     }
 
-    /// After each frame of the stage.
-    pub fn keep_up(&mut self, viewer: &Viewer, has_acted: bool) {
+    /// Call after each frame of the stage. Returns whether the caller must draw this window now.
+    ///
+    /// It cannot wait for a redraw event: on Windows, a stage that always redraws gets all of those.
+    pub fn keep_up(&mut self, viewer: &Viewer) -> bool {
         if self.next_picture <= Instant::now() && viewer.stage.is_some() {
             let interval = if viewer.gpu().profile.is_software { SOFTWARE_PICTURE_INTERVAL } else { INTERVAL };
             self.next_picture = Instant::now() + interval;
             self.previews.take_present(viewer);
         }
-        if has_acted || self.last_frame.elapsed() >= INTERVAL {
+        let is_due = self.is_stale || self.last_frame.elapsed() >= INTERVAL;
+        if is_due && platform::must_wait_for_redraw(&self.pane.window) {
             self.pane.window.request_redraw();
+            return false;
         }
+        is_due
     }
 
-    pub fn frame(&mut self, gpu: &Gpu, viewer: &Viewer) -> Actions {
+    pub fn frame(&mut self, gpu: &Gpu, viewer: &Viewer, monitors: &Monitors) -> Actions {
         let mut actions = Actions::default();
-        if let Some(size) = self.pane.size(gpu) {
+        self.is_stale = false;
+        self.last_frame = Instant::now();
+        let Some(size) = self.pane.size(gpu) else { return actions };
+        if monitors.is_private(&self.pane.window) {
             self.previews.update(viewer, &self.pane.painter.context, &mut self.view);
             self.pane.lay_out(gpu, |ui| self.view.show(ui, viewer, &mut actions));
-            self.pane.present(gpu, size, None, |_, _| ());
-            self.last_frame = Instant::now();
+        } else {
+            let can_swap = monitors.can_swap();
+            self.pane.lay_out(gpu, |ui| ui::ask_whose_screen(ui, viewer, can_swap, &mut actions));
         }
+        self.pane.present(gpu, size, None, |_, _| ());
         actions
     }
 }

@@ -111,6 +111,7 @@ impl Report {
         for (index, monitor) in monitors.iter().enumerate() {
             let roles = [
                 (monitor.is_primary, ", primary"),
+                (monitor.wiring.is_built_in, ", built in"),
                 (is_mirrored(monitors, index), ", mirrored"),
                 (screens.is_some_and(|screens| screens.stage == index), ", for the stage"),
                 (screens.is_some_and(|screens| screens.notes == Some(index)), ", for the notes"),
@@ -122,8 +123,12 @@ impl Report {
                 format!("{}, {} at {},{}{roles}", monitor.name, area.size(), area.x, area.y),
             );
         }
-        if screens.is_some_and(|screens| screens.notes.is_some()) {
-            self.advise("if the room gets your notes, press X in the talk to swap the screens");
+        if let Some(notes) = screens.and_then(|screens| screens.notes) {
+            if !Wishes::default().is_private(monitors, notes) {
+                self.advise(
+                    "the system does not say which screen is yours, so a talk will ask before it shows your notes",
+                );
+            }
         } else {
             self.advise("there is no screen for your notes alone; to have one, extend the desktop onto the projector, and do not mirror it");
         }

@@ -63,6 +63,7 @@ pub static TABLE: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         bind(STAGE, PLAIN, &[Key::L], StageAction::Spotlight, "Spotlight"),
         bind(STAGE, PLAIN, &[Key::W], Request::ToggleSpeakerWindow, "Speaker's window"),
         bind(STAGE, PLAIN, &[Key::X], Request::SwapScreens, "Swap the screens"),
+        bind(STAGE, PLAIN, &[Key::M], Request::ShowNotesHere, "Show my notes on this screen"),
         bind(STAGE, PLAIN, &[Key::Q], StageAction::End, "End the talk (twice)"),
         bind(STAGE, PLAIN, &[Key::Y], StageAction::ConfirmEnd, "Confirm the end"),
         bind(PHUTBALL, PLAIN, &[Key::Enter, Key::Space], GameAction::Confirm, "Confirm the jumps or the coins"),
@@ -217,6 +218,11 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
             actions.push(action);
             return Some(());
         }
+        // The key that a Mac calls "delete" is Backspace.
+        let is_mac_delete = key == Key::Backspace && context.os() == egui::os::OperatingSystem::Mac;
+        let has_selection = viewer.editor.selection.is_some() && viewer.stage.is_none();
+        let key =
+            if is_mac_delete && has_selection && viewer.workspace == Workspace::Plane { Key::Delete } else { key };
         let binding = TABLE.iter().filter(is_active).find(|binding| binding.matches(key, held))?;
         match (event, &binding.action) {
             (Event::Paste(text), _) => actions.push(EditAction::Paste(text.clone())),

@@ -36,7 +36,7 @@ fn paint_ground(ui: &Ui, placing: Placing, ground: &Ground, first_slot: usize, o
 pub fn paint_worlds(ui: &Ui, viewer: &Viewer) {
     let Some(stage) = viewer.stage.as_ref().filter(|_| viewer.has_panes()) else { return };
     if stage.rehearsal.is_some() {
-        ui.painter().rect_filled(ui.ctx().content_rect(), 0.0, shade(viewer.theme, 0.14));
+        ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, shade(viewer.theme, 0.14));
     }
     paint_ground(ui, placing(ui, viewer, stage), &stage.showing.ground, 0, 1.0);
 }
@@ -87,7 +87,7 @@ pub fn paint_speakers_marks(ui: &Ui, viewer: &Viewer, stage: &Stage) {
     let screen = ui.ctx().content_rect();
     let pointer = ui.input(|input| input.pointer.latest_pos());
     if stage.is_blank {
-        ui.painter().rect_filled(screen, 0.0, Color32::BLACK);
+        ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, Color32::BLACK);
     } else if let Some(pointer) = pointer.filter(|_| stage.has_spotlight) {
         paint_spotlight(ui, viewer, pointer);
     }

@@ -250,3 +250,31 @@ fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
     click(&mut app, "Confirm");
     assert_eq!(viewer(&app).table.game.ending(), Some(Ending::Won(Side::Bottom)));
 }
+
+#[test]
+fn on_a_mac_delete_clears_a_selection_and_the_tabs_keep_below_the_notch() {
+    let mut app = app(Some("block"));
+    app.ctx.set_os(egui::os::OperatingSystem::Mac);
+    let notch = egui::epaint::MarginF32 { top: 38.0, ..Default::default() };
+    app.input_mut().safe_area_insets = Some(egui::SafeAreaInsets(notch));
+    press(&mut app, Key::N);
+    press(&mut app, Key::Backspace);
+    assert_eq!((viewer(&app).setup().generation, population(&mut app)), (0, 4));
+    app.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    app.run_steps(3);
+    press(&mut app, Key::Backspace);
+    assert_eq!(population(&mut app), 0);
+    assert!(app.get_by_role_and_label(egui::Role::Button, "Rule").rect().top() > 38.0);
+}
+
+#[test]
+fn a_file_from_the_system_opens_as_a_pattern_or_a_game_by_its_name() {
+    let mut app = app(Some("block"));
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored");
+    for (name, workspace) in [("world.rle", Workspace::Plane), ("game.phutball", Workspace::Phutball)] {
+        app.state_mut().1.apply(crate::viewer::FileAction::Dropped(stored.join(name)));
+        app.run_steps(2);
+        assert_eq!(viewer(&app).workspace, workspace);
+        assert_eq!(viewer(&app).recipe().file(), Some(stored.join("world.rle").as_path()));
+    }
+}

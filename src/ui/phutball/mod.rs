@@ -27,7 +27,9 @@ pub fn layout(screen: Rect, is_on_stage: bool) -> (Rect, Rect) {
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actions) {
     let screen = super::stage::slide_rect(ui, viewer);
-    ui.painter().rect_filled(screen, 0.0, colour(viewer.theme.background));
+    // Off stage the background also covers the strip beside a notch.
+    let background = if viewer.stage.is_some() { screen } else { ui.ctx().viewport_rect() };
+    ui.painter().rect_filled(background, 0.0, colour(viewer.theme.background));
     let (board, sidebar) = layout(screen, viewer.stage.is_some());
     if viewer.table.shows_rules {
         rules::show(&mut ui.new_child(egui::UiBuilder::new().max_rect(board).id_salt("rules")), viewer.theme);

@@ -1,5 +1,10 @@
 //! Where X11, Wayland, Windows and macOS differ.
 
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(windows)]
+mod windows;
+
 use winit::dpi::Position;
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
@@ -7,10 +12,37 @@ use winit::monitor::MonitorHandle;
 use winit::platform::macos::{ActiveEventLoopExtMacOS, WindowExtMacOS};
 #[cfg(target_os = "linux")]
 use winit::platform::wayland::{ActiveEventLoopExtWayland, WindowAttributesExtWayland};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
+#[cfg(target_os = "macos")]
+use self::macos::wiring;
+#[cfg(target_os = "macos")]
+pub use self::macos::{listen_to_system, notch_height, redirect_quit};
+#[cfg(windows)]
+use self::windows::wiring;
 use super::screens::Monitor;
 use crate::life::Rect;
+
+/// X11 and Wayland name a monitor after its connector, and list both monitors of a mirror.
+#[cfg(not(any(windows, target_os = "macos")))]
+fn wiring(monitor: &MonitorHandle) -> super::screens::Wiring {
+    super::screens::Wiring::of_connector(&monitor.name().unwrap_or_default())
+}
+
+#[cfg(not(target_os = "macos"))]
+pub fn notch_height(_: &Window) -> f32 {
+    0.0
+}
+
+/// Other systems open a file by starting the program with it, and quit it by closing its window.
+#[cfg(not(target_os = "macos"))]
+pub fn listen_to_system(_: std::sync::mpsc::Sender<crate::viewer::Action>, _: crate::job::Waker) {}
+
+/// On Wayland, drawing in a hidden window blocks until the window is shown again.
+pub fn must_wait_for_redraw(window: &Window) -> bool {
+    window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
+}
 
 pub fn window_system(event_loop: &ActiveEventLoop) -> &'static str {
     match std::env::consts::OS {
@@ -42,6 +74,7 @@ pub fn describe(event_loop: &ActiveEventLoop, monitors: &[MonitorHandle]) -> Vec
             name: monitor.name().unwrap_or_default(),
             area: Rect::new(corner.x.into(), corner.y.into(), size.width.into(), size.height.into()),
             is_primary: primary.as_ref() == Some(monitor),
+            wiring: wiring(monitor),
         }
     };
     monitors.iter().map(describe).collect()
@@ -71,7 +104,7 @@ pub fn filling(
 }
 
 fn icon() -> Option<Icon> {
-    let picture = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?.into_rgba8();
+    let picture = image::load_from_memory(include_bytes!("../../../assets/icon.png")).ok()?.into_rgba8();
     let (width, height) = picture.dimensions();
     Icon::from_rgba(picture.into_raw(), width, height).ok()
 }
@@ -105,6 +138,8 @@ pub fn enter_fullscreen(window: &Window, monitor: Option<MonitorHandle>) {
     if window.fullscreen().is_none() {
         window.set_simple_fullscreen(false);
         monitor.iter().for_each(|monitor| window.set_outer_position(corner_of(monitor)));
+        // Otherwise the menu bar and the Dock slide in when the pointer comes near them.
+        window.set_borderless_game(true);
         window.set_simple_fullscreen(true);
         return;
     }
