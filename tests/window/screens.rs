@@ -35,6 +35,13 @@ impl Desktop {
         })
     }
 
+    /// Whether the left half has a small picture of the red slide, as the notes do.
+    fn shows_notes_on_left(&self) -> bool {
+        let screen = self.screen();
+        let rows = screen[screen.len() - 1400 * 600 * 4..].as_chunks::<4>().0.chunks(1400);
+        rows.flat_map(|row| &row[..700]).filter(|pixel| pixel[..3] == [0x30, 0x20, 0xb0]).count() > 1000
+    }
+
     fn expect_halves(&self, expected: [Shown; 2]) {
         until(&format!("the halves are {expected:?}"), || self.halves() == expected);
     }
@@ -82,7 +89,10 @@ fn under_weston_a_soup_runs_and_a_talk_takes_one_output_and_its_notes_the_other(
 
     desktop.processes.push(desktop.on_wayland("--size 256 --fullscreen").spawn().unwrap());
     desktop.expect_motion();
+    desktop.send("key space");
     desktop.send("key h");
+    // Until the list has opened, a typed letter is a command. After that only the text cursor changes.
+    until("the list of commands is open", || (1..2000).contains(&desktop.changed_bytes()));
     desktop.send("type quit");
     desktop.send("key Return");
     desktop.expect_clean_exit();
@@ -90,6 +100,13 @@ fn under_weston_a_soup_runs_and_a_talk_takes_one_output_and_its_notes_the_other(
     fs::write(desktop.scratch.path("deck.toml"), DECK).unwrap();
     desktop.processes.push(desktop.on_wayland("present deck.toml").spawn().unwrap());
     desktop.expect_halves([Shown::Other, Shown::Red]);
+    // Neither output has the name of a built-in panel, so the speaker must pick one.
+    desktop.send("key F5");
+    assert!(!desktop.shows_notes_on_left());
+    until("the notes show", || {
+        desktop.send("key m");
+        desktop.shows_notes_on_left()
+    });
     desktop.send("key x");
     desktop.expect_halves([Shown::Red, Shown::Other]);
     desktop.send("key Next");
