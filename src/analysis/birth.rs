@@ -4,7 +4,7 @@ use super::board::{Board, Law};
 use super::sighting::{Presence, Sighting};
 use crate::engine::World;
 use crate::gpu::GpuError;
-use crate::life::{Point, Rect};
+use crate::life::Rect;
 
 /// The world itself is read only this often. Nothing from further away can reach the object meanwhile.
 const STRIDE: u64 = 96;
@@ -48,10 +48,9 @@ impl<'a> Vigil<'a> {
         let length = lengths.find(|length| law.is_some() && topology.holds(self.cone(now, length - 1))).unwrap_or(1);
 
         let area = self.cone(now, length - 1);
-        let cells = world.read(area)?;
-        let is_alive = |cell: Point| cells.get(topology.first_copy(cell, area)) % 2 == 1;
-        self.note(now, self.sighting.presence(now, is_alive));
-        let Some(law) = law else { return Ok(length) };
+        let cells = world.read(self.sighting.surface.area_to_read(area))?;
+        self.note(now, self.sighting.presence_among(now, cells.clone()));
+        let (Some(law), 2..) = (law, length) else { return Ok(length) };
 
         let mut board = Board::new(area, cells.iter().filter(|(_, state)| state % 2 == 1).map(|(cell, _)| cell));
         for generation in now + 1..now + length {

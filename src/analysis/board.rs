@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::life::{Neighbourhood, Point, Rect, Rule, Table};
+use crate::life::{Neighbourhood, Orientation, Point, Rect, Rule, Table};
 
 /// Live cells, sorted.
 pub type Group = Vec<Point>;
@@ -21,6 +21,9 @@ struct Term {
 /// A rule that has a census, made ready to step 64 cells at once.
 pub struct Law {
     pub table: Table,
+    pub neighbourhood: Neighbourhood,
+    /// Whether it is the same when turned or mirrored.
+    pub is_isotropic: bool,
     /// If the count of all eight neighbours decides.
     terms: Option<Vec<Term>>,
 }
@@ -46,7 +49,22 @@ impl Law {
             };
             (0..=8).map(term).filter(|term| term.is_birth | term.is_survival != 0).collect()
         });
-        Ok(Self { table: local.table, terms })
+        let is_isotropic = Orientation::all().all(|turn| local.table.is_symmetric_under(turn));
+        Ok(Self { table: local.table, neighbourhood: local.neighbourhood, is_isotropic, terms })
+    }
+
+    /// A cell's bit in an index of the table, from its offset from the middle.
+    pub fn bit_of(offset: Point) -> usize {
+        1 << (4 - 3 * offset.y - offset.x)
+    }
+
+    /// As offsets from a cell.
+    pub fn neighbours(&self) -> impl Iterator<Item = Point> {
+        Rect::new(-1, -1, 3, 3).points().filter(|offset| match self.neighbourhood {
+            Neighbourhood::Moore => *offset != Point::default(),
+            Neighbourhood::Hexagonal => offset.x != -offset.y,
+            Neighbourhood::VonNeumann => offset.x.abs() + offset.y.abs() == 1,
+        })
     }
 
     /// `block` has a word for each of the nine cells, in reading order.

@@ -10,8 +10,9 @@ use super::groups::{FIRE_REACH, Groups, Members};
 use super::growth::growing;
 use super::object::Object;
 use super::recogniser::{MOST_CELLS, Recogniser};
+use super::surface::Surface;
 use crate::job::Progress;
-use crate::life::{Cells, Rect, Rule};
+use crate::life::{Cells, Rule, Topology};
 
 /// About 2 GiB of working memory.
 const MOST_POPULATION: u64 = 20_000_000;
@@ -33,6 +34,9 @@ const GROUPS_FOR_A_FIRE: usize = 1000;
 
 /// In a burning soup only pieces as small as a pulsar's are tried together.
 const SMALL: usize = 72;
+
+/// In a History or Super rule, the state that kills its live neighbours.
+const BOUNDARY: u8 = 6;
 
 pub struct Tally {
     pub object: Arc<Object>,
@@ -57,17 +61,23 @@ pub struct Survey {
     recogniser: Recogniser,
     /// The groups that do not repeat.
     fragments: Vec<usize>,
+    /// The cells in the state `BOUNDARY`, if there are any.
+    boundary: Option<Cells>,
 }
 
 impl Survey {
-    pub fn new(cells: &Cells, torus: Option<Rect>, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
-        let mut recogniser = Recogniser::new(rule)?;
+    pub fn new(cells: &Cells, topology: Topology, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
+        let surface = Surface::of(topology);
+        let mut recogniser = Recogniser::new(rule, surface)?;
+        let mut boundary = None;
         let live = if rule.unmarked().is_some() {
+            let killers: Cells = cells.iter().filter(|(_, state)| *state == BOUNDARY).collect();
+            boundary = (killers.population() > 0).then(|| surface.folded(killers));
             cells.iter().map(|(cell, state)| (cell, state % 2)).collect()
         } else {
             cells.clone()
         };
-        let groups = Groups::new(live, torus);
+        let groups = Groups::new(surface.folded(live), surface);
         let mut fragments = Vec::new();
         for (index, group) in groups.all.iter().enumerate() {
             ensure!(progress.report(index as u64, groups.all.len() as u64), "the census was cancelled");
@@ -76,7 +86,7 @@ impl Survey {
             }
         }
         let is_burning = fragments.len() > FEW_FRAGMENTS + groups.all.len() / GROUPS_FOR_A_FRAGMENT;
-        let mut survey = Self { groups, recogniser, fragments };
+        let mut survey = Self { groups, recogniser, fragments, boundary };
         for index in survey.fragments.clone() {
             ensure!(!progress.is_cancelled(), "the census was cancelled");
             survey.mend(index, is_burning);
@@ -124,12 +134,14 @@ impl Survey {
 
     /// Calls `found` with each object and its cells, or with `None` for a group that is no object.
     pub fn visit(mut self, mut found: impl FnMut(Option<&Arc<Object>>, Group)) {
-        let mut groups = self.groups.all;
+        let (mut groups, surface) = (self.groups.all, self.groups.surface);
         groups.retain(|group| !group.is_empty());
         while let Some(group) = groups.pop() {
             if let Some(parts) = self.recogniser.parts(&group) {
                 for (object, cells) in parts.iter() {
-                    found(Some(object), cells.iter().map(|cell| *cell + group[0]).collect());
+                    let cells = surface.brought_home(cells.iter().map(|cell| *cell + group[0]).collect());
+                    let breaks = |boundary: &Cells| self.recogniser.is_broken_by(boundary, &cells, object.period);
+                    found(if self.boundary.as_ref().is_some_and(breaks) { None } else { Some(object) }, cells);
                 }
             } else if let Some(pieces) = self.recogniser.passers_by(&group) {
                 groups.extend(pieces);
@@ -148,9 +160,10 @@ impl Survey {
 }
 
 impl Census {
-    pub fn of_cells(cells: &Cells, torus: Option<Rect>, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
+    /// `cells` may be only a part of the world. The rest is then taken to be empty.
+    pub fn of_cells(cells: &Cells, topology: Topology, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
         Self::check_population(cells.population().into())?;
-        let survey = Survey::new(cells, torus, rule, progress)?;
+        let survey = Survey::new(cells, topology, rule, progress)?;
         let mut census = Self { growth: survey.growth(rule, progress), ..Self::default() };
         let mut indices = FxHashMap::<String, usize>::default();
         survey.visit(|object, cells| {

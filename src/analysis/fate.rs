@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::trend::{Trend, keeps_rising, steady_trend};
 use crate::engine::{Edit, World};
 use crate::gpu::GpuError;
-use crate::life::{Cells, Point, Rule, Soup, Topology};
+use crate::life::{Cells, Edges, Point, Rule, Soup, Topology};
 
 /// A periodic population is believed after this many generations, or a quarter of those before it if that is more.
 const EVIDENCE: u64 = 512;
@@ -111,6 +111,15 @@ fn shift_between(before: &Cells, after: &Cells, world: &World) -> Option<Point> 
     shifts.filter(carries).min_by_key(|shift| shift.x.abs() + shift.y.abs())
 }
 
+/// Whether what keeps moving by `shift` must meet a wall. Along an endless strip it never does.
+fn heads_for_wall(shift: Point, topology: Topology) -> bool {
+    match topology.edges() {
+        Edges::Tube { is_wide: true, wraps: false } => shift.y != 0,
+        Edges::Tube { is_wide: false, wraps: false } => shift.x != 0,
+        _ => shift != Point::default() && topology.walls().is_some(),
+    }
+}
+
 /// Runs `world` for up to `tries` times `step`, looking for its present cells again.
 fn find_repeat(mut world: World, step: u64, tries: u64) -> Result<Option<(u64, Point)>, GpuError> {
     let (before, newest_row) = (world.read_all()?, world.setup().newest_row);
@@ -174,8 +183,7 @@ impl Search<'_> {
         let reach = if matches!(self.world.setup().topology, Topology::Glued(..)) { 2048 } else { 128 };
         let tries = if self.series[trend.since] > CROWDED { 12 } else { (reach / step).max(4) };
         let repeat = find_repeat(self.world.duplicate()?, step, tries)?;
-        let meets_wall =
-            repeat.is_some_and(|(_, shift)| shift != Point::default() && self.world.setup().topology.walls().is_some());
+        let meets_wall = repeat.is_some_and(|(_, shift)| heads_for_wall(shift, self.world.setup().topology));
         self.checked = Some((trend, meets_wall));
         let Some((period, shift)) = repeat.filter(|_| !meets_wall) else { return Ok(None) };
 
@@ -187,8 +195,8 @@ impl Search<'_> {
             let mut world = earliest.duplicate()?;
             world.run(probe - earliest.generation())?;
             match find_repeat(world, period, 1)? {
-                Some(_) => high = probe,
-                None => low = probe + 1,
+                Some((_, earlier)) if !heads_for_wall(earlier, self.world.setup().topology) => high = probe,
+                _ => low = probe + 1,
             }
             probe = low.midpoint(high);
         }

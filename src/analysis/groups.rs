@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Group, bounds};
 use super::recogniser::MOST_CELLS;
+use super::surface::{Isometry, Surface};
 use crate::life::{Cells, Point, Rect};
 
 /// Groups are looked up by squares of two to this power on a side.
@@ -14,13 +15,13 @@ const SQUARE_POWER: u32 = 4;
 /// Pieces this close belong to one fire, as the halves of a gun do. What is at rest this close goes with it.
 pub const FIRE_REACH: i64 = 20;
 
-/// Some groups by their indices, each with the shift that brings it to the same side of any seam.
-pub type Members = BTreeMap<usize, Point>;
+/// Some groups by their indices, each with what brings it to the same side of any joined edge.
+pub type Members = BTreeMap<usize, Isometry>;
 
 pub struct Groups {
-    /// On a torus a group runs on past the seam. One that has been joined to another is empty.
+    /// A group runs on past a joined edge. One that has been joined to another is empty.
     pub all: Vec<Group>,
-    torus: Option<Rect>,
+    pub surface: Surface,
     /// The groups that have had a cell in each square.
     squares: FxHashMap<Point, Vec<usize>>,
 }
@@ -29,17 +30,9 @@ fn square_of(cell: Point) -> Point {
     Point::new(cell.x >> SQUARE_POWER, cell.y >> SQUARE_POWER)
 }
 
-/// Calls `visit` with each piece of `area` where it really lies, and the shift that returns it.
-fn for_pieces(torus: Option<Rect>, area: Rect, mut visit: impl FnMut(Rect, Point)) {
-    match torus.filter(|torus| !torus.encloses(area)) {
-        Some(torus) => torus.wrapped_pieces(area).for_each(|(piece, shift)| visit(piece, shift)),
-        None => visit(area, Point::default()),
-    }
-}
-
 impl Groups {
-    pub fn new(mut cells: Cells, torus: Option<Rect>) -> Self {
-        let mut groups = Self { all: Vec::new(), torus, squares: FxHashMap::default() };
+    pub fn new(mut cells: Cells, surface: Surface) -> Self {
+        let mut groups = Self { all: Vec::new(), surface, squares: FxHashMap::default() };
         let mut seeds = Vec::new();
         let _ = cells.try_for_each_run(|run| {
             seeds.push(run.start);
@@ -51,7 +44,7 @@ impl Groups {
             let mut searched = 0;
             while let Some(&cell) = group.get(searched) {
                 let near = Rect::spanning(cell, cell).grown(2);
-                for_pieces(torus, near, |piece, shift| cells.take(piece, |cell| group.push(cell + shift)));
+                surface.for_pieces(near, |piece, back| cells.take(piece, |cell| group.push(back.apply(cell))));
                 searched += 1;
             }
             if !group.is_empty() {
@@ -63,10 +56,8 @@ impl Groups {
 
     fn add(&mut self, mut group: Group) {
         group.sort_unstable();
-        let wrap =
-            |cell: Point| self.torus.filter(|torus| !torus.contains(cell)).map_or(cell, |torus| torus.wrap(cell));
         let mut last = None;
-        for square in group.iter().map(|cell| square_of(wrap(*cell))) {
+        for square in group.iter().map(|cell| square_of(self.surface.cell_at(*cell))) {
             if last.replace(square) != Some(square) {
                 let known = self.squares.entry(square).or_default();
                 known.extend((known.last() != Some(&self.all.len())).then_some(self.all.len()));
@@ -78,17 +69,16 @@ impl Groups {
     /// Those that have a cell in `area`.
     pub fn within(&self, area: Rect) -> Members {
         let mut found = Members::new();
-        let copy = self.torus.map(|torus| torus.size().at(area.corner()));
-        let placed = |cell: Point| copy.filter(|copy| !copy.contains(cell)).map_or(cell, |copy| copy.wrap(cell));
-        for_pieces(self.torus, area, |piece, _| {
+        self.surface.for_pieces(area, |piece, back| {
+            let is_in_piece = |position: &&Point| piece.contains(self.surface.cell_at(**position));
             let last = Point::new(piece.right() - 1, piece.bottom() - 1);
             let squares = Rect::spanning(square_of(piece.corner()), square_of(last)).points();
             for &index in squares.filter_map(|square| self.squares.get(&square)).flatten() {
                 // Searching a huge group for each of its neighbours would take quadratic time, and it is no object anyway.
                 if self.all[index].len() > MOST_CELLS {
-                    found.entry(index).or_default();
-                } else if let Some(&cell) = self.all[index].iter().find(|cell| area.contains(placed(**cell))) {
-                    found.entry(index).or_insert(placed(cell) - cell);
+                    found.entry(index).or_insert(Isometry::IDENTITY);
+                } else if let Some(&position) = self.all[index].iter().find(is_in_piece) {
+                    found.entry(index).or_insert(self.surface.folding(position).then(back));
                 }
             }
         });
@@ -98,7 +88,7 @@ impl Groups {
     /// The groups within `reach` of one, itself included.
     pub fn around(&self, index: usize, reach: i64) -> Members {
         let mut found = self.within(bounds(&self.all[index]).grown(reach));
-        found.insert(index, Point::default());
+        found.insert(index, Isometry::IDENTITY);
         found
     }
 
@@ -107,12 +97,15 @@ impl Groups {
         let mut left: BTreeSet<usize> = fragments.iter().copied().collect();
         let mut fires = Vec::new();
         while let Some(first) = left.pop_first() {
+            if self.all[first].len() > MOST_CELLS {
+                continue;
+            }
             let mut area = bounds(&self.all[first]);
             loop {
                 let members = self.within(area.grown(reach));
                 let before = area;
-                for (member, shift) in members.iter().filter(|(member, _)| left.remove(member)) {
-                    area = area.union(bounds(&self.all[*member]).moved(*shift));
+                for (member, placing) in members.iter().filter(|(member, _)| left.remove(member)) {
+                    area = area.union(placing.apply_to_area(bounds(&self.all[*member])));
                 }
                 if self.population_of(&members) > MOST_CELLS {
                     break;
@@ -131,7 +124,7 @@ impl Groups {
     }
 
     pub fn cells_of(&self, members: &Members) -> Group {
-        let moved = members.iter().flat_map(|(member, shift)| self.all[*member].iter().map(|cell| *cell + *shift));
+        let moved = members.iter().flat_map(|(member, placing)| placing.apply_to_group(&self.all[*member]));
         let mut whole: Group = moved.collect();
         whole.sort_unstable();
         whole
@@ -140,6 +133,6 @@ impl Groups {
     pub fn join(&mut self, members: &Members) {
         let whole = self.cells_of(members);
         members.keys().for_each(|member| self.all[*member].clear());
-        self.add(whole);
+        self.add(self.surface.brought_home(whole));
     }
 }

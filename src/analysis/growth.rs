@@ -1,6 +1,6 @@
 //! Looks among the last fires of a soup for one that, left alone, would never stop growing.
 
-use super::board::Group;
+use super::board::{Group, Law};
 use super::groups::{FIRE_REACH, Groups};
 use crate::engine::{Edit, Setup, Supply, new_tree_world};
 use crate::gpu::GpuError;
@@ -13,6 +13,9 @@ const LAST_LOOK: u64 = 1 << 15;
 /// More cells than this, and two for each generation, are an explosion. A few mean a rule in which every fire explodes.
 const EXPLOSION: u128 = 3000;
 const MOST_EXPLOSIONS: u32 = 3;
+
+/// A fire that an edge disturbs within so many generations does not run the course that it would on the open plane.
+const UNDISTURBED: usize = 128;
 
 enum Course {
     Ends,
@@ -44,6 +47,7 @@ fn course_of(fire: &Group, rule: Rule) -> Result<Course, GpuError> {
 /// Those of the fires that grow, each with its surroundings. `fragments` are the groups that do not repeat.
 pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Progress) -> Vec<Group> {
     let rule = rule.unmarked().unwrap_or(*rule);
+    let Ok(law) = Law::of(&rule) else { return Vec::new() };
     let (mut growing, mut explosions) = (Vec::new(), 0);
     for fire in groups.fires(fragments, FIRE_REACH).iter().map(|members| groups.cells_of(members)) {
         match course_of(&fire, rule) {
@@ -57,5 +61,6 @@ pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Pro
             break;
         }
     }
-    growing
+    growing.retain(|fire| groups.surface.runs_as_on_plane(&law, fire, UNDISTURBED));
+    growing.into_iter().map(|fire| groups.surface.brought_home(fire)).collect()
 }

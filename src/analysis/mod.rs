@@ -12,7 +12,9 @@ mod object;
 mod recogniser;
 mod sighting;
 mod split;
+mod surface;
 mod surprise;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trend;
@@ -26,4 +28,5 @@ pub use fate::{Fate, find_fate};
 pub use graph::Graph;
 pub use object::Object;
 pub use sighting::{Presence, Sighting};
+pub use surface::Surface;
 pub use surprise::{SURPRISE_SHARE, surprising_rule};

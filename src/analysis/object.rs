@@ -10,6 +10,9 @@ use crate::pattern::catalogue::Kind;
 const GROWTH_CODE: &str = "zz_LINEAR";
 const GLIDER_CODE: &str = "xq4_153";
 
+/// Ends the code of an object that needs the world's edges, and would not repeat so on the open plane.
+pub const EDGE_SUFFIX: &str = "_edge";
+
 /// In Life, a still life or an oscillator of period 2 is a find from this rarity on; in other rules, from this size.
 const RARE: Rarity = Rarity::OneIn(20_000);
 const LARGE: u64 = 14;
@@ -40,6 +43,10 @@ impl Object {
         }
     }
 
+    pub fn needs_edge(&self) -> bool {
+        self.apgcode.ends_with(EDGE_SUFFIX)
+    }
+
     /// Its name or, failing that, what it is.
     pub fn label(&self) -> String {
         let kind = self.describe();
@@ -47,10 +54,11 @@ impl Object {
     }
 
     pub fn describe(&self) -> String {
+        let held = if self.needs_edge() { ", held by an edge" } else { "" };
         match self.kind {
-            Kind::StillLife => format!("still life of {} cells", self.cells.population()),
+            Kind::StillLife => format!("still life of {} cells{held}", self.cells.population()),
             Kind::Growth => "left alone, it grows for ever".into(),
-            kind => format!("{}, period {}", kind.name(), self.period),
+            kind => format!("{}, period {}{held}", kind.name(), self.period),
         }
     }
 
@@ -64,6 +72,8 @@ impl Object {
         match self.kind {
             Kind::Growth => true,
             Kind::Spaceship => self.apgcode != GLIDER_CODE,
+            // These are common along any wall, and having no rarity they would rank above the true finds.
+            _ if self.needs_edge() => false,
             _ => self.period > 2 || self.rarity.map_or(self.cells.population() >= LARGE, |rarity| rarity >= RARE),
         }
     }

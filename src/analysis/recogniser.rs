@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Group, Law, bounds};
 use super::nature;
-use super::object::Object;
+use super::object::{EDGE_SUFFIX, Object};
 use super::split::{split, touching_parts};
-use crate::life::{Cells, Orientation, Point, Rule};
+use super::surface::Surface;
+use super::symmetry::Symmetry;
+use crate::life::{Cells, Point, Rect, Rule};
 use crate::pattern::apgcode;
 use crate::pattern::catalogue::Kind;
 
@@ -22,24 +24,29 @@ fn normalised(group: &[Point]) -> Group {
     group.iter().map(|cell| *cell - group[0]).collect()
 }
 
+/// On the open plane.
 pub fn period_of(law: &Law, group: &[Point]) -> Option<usize> {
+    period_and_reach(law, group, &mut Rect::default())
+}
+
+/// Sets `reach` to the box around all the generations that it took to tell.
+fn period_and_reach(law: &Law, group: &[Point], reach: &mut Rect) -> Option<usize> {
+    *reach = bounds(group);
     let mut board = Board::around(group, MOST_SPREAD);
     let (start, extent) = (normalised(&board.cells()), bounds(group));
     let (mut landmark, mut landmark_size) = (Group::new(), extent.size());
     for generation in 1..=LONGEST_PERIOD {
         board.step(law);
         let now = board.bounds()?;
+        *reach = reach.union(now);
         let has_shape = |shape: &Group, size| {
             board.population == shape.len() && now.size() == size && normalised(&board.cells()) == *shape
         };
         if has_shape(&start, extent.size()) {
             return Some(generation);
         }
-        let has_spread = board.population > 4 * group.len() + 40
-            || now.width > extent.width + MOST_SPREAD
-            || now.height > extent.height + MOST_SPREAD;
         // Meeting the landmark again means a cycle that the start is no part of.
-        if has_spread || has_shape(&landmark, landmark_size) {
+        if has_spread(board.population, now, group.len(), extent) || has_shape(&landmark, landmark_size) {
             return None;
         }
         if generation % 8 == 0 {
@@ -53,32 +60,79 @@ pub fn period_of(law: &Law, group: &[Point]) -> Option<usize> {
     None
 }
 
+/// With the world's edges.
+fn period_on(surface: Surface, law: &Law, group: &[Point]) -> Option<usize> {
+    let (start, shape, extent) = (surface.cells_at(group), normalised(group), bounds(group));
+    let mut landmark = Group::new();
+    for (generation, phase) in surface.phases(law, group).enumerate().skip(1).take(LONGEST_PERIOD) {
+        let (cells, now) = (surface.cells_at(&phase), bounds(&phase));
+        if cells == start {
+            return Some(generation);
+        }
+        // It has moved, and so the edges may now act on it otherwise. A spaceship does the same again.
+        if phase.len() == shape.len() && normalised(&phase) == shape {
+            let shift = phase[0] - group[0];
+            let expected: Group = phase.iter().map(|position| *position + shift).collect();
+            if surface.phases(law, &phase).nth(generation) == Some(expected) {
+                return Some(generation);
+            }
+        }
+        if has_spread(phase.len(), now, group.len(), extent) || cells.is_empty() || cells == landmark {
+            return None;
+        }
+        if generation % 8 == 0 {
+            landmark = cells;
+        }
+    }
+    None
+}
+
+fn has_spread(population: usize, area: Rect, first_population: usize, first_area: Rect) -> bool {
+    population > 4 * first_population + 40
+        || area.width > first_area.width + MOST_SPREAD
+        || area.height > first_area.height + MOST_SPREAD
+}
+
 /// The objects of a group, each with its cells measured from the group's first.
 type Parts = Option<Arc<[(Arc<Object>, Group)]>>;
+
+/// What a shape does on the open plane.
+#[derive(Clone)]
+struct Verdict {
+    period: Option<usize>,
+    parts: Parts,
+    /// The box around all that it did before that was known, measured from its first cell.
+    reach: Rect,
+}
 
 /// Remembers every shape that it has met: ash is the same few, over and over.
 pub struct Recogniser {
     law: Law,
-    symmetries: Vec<Orientation>,
+    surface: Surface,
+    symmetries: Vec<Symmetry>,
     is_life: bool,
-    parts: FxHashMap<Group, Parts>,
+    verdicts: FxHashMap<Group, Verdict>,
+    /// Groups that an edge acts on, by their positions and not only their shapes.
+    at_edges: FxHashMap<Group, Parts>,
     objects: FxHashMap<Group, Arc<Object>>,
 }
 
 impl Recogniser {
-    pub fn new(rule: &Rule) -> anyhow::Result<Self> {
+    pub fn new(rule: &Rule, surface: Surface) -> anyhow::Result<Self> {
         let law = Law::of(rule)?;
         Ok(Self {
-            symmetries: Orientation::all().filter(|it| law.table.is_symmetric_under(*it)).collect(),
+            symmetries: Symmetry::all_of(&law),
             is_life: rule.unmarked().unwrap_or(*rule) == Rule::life(),
             law,
-            parts: FxHashMap::default(),
+            surface,
+            verdicts: FxHashMap::default(),
+            at_edges: FxHashMap::default(),
             objects: FxHashMap::default(),
         })
     }
 
-    fn identify(&self, group: &[Point], period: usize) -> Object {
-        let phases: Vec<Group> = self.law.phases(group).take(period + 1).collect();
+    fn identify(&self, surface: Surface, group: &[Point], period: usize) -> Object {
+        let phases: Vec<Group> = surface.phases(&self.law, group).take(period + 1).collect();
         let views = phases[..period].iter().flat_map(|phase| self.symmetries.iter().map(move |turn| (phase, turn)));
         let spelt = views.map(|(phase, turn)| {
             let cells = phase.iter().map(|cell| turn.apply(*cell)).collect::<Cells>().normalised();
@@ -86,10 +140,15 @@ impl Recogniser {
         });
         let (body, cells) = spelt.min_by_key(|(body, _)| (body.len(), body.clone())).unwrap_or_default();
         let (kind, apgcode) = match period {
-            _ if phases[period] != group => (Kind::Spaceship, format!("xq{period}_{body}")),
+            _ if surface.cells_at(&phases[period]) != surface.cells_at(group) => {
+                (Kind::Spaceship, format!("xq{period}_{body}"))
+            }
             1 => (Kind::StillLife, format!("xs{}_{body}", group.len())),
             _ => (Kind::Oscillator, format!("xp{period}_{body}")),
         };
+        if !matches!(surface, Surface::Plane) {
+            return Object { apgcode: apgcode + EDGE_SUFFIX, kind, period, cells, name: None, rarity: None };
+        }
         let name = nature::name_of(&apgcode).filter(|_| self.is_life);
         let rarity = self.is_life.then(|| nature::rarity_of(&apgcode));
         Object { apgcode, kind, period, cells, name, rarity }
@@ -101,9 +160,49 @@ impl Recogniser {
         if let Some(known) = self.objects.get(&shape) {
             return known.clone();
         }
-        let object = Arc::new(self.identify(&shape, period_of(&self.law, &shape).unwrap_or(whole)));
+        let object = Arc::new(self.identify(Surface::Plane, &shape, period_of(&self.law, &shape).unwrap_or(whole)));
         self.objects.insert(shape, object.clone());
         object
+    }
+
+    fn on_plane(&mut self, group: &[Point]) -> Verdict {
+        let shape = normalised(group);
+        if let Some(known) = self.verdicts.get(&shape) {
+            return known.clone();
+        }
+        let mut reach = Rect::default();
+        let period = period_and_reach(&self.law, &shape, &mut reach);
+        let parts = period.map(|period| {
+            let repeats = |part: &[Point]| period_of(&self.law, part).is_some();
+            let groups = split(&self.law, Surface::Plane, &touching_parts(&shape), period, &repeats);
+            groups.into_iter().map(|group| (self.object(&group, period), group)).collect()
+        });
+        let verdict = Verdict { period, parts, reach };
+        self.verdicts.insert(shape, verdict.clone());
+        verdict
+    }
+
+    /// Its period on the open plane, if it has one and the edges leave it alone for that long.
+    fn ordinary_period(&self, group: &[Point]) -> Option<usize> {
+        period_of(&self.law, group).filter(|period| self.surface.runs_as_on_plane(&self.law, group, *period))
+    }
+
+    /// For a group that does not run as on the open plane. Some of its parts may.
+    fn parts_at_edge(&mut self, group: &[Point]) -> Parts {
+        let surface = self.surface;
+        let whole = period_on(surface, &self.law, group)?;
+        let repeats = |part: &[Point]| period_on(surface, &self.law, part).is_some();
+        let mut parts = Vec::new();
+        for part in split(&self.law, surface, &touching_parts(group), whole, &repeats) {
+            // A rule that is not isotropic runs otherwise in a mirrored copy of the grid.
+            let home = surface.brought_home(part.clone());
+            let object = match self.ordinary_period(&home) {
+                Some(period) => self.object(&home, period),
+                None => Arc::new(self.identify(surface, &home, period_on(surface, &self.law, &home).unwrap_or(whole))),
+            };
+            parts.push((object, part.iter().map(|position| *position - group[0]).collect()));
+        }
+        Some(parts.into())
     }
 
     /// The objects that make up a group, or `None` if it does not repeat as a whole.
@@ -111,17 +210,29 @@ impl Recogniser {
         if group.len() > MOST_CELLS {
             return None;
         }
-        let shape = normalised(group);
-        if let Some(known) = self.parts.get(&shape) {
+        let Verdict { period, parts, reach } = self.on_plane(group);
+        if self.surface.is_flat(reach.moved(group[0]), &self.law)
+            || period.is_some_and(|period| self.surface.runs_as_on_plane(&self.law, group, period))
+        {
+            return parts;
+        }
+        if let Some(known) = self.at_edges.get(group) {
             return known.clone();
         }
-        let parts: Parts = period_of(&self.law, &shape).map(|period| {
-            let groups =
-                split(&self.law, &touching_parts(&shape), period, &|part| period_of(&self.law, part).is_some());
-            groups.into_iter().map(|group| (self.object(&group, period), group)).collect()
-        });
-        self.parts.insert(shape, parts.clone());
+        let parts = self.parts_at_edge(group);
+        self.at_edges.insert(group.to_vec(), parts.clone());
         parts
+    }
+
+    /// Whether one of `boundary` would kill a cell that an object needs. They kill all their live neighbours.
+    pub fn is_broken_by(&self, boundary: &Cells, group: &[Point], period: usize) -> bool {
+        let phases = self.surface.phases(&self.law, group).take(period + 1);
+        let phases: Vec<Group> = phases.map(|phase| self.surface.cells_at(&phase)).collect();
+        let is_killed =
+            |cell: &Point| self.law.neighbours().any(|offset| boundary.get(self.surface.cell_at(*cell + offset)) != 0);
+        let mut survivors =
+            phases.windows(2).flat_map(|pair| pair[0].iter().filter(|cell| pair[1].binary_search(cell).is_ok()));
+        survivors.any(is_killed)
     }
 
     /// Splits a group that does not repeat as a whole, if each touching part does: a glider that is passing a block.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::board::{Group, Law, bounds};
 use super::census::Survey;
 use super::object::Object;
+use super::surface::Surface;
+use crate::engine::Setup;
 use crate::job::Progress;
 use crate::life::{Cells, FARTHEST, Point, Rect, Rule};
 use crate::pattern::catalogue::Kind;
@@ -26,6 +28,7 @@ pub struct Sighting {
     pub object: Arc<Object>,
     pub rule: Rule,
     pub generation: u64,
+    pub surface: Surface,
     /// One period, from that generation.
     phases: Arc<[Group]>,
     /// The box around those.
@@ -35,30 +38,42 @@ pub struct Sighting {
 }
 
 impl Sighting {
-    pub fn new(object: &Arc<Object>, cells: &[Point], rule: &Rule, generation: u64) -> Self {
-        let law = Law::of(rule).ok().filter(|_| object.kind != Kind::Growth);
+    pub fn new(object: &Arc<Object>, cells: &[Point], setup: &Setup) -> Self {
+        let (Setup { rule, generation, .. }, surface) = (*setup, Surface::of(setup.topology));
+        let law = Law::of(&rule).ok().filter(|_| object.kind != Kind::Growth);
         let mut phases: Vec<Group> = match law {
-            Some(law) => law.phases(cells).take(object.period + 1).collect(),
+            Some(law) => surface.phases(&law, cells).take(object.period + 1).collect(),
             None => vec![cells.to_vec(); 2],
         };
-        let shift = phases.pop().map_or(Point::default(), |again| bounds(&again).corner() - bounds(cells).corner());
+        let again = phases.pop().filter(|_| object.kind == Kind::Spaceship);
+        let shift = again.map_or(Point::default(), |again| bounds(&again).corner() - bounds(cells).corner());
         let extent = bounds(&phases.concat());
-        Self { object: object.clone(), rule: *rule, generation, phases: phases.into(), extent, shift }
+        Self { object: object.clone(), rule, generation, surface, phases: phases.into(), extent, shift }
     }
 
-    /// The smallest of the objects that are nearest to `place`.
-    pub fn at(place: Point, cells: &Cells, rule: &Rule, generation: u64) -> Option<Self> {
+    /// The smallest of the objects that are nearest to `place`. `cells` are those around it, as the world reads them
+    /// from [`Surface::area_to_read`].
+    pub fn at(place: Point, cells: &Cells, setup: &Setup) -> Option<Self> {
+        let surface = Surface::of(setup.topology);
         let mut near = Vec::new();
-        Survey::new(cells, None, rule, &Progress::default()).ok()?.visit(|object, group| {
+        Survey::new(cells, setup.topology, &setup.rule, &Progress::default()).ok()?.visit(|object, group| {
+            let Some(object) = object else { return };
+            // Any copy of the object may be the one that is pointed at.
             let area = bounds(&group);
-            if let (Some(object), Some(distance)) = (object, (0..=NEAR).find(|it| area.grown(*it).contains(place))) {
-                near.push(((distance, area.area()), object.clone(), group));
-            }
+            surface.for_pieces(area.grown(NEAR), |piece, back| {
+                let cell = surface.cell_at(place);
+                let distance = (0..=NEAR).find(|distance| area.grown(*distance).contains(back.apply(cell)));
+                if let (Some(distance), true) = (distance, piece.contains(cell)) {
+                    let to_place = surface.folding(place).then(back).inverse();
+                    near.push(((distance, area.area()), object.clone(), to_place.apply_to_group(&group)));
+                }
+            });
         });
         let (_, object, group) = near.into_iter().min_by_key(|(nearness, ..)| *nearness)?;
-        Some(Self::new(&object, &group, rule, generation))
+        Some(Self::new(&object, &group, setup))
     }
 
+    /// They run on past a joined edge.
     pub fn cells_at(&self, generation: u64) -> Group {
         let (elapsed, period) = (i128::from(generation) - i128::from(self.generation), self.phases.len() as i128);
         let moved = |at: i64, shift: i64| {
@@ -78,10 +93,13 @@ impl Sighting {
         [self.shift.x, self.shift.y].map(|cells| cells as f64 / self.phases.len() as f64)
     }
 
-    /// It moves evenly, whatever the phase.
+    /// It moves evenly, whatever the phase. At a glued edge it jumps to where it comes in again.
     pub fn centre_at(&self, generation: u64) -> [f64; 2] {
         let elapsed = generation as f64 - self.generation as f64 - (self.phases.len() - 1) as f64 / 2.0;
-        [0, 1].map(|axis| self.extent.centre()[axis] + self.velocity()[axis] * elapsed)
+        let centre = [0, 1].map(|axis| self.extent.centre()[axis] + self.velocity()[axis] * elapsed);
+        let Surface::Joined(_, Some(_)) = self.surface else { return centre };
+        let [x, y] = centre.map(|at| at.floor().clamp(-FARTHEST as f64, FARTHEST as f64) as i64);
+        self.surface.folding(Point::new(x, y)).apply_to_place(centre)
     }
 
     /// Of a ring that clears every phase.
@@ -89,12 +107,20 @@ impl Sighting {
         (self.extent.width as f64).hypot(self.extent.height as f64) / 2.0 + 1.0
     }
 
+    /// `cells` are what the world reads from [`Surface::area_to_read`].
+    pub fn presence_among(&self, generation: u64, cells: Cells) -> Presence {
+        let cells = self.surface.folded(cells);
+        self.presence(generation, |position| cells.get(self.surface.cell_at(position)) % 2 == 1)
+    }
+
     pub fn presence(&self, generation: u64, is_alive: impl Fn(Point) -> bool) -> Presence {
-        let cells = self.cells_at(generation);
-        let mut touching = cells.iter().flat_map(|cell| Rect::spanning(*cell, *cell).grown(1).points());
-        if !cells.iter().all(|cell| is_alive(*cell)) {
-            Presence::Absent
-        } else if touching.any(|cell| is_alive(cell) && cells.binary_search(&cell).is_err()) {
+        let positions = self.cells_at(generation);
+        if !positions.iter().all(|position| is_alive(*position)) {
+            return Presence::Absent;
+        }
+        let own = self.surface.cells_at(&positions);
+        let mut touching = positions.iter().flat_map(|position| Rect::spanning(*position, *position).grown(1).points());
+        if touching.any(|position| is_alive(position) && own.binary_search(&self.surface.cell_at(position)).is_err()) {
             Presence::Crowded
         } else {
             Presence::Clear

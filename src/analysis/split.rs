@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::board::{Group, Law};
+use super::surface::Surface;
 use crate::life::Point;
 
 /// The most sets of atoms that are tried alone, and the most ways of combining those.
@@ -45,6 +46,7 @@ pub fn touching_parts(group: &[Point]) -> Vec<Group> {
 
 struct Splitter<'a> {
     law: &'a Law,
+    surface: Surface,
     atoms: &'a [Group],
     /// The phases of all the atoms together.
     whole: Vec<Group>,
@@ -56,12 +58,16 @@ impl Splitter<'_> {
         joined(choice.iter().map(|index| &self.atoms[*index]))
     }
 
+    fn phases(&self, group: &[Point]) -> impl Iterator<Item = Group> {
+        self.surface.phases(self.law, group).map(|phase| self.surface.cells_at(&phase))
+    }
+
     /// Whether it repeats by itself, and does nothing that it does not do among the others.
     fn stands_alone(&self, choice: &Choice) -> bool {
         let cells = self.cells(choice);
         let is_within =
             |(whole, own): (&Group, Group)| !own.is_empty() && own.iter().all(|cell| whole.binary_search(cell).is_ok());
-        self.whole.iter().zip(self.law.phases(&cells)).all(is_within) && (self.repeats)(&cells)
+        self.whole.iter().zip(self.phases(&cells)).all(is_within) && (self.repeats)(&cells)
     }
 
     /// The parts with the rest as one more, if they run the same apart as together.
@@ -73,7 +79,7 @@ impl Splitter<'_> {
         let parts = [parts, &[rest]].concat();
         let apart: Vec<_> = parts
             .iter()
-            .map(|part| self.law.phases(&self.cells(part)).take(self.whole.len()).collect::<Vec<_>>())
+            .map(|part| self.phases(&self.cells(part)).take(self.whole.len()).collect::<Vec<_>>())
             .collect();
         let mut generations = self.whole.iter().enumerate();
         generations.all(|(index, whole)| *whole == joined(apart.iter().map(|phases| &phases[index]))).then_some(parts)
@@ -114,11 +120,17 @@ impl Splitter<'_> {
 }
 
 /// The smallest parts that run the same apart as together, for `period` generations.
-pub fn split(law: &Law, atoms: &[Group], period: usize, repeats: &dyn Fn(&[Point]) -> bool) -> Vec<Group> {
+pub fn split(
+    law: &Law,
+    surface: Surface,
+    atoms: &[Group],
+    period: usize,
+    repeats: &dyn Fn(&[Point]) -> bool,
+) -> Vec<Group> {
     let all = joined(atoms);
-    let whole = law.phases(&all).take(period + 1).collect();
-    let splitter = Splitter { law, atoms, whole, repeats };
+    let whole = surface.phases(law, &all).take(period + 1).map(|phase| surface.cells_at(&phase)).collect();
+    let splitter = Splitter { law, surface, atoms, whole, repeats };
     let Some(parts) = splitter.partition() else { return vec![all] };
     let atoms_of = |part: Choice| part.into_iter().map(|index| atoms[index].clone()).collect::<Vec<_>>();
-    parts.into_iter().flat_map(|part| split(law, &atoms_of(part), period, repeats)).collect()
+    parts.into_iter().flat_map(|part| split(law, surface, &atoms_of(part), period, repeats)).collect()
 }

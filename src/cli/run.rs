@@ -12,12 +12,12 @@ use serde::Serialize;
 use super::options::{AdapterArguments, PATTERN_HELP, WorldArguments};
 use super::progress::with_bar;
 use super::terminal::{print, remark};
-use crate::analysis::{Census, Fate, Graph, Object, bounds, find_fate};
+use crate::analysis::{Census, Fate, Graph, Object, Surface, bounds, find_fate};
 use crate::document::{Recipe, save_world, write_world};
 use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::life::{Edges, EngineChoice, Point, Rect, Topology, parse_count};
+use crate::life::{Edges, EngineChoice, Point, Topology, parse_count};
 use crate::pattern::catalogue::Kind;
 use crate::pattern::{About, Format, Source};
 use crate::storage;
@@ -99,11 +99,10 @@ struct Find {
     words: String,
 }
 
-fn finds_of(census: &Census, torus: Option<Rect>) -> Vec<Find> {
+fn finds_of(census: &Census, topology: Topology) -> Vec<Find> {
     let places = census.finds().into_iter().flat_map(|tally| tally.places.iter().map(|cells| (&tally.object, cells)));
     let find = |(object, cells): (&Arc<Object>, &Vec<Point>)| {
-        let middle = bounds(cells).middle();
-        let Point { x, y } = torus.map_or(middle, |torus| torus.wrap(middle));
+        let Point { x, y } = Surface::of(topology).cell_at(bounds(cells).middle());
         let words = format!("{} at {x},{y}: {}", object.label(), object.remark());
         Find { code: object.apgcode.clone(), name: object.name, kind: object.kind, x, y, words }
     };
@@ -181,11 +180,8 @@ fn advance_with_graph(
 fn take_census(world: &mut World) -> anyhow::Result<Census> {
     let setup = world.setup();
     Census::check_population(world.summary()?.population)?;
-    if matches!(setup.topology, Topology::Glued(..)) {
-        log::warn!("an object that lies across a twisted or shifted edge is counted in pieces");
-    }
-    let (cells, torus) = (world.read_all()?, setup.topology.torus());
-    with_bar("Counting", |progress| Census::of_cells(&cells, torus, &setup.rule, progress))
+    let cells = world.read_all()?;
+    with_bar("Counting", |progress| Census::of_cells(&cells, setup.topology, &setup.rule, progress))
 }
 
 fn save(world: &mut World, about: &About, path: &Path) -> anyhow::Result<()> {
@@ -290,7 +286,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         engine: if world.status().is_hashlife { EngineChoice::HashLife } else { EngineChoice::Gpu }.name(),
         fate,
         census: census.as_ref().map(counts),
-        finds: census.as_ref().map(|census| finds_of(census, setup.topology.torus())),
+        finds: census.as_ref().map(|census| finds_of(census, setup.topology)),
     };
     match (arguments.json, is_piped) {
         (true, _) => print(serde_json::to_string(&report)?),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::navigator::Navigator;
 use super::tasks::{Outcome, TaskKind, Tasks};
-use crate::analysis::{Census, Fate, Graph, Sighting, find_fate};
+use crate::analysis::{Census, Fate, Graph, Sighting, Surface, find_fate};
 use crate::engine::{Setup, Status};
 use crate::job::{Job, Progress};
 use crate::life::{Point, Rect, Size, Summary};
@@ -155,8 +155,7 @@ impl Insight {
         tasks.start(TaskKind::Census, "Counting objects", move |progress| {
             let reading = answer.wait()?;
             let setup = reading.setup;
-            let torus = setup.topology.torus().filter(|_| selection.is_none());
-            let census = Census::of_cells(&reading.cells(progress)?, torus, &setup.rule, progress)?;
+            let census = Census::of_cells(&reading.cells(progress)?, setup.topology, &setup.rule, progress)?;
             Ok(Outcome::Census { setup, census })
         });
         Ok(())
@@ -189,10 +188,11 @@ impl Insight {
 pub fn look_up(cell: Point, simulation: &mut Simulation) -> impl FnOnce(&Progress) -> anyhow::Result<Pointed> + use<> {
     let Size { width, height } = simulation.frame.document.status.extent.size();
     let area = Size::new(width.min(POINTING_REACH), height.min(POINTING_REACH)).centred().moved(cell);
+    let area = Surface::of(simulation.frame.document.status.setup.topology).area_to_read(area);
     let answer = simulation.ask(|reply| Command::Read(Some(area), reply));
     move |progress| {
         let reading = answer.wait()?;
-        let Setup { rule, generation, .. } = reading.setup;
-        Ok(Sighting::at(cell, &reading.cells(progress)?, &rule, generation))
+        let setup = reading.setup;
+        Ok(Sighting::at(cell, &reading.cells(progress)?, &setup))
     }
 }

@@ -1,16 +1,16 @@
 use std::collections::BTreeMap;
 
-use super::named;
+use super::{life_on, named};
 use crate::analysis::{Census, Sighting};
 use crate::engine::Edit;
 use crate::engine::tests::empty_world;
 use crate::gpu::tests::gpu;
 use crate::job::Progress;
-use crate::life::{Cells, Density, Edges, Orientation, Point, Rect, Rule, Size, Soup, reference};
+use crate::life::{Cells, Density, Edges, Orientation, Point, Rect, Rule, Size, Soup, Topology, reference};
 use crate::pattern::catalogue::{Kind, entries};
 
-fn counts(cells: &Cells, torus: Option<Rect>) -> (BTreeMap<String, u64>, u64) {
-    let census = Census::of_cells(cells, torus, &Rule::life(), &Progress::default()).unwrap();
+fn counts(cells: &Cells, topology: Topology) -> (BTreeMap<String, u64>, u64) {
+    let census = Census::of_cells(cells, topology, &Rule::life(), &Progress::default()).unwrap();
     (census.tallies.iter().map(|tally| (tally.object.apgcode.clone(), tally.count)).collect(), census.other)
 }
 
@@ -41,17 +41,17 @@ fn planted_objects_are_counted_exactly_in_every_phase_and_across_the_seam() {
             });
         }
     }
-    assert_eq!(counts(&field, Some(torus)), (kinds.map(|(_, code)| (code.into(), 15)).into(), 0));
+    assert_eq!(counts(&field, Topology::Torus(torus)), (kinds.map(|(_, code)| (code.into(), 15)).into(), 0));
 }
 
 #[test]
 fn objects_that_only_stand_close_count_apart() {
     for (id, code, count) in [("bi-block", "xs4_33", 2), ("traffic-light", "xp2_7", 4), ("honey-farm", "xs6_696", 4)] {
-        assert_eq!(counts(&named(id).cells, None), ([(code.into(), count)].into(), 0));
+        assert_eq!(counts(&named(id).cells, Topology::Plane), ([(code.into(), count)].into(), 0));
     }
-    assert_eq!(counts(&named("r-pentomino").cells, None).1, 1);
+    assert_eq!(counts(&named("r-pentomino").cells, Topology::Plane).1, 1);
     assert_eq!(
-        Sighting::at(Point::default(), &named("pulsar").cells, &Rule::life(), 0).unwrap().object.name,
+        Sighting::at(Point::default(), &named("pulsar").cells, &life_on(Topology::Plane)).unwrap().object.name,
         Some("Pulsar")
     );
 }
@@ -64,7 +64,8 @@ fn old_soup_has_the_published_ash_density_and_census() {
     world.run(30_000).unwrap();
     let cells = world.read_all().unwrap();
     assert!((cells.population() as f64 / size.area() as f64 - 0.0287).abs() <= 0.0008);
-    let census = Census::of_cells(&cells, Some(size.centred()), &Rule::life(), &Progress::default()).unwrap();
+    let census =
+        Census::of_cells(&cells, Topology::Torus(size.centred()), &Rule::life(), &Progress::default()).unwrap();
     let mut leaders: Vec<String> = census.tallies[..3].iter().map(|tally| tally.object.label()).collect();
     leaders.sort_unstable();
     assert_eq!((leaders, census.other), (["Beehive", "Blinker", "Block"].map(String::from).into(), 0));
@@ -76,11 +77,15 @@ fn cells_of(rle: &str) -> Cells {
 
 #[test]
 fn any_block_of_blocks_is_split_whole() {
-    assert_eq!(counts(&cells_of("2ob2o$2ob2o2$2ob2o$2ob2o!"), None), ([("xs4_33".into(), 4)].into(), 0));
+    assert_eq!(counts(&cells_of("2ob2o$2ob2o2$2ob2o$2ob2o!"), Topology::Plane), ([("xs4_33".into(), 4)].into(), 0));
     for (across, down) in [(3, 2), (3, 3), (4, 3), (6, 5)] {
         let area = Rect::new(0, 0, 3 * across, 3 * down);
         let blocks: Cells = area.points().filter(|cell| cell.x % 3 < 2 && cell.y % 3 < 2).collect();
-        assert_eq!(counts(&blocks, None), ([("xs4_33".into(), (across * down) as u64)].into(), 0), "{across}x{down}");
+        assert_eq!(
+            counts(&blocks, Topology::Plane),
+            ([("xs4_33".into(), (across * down) as u64)].into(), 0),
+            "{across}x{down}"
+        );
     }
 }
 
@@ -90,7 +95,7 @@ fn still_lifes_that_cannot_be_halved_are_split_too() {
     let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
     let quadruple = "8b2o$3b2obo2bo$3bob2obo$8b2o$3bob2o3bo$b3ob2ob2o$o7bo$b3ob2obo$3bobobo!";
     for (rle, parts) in [(triple, 3), (quadruple, 4)] {
-        let (counts, other) = counts(&cells_of(rle), None);
+        let (counts, other) = counts(&cells_of(rle), Topology::Plane);
         assert!(counts.values().sum::<u64>() >= parts && other == 0, "{counts:?}");
     }
 }
@@ -99,7 +104,8 @@ fn still_lifes_that_cannot_be_halved_are_split_too() {
 fn every_single_object_of_the_catalogue_has_its_name() {
     let repeats = |kind| matches!(kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship);
     for entry in entries().iter().filter(|entry| entry.rule == "B3/S23" && repeats(entry.kind)) {
-        let census = Census::of_cells(&entry.pattern().cells, None, &Rule::life(), &Progress::default()).unwrap();
+        let census =
+            Census::of_cells(&entry.pattern().cells, Topology::Plane, &Rule::life(), &Progress::default()).unwrap();
         if let ([tally], 1) = (&census.tallies[..], census.total()) {
             assert_eq!(tally.object.name, Some(entry.name.as_str()), "run scripts/tables names");
         }
@@ -110,7 +116,7 @@ fn every_single_object_of_the_catalogue_has_its_name() {
 #[test]
 fn the_table_of_frequencies_has_the_published_order() {
     let rarity = |id: &&str| {
-        let census = Census::of_cells(&named(id).cells, None, &Rule::life(), &Progress::default()).unwrap();
+        let census = Census::of_cells(&named(id).cells, Topology::Plane, &Rule::life(), &Progress::default()).unwrap();
         census.tallies[0].object.rarity.unwrap()
     };
     let still_lifes = ["block", "beehive", "loaf", "boat", "tub", "pond", "ship", "long-boat", "ship-tie", "barge"];
@@ -122,12 +128,33 @@ fn the_table_of_frequencies_has_the_published_order() {
 #[test]
 fn wide_oscillators_are_whole_and_fast_growth_is_found() {
     for (id, period) in [("centinal", 100), ("92p156", 156), ("traffic-circle", 100)] {
-        let census = Census::of_cells(&named(id).cells, None, &Rule::life(), &Progress::default()).unwrap();
+        let census = Census::of_cells(&named(id).cells, Topology::Plane, &Rule::life(), &Progress::default()).unwrap();
         assert_eq!((census.total(), census.tallies[0].object.period), (1, period), "{id}");
     }
     let mut cells = named("puffer-train").cells;
     cells.merge(&named("gosper-glider-gun").cells, Point::new(500, 0));
     cells.merge(&named("acorn").cells, Point::new(0, 500));
-    let census = Census::of_cells(&cells, None, &Rule::life(), &Progress::default()).unwrap();
+    let census = Census::of_cells(&cells, Topology::Plane, &Rule::life(), &Progress::default()).unwrap();
     assert_eq!(census.growth.unwrap().count, 2);
+}
+
+#[test]
+fn a_boundary_cell_breaks_what_it_touches() {
+    let mut cells = cells_of("2o$2o8$2o$2o!").normalised();
+    cells.set(Point::new(2, 2), 6);
+    let census = Census::of_cells(&cells, Topology::Plane, &"LifeHistory".parse().unwrap(), &Progress::default());
+    assert_eq!(census.map(|census| (census.total(), census.other)).unwrap(), (2, 1));
+}
+
+#[test]
+fn on_a_hexagonal_grid_an_object_has_one_code_in_all_six_directions() {
+    // Three cells in a line, which this rule leaves as they are.
+    let (mut line, mut cells) = ([0, 1, 2].map(|x| Point::new(x, 0)), Cells::default());
+    for turn in 0..6 {
+        cells.merge(&line.into_iter().collect(), Point::new(40 * turn, 0));
+        line = line.map(|cell| Orientation::CLOCKWISE.apply_hexagonal(cell));
+    }
+    let census = Census::of_cells(&cells, Topology::Plane, &"B3/S12H".parse().unwrap(), &Progress::default()).unwrap();
+    let counts: Vec<_> = census.tallies.iter().map(|tally| (tally.object.apgcode.as_str(), tally.count)).collect();
+    assert_eq!(counts, [("xs3_7", 6)]);
 }

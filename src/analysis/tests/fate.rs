@@ -58,3 +58,11 @@ fn a_crowded_soup_settles_at_the_generation_that_a_plain_count_gives() {
     let (since, period) = (since.unwrap(), period.unwrap());
     assert!(cells_at(since) == cells_at(since + period) && cells_at(since - 1) != cells_at(since - 1 + period));
 }
+
+#[test]
+fn a_spaceship_along_an_endless_strip_meets_no_wall() {
+    let strip = Edges::Tube { is_wide: true, wraps: false };
+    let mut world = empty_world(&gpu(), Rule::life(), strip, Size::new(32, 20));
+    world.edit(&Edit::stamp(named("lwss").cells)).unwrap();
+    assert_eq!(fate_of(&mut world, 300), (FateKind::Spaceship, Some(0), Some(4)));
+}

@@ -1,11 +1,12 @@
 mod catalogue;
 mod census;
+mod edges;
 mod fate;
 mod gates;
 
 use crate::engine::{Edit, Setup, World, new_world};
 use crate::gpu::tests::gpu;
-use crate::life::Topology;
+use crate::life::{Rule, Topology};
 use crate::pattern::{Pattern, catalogue::find};
 
 fn on_plane(pattern: &Pattern) -> World {
@@ -14,6 +15,10 @@ fn on_plane(pattern: &Pattern) -> World {
     let mut world = new_world(&gpu(), setup, pattern.cells.bounds().unwrap(), crate::life::EngineChoice::Auto).unwrap();
     world.edit(&Edit::stamp(pattern.cells.clone())).unwrap();
     world
+}
+
+fn life_on(topology: Topology) -> Setup {
+    Setup { rule: Rule::life(), topology, generation: 0, newest_row: None }
 }
 
 fn named(id: &str) -> Pattern {

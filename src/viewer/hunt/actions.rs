@@ -89,7 +89,7 @@ fn sighting_of(viewer: &Viewer, code: &str, visit: usize) -> Option<Sighting> {
     }
     let (setup, census) = viewer.insight.census.as_ref()?;
     let tally = census.tallies.iter().chain(&census.growth).find(|tally| tally.object.apgcode == code)?;
-    Some(Sighting::new(&tally.object, &tally.places[visit % tally.places.len()], &setup.rule, setup.generation))
+    Some(Sighting::new(&tally.object, &tally.places[visit % tally.places.len()], setup))
 }
 
 fn visit(viewer: &mut Viewer, code: &str) {

@@ -81,9 +81,9 @@ impl Chase {
             let (sighting, peeker) = (self.sighting.clone(), simulation.peeker());
             self.look = Some(Job::spawn(move |progress| {
                 let sought = sighting.clone();
-                let reading = peeker.peek(move |generation| sought.area_at(generation))?;
+                let reading = peeker.peek(move |generation| sought.surface.area_to_read(sought.area_at(generation)))?;
                 let (generation, cells) = (reading.setup.generation, reading.cells(progress)?);
-                let presence = sighting.presence(generation, |cell| cells.get(cell) % 2 == 1);
+                let presence = sighting.presence_among(generation, cells);
                 // What grows has no shape to be known by.
                 Ok((generation, presence != Presence::Absent || sighting.object.kind == Kind::Growth))
             }));

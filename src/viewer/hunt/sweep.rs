@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::analysis::{Census, Sighting, bounds};
 use crate::engine::{Setup, Status};
 use crate::job::Progress;
-use crate::life::{Point, Rect};
+use crate::life::{Cells, Point, Rect, Topology};
 use crate::simulation::Peeker;
 
 const TILE: i64 = 1024;
@@ -24,9 +24,36 @@ const REST: u32 = 1;
 const CONTENDED_REST: u32 = 14;
 const NAP: Duration = Duration::from_millis(50);
 
+/// The finds among `cells` whose boxes are wanted.
+fn finds(
+    cells: &Cells,
+    setup: &Setup,
+    is_wanted: impl Fn(Rect) -> bool,
+    progress: &Progress,
+) -> anyhow::Result<Vec<Sighting>> {
+    let census = Census::of_cells(cells, setup.topology, &setup.rule, progress)?;
+    let places = census.finds().into_iter().flat_map(|tally| tally.places.iter().map(|cells| (&tally.object, cells)));
+    let wanted = places.filter(|(_, cells)| is_wanted(bounds(cells)));
+    Ok(wanted.map(|(object, cells)| Sighting::new(object, cells, setup)).collect())
+}
+
+/// Whether what lies in `seen` can be acted on from across a glued edge.
+fn is_at_glued_edge(seen: Rect, topology: Topology) -> bool {
+    matches!(topology, Topology::Glued(grid, _) if !grid.encloses(seen.grown(2)))
+}
+
+fn search_glued_edges(grid: Rect, peeker: &Peeker, progress: &Progress) -> anyhow::Result<Vec<Sighting>> {
+    let reading = peeker.peek(move |_| grid)?;
+    let (setup, inner) = (reading.setup, grid.grown(-2 * MARGIN));
+    let rim: Cells = reading.cells(progress)?.iter().filter(|(cell, _)| !inner.contains(*cell)).collect();
+    finds(&rim, &setup, |seen| is_at_glued_edge(seen, setup.topology), progress)
+}
+
 pub struct Sweep {
     tiles: Vec<Rect>,
     margin: i64,
+    /// A grid with glued edges. No tile holds the objects across those, so they are searched for last.
+    glued: Option<Rect>,
 }
 
 impl Sweep {
@@ -55,19 +82,19 @@ impl Sweep {
             let [x, y] = topology.nearest_copy(tile.centre(), centre);
             (x - centre[0]).hypot(y - centre[1]) as u64
         });
-        Some(Self { tiles, margin: MARGIN.min(most[0].min(most[1]) / 2) })
+        let can_be_read = Census::check_population(summary.population).is_ok();
+        let glued = if can_be_read && matches!(topology, Topology::Glued(..)) { topology.grid() } else { None };
+        Some(Self { tiles, margin: MARGIN.min(most[0].min(most[1]) / 2), glued })
     }
 
     fn search(&self, tile: Rect, peeker: &Peeker, progress: &Progress) -> anyhow::Result<Vec<Sighting>> {
         let area = tile.grown(self.margin);
         let reading = peeker.peek(move |_| area)?;
-        let Setup { rule, generation, .. } = reading.setup;
-        let census = Census::of_cells(&reading.cells(progress)?, None, &rule, progress)?;
-        let places =
-            census.finds().into_iter().flat_map(|tally| tally.places.iter().map(|cells| (&tally.object, cells)));
-        let is_whole = |seen: Rect| tile.contains(seen.middle()) && area.encloses(seen.grown(2));
-        let own = places.filter(|(_, cells)| is_whole(bounds(cells)));
-        Ok(own.map(|(object, cells)| Sighting::new(object, cells, &rule, generation)).collect())
+        let setup = reading.setup;
+        let is_whole = |seen: Rect| {
+            tile.contains(seen.middle()) && area.encloses(seen.grown(2)) && !is_at_glued_edge(seen, setup.topology)
+        };
+        finds(&reading.cells(progress)?, &setup, is_whole, progress)
     }
 
     pub fn run(
@@ -87,6 +114,11 @@ impl Sweep {
             while started.elapsed() < worked + rest() {
                 anyhow::ensure!(!progress.is_cancelled(), "cancelled");
                 std::thread::sleep(NAP.min(worked));
+            }
+        }
+        if let Some(grid) = self.glued {
+            for sighting in search_glued_edges(grid, peeker, progress)? {
+                found.send(sighting)?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::bookmark::Bookmark;
-use crate::analysis::{Census, Graph, Sighting};
+use crate::analysis::{Census, Graph, Sighting, Surface};
 use crate::deck::{Deck, Fault, Label, Place, Script, Stamp};
 use crate::document::{Live, Moment, Recipe, scene_recipe, scripted, stamp_cells};
 use crate::engine::HISTORY;
@@ -60,7 +60,8 @@ fn motion_of(gpu: &Gpu, label: &Label, moment: Moment, progress: &Progress) -> a
     let cell = Point::new(label.at[0].round() as i64, label.at[1].round() as i64);
     let grid = world.setup().topology.grid().map_or(Size::square(OBJECT_REACH), Rect::size);
     let area = Size::new(grid.width.min(OBJECT_REACH), grid.height.min(OBJECT_REACH)).centred().moved(cell);
-    let sighting = Sighting::at(cell, &world.read(area)?, &world.setup().rule, since).with_context(|| {
+    let cells = world.read(Surface::of(world.setup().topology).area_to_read(area))?;
+    let sighting = Sighting::at(cell, &cells, &world.setup()).with_context(|| {
         format!(
             "the label \"{}\" has nothing to follow: no object that repeats is there in generation {since}",
             label.text
@@ -75,11 +76,11 @@ fn rarest_in(gpu: &Gpu, moment: Moment, progress: &Progress) -> anyhow::Result<S
     let setup = world.setup();
     Census::check(&setup.rule)?;
     Census::check_population(world.summary()?.population)?;
-    let census = Census::of_cells(&world.read_all()?, setup.topology.torus(), &setup.rule, progress)?;
+    let census = Census::of_cells(&world.read_all()?, setup.topology, &setup.rule, progress)?;
     let rarest = census.finds().first().copied().or(census.tallies.iter().min_by_key(|tally| tally.object.rank()));
     let tally =
         rarest.with_context(|| format!("there is no object in generation {}; give a later start", setup.generation))?;
-    Ok(Sighting::new(&tally.object, &tally.places[0], &setup.rule, setup.generation))
+    Ok(Sighting::new(&tally.object, &tally.places[0], &setup))
 }
 
 fn check_view(view: View, recipe: &Recipe) -> Result<(), &'static str> {

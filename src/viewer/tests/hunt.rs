@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::*;
 use crate::analysis::{Census, Sighting};
 use crate::document::{Change, PasteMode};
-use crate::life::Soup;
+use crate::engine::Setup;
+use crate::life::{Soup, Topology};
 use crate::pattern::catalogue::find;
 
 fn soup(side: u32, seed: u64, generation: u64) -> Viewer {
@@ -86,7 +87,8 @@ fn a_birth_is_in_the_generation_that_a_plain_stepper_gives() {
     // Going back leaves checkpoints, so the search crosses from one to the next.
     [END + 9, 300, END + 1, END].into_iter().for_each(|generation| act(&mut viewer, TimeAction::GoTo(generation)));
 
-    let census = Census::of_cells(&past[END as usize], Some(area), &Rule::life(), &Progress::default()).unwrap();
+    let census =
+        Census::of_cells(&past[END as usize], Topology::Torus(area), &Rule::life(), &Progress::default()).unwrap();
     let objects: Vec<(&Arc<_>, _)> =
         census.tallies.iter().flat_map(|it| it.places.iter().take(3).map(|cells| (&it.object, cells))).collect();
     assert!(objects.len() > 15 && objects.iter().any(|(object, _)| object.apgcode == "xq4_153"));
@@ -111,7 +113,10 @@ fn a_birth_is_in_the_generation_that_a_plain_stepper_gives() {
             near.all(|cell| is_alive(*it, cell) == (own.get(cell) == 1))
         });
         let history = viewer.simulation.ask(Command::History).wait().unwrap();
-        let born = history.birth_of(&Sighting::new(object, cells, &Rule::life(), END), &Progress::default());
+        let born = history.birth_of(
+            &Sighting::new(object, cells, &Setup { generation: END, ..*viewer.setup() }),
+            &Progress::default(),
+        );
         assert_eq!(born.ok(), expected, "{}", object.apgcode);
     }
 }
@@ -121,7 +126,7 @@ fn the_first_glider_of_the_r_pentomino_is_replayed_from_before_its_birth() {
     let mut viewer = viewer_with(Host::without_window(&gpu(), [320.0, 200.0]), Some("r-pentomino"));
     act(&mut viewer, TimeAction::GoTo(200));
     let speed = viewer.pace.speed;
-    let census = Census::of_cells(&cells(&mut viewer), None, &Rule::life(), &Progress::default()).unwrap();
+    let census = Census::of_cells(&cells(&mut viewer), Topology::Plane, &Rule::life(), &Progress::default()).unwrap();
     let gliders = &census.tallies.iter().find(|tally| tally.object.apgcode == "xq4_153").unwrap().places;
     let mut births = Vec::new();
     for glider in gliders {
