@@ -10,6 +10,8 @@ mod owner;
 mod placing;
 mod recipe;
 mod recovery;
+#[cfg(test)]
+mod round_trip_tests;
 mod saving;
 mod scene;
 mod smooth;

@@ -21,17 +21,17 @@ pub fn write_world(
     progress: &Progress,
 ) -> anyhow::Result<()> {
     let setup = world.setup();
+    // Golly centres every finite grid, and one that began as the open plane lies elsewhere.
+    let shift = setup.topology.centring();
+    let newest_row = setup.newest_row.map(|row| row + shift.y);
     if format == Format::Macrocell {
         format.check_holds(&setup.rule)?;
-        return Ok(write_macrocell(output, &world.to_tree()?, about, setup.rule_spec(), setup.generation)?);
+        return Ok(write_macrocell(output, &world.to_tree()?, about, setup.rule_spec(), setup.generation, newest_row)?);
     }
     let summary = world.summary()?;
     let (bounds, cuboid) =
         (summary.bounds.unwrap_or_default(), summary.bulk.map(|bulk| bulk.cuboid).unwrap_or_default());
-    // Golly centres every finite grid, and one that began as the open plane lies elsewhere.
-    let shift = setup.topology.centring();
     let position = if bounds.area() == 0 { Point::default() } else { bounds.corner() + shift };
-    let newest_row = setup.newest_row.map(|row| row + shift.y);
     let header = Header {
         about,
         rule: setup.rule_spec(),

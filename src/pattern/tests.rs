@@ -263,7 +263,7 @@ proptest! {
         }
         let mut macrocell = Vec::new();
         let tree = crate::life::tree::Tree::of_cells(&cells, rule.rule.planes() as usize);
-        write_macrocell(&mut macrocell, &tree, &about, rule, generation.into()).unwrap();
+        write_macrocell(&mut macrocell, &tree, &about, rule, generation.into(), None).unwrap();
         let back = parse(macrocell).unwrap();
         prop_assert!(back.cells == cells && back.rule == Some(rule) && back.generation == u64::from(generation));
         prop_assert_eq!(written(Format::Plaintext).is_ok(), states == 2);

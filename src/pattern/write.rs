@@ -44,9 +44,6 @@ impl Format {
         if self == Self::Plaintext && rule.automaton().is_some() {
             return Err(io::Error::other("plaintext cannot hold a rule table; save as .rle"));
         }
-        if self == Self::Macrocell && matches!(rule, Rule::Elementary(number) if number % 2 == 1) {
-            return Err(io::Error::other("a macrocell file cannot hold this rule's newest row; save as .rle"));
-        }
         Ok(())
     }
 
@@ -137,12 +134,18 @@ fn write_layered_header(output: &mut dyn Write, header: &Header<'_>) -> io::Resu
     writeln!(output, "x={x} y={y} z={z} rule={}", header.rule)
 }
 
+/// Whether the same cells would run otherwise from another position, generation or newest row.
+fn depends_on_placement(spec: &RuleSpec) -> bool {
+    spec.rule.alternates() || spec.rule.is_elementary() || spec.bounds.is_some_and(|bounds| !bounds.edges.wraps())
+}
+
 fn write_flat_header(output: &mut dyn Write, format: Format, header: &Header<'_>) -> io::Result<()> {
     let Header { about, rule, bounds, placement, newest_row, .. } = header;
+    let row = newest_row.map(|row| format!(" Row={row}")).unwrap_or_default();
+    let fields = placement.map(|(Point { x, y }, generation)| format!("Pos={x},{y} Gen={generation}{row}"));
     if format == Format::Rle {
-        if let Some((Point { x, y }, generation)) = placement {
-            let row = newest_row.map(|row| format!(" Row={row}")).unwrap_or_default();
-            writeln!(output, "#CXRLE Pos={x},{y} Gen={generation}{row}")?;
+        if let Some(fields) = &fields {
+            writeln!(output, "#CXRLE {fields}")?;
         }
         write_about(output, about, ["#N", "#O", "#C"])?;
         return writeln!(output, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height);
@@ -151,6 +154,9 @@ fn write_flat_header(output: &mut dyn Write, format: Format, header: &Header<'_>
         return Err(io::Error::other("plaintext holds 1,048,576 cells a side at most; save as .rle or .mc"));
     }
     write_about(output, about, ["!Name:", "!Author:", "!"])?;
+    if let (Some(fields), true) = (fields, depends_on_placement(rule)) {
+        writeln!(output, "!CXRLE: {fields}")?;
+    }
     if *rule == (RuleSpec { rule: Rule::life(), bounds: None }) { Ok(()) } else { writeln!(output, "!Rule: {rule}") }
 }
 

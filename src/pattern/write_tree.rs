@@ -78,8 +78,13 @@ pub fn write_macrocell(
     about: &About,
     rule: RuleSpec,
     generation: u64,
+    newest_row: Option<i64>,
 ) -> io::Result<()> {
     writeln!(output, "[M2] (Lifescope)\n#R {rule}\n#G {generation}")?;
+    if let Some(row) = newest_row {
+        // Other programs take this for a comment.
+        writeln!(output, "#CXRLE Row={row}")?;
+    }
     write_about(output, about, ["#N", "#O", "#C"])?;
     for line in rule.rule.automaton().and_then(Automaton::text).unwrap_or_default().lines() {
         writeln!(output, "#@ {line}")?;

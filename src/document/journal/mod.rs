@@ -127,7 +127,7 @@ pub fn write(moment: &Moment, path: &Path) -> anyhow::Result<()> {
         }
         if let Some(tree) = &recipe.tree {
             let rule = RuleSpec { rule: recipe.setup.rule, bounds: None };
-            pattern::write_macrocell(&mut output, tree, &About::default(), rule, 0)?;
+            pattern::write_macrocell(&mut output, tree, &About::default(), rule, 0, None)?;
         }
         output.into_inner().map_err(std::io::IntoInnerError::into_error)?.finish()?;
         Ok(())

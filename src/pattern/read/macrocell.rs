@@ -149,6 +149,7 @@ impl Reader for Macrocell {
         match tagged(text) {
             Some(("R" | "r", rule)) => draft.set_rule(rule)?,
             Some(("G" | "g", generation)) => draft.generation = parse_generation(generation)?,
+            Some(("CXRLE", fields)) => super::rle::read_extended(fields, draft)?,
             Some(("N" | "n", name)) => draft.about.name = Some(name.into()),
             Some(("O", author)) => draft.about.author = Some(author.into()),
             Some(("FRAMES", _)) => return Err("a Golly timeline, with several frames, is not supported".into()),

@@ -104,6 +104,7 @@ impl Picture {
             "name" => draft.about.name = Some(value.into()),
             "author" => draft.about.author = Some(value.into()),
             "rule" => draft.set_rule(value)?,
+            "cxrle" => super::rle::read_extended(value, draft)?,
             _ => draft.comment(text),
         }
         Ok(())

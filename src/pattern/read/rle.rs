@@ -100,7 +100,7 @@ impl Rle {
 }
 
 /// `Pos=x,y Gen=n`, and our own `Row=y`.
-fn read_extended(text: &str, draft: &mut Draft) -> Result<(), String> {
+pub fn read_extended(text: &str, draft: &mut Draft) -> Result<(), String> {
     static FIELD: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(\w+)\s*=\s*([^\s,]*(\s*,\s*-?\d+)*)").expect("it is valid"));
     for field in FIELD.captures_iter(text) {

@@ -74,7 +74,7 @@ fn a_rule_is_found_after_its_pattern_or_beside_it_and_is_saved_with_it() {
 
     let (result, first) = result_of(&format!("{pattern}\n{HEAD}010002")).unwrap();
     let (spec, mut tree_text) = (first.rule.unwrap(), Vec::new());
-    write_macrocell(&mut tree_text, &crate::life::tree::Tree::of_cells(&first.cells, 2), &first.about, spec, 0)
+    write_macrocell(&mut tree_text, &crate::life::tree::Tree::of_cells(&first.cells, 2), &first.about, spec, 0, None)
         .unwrap();
     for saved in [to_rle(&first.cells, spec.rule).into_bytes(), tree_text] {
         let again = read("saved", &saved[..], &ReadOptions::default()).unwrap();
