@@ -1,6 +1,7 @@
 //! Writes pictures and animations.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -13,6 +14,24 @@ use crate::storage;
 
 /// Yields the frames of an animation in turn.
 pub type Frames<'a> = &'a mut dyn Iterator<Item = anyhow::Result<Image>>;
+
+/// A file that vanishes however the program ends. It is beside `path` if possible, since that disk must have the room
+/// anyway. An animation is made in one, because a draft from `storage` has a name on some systems, and would be left.
+fn nameless_file(path: &Path) -> anyhow::Result<File> {
+    let beside = || tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""));
+    beside().or_else(|_| tempfile::tempfile()).context("cannot make a temporary file")
+}
+
+/// Makes the whole file first, and only then starts to write `path`.
+fn save_when_finished(path: &Path, make: impl FnOnce() -> anyhow::Result<File>) -> anyhow::Result<()> {
+    storage::check_writable(path)?;
+    let mut finished = make().with_context(|| format!("cannot write {}", path.display()))?;
+    storage::write_atomically(path, |output| {
+        finished.rewind()?;
+        std::io::copy(&mut finished, output)?;
+        Ok(())
+    })
+}
 
 pub fn save_png(image: &Image, path: &Path) -> anyhow::Result<()> {
     storage::write_atomically(path, |output| {
@@ -51,8 +70,8 @@ pub fn save_gif(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Pat
     ensure!(frames_a_second <= 50, "a GIF plays at 50 frames a second at most");
     let side = |side: u32| u16::try_from(side).context("a GIF's side is 65535 pixels at most");
     let (width, height) = (side(size.width)?, side(size.height)?);
-    storage::write_atomically(path, |output| {
-        let mut encoder = gif::Encoder::new(output, width, height, &[])?;
+    save_when_finished(path, || {
+        let mut encoder = gif::Encoder::new(BufWriter::new(nameless_file(path)?), width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         // Delays are whole hundredths of a second, so the rounding is spread over the frames.
         let time_of = |index: u64| index * 100 / u64::from(frames_a_second);
@@ -61,9 +80,64 @@ pub fn save_gif(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Pat
             let frame = gif::Frame::from_palette_pixels(width, height, indices, palette, None);
             encoder.write_frame(&gif::Frame { delay: (time_of(index + 1) - time_of(index)) as u16, ..frame })?;
         }
-        encoder.into_inner()?;
-        Ok(())
+        Ok(encoder.into_inner()?.into_inner()?)
     })
+}
+
+/// `arguments` are split at spaces.
+fn ffmpeg(arguments: &str) -> Command {
+    let mut command = Command::new("ffmpeg");
+    command.args(["-v", "error", "-y"]).args(arguments.split(' '));
+    command
+}
+
+/// Encodes the frames into ffmpeg's own container, NUT. Unlike MP4, that can be written to a file that has no name.
+fn encode(frames: Frames<'_>, size: Size, frames_a_second: u32, stream: &File) -> anyhow::Result<()> {
+    let input = format!("-f rawvideo -pix_fmt rgb24 -s {size} -r {frames_a_second} -i -");
+    // Untagged, the colours would be coded as BT.601 and played as BT.709. ffmpeg 9 takes the tags only from the
+    // frames, which the filter marks; older versions take them from the options.
+    let filter = "-vf scale=out_color_matrix=bt709,setparams=color_primaries=bt709:color_trc=iec61966-2-1";
+    let tags = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+    // A fixed number of threads and the bit-exact flags make the file the same each time.
+    let output = "-c:v libx264 -crf 16 -pix_fmt yuv420p -threads 2 -fflags +bitexact -flags:v +bitexact -f nut -";
+    let mut command = ffmpeg(&format!("{input} {filter} {tags} {output}"));
+    let mut encoder = command.stdin(Stdio::piped()).stdout(stream.try_clone()?).spawn().map_err(|error| {
+        anyhow!("MP4 needs ffmpeg, which would not start ({error}); install it, or render a .gif instead")
+    })?;
+    let mut pipe = encoder.stdin.take().context("ffmpeg has no input")?;
+    let mut feed = || -> anyhow::Result<()> {
+        for image in &mut *frames {
+            pipe.write_all(&image?.rgb).context("ffmpeg stopped reading frames")?;
+        }
+        Ok(())
+    };
+    let fed = feed();
+    drop(pipe);
+    let status = encoder.wait()?;
+    fed?;
+    ensure!(status.success(), "ffmpeg failed ({status})");
+    Ok(())
+}
+
+/// Repacks an encoded stream as MP4, which is quick. ffmpeg opens its output twice for that, so it needs a name.
+fn repack(mut stream: File, path: &Path) -> anyhow::Result<File> {
+    stream.rewind()?;
+    let mut command = ffmpeg("-f nut -i - -c copy -fflags +bitexact -movflags +faststart -f mp4");
+    command.stdin(stream);
+    let run = |command: &mut Command| {
+        let status = command.status()?;
+        ensure!(status.success(), "ffmpeg failed ({status})");
+        Ok(())
+    };
+    let mut film = nameless_file(path)?;
+    if cfg!(target_os = "linux") {
+        run(command.arg("/proc/self/fd/1").stdout(film.try_clone()?))?;
+    } else {
+        let named = tempfile::Builder::new().prefix("lifescope-").tempfile()?.into_temp_path();
+        run(command.arg(std::path::absolute(&named)?))?;
+        std::io::copy(&mut File::open(&named)?, &mut film)?;
+    }
+    Ok(film)
 }
 
 pub fn save_mp4(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Path) -> anyhow::Result<()> {
@@ -71,37 +145,9 @@ pub fn save_mp4(frames: Frames<'_>, size: Size, frames_a_second: u32, path: &Pat
         size.width.is_multiple_of(2) && size.height.is_multiple_of(2),
         "an MP4 needs an even width and height, not {size}"
     );
-    storage::write_atomically(path, |file| {
-        // ffmpeg needs a name to write to, and no draft of ours has one.
-        let film = tempfile::Builder::new().prefix("lifescope-").tempfile()?.into_temp_path();
-        let input = format!("-v error -y -f rawvideo -pix_fmt rgb24 -s {size} -r {frames_a_second} -i -");
-        // A fixed number of threads and the bit-exact flags make the file the same each time.
-        let output = "-c:v libx264 -crf 16 -pix_fmt yuv420p -threads 2 -fflags +bitexact -flags:v +bitexact -movflags +faststart -f mp4";
-        // Untagged, the colours would be coded as BT.601 and played as BT.709.
-        let colours = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
-        let mut command = Command::new("ffmpeg");
-        command
-            .args(input.split(' '))
-            .args(colours.split(' '))
-            .args(output.split(' '))
-            .arg(std::path::absolute(&film)?)
-            .stdin(Stdio::piped());
-        let mut ffmpeg = command.spawn().map_err(|error| {
-            anyhow!("MP4 needs ffmpeg, which would not start ({error}); install it, or render a .gif instead")
-        })?;
-        let mut pipe = ffmpeg.stdin.take().context("ffmpeg has no input")?;
-        let mut feed = || -> anyhow::Result<()> {
-            for image in &mut *frames {
-                pipe.write_all(&image?.rgb).context("ffmpeg stopped reading frames")?;
-            }
-            Ok(())
-        };
-        let fed = feed();
-        drop(pipe);
-        let status = ffmpeg.wait()?;
-        fed?;
-        ensure!(status.success(), "ffmpeg failed ({status})");
-        std::io::copy(&mut std::fs::File::open(&film)?, file)?;
-        Ok(())
+    save_when_finished(path, || {
+        let stream = nameless_file(path)?;
+        encode(frames, size, frames_a_second, &stream)?;
+        repack(stream, path)
     })
 }

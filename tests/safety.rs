@@ -55,22 +55,52 @@ fn an_output_that_cannot_be_written_is_refused_before_the_run() {
     }
 }
 
+/// Renders for ever to `out/NAME`, with `out` as the temporary folder too.
+#[cfg(target_os = "linux")]
+fn endless_render(scratch: &Scratch, name: &str) -> std::process::Command {
+    fs::create_dir(scratch.path("out")).unwrap();
+    let mut command = scratch.command(&format!("render --output out/{name} --resolution 320x180 {FOR_EVER}"));
+    command.env("TMPDIR", scratch.path("out"));
+    command
+}
+
 #[cfg(target_os = "linux")]
 #[test]
-fn a_write_that_is_killed_leaves_nothing() {
-    let scratch = Scratch::new();
-    fs::create_dir(scratch.path("out")).unwrap();
-    let mut program = scratch.command(&format!("render --output out/film.gif {FOR_EVER}")).spawn().unwrap();
-    let has_written = |entry: fs::DirEntry| {
-        let is_draft = fs::read_link(entry.path()).is_ok_and(|file| file.starts_with(scratch.path("out")));
-        is_draft && fs::metadata(entry.path()).is_ok_and(|file| file.len() > 0)
-    };
-    while !fs::read_dir(format!("/proc/{}/fd", program.id())).unwrap().flatten().any(has_written) {
-        assert!(program.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(20));
+fn an_animation_that_is_interrupted_leaves_nothing() {
+    use std::os::unix::process::CommandExt;
+
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    for (name, signal) in
+        [("a.gif", Signal::SIGKILL), ("a.mp4", Signal::SIGKILL), ("a.mp4", Signal::SIGTERM), ("a.mp4", Signal::SIGINT)]
+    {
+        let scratch = Scratch::new();
+        let mut program = endless_render(&scratch, name).process_group(0).stderr(Stdio::piped()).spawn().unwrap();
+        let has_written = |entry: fs::DirEntry| {
+            let is_draft = fs::read_link(entry.path()).is_ok_and(|file| file.starts_with(scratch.path("out")));
+            is_draft && fs::metadata(entry.path()).is_ok_and(|file| file.len() > 0)
+        };
+        while !fs::read_dir(format!("/proc/{}/fd", program.id())).unwrap().flatten().any(has_written) {
+            assert!(program.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        // Ctrl-C goes to the whole group, ffmpeg included.
+        let id = program.id().cast_signed();
+        kill(Pid::from_raw(if signal == Signal::SIGINT { -id } else { id }), signal).unwrap();
+        // ffmpeg shares the pipe, so this waits for it too.
+        assert!(!program.wait_with_output().unwrap().status.success());
+        assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 0, "{name} after {signal}");
     }
-    program.kill().unwrap();
-    program.wait().unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_ffmpeg_that_fails_leaves_nothing() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink("/bin/false", scratch.path("ffmpeg")).unwrap();
+    let output = endless_render(&scratch, "a.mp4").env("PATH", scratch.path("")).output().unwrap();
+    assert!(output.status.code() == Some(1) && stderr(&output).contains("ffmpeg"), "{}", stderr(&output));
     assert_eq!(fs::read_dir(scratch.path("out")).unwrap().count(), 0);
 }
 

@@ -56,7 +56,10 @@ fn a_film_lasts_as_its_holds_say_and_keeps_its_colours() {
         "{:?}",
         frames[12]
     );
-    assert!(text_of(&scratch, "ffprobe -v error -show_streams talk.mp4").contains("color_space=bt709"));
+    let stream = text_of(&scratch, "ffprobe -v error -show_streams talk.mp4");
+    for field in ["color_space=bt709", "color_primaries=bt709", "color_transfer=iec61966-2-1", "color_range=tv"] {
+        assert!(stream.contains(field), "{field} is not in {stream}");
+    }
 }
 
 #[test]
