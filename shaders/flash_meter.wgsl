@@ -1,50 +1,84 @@
-// Finds the places in a finished picture that flash, by WCAG's two rules: luminance, and saturated red.
+// Finds the places in a finished picture that flash, of 192×144. flash_area.wgsl judges how large they are together.
 //
-// The picture is looked at in 192×144 places. Each turn of a place from rising to falling, or back, adds 1 to a count
-// that leaks away at a safe rate. flash_area.wgsl judges how large the places with a high count are together.
+// WCAG exempts a pattern that is fine and balanced, such as white noise. So a place does not count if its pixel belongs
+// to something small, while the mean colour of its tile holds steady.
 
 @group(0) @binding(0) var<storage> clock: FlashClock;
 @group(0) @binding(1) var fresh: texture_2d<f32>;
-@group(0) @binding(2) var<storage, read_write> places: array<vec2u>;
+// A history, and a bit for each of the last four turns: whether the pixel was then a part of something coarse.
+@group(0) @binding(2) var<storage, read_write> places: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> tiles: array<atomic<u32>>;
 
-// A little under WCAG's 10% of luminance, and its 20 in 320 of red.
-const SWINGS = vec2f(0.09, 0.055);
-// Turns a second. Six are allowed.
-const LEAK = 4.2;
-const FLASHING = 1.7;
-const MOST_COUNT = 3.0;
-const STATE_RANGE = 4.0;
+// Fine means under 0.1 degree. WCAG takes a third of the screen for 10 degrees.
+const FINE_SQUARES_ON_SCREEN = 300u;
+// A stripe is coarse if it is as long as this many such squares, however thin it is.
+const STRIPE = 4;
+// Pixels belong together if no channel differs by more than this.
+const ALIKE = 0.3;
+// The side of the square of pixels that a place adds to its tile's mean. With fewer, the mean of noise would not be steady.
+const PATCH = 4;
 
-// A state is the extreme since the last turn, plus 1 and negative if falling; and the count.
-fn followed(state: u32, value: f32, swing: f32) -> vec2f {
-    let before = unpack2x16snorm(state) * STATE_RANGE;
-    let extreme = abs(before.x) - 1.0;
-    let count = max(before.y - LEAK * clock.seconds, 0.0);
-    let retreat = (extreme - value) * sign(before.x);
-    if state == 0u {
-        return vec2f(select(-1.0, 1.0, value > 0.3) * (value + 1.0), 0.0);
+fn colour_at(pixel: vec2i) -> vec3f {
+    return textureLoad(fresh, clamp(pixel, vec2i(), vec2i(textureDimensions(fresh)) - 1), 0).rgb;
+}
+
+// How many pixels in a line through this one are like it, up to `most`.
+fn run_length(pixel: vec2i, along: vec2i, most: i32) -> i32 {
+    let own = colour_at(pixel);
+    var count = 1;
+    for (var way = -1; way <= 1; way += 2) {
+        for (var steps = 1; count < most; steps++) {
+            if any(abs(colour_at(pixel + way * steps * along) - own) > vec3f(ALIKE)) {
+                break;
+            }
+            count++;
+        }
     }
-    if retreat >= swing {
-        return vec2f(-sign(before.x) * (value + 1.0), min(count + 1.0, MOST_COUNT));
+    return count;
+}
+
+fn is_coarse(pixel: vec2i) -> bool {
+    let screen = textureDimensions(fresh);
+    let side = i32((min(screen.x, screen.y) + FINE_SQUARES_ON_SCREEN - 1u) / FINE_SQUARES_ON_SCREEN);
+    let across = run_length(pixel, vec2i(1, 0), STRIPE * side);
+    let down = run_length(pixel, vec2i(0, 1), STRIPE * side);
+    return min(across, down) >= side || max(across, down) >= STRIPE * side;
+}
+
+fn add_to_mean(tile: u32, pixel: vec2i) {
+    let corner = min(pixel, vec2i(textureDimensions(fresh)) - PATCH);
+    var sum = vec3f();
+    for (var i = 0; i < PATCH * PATCH; i++) {
+        sum += light_of(colour_at(corner + vec2i(i % PATCH, i / PATCH)));
     }
-    return vec2f(select(before.x, sign(before.x) * (value + 1.0), retreat < 0.0), count);
+    let scaled = vec3u(sum * SUM_SCALE / f32(PATCH * PATCH));
+    atomicAdd(&tiles[SUMS + 3u * tile], scaled.r);
+    atomicAdd(&tiles[SUMS + 3u * tile + 1u], scaled.g);
+    atomicAdd(&tiles[SUMS + 3u * tile + 2u], scaled.b);
 }
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = TILES * TILE_SIDE;
     let place = vec2u(id.x % size.x, id.x / size.x);
+    let tile = place.y / TILE_SIDE * TILES.x + place.x / TILE_SIDE;
     // One pixel, since in any average opposite changes could cancel. Each place has its own offset, so that no regular
     // pattern falls between them.
     let offset = vec2f((id.xx * vec2u(0x9e3779b1u, 0xc13fa9a9u)) >> vec2u(24u)) / 256.0;
-    let pixel = (vec2f(place) + offset) / vec2f(size) * vec2f(textureDimensions(fresh));
-    let light = pow(textureLoad(fresh, vec2i(pixel), 0).rgb, vec3f(2.2));
-    let state = places[id.x];
-    let luminance = followed(state.x, dot(light, vec3f(0.2126, 0.7152, 0.0722)), SWINGS.x);
-    let red = followed(state.y, max(light.r - light.g - light.b, 0.0), SWINGS.y);
-    places[id.x] = vec2u(pack2x16snorm(luminance / STATE_RANGE), pack2x16snorm(red / STATE_RANGE));
-    if max(luminance.y, red.y) > FLASHING {
-        atomicAdd(&tiles[place.y / TILE_SIDE * TILES.x + place.x / TILE_SIDE], 1u);
+    let pixel = vec2i((vec2f(place) + offset) / vec2f(size) * vec2f(textureDimensions(fresh)));
+    add_to_mean(tile, pixel);
+
+    let before = places[id.x];
+    let followed = follow(before.xyz, light_of(colour_at(pixel)), clock.seconds);
+    var coarse_turns = before.w;
+    if followed.has_turned {
+        coarse_turns = ((coarse_turns << 1u) | u32(is_coarse(pixel))) & 15u;
+    }
+    places[id.x] = vec4u(followed.history, coarse_turns);
+
+    // Even noise is coarse here and there, so once does not count.
+    let is_exempt = countOneBits(coarse_turns) < 2u && atomicLoad(&tiles[IS_UNSTEADY + tile]) == 0u;
+    if followed.count > FLASHING && !is_exempt {
+        atomicAdd(&tiles[COUNTS + tile], 1u);
     }
 }

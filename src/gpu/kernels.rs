@@ -160,8 +160,8 @@ impl Kernel {
             ),
             Self::Summary { has_heat } => assemble(&[("HEAT", has_heat.into())], &[wgsl!("summary")]),
             Self::Solid(kernel) => kernel.source(),
-            Self::FlashMeter => assemble(&[], &[wgsl!("flash"), wgsl!("flash_meter")]),
-            Self::FlashArea => assemble(&[], &[wgsl!("flash"), wgsl!("flash_area")]),
+            Self::FlashMeter => assemble(&[], &[wgsl!("flash"), wgsl!("flash_follow"), wgsl!("flash_meter")]),
+            Self::FlashArea => assemble(&[], &[wgsl!("flash"), wgsl!("flash_follow"), wgsl!("flash_area")]),
         }
     }
 

@@ -6,6 +6,10 @@ use crate::gpu::{FragmentPass, Gpu, Kernel, Module, Uniform, shader_struct, size
 const TILES: u32 = 24 * 18;
 const PLACES: u32 = TILES * 8 * 8;
 
+/// The buffer that `flash_follow.wgsl` lays out, and the part of it that starts each frame at zero.
+const TILE_BYTES: u64 = 4 * 8 * TILES as u64;
+const CLEARED_TILE_BYTES: u64 = 4 * 4 * TILES as u64;
+
 const KEY_SECONDS: f64 = 1.0 / 3.0;
 
 /// The guard holds on this long after the last flash.
@@ -46,8 +50,8 @@ impl FlashGuard {
             gpu: gpu.clone(),
             fresh: gpu.target("unguarded frame", size, format),
             keys: [(); 2].map(|()| gpu.texture("key frame", size, format, key_usage)),
-            places: gpu.storage("flashing places", 8 * u64::from(PLACES)),
-            tiles: gpu.storage("flashing tiles", 4 * u64::from(TILES)),
+            places: gpu.storage("flashing places", 16 * u64::from(PLACES)),
+            tiles: gpu.storage("flashing tiles", TILE_BYTES),
             release: Uniform::constant(gpu, &[0_u32; 4]),
             clock: Uniform::new(gpu),
             now: 0.0,
@@ -84,7 +88,7 @@ impl FlashGuard {
                 let frame = fresh.texture();
                 encoder.copy_texture_to_texture(frame.as_image_copy(), key.texture().as_image_copy(), frame.size());
             }
-            encoder.clear_buffer(tiles, 0, None);
+            encoder.clear_buffer(tiles, 0, Some(CLEARED_TILE_BYTES));
             gpu.launch(Kernel::FlashMeter, &[clock, fresh, places, tiles]).run(encoder, PLACES);
             gpu.launch(Kernel::FlashArea, &[clock, tiles, release]).run(encoder, TILES);
             let pass = FragmentPass {

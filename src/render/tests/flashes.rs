@@ -1,4 +1,4 @@
-//! The flash guard, judged by WCAG 2.3.1 as it is written: pixel by pixel, and by area.
+//! The flash guard, judged by criterion 2.3.1 of WCAG 2.2 as it is written: pixel by pixel, and by area.
 
 use std::collections::VecDeque;
 
@@ -37,23 +37,73 @@ impl Signal {
     }
 }
 
-/// The largest share of any rectangle that flashes, in any second.
+/// A colour as the red rule sees it.
+#[derive(Clone, Copy, PartialEq)]
+struct Hue {
+    is_saturated_red: bool,
+    /// In the CIE 1976 diagram.
+    place: [f32; 2],
+}
+
+impl Hue {
+    fn of(light: [f32; 3]) -> Self {
+        let [r, g, b] = if light == [0.0; 3] { [1.0; 3] } else { light };
+        let x = 0.4124 * r + 0.3576 * g + 0.1805 * b;
+        let y = 0.2126 * r + 0.7152 * g + 0.0722 * b;
+        let z = 0.0193 * r + 0.1192 * g + 0.9505 * b;
+        Self {
+            is_saturated_red: r / (r + g + b) >= 0.8,
+            place: [4.0 * x, 9.0 * y].map(|it| it / (x + 15.0 * y + 3.0 * z)),
+        }
+    }
+
+    fn is_transition_to(self, next: Self) -> bool {
+        let distance = (self.place[0] - next.place[0]).hypot(self.place[1] - next.place[1]);
+        (self.is_saturated_red || next.is_saturated_red) && distance > 0.2
+    }
+}
+
+#[derive(Clone, Default)]
+struct RedSignal {
+    /// All that it has been since its last transition.
+    hues: Vec<Hue>,
+    was_to_red: Option<bool>,
+    transitions: VecDeque<usize>,
+}
+
+impl RedSignal {
+    fn follow(&mut self, frame: usize, hue: Hue) -> bool {
+        if self.hues.iter().any(|earlier| earlier.is_transition_to(hue)) {
+            if self.was_to_red.replace(hue.is_saturated_red) != Some(hue.is_saturated_red) {
+                self.transitions.push_back(frame);
+            }
+            self.hues.clear();
+        }
+        if !self.hues.contains(&hue) {
+            self.hues.push(hue);
+        }
+        self.transitions.retain(|at| frame - at < FRAMES_A_SECOND);
+        self.transitions.len() > 6
+    }
+}
+
+/// The largest share of any rectangle that flashes, in any second. It exempts no pattern, however fine.
 fn flashing_share(frames: &[Image]) -> f64 {
     let linear: Vec<f32> = (0..=255_u8)
         .map(|byte| f32::from(byte) / 255.0)
         .map(|value| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) })
         .collect();
     let (width, height) = (VIEW.width as usize, VIEW.height as usize);
-    let mut signals = vec![[Signal::default(), Signal::default()]; width * height / 4];
+    let mut signals = vec![(Signal::default(), RedSignal::default()); width * height / 4];
     let mut worst = 0;
     for (frame, image) in frames.iter().enumerate() {
         // Every other pixel of every other row, summed from the top left.
         let mut sums = vec![vec![0; width / 2 + 1]; height / 2 + 1];
-        for (index, [general, red]) in signals.iter_mut().enumerate() {
+        for (index, (general, red)) in signals.iter_mut().enumerate() {
             let (x, y) = (index % (width / 2), index / (width / 2));
             let [r, g, b] = [0, 1, 2].map(|channel| linear[image.rgb[6 * (y * width + x) + channel] as usize]);
             let flashes = general.follow(frame, 0.2126 * r + 0.7152 * g + 0.0722 * b, 0.1)
-                | red.follow(frame, 320.0 * (r - g - b).max(0.0), 20.0);
+                | red.follow(frame, Hue::of([r, g, b]));
             sums[y + 1][x + 1] = usize::from(flashes) + sums[y][x + 1] + sums[y + 1][x] - sums[y][x];
         }
         let [across, down] = RECTANGLE.map(|side| side / 2);
@@ -126,10 +176,57 @@ fn a_square_across_the_corner_of_a_ninth_of_the_screen_is_tamed() {
     assert_tamed(film_world(square, picture(VIEW, "mono", [85.0, 64.0], 1.0), 1), "a square");
 }
 
+fn film_colours(colours: [[f64; 3]; 2]) -> [Vec<Image>; 2] {
+    let colours = colours.map(|[r, g, b]| wgpu::Color { r, g, b, a: 1.0 });
+    film(|frame, target| super::super::renderer::clear(&gpu(), target, colours[frame % 2]))
+}
+
 #[test]
 fn red_that_is_no_brighter_is_tamed() {
-    let colours = [[0.55, 0.0, 0.0], [0.26, 0.26, 0.26]].map(|[r, g, b]| wgpu::Color { r, g, b, a: 1.0 });
-    assert_tamed(film(|frame, target| super::super::renderer::clear(&gpu(), target, colours[frame % 2])), "red");
+    assert_tamed(film_colours([[0.55, 0.0, 0.0], [0.26; 3]]), "red and grey");
+    // WCAG 2.0's formula let this pass.
+    assert_tamed(film_colours([[0.25, 0.0, 0.0], [0.0, 0.0, 0.4]]), "dark red and blue");
+}
+
+#[test]
+fn reds_of_one_chromaticity_pass_untouched() {
+    // WCAG 2.0's formula took this for a flash.
+    let [unguarded, guarded] = film_colours([[0.7, 0.0, 0.0], [0.55, 0.0, 0.0]]);
+    assert!(flashing_share(&unguarded) == 0.0 && unguarded == guarded);
+}
+
+/// Whether the guard steps in when two pictures alternate. On this screen 0.1 degree is 3.2 pixels.
+fn is_guarded(is_white: impl Fn(u32, u32, usize) -> bool) -> bool {
+    let [width, height] = [1280, 960];
+    let shown = gpu().target("shown", [width, height], CANVAS_FORMAT);
+    let mut guard = FlashGuard::new(&gpu(), &shown);
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC;
+    let pictures = [0, 1].map(|phase| {
+        let picture = gpu().texture("picture", [width, height], CANVAS_FORMAT, usage);
+        let shade = |index: u32| if is_white(index % width, index / width, phase) { 255 } else { 0 };
+        let bytes: Vec<u8> = (0..width * height).map(shade).flat_map(|shade| [shade, shade, shade, 255]).collect();
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None };
+        gpu().queue.write_texture(picture.texture().as_image_copy(), &bytes, layout, picture.texture().size());
+        picture
+    });
+    for frame in 0..8 {
+        guard.fresh = pictures[frame % 2].clone();
+        guard.show(&shown, 1.0 / FRAMES_A_SECOND as f64);
+    }
+    let [unguarded, guarded] = [&guard.fresh, &shown].map(|view| Image::of_texture(&gpu(), view.texture()).unwrap());
+    unguarded != guarded
+}
+
+#[test]
+fn only_a_pattern_that_is_both_fine_and_balanced_is_exempt() {
+    for side in [1, 3, 4, 9] {
+        let chequers = |x: u32, y: u32, phase: usize| (x / side + y / side) as usize % 2 == phase;
+        assert_eq!(is_guarded(chequers), side > 3, "squares of {side}");
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<u8> = (0..1280 * 960).map(|_| random.u8(..)).collect();
+    assert!(!is_guarded(|x, y, phase| noise[(y * 1280 + x) as usize] >> phase & 1 == 1), "white noise");
+    assert!(is_guarded(|x, y, phase| (x + y).is_multiple_of(3) == (phase == 0)), "a third white, then two thirds");
 }
 
 #[test]
