@@ -22,7 +22,7 @@ pub fn remark(text: impl Display) {
 /// Shows the message in a window, from a process of its own. This one can then end at once, as a script expects.
 fn show_in_window(message: &str) -> std::io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg("show-failure").arg(printable(message).to_string());
+    command.arg("show-failure").arg(printable(message));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
 }
 
