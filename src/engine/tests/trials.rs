@@ -6,6 +6,8 @@ use crate::gpu::tests::own_gpu;
 use crate::gpu::{Kernel, SolidKernel};
 use crate::life::{Form, Glue, SoupShape, Symmetry};
 
+type IsSpoilt = fn(Kernel) -> bool;
+
 /// Runs the trial on a device whose kernels of one kind do nothing in some of their invocations.
 fn passes_with_spoilt(trial: Trial, is_spoilt: impl Fn(Kernel) -> bool + Send + Sync + 'static) -> bool {
     let gpu = own_gpu();
@@ -26,7 +28,7 @@ fn passes_with_spoilt(trial: Trial, is_spoilt: impl Fn(Kernel) -> bool + Send + 
 #[test]
 fn a_spoilt_kernel_fails_its_trial() {
     let Ok(Rule::Cubic(rule)) = "4/4/5/M".parse() else { panic!() };
-    let cases: [(Trial, fn(Kernel) -> bool); 16] = [
+    let cases: [(Trial, IsSpoilt); 16] = [
         (Trial::Editing, |kernel| kernel == Kernel::Merge),
         (Trial::Editing, |kernel| kernel == Kernel::Scatter),
         (Trial::Editing, |kernel| kernel == Kernel::Recast),
