@@ -10,6 +10,7 @@ mod deck;
 mod document;
 mod engine;
 mod export;
+mod fonts;
 mod gpu;
 mod job;
 mod life;

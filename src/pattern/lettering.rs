@@ -1,8 +1,10 @@
 //! Words as cells.
 
-use ab_glyph::{Font, FontRef, Glyph, PxScale, ScaleFont, point};
+use parley::{Alignment, FontData, FontWeight, Layout, LayoutContext, LineHeight, PositionedLayoutItem, StyleProperty};
+use vello_cpu::{Glyph, Level, Pixmap, RenderContext, RenderSettings, Resources};
 
-use crate::life::{Cells, Point, Size};
+use crate::fonts::Fonts;
+use crate::life::{Cells, Point, Rect, Size};
 
 /// What words are fitted to when no grid is given.
 const USUAL_ROOM: Size = Size::new(1600, 900);
@@ -19,83 +21,147 @@ const MOST_AREA: f32 = 64e6;
 
 const MOST_CHARACTERS: usize = 2000;
 
-/// The face is light, so each letter is struck this much wider on every side, as a share of the line's height.
-const WEIGHT: f32 = 0.026;
+/// Words are laid out once, with this font size and line height, and then scaled.
+const FONT_SIZE: f32 = 100.0;
+const LINE_HEIGHT: f32 = 120.0;
+
+const SEMIBOLD: f32 = 600.0;
+
+/// A cell is part of a letter that covers this much of it, in 255ths.
+const LEAST_COVERAGE: u8 = 100;
+
+/// Words may be wider than any one pixmap, so they are drawn in squares of this side.
+const TILE: u16 = 512;
 
 /// A solid letter would be gone in one generation. From this height up it is filled with soup, which burns for long.
 const SOUP_FROM: f32 = 60.0;
 
-/// Each line centred on x = 0, and the width of the widest.
-fn lay_out(font: &FontRef<'_>, lines: &[&str], height: f32) -> (Vec<Glyph>, f32) {
-    let scaled = font.as_scaled(PxScale::from(height));
-    let mut glyphs = Vec::new();
-    let mut widest = 0.0_f32;
-    for (index, line) in lines.iter().enumerate() {
-        let first = glyphs.len();
-        let mut x = 0.0;
-        for character in line.chars() {
-            let id = font.glyph_id(character);
-            x += glyphs[first..].last().map_or(0.0, |last: &Glyph| scaled.kern(last.id, id));
-            glyphs.push(id.with_scale_and_position(height, point(x, index as f32 * height)));
-            x += scaled.h_advance(id) + 1.5 * WEIGHT * height;
-        }
-        glyphs[first..].iter_mut().for_each(|glyph| glyph.position.x -= x / 2.0);
-        widest = widest.max(x);
-    }
-    (glyphs, widest)
+/// A glyph in its place, measured in cells.
+struct Letter {
+    font: FontData,
+    font_size: f32,
+    /// The axes of a variable font.
+    coordinates: Vec<i16>,
+    glyph: Glyph,
+    /// A box that is sure to hold its strokes.
+    reach: Rect,
 }
 
-fn strike(font: &FontRef<'_>, glyphs: Vec<Glyph>) -> Cells {
-    let mut cells = Cells::default();
-    for outline in glyphs.into_iter().filter_map(|glyph| font.outline_glyph(glyph)) {
-        let corner = Point::new(outline.px_bounds().min.x as i64, outline.px_bounds().min.y as i64);
-        outline.draw(|x, y, coverage| {
-            if coverage > 0.3 {
-                cells.set(corner + Point::new(x.into(), y.into()), 1);
+/// With each line centred, in the fonts that slides have.
+fn lay_out(text: &str) -> Layout<()> {
+    let (mut fonts, mut layouts) = (Fonts::new(&[]), LayoutContext::new());
+    let mut builder = layouts.ranged_builder(&mut fonts.context, text, 1.0, false);
+    builder.push_default(StyleProperty::FontFamily(fonts.prose.clone()));
+    builder.push_default(StyleProperty::FontSize(FONT_SIZE));
+    builder.push_default(StyleProperty::FontWeight(FontWeight::new(SEMIBOLD)));
+    builder.push_default(StyleProperty::LineHeight(LineHeight::Absolute(LINE_HEIGHT)));
+    let mut layout = builder.build(text);
+    // The first pass measures the widest line, within which the second centres the others.
+    layout.break_all_lines(None);
+    layout.break_all_lines(Some(layout.width() + FONT_SIZE));
+    layout.set_alignment(Alignment::Center, Default::default());
+    layout
+}
+
+/// The first character that no font has.
+fn missing(layout: &Layout<()>, text: &str) -> Option<char> {
+    for line in layout.lines() {
+        for run in line.runs() {
+            for cluster in run.clusters().filter(|cluster| cluster.glyphs().any(|glyph| glyph.id == 0)) {
+                if let Some(character) = text[cluster.text_range()].chars().find(|it| !it.is_whitespace()) {
+                    return Some(character);
+                }
             }
-        });
+        }
     }
-    cells
+    None
 }
 
-/// Strikes the cells again all round a circle.
-fn emboldened(cells: &Cells, radius: f32) -> Cells {
-    let mut bold = cells.clone();
-    for step in 0..24 {
-        let (down, across) = (step as f32 / 24.0 * std::f32::consts::TAU).sin_cos();
-        bold.merge(cells, Point::new((radius * across).round() as i64, (radius * down).round() as i64));
+fn letters(layout: &Layout<()>, scale: f32) -> Vec<Letter> {
+    let font_size = scale * FONT_SIZE;
+    let mut letters = Vec::new();
+    for line in layout.lines() {
+        for item in line.items() {
+            let PositionedLayoutItem::GlyphRun(run) = item else { continue };
+            for glyph in run.positioned_glyphs() {
+                // A baseline between two rows of cells would blur small letters.
+                let (x, y) = (scale * glyph.x, (scale * glyph.y).round());
+                let [left, top, width, height] =
+                    [x - font_size, y - 1.5 * font_size, scale * glyph.advance + 2.0 * font_size, 2.25 * font_size];
+                letters.push(Letter {
+                    font: run.run().font().clone(),
+                    font_size,
+                    coordinates: run.run().normalized_coords().iter().map(|it| it.to_bits()).collect(),
+                    glyph: Glyph { id: glyph.id, x, y },
+                    reach: Rect::new(left as i64, top as i64, width as i64, height as i64),
+                });
+            }
+        }
     }
-    bold
+    letters
+}
+
+fn draw_tile(letters: &[&Letter], corner: Point) -> Result<Pixmap, String> {
+    // The vector instructions that only some processors have could round an edge differently.
+    let settings = RenderSettings { level: Level::baseline(), ..RenderSettings::default() };
+    let (mut context, mut resources) = (RenderContext::new_with(TILE, TILE, settings), Resources::new());
+    for Letter { font, font_size, coordinates, glyph, .. } in letters {
+        let glyph = Glyph { id: glyph.id, x: glyph.x - corner.x as f32, y: glyph.y - corner.y as f32 };
+        let run = context.glyph_run(&mut resources, font).font_size(*font_size).hint(false);
+        run.normalized_coords(coordinates)
+            .fill_glyphs([glyph].into_iter())
+            .map_err(|error| format!("a letter cannot be drawn ({error:?})"))?;
+    }
+    let mut pixmap = Pixmap::new(TILE, TILE);
+    context.flush();
+    context.render(&mut pixmap, &mut resources);
+    Ok(pixmap)
+}
+
+fn draw(letters: &[Letter], is_soup: bool) -> Result<Cells, String> {
+    let whole = letters.iter().map(|letter| letter.reach).reduce(Rect::union).unwrap_or_default();
+    let (mut cells, mut random) = (Cells::default(), fastrand::Rng::with_seed(1));
+    for top in (whole.y..whole.bottom()).step_by(TILE.into()) {
+        for left in (whole.x..whole.right()).step_by(TILE.into()) {
+            let tile = Rect::new(left, top, TILE.into(), TILE.into());
+            let near: Vec<&Letter> =
+                letters.iter().filter(|letter| letter.reach.intersection(tile).is_some()).collect();
+            if near.is_empty() {
+                continue;
+            }
+            for (cell, pixel) in tile.points().zip(draw_tile(&near, tile.corner())?.data()) {
+                if pixel.a >= LEAST_COVERAGE && (!is_soup || random.u8(..) < 120) {
+                    cells.set(cell, 1);
+                }
+            }
+        }
+    }
+    Ok(cells)
 }
 
 /// As large as fits `room`, and centred on the origin. A line break, or `\n`, starts a new line.
 pub fn spell(words: &str, room: Option<Size>) -> Result<Cells, String> {
-    let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid");
     let words = words.replace("\\n", "\n").replace(|c: char| c.is_whitespace() && c != '\n', " ");
     let lines: Vec<&str> = words.trim().lines().map(str::trim).collect();
     if lines.is_empty() || words.chars().count() > MOST_CHARACTERS {
         return Err(format!("there must be from 1 to {MOST_CHARACTERS} characters"));
     }
-    if let Some(missing) = lines.concat().chars().find(|character| font.glyph_id(*character).0 == 0) {
-        return Err(format!("the built-in font has no {missing:?}; open a picture of the words instead"));
+    let text = lines.join("\n");
+    let layout = lay_out(&text);
+    if let Some(missing) = missing(&layout, &text) {
+        return Err(format!("the built-in fonts have no {missing:?}; open a picture of the words instead"));
     }
 
     let size = room.unwrap_or(USUAL_ROOM);
-    let width_of_unit_height = lay_out(&font, &lines, 1.0).1;
+    let width_of_unit_height = layout.width() / LINE_HEIGHT;
     let fitting = SHARE * (size.width as f32 / width_of_unit_height).min(size.height as f32 / lines.len() as f32);
     if fitting < LEAST_HEIGHT && room.is_some() {
         return Err(format!("the words cannot be read on a {size} grid; use a larger one, or fewer words"));
     }
     let affordable = (MOST_AREA / (width_of_unit_height * lines.len() as f32)).sqrt();
     let height = fitting.min(affordable).clamp(LEAST_HEIGHT, MOST_HEIGHT);
-    let mut cells = emboldened(&strike(&font, lay_out(&font, &lines, height).0), WEIGHT * height);
-    if height >= SOUP_FROM {
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut in_order: Vec<Point> = cells.iter().map(|(cell, _)| cell).collect();
-        in_order.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells = in_order.into_iter().filter(|_| random.u8(..) < 120).collect();
-    }
-    let bounds = cells.bounds().unwrap_or_default();
+    let cells = draw(&letters(&layout, height / LINE_HEIGHT), height >= SOUP_FROM)?;
+    let bounds = cells.bounds().ok_or("the characters are all invisible")?;
     Ok(cells.moved(bounds.size().centred().corner() - bounds.corner()))
 }
 
@@ -116,10 +182,30 @@ mod tests {
     }
 
     #[test]
+    fn every_built_in_font_is_used_and_accents_may_be_typed_apart() {
+        let small = |words: &str| spell(words, Some(Size::new(400, 50))).unwrap();
+        assert!(small("Trò chơi sự sống").population() > small("Tro choi su song").population());
+        assert!(small("ự") == small("u\u{31b}\u{323}"));
+        for words in ["Ζωή", "Жизнь", "x → ∞", "╬", "🚀"] {
+            assert!(small(words).population() > 50, "{words}");
+        }
+    }
+
+    #[test]
+    fn a_letter_is_whole_where_it_crosses_from_one_tile_to_the_next() {
+        let cells = draw(&letters(&lay_out("I"), 12.0), false).unwrap();
+        let bounds = cells.bounds().unwrap();
+        assert!(bounds.height > TILE.into() && cells.population() == bounds.area(), "{bounds:?}");
+    }
+
+    #[test]
     fn what_cannot_be_spelt_is_refused_with_its_cause() {
-        for (words, room, cause) in
-            [("  ", None, "from 1 to"), ("生命", None, "'生'"), ("Life", Some(Size::square(9)), "9x9")]
-        {
+        for (words, room, cause) in [
+            ("  ", None, "from 1 to"),
+            ("生命", None, "'生'"),
+            ("\u{200b}", None, "invisible"),
+            ("Life", Some(Size::square(9)), "9x9"),
+        ] {
             assert!(spell(words, room).unwrap_err().contains(cause), "{words}");
         }
     }

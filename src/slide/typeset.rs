@@ -7,13 +7,10 @@ use std::sync::Arc;
 
 use egui::{Color32, Vec2};
 use lru::LruCache;
-use parley::fontique::{Blob, Collection, CollectionOptions};
-use parley::{
-    Alignment, FontContext, FontData, FontFamily, FontFamilyName, FontStyle, FontWeight, LayoutContext, LineHeight,
-    OverflowWrap, StyleProperty,
-};
+use parley::{Alignment, FontData, FontStyle, FontWeight, LayoutContext, LineHeight, OverflowWrap, StyleProperty};
 
 use crate::deck::Design;
+use crate::fonts::Fonts;
 
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
@@ -89,10 +86,8 @@ impl Text {
 }
 
 pub struct Typesetter {
-    fonts: FontContext,
+    fonts: Fonts,
     layouts: LayoutContext<Color32>,
-    /// In the order in which they are tried, for prose and for code.
-    families: [FontFamily<'static>; 2],
     remembered: LruCache<u64, Arc<Text>>,
 }
 
@@ -156,32 +151,8 @@ fn balance(layout: &mut parley::Layout<Color32>) {
 }
 
 impl Typesetter {
-    /// The system's fonts are left out, so that a deck looks the same on every machine.
     pub fn new(design: &Design) -> Self {
-        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
-        let mut register = |fonts: Vec<Blob<u8>>| -> Vec<FontFamilyName<'static>> {
-            let families: Vec<_> = fonts.into_iter().flat_map(|font| collection.register_fonts(font, None)).collect();
-            let names = families.iter().filter_map(|(id, _)| Some(collection.family_name(*id)?.to_owned()));
-            names.map(|name| FontFamilyName::Named(name.into())).collect()
-        };
-        let built_in = |fonts: &[&'static [u8]]| fonts.iter().map(|font| Blob::new(Arc::new(*font))).collect();
-        let own = register(design.fonts.iter().map(|font| Blob::new(font.clone())).collect());
-        let prose =
-            register(built_in(&[damascene_fonts_inter::INTER_VARIABLE, damascene_fonts_inter::INTER_VARIABLE_ITALIC]));
-        let code = register(built_in(&[epaint_default_fonts::HACK_REGULAR]));
-        let symbols = register(built_in(&[
-            epaint_default_fonts::UBUNTU_LIGHT,
-            epaint_default_fonts::NOTO_EMOJI_REGULAR,
-            epaint_default_fonts::EMOJI_ICON,
-        ]));
-        let families = [[&own, &prose, &code, &symbols], [&code, &own, &prose, &symbols]]
-            .map(|order| FontFamily::List(order.into_iter().flatten().cloned().collect()));
-        Self {
-            fonts: FontContext { collection, source_cache: Default::default() },
-            layouts: LayoutContext::new(),
-            families,
-            remembered: LruCache::new(REMEMBERED),
-        }
+        Self { fonts: Fonts::new(&design.fonts), layouts: LayoutContext::new(), remembered: LruCache::new(REMEMBERED) }
     }
 
     pub fn set(&mut self, spans: &[Span], setting: Setting) -> Arc<Text> {
@@ -197,8 +168,8 @@ impl Typesetter {
 
     fn shape(&mut self, key: u64, spans: &[Span], setting: Setting) -> Text {
         let source: String = spans.iter().map(|span| span.text.as_str()).collect();
-        let mut builder = self.layouts.ranged_builder(&mut self.fonts, &source, 1.0, true);
-        builder.push_default(StyleProperty::FontFamily(self.families[0].clone()));
+        let mut builder = self.layouts.ranged_builder(&mut self.fonts.context, &source, 1.0, true);
+        builder.push_default(StyleProperty::FontFamily(self.fonts.prose.clone()));
         builder.push_default(StyleProperty::FontSize(setting.size));
         builder.push_default(StyleProperty::LineHeight(LineHeight::FontSizeRelative(setting.leading)));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
@@ -209,7 +180,8 @@ impl Typesetter {
         for span in spans {
             let range = start..start + span.text.len();
             let style = if span.is_italic { FontStyle::Italic } else { FontStyle::Normal };
-            builder.push(StyleProperty::FontFamily(self.families[usize::from(span.is_code)].clone()), range.clone());
+            let family = if span.is_code { &self.fonts.code } else { &self.fonts.prose };
+            builder.push(StyleProperty::FontFamily(family.clone()), range.clone());
             builder.push(StyleProperty::FontWeight(FontWeight::new(span.weight.into())), range.clone());
             builder.push(StyleProperty::FontStyle(style), range.clone());
             builder.push(StyleProperty::Brush(span.colour), range.clone());

@@ -27,10 +27,11 @@ fn font(path: &Path) -> Result<Arc<Vec<u8>>, String> {
     if !metadata.is_file() || metadata.len() > LARGEST_FONT {
         return Err(format!("{} is not a file of up to 64 MiB", path.display()));
     }
-    let bytes = std::fs::read(path).map_err(unreadable)?;
-    ab_glyph::FontRef::try_from_slice(&bytes)
-        .map_err(|_| format!("{} is not a TrueType or OpenType font", path.display()))?;
-    Ok(Arc::new(bytes))
+    let bytes = Arc::new(std::fs::read(path).map_err(unreadable)?);
+    if !crate::fonts::is_font(&bytes) {
+        return Err(format!("{} is not a TrueType or OpenType font", path.display()));
+    }
+    Ok(bytes)
 }
 
 fn colour(text: &str) -> Result<[u8; 3], String> {
