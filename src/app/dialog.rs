@@ -21,14 +21,16 @@ impl Dialog {
     pub fn open(purpose: Purpose) -> Self {
         let dialog = rfd::AsyncFileDialog::new();
         let named = |name: &str| dialog.clone().set_file_name(name).save_file();
-        let patterns = ["rle", "rle3", "zip", "cells", "lif", "life", "mc", "mcl", "gz", "txt", "png", "jpg", "jpeg"];
+        let pictures = ["png", "jpg", "jpeg", "gif", "bmp", "webp"];
+        let patterns =
+            [&["rle", "rle3", "zip", "cells", "lif", "life", "mc", "mcl", "gz", "txt"][..], &pictures].concat();
         let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
             // There rfd merges the filters, and "All files" would do nothing.
             Purpose::OpenPattern if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
             Purpose::OpenPattern => {
                 Box::pin(dialog.add_filter("Patterns", &patterns).add_filter("All files", &["*"]).pick_file())
             }
-            Purpose::OpenPicture => Box::pin(dialog.add_filter("Pictures", &["png", "jpg", "jpeg"]).pick_file()),
+            Purpose::OpenPicture => Box::pin(dialog.add_filter("Pictures", &pictures).pick_file()),
             Purpose::PresentDeck | Purpose::EditDeck => Box::pin(dialog.add_filter("Decks", &["toml"]).pick_file()),
             Purpose::OpenGame => Box::pin(dialog.pick_file()),
             Purpose::AddFolder => Box::pin(dialog.pick_folder()),

@@ -38,7 +38,7 @@ impl Bitmap {
             let reader =
                 image::ImageReader::new(std::io::BufReader::new(std::fs::File::open(path)?)).with_guessed_format()?;
             let is_known = |format: &image::ImageFormat| format.reading_enabled();
-            let format = reader.format().filter(is_known).context("it is not a PNG or JPEG")?;
+            let format = reader.format().filter(is_known).context("it is not a PNG, JPEG, GIF, BMP or WebP")?;
             Ok(bitmap::decode(reader.into_inner(), format).map_err(anyhow::Error::msg)?.into_rgba8())
         };
         let mut levels = vec![decode().with_context(|| format!("cannot read {}", path.display()))?];
