@@ -274,18 +274,14 @@ fn a_glider_has_a_fate_on_a_klein_bottle_and_among_its_own_marks() {
 }
 
 #[test]
-fn blocks_are_placed_and_what_is_left_out_is_mentioned() {
+fn blocks_are_placed_and_a_file_with_cells_to_spare_is_refused() {
     let scratch = Scratch::new();
-    for (text, population, warns) in [
-        ("#Life 1.05\n#R 0 0\n**\n#R 9 9\n**\n", 4, false),
-        ("##@\n.@.\n@@@\n", 4, true),
-        ("#MCell 4.20\n#L .A$2.A$\n3A\n", 2, true),
-        ("Glider\n-*-*-*-\n.*.\n..*\n***\n", 5, true),
-    ] {
+    fs::write(scratch.path("it.txt"), "#Life 1.05\n#R 0 0\n**\n#R 9 9\n**\n").unwrap();
+    assert_eq!(scratch.json("run it.txt -g 0")["population"], 4);
+    for text in ["##@\n.@.\n@@@\n", "#MCell 4.20\n#L .A$2.A$\n3A\n", "Glider\n-*-*-*-\n.*.\n..*\n***\n"] {
         fs::write(scratch.path("it.txt"), text).unwrap();
         let output = scratch.command("run it.txt -g 0 --json").output().unwrap();
-        assert_eq!(stderr(&output).contains("looks like cells"), warns, "{text}");
-        assert_eq!(scratch.json("run it.txt -g 0")["population"], population, "{text}");
+        assert!(output.status.code() == Some(1) && stderr(&output).contains("looks like cells"), "{text}");
     }
 }
 

@@ -7,6 +7,8 @@
 
 #[path = "../../src/deck/mod.rs"]
 mod deck;
+#[path = "../../src/fonts.rs"]
+mod fonts;
 #[path = "../../src/job.rs"]
 mod job;
 #[path = "../../src/life/mod.rs"]
@@ -40,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = pattern::rules::RuleFile { place: "fuzz".into(), first_line: 1, text: text.to_string() };
     if let Some(Ok(diagram)) = file.diagram() {
         assert!(u16::from(diagram.next(|at| at.x.unsigned_abs() as u8)) < diagram.states);
-        let _ = pattern::rules::dress(&mut life::automaton::Looks::plain(diagram.states), &[file]);
+        pattern::rules::dress(&mut life::automaton::Looks::plain(diagram.states), &[file]);
     }
     if let Ok(game) = phutball::read_game(&text, None) {
         assert_eq!(phutball::read_game(&phutball::write_game(&game), None), Ok(game));

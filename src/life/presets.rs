@@ -98,7 +98,7 @@ const ALIASES: [(&str, &str); 8] = [
     ("move", "morley"),
 ];
 
-/// Names in common use, as [`name_key`] has them, for rules that are no presets.
+/// Names in common use, as [`rule_key`] has them, for rules that are no presets.
 #[rustfmt::skip]
 const COMMON_NAMES: &[(&str, &str)] = &[
     ("drylife", "B37/S23"), ("drighlife", "B367/S23"), ("pedestrianlife", "B38/S23"),
@@ -115,6 +115,7 @@ const COMMON_NAMES: &[(&str, &str)] = &[
     ("gameoflife", "B3/S23"), ("leaplife", "B2n3/S23-q"), ("sticks", "3456/2/6"),
     ("transers", "345/26/5"), ("swirl", "23/34/8"), ("spirals", "2/234/5"),
     ("belzhab", "23/23/8"), ("6855", "3D6..8/5"), ("5655", "3D5,6/5"),
+    ("conway++", "B3/S234c"), ("conway--", "B3/S2-ei3"),
 ];
 
 impl Preset {
@@ -136,25 +137,46 @@ pub fn all() -> impl Iterator<Item = &'static Preset> {
     GROUPS.iter().flat_map(|(_, presets)| presets.iter())
 }
 
-/// Lower case, with nothing but letters and digits: how names are compared.
+/// Lower case, with nothing but letters and digits: how names are searched.
 pub fn name_key(name: &str) -> String {
     name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
+/// The same, with any signs at the end, since `Conway++` is another rule than `Conway`.
+fn rule_key(name: &str) -> String {
+    let name = name.trim();
+    name_key(name) + &name[name.trim_end_matches(['+', '-']).len()..]
+}
+
 pub fn spelling_of(name: &str) -> Option<&'static str> {
-    let key = name_key(name);
+    let key = rule_key(name);
     let common = COMMON_NAMES.iter().find(|(common, _)| *common == key).map(|(_, spelling)| *spelling);
     named(name).map(|preset| preset.spelling).or(common)
 }
 
-/// Whether LifeViewer gives this name to another rule.
-pub fn is_disputed(name: &str) -> bool {
-    ["diamonds", "hexlife"].contains(&name_key(name).as_str())
+/// What other programs mean by a name that one of our presets has.
+pub enum Elsewhere {
+    Means(&'static str),
+    Disputed { life_viewer: &'static str, golly: &'static str },
+}
+
+/// `None` if LifeViewer and Golly agree with us, or do not use the name.
+pub fn meaning_elsewhere(name: &str) -> Option<Elsewhere> {
+    Some(match rule_key(name).as_str() {
+        "diamonds" => Elsewhere::Means("B2en3ij4a5e7e8/S1c2cek3-a4aiqw5aky"),
+        // In LifeViewer, "Hex Life" and "HexLife" are two rules.
+        "hexlife" if name.trim().contains(char::is_whitespace) => Elsewhere::Means("B2o3m56/S2-p4oH"),
+        "hexlife" => Elsewhere::Means("B3o/S234-o6H"),
+        "clouds" => Elsewhere::Means("B2e3aceij/S23-a4"),
+        "bugs" => Elsewhere::Disputed { life_viewer: "B3567/S15678", golly: "R5,C0,M1,S34..58,B34..45,NM" },
+        "majority" => Elsewhere::Disputed { life_viewer: "B45678/S5678", golly: "R4,C0,M1,S41..81,B41..81,NM" },
+        _ => return None,
+    })
 }
 
 /// Ignores case, spaces and punctuation.
 pub fn named(name: &str) -> Option<&'static Preset> {
-    let wanted = name_key(name);
+    let wanted = rule_key(name);
     let wanted = ALIASES.iter().find(|(alias, _)| *alias == wanted).map_or(wanted.as_str(), |(_, name)| name);
     all().find(|preset| name_key(preset.name) == wanted)
 }

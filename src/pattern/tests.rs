@@ -68,25 +68,6 @@ fn files_from_other_programs_give_their_expected_cells() {
 }
 
 #[test]
-fn what_looks_like_cells_is_never_dropped_in_silence() {
-    for text in [
-        "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!",
-        "x = 3, y = 1\n3o! 2o$2o!",
-        "2o$2o\nx = 3, y = 1\n3o!",
-        "OOO\n1 0 1\n",
-        "+--\nOOO\n",
-        "O..\n#..\nOOO",
-        "#Life 1.05\n#P\n**\n#P\n***",
-        "#Life 1.05\n**\n.*\n3 4",
-        "#Life 1.06\n0 0\n1 1\nOOO",
-        "#B ship\n#P\n**\n#E\n#I :ship 5 5",
-        "x = 3, y = 1, rule = Diamonds\n3o!",
-    ] {
-        assert!(parse(text).map_or(true, |pattern| !pattern.warnings.is_empty()), "{text}");
-    }
-}
-
-#[test]
 fn a_short_rle_an_address_and_mcells_board_are_read() {
     let named = |name: &str| Source::named(name, Path::new("")).read(&ReadOptions::default()).unwrap();
     assert_eq!(named("5o!").population(), 5);
@@ -173,7 +154,6 @@ fn positions_names_and_split_counts_are_read() {
     );
     assert_eq!(parse("x = 12, y = 1, rule = B36 / S23\n1\n2o!").unwrap().cells.population(), 12);
     assert_eq!(parse("#Life 1.06\n-5 7\n3 -2\n").unwrap().cells.get(Point::new(-5, 7)), 1);
-    assert!(parse("x = 3, y = 3\nbo$2bo").unwrap().warnings[0].contains("cut off"));
     let as_life = ReadOptions { rule: Some(Rule::life()), ..ReadOptions::default() };
     let flattened = read("it", &ordinary("lifehistory.rle")[..], &as_life).unwrap();
     assert_eq!((flattened.population(), flattened.warnings.len()), (8, 1));

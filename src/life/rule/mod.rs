@@ -22,7 +22,7 @@ pub use table::Table;
 use refusal::Refusal;
 
 use super::automaton::{Family, Marking};
-use super::presets::{self, Preset};
+use super::presets::{self, Elsewhere, Preset};
 use super::{Automaton, Bounds, Edges};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +42,7 @@ pub enum RuleError {
     Unknown(String),
     #[error("rule \"{rule}\": {cause}")]
     Invalid { rule: String, cause: String },
-    #[error("unknown rule \"{name}\": it is not built in, and there is no {name}.rule in {places}")]
+    #[error("unknown rule \"{name}\": it is not built in, and there is no {name}.rule, .table or .tree in {places}")]
     Missing { name: String, places: String },
 }
 
@@ -167,6 +167,22 @@ impl Rule {
     /// Whether `text` is the rule itself written out, and not a name.
     pub fn is_spelt_out(text: &str) -> bool {
         Self::parse_compact(&text.replace(char::is_whitespace, "")).is_ok()
+    }
+
+    /// Reads the rule in a pattern file. Other programs write those, so a name has the meaning that they give it.
+    pub fn parse_in_pattern(text: &str) -> Result<Self, RuleError> {
+        let text = text.trim();
+        let (name, suffix) = Marking::of_name(text).map_or((text, ""), |(marking, stem)| (stem, marking.suffix()));
+        match presets::meaning_elsewhere(name) {
+            None => text.parse(),
+            Some(Elsewhere::Means(spelling)) => format!("{spelling}{suffix}").parse(),
+            Some(Elsewhere::Disputed { life_viewer, golly }) => Err(RuleError::Invalid {
+                rule: text.chars().take(120).collect(),
+                cause: format!(
+                    "LifeViewer means {life_viewer} by this name, and Golly {golly}; write out the one you mean"
+                ),
+            }),
+        }
     }
 
     fn parse_marked(stem: &str, marking: Marking) -> Result<Self, Refusal> {

@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::format::Reader;
+use super::likeness::check_is_prose;
 use super::lines::Line;
 use crate::pattern::apgcode;
 
@@ -18,7 +19,10 @@ pub struct Apgcode {
 
 impl Reader for Apgcode {
     fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
-        let Some(code) = apgcode_in(&line.text).filter(|_| !line.text.starts_with(['#', '!'])) else { return Ok(()) };
+        if line.text.starts_with(['#', '!']) {
+            return Ok(());
+        }
+        let Some(code) = apgcode_in(&line.text) else { return check_is_prose(&line.text) };
         if std::mem::replace(&mut self.is_found, true) {
             return Err("there is more than one apgcode; give one at a time".into());
         }

@@ -44,26 +44,17 @@ impl Archive {
         self.0.by_name(name).map_err(|error| format!("{name}: {error}"))
     }
 
-    /// Older archives have a table or a tree in a file of its own.
     pub fn rules(&mut self) -> Result<Vec<RuleFile>, String> {
         let (mut files, mut room) = (Vec::new(), MOST_RULE_TEXT);
-        for name in self.names() {
-            let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
-            let (mut text, first_line) = match storage::extension(Path::new(&name)).as_str() {
-                "rule" => (String::new(), 1),
-                kind @ ("table" | "tree") => (format!("@{}\n", kind.to_uppercase()), 0),
-                _ => continue,
-            };
+        for name in self.names().into_iter().filter(|name| RuleFile::has_extension(Path::new(name))) {
+            let mut text = String::new();
             let length =
                 storage::decoded(self.member(&name)?.take(room)).and_then(|mut it| it.read_to_string(&mut text));
             room = room.saturating_sub(length.map_err(damaged)? as u64);
             if room == 0 {
                 return Err("the zip archive is too large: it has over 64 MiB of rules".into());
             }
-            if first_line == 0 {
-                text += &format!("\n@RULE {stem}");
-            }
-            files.push(RuleFile { place: name.clone(), first_line, text });
+            files.push(RuleFile::at(Path::new(&name), text));
         }
         Ok(files)
     }

@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, parse_coordinate, parse_point};
 use super::format::{Reader, block_place, tagged};
+use super::likeness::{check_is_prose, is_row, left_out};
 use super::lines::Line;
 use super::picture;
 use crate::life::Point;
@@ -22,12 +23,10 @@ impl Reader for Coordinates {
                 self.corner = parse_point(place)?
             }
             Some((tag, rest)) => picture::read_life_tag(tag, rest, draft)?,
-            None if picture::is_row(&line.text) && line.text.len() > 1
-                || self.has_ended && parse_point(&line.text).is_ok() =>
-            {
-                draft.warn_of_unused(&line.text)
+            None if is_row(&line.text) && line.text.len() > 1 || self.has_ended && parse_point(&line.text).is_ok() => {
+                return Err(left_out(&line.text));
             }
-            None if line.text.is_empty() || is_prose || self.has_ended => {}
+            None if line.text.is_empty() || is_prose || self.has_ended => check_is_prose(&line.text)?,
             None => {
                 let cell = parse_point(&line.text)?;
                 let placed =

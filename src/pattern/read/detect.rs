@@ -5,11 +5,12 @@ use super::coordinates::Coordinates;
 use super::dblife::{self, DbLife};
 use super::draft::parse_point;
 use super::format::{Reader, block_place, tagged};
+use super::likeness::{self, is_headerless_data, is_row};
 use super::lines::Line;
 use super::macrocell::Macrocell;
 use super::mcell::MCell;
 use super::picture::{self, Picture};
-use super::rle::{self, Rle};
+use super::rle::Rle;
 use super::rle3::{Rle3, is_rle3};
 
 pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
@@ -33,9 +34,9 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
     let others = picture::other_symbols(texts.clone());
     let has_blocks = texts.clone().any(|text| block_place(text).is_some());
     let has_coordinates = data.iter().filter(|text| parse_point(text).is_ok()).count() * 2 > data.len();
-    let is_data = |text: &str| picture::is_row(text) || rle::is_headerless_data(text);
+    let is_data = |text: &str| is_row(text) || is_headerless_data(text);
     let has_header =
-        data.iter().take_while(|text| !(is_data(text) && text.contains('!'))).any(|text| rle::has_header(text));
+        data.iter().take_while(|text| !(is_data(text) && text.contains('!'))).any(|text| likeness::has_header(text));
     for text in texts.clone() {
         let (tag, rest) = tagged(text).map_or((String::new(), ""), |(tag, rest)| (tag.to_lowercase(), rest));
         match tag.as_str() {
@@ -44,10 +45,10 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
             }
             _ if has_header => {}
             "mcell" | "game" => return Ok(Box::<MCell>::default()),
-            "life" if has_coordinates || rest.starts_with("1.06") && !data.iter().all(|text| picture::is_row(text)) => {
+            "life" if has_coordinates || rest.starts_with("1.06") && !data.iter().all(|text| is_row(text)) => {
                 return Ok(Box::<Coordinates>::default());
             }
-            "life" if rest.starts_with("1.0") => return Ok(Box::new(Picture::new(true, others))),
+            "life" if rest.starts_with("1.0") => return Ok(Box::new(Picture::new(true, others, lines))),
             _ => {}
         }
     }
@@ -58,19 +59,21 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
         return Ok(Box::<DbLife>::default());
     }
     for text in &data {
-        if picture::is_row(text) {
-            return Ok(Box::new(Picture::new(has_blocks, others)));
-        } else if rle::is_headerless_data(text) {
+        if is_row(text) {
+            return Ok(Box::new(Picture::new(has_blocks, others, lines)));
+        } else if is_headerless_data(text) {
             return Ok(Box::new(Rle::new(false)));
         } else if apgcode_in(text).is_some() {
             return Ok(Box::<Apgcode>::default());
         }
     }
-    if !others.is_empty()
+    if data.iter().any(|text| picture::is_spaced_row(text)) {
+        Ok(Box::new(Picture::new(has_blocks, others, lines)))
+    } else if !others.is_empty()
         && !has_coordinates
         && (!data.is_empty() || texts.clone().all(|text| !text.contains(char::is_alphabetic)))
     {
-        Ok(Box::new(Picture::new(has_blocks, others)))
+        Ok(Box::new(Picture::new(has_blocks, others, lines)))
     } else if data.is_empty() {
         Err("there are only comments, and no pattern data")
     } else if has_coordinates {

@@ -6,7 +6,7 @@ use crate::life::automaton::Marking;
 use crate::life::tree::Tree;
 use crate::life::{
     CHUNK, Cells, FARTHEST, LONGEST_EDGE, LONGEST_SIDE, Point, Rect, Rule, RuleError, RuleSpec, Run, Space, Topology,
-    on_sheet, presets,
+    on_sheet,
 };
 use crate::pattern::rules::{RuleFile, Shelf};
 use crate::pattern::{About, Pattern};
@@ -15,7 +15,6 @@ use crate::pattern::{About, Pattern};
 pub const MOST_CHUNKS: u64 = 2049 * 2049;
 
 const MOST_COMMENTS: usize = 10_000;
-const MOST_WARNINGS: usize = 5;
 
 /// Runs this long are kept aside until the whole pattern is known to be within the limits.
 const LONG_RUN: i64 = 256;
@@ -104,11 +103,12 @@ impl Draft {
         let is_marked = Marking::of_name(name).is_some_and(|(marking, _)| marking != Marking::Investigator);
         self.flattens = is_marked && self.rule_override.is_some_and(|rule| rule.automaton().is_none());
         // A file says what rule it wants, and not where on the disk to look.
-        let find = |name: &str| self.shelf.named(name.trim().trim_end_matches(".rule"));
+        let find = |name: &str| {
+            let name = name.trim().trim_end_matches(".rule");
+            // No other program has names for rules of three dimensions.
+            if self.has_layers { self.shelf.named(name) } else { self.shelf.named_in_pattern(name) }
+        };
         self.rule = Some(RuleSpec::parse_with(text, |name| self.rule_override.map_or_else(|| find(name), Ok))?);
-        if let Some(spec) = self.rule.filter(|_| presets::is_disputed(name) && self.rule_override.is_none()) {
-            self.warn(format!("the rule {name} was read as {}; LifeViewer gives that name to another rule", spec.rule));
-        }
         Ok(())
     }
 
@@ -158,23 +158,6 @@ impl Draft {
         if self.missing.is_some() { 256 } else { known }
     }
 
-    pub fn warn(&mut self, warning: String) {
-        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    /// For a line that looks like cells, and is passed over. One warning stands for all.
-    pub fn warn_of_unused(&mut self, text: &str) {
-        if !self.warnings.iter().any(|warning| warning.contains("looks like cells")) {
-            self.warn(format!(
-                "line {} looks like cells, but is not part of the pattern: \"{}\"",
-                self.line,
-                excerpt(text)
-            ));
-        }
-    }
-
     pub fn comment(&mut self, text: &str) {
         if self.about.comments.len() < MOST_COMMENTS {
             self.about.comments.push(text.trim().chars().take(1000).collect());
@@ -185,8 +168,15 @@ impl Draft {
         self.cells.chunk_count() as u64
     }
 
+    /// Only for a pattern that is read exactly. If its cells are in doubt, refuse the file.
+    pub fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|known| known == warning) {
+            self.warnings.push(warning.into());
+        }
+    }
+
     pub fn warn_of_boundary_cells(&mut self) {
-        self.warn("LifeHistory's boundary cells (state 6) were dropped, so it may evolve differently".into());
+        self.warn("the rule that you gave has no boundary cells (state 6), so they were left out");
     }
 
     pub fn add(&mut self, mut run: Run) -> Result<(), String> {

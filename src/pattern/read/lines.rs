@@ -16,11 +16,15 @@ const MOST_LINES_AHEAD: usize = 1_500_000;
 /// How much text the format is told from, comments apart.
 const LOOKAHEAD: usize = 1 << 20;
 
+#[derive(Default)]
 pub struct Line {
     pub number: u64,
     /// Trimmed, and without the marks of forums and mail.
     pub text: String,
+    /// The column in which the text begins, counted from 0.
     pub indent: usize,
+    /// What the line has before the tag that opens a code block, and after the tag that closes one.
+    pub outside: String,
     /// Whether a code block ends with this line.
     pub closes_block: bool,
     /// Whether it is part of a rule file that comes with the pattern.
@@ -118,18 +122,25 @@ impl<'a> Lines<'a> {
             ));
         }
         let text = String::from_utf8_lossy(&bytes);
-        let bare = text.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
+        let bare = text.trim_start_matches(is_margin).trim_end();
         self.is_in_rule =
             bare.starts_with("@RULE") || self.is_in_rule && !bare.starts_with("```") && !bare.starts_with("[/");
         // A macrocell file has its rule among its comments, since nothing may follow the tree.
         let of_rule = if self.is_in_rule { Some(bare) } else { bare.strip_prefix("#@") };
         Ok(Some(match of_rule {
-            Some(text) => {
-                Line { number, text: text.trim_start().into(), indent: 0, closes_block: false, is_rule: true }
-            }
+            Some(text) => Line { number, text: text.trim_start().into(), is_rule: true, ..Line::default() },
             None => clean(number, text.into()),
         }))
     }
+}
+
+fn is_margin(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == '>'
+}
+
+/// In columns, with a tab stop at every eighth.
+fn width_of(margin: impl Iterator<Item = char>) -> usize {
+    margin.fold(0, |column, symbol| if symbol == '\t' { column / 8 * 8 + 8 } else { column + 1 })
 }
 
 fn clean(number: u64, mut text: String) -> Line {
@@ -147,17 +158,21 @@ fn clean(number: u64, mut text: String) -> Line {
         text = BREAK.replace_all(&text, " ").into();
     }
     // Control-Z ends files from MS-DOS.
-    let mut rest =
-        text.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end_matches('\u{1a}').trim_end();
-    let indent = text.len() - text.trim_start().len();
+    let mut rest = text.trim_start_matches(is_margin).trim_end_matches('\u{1a}').trim_end();
+    let mut indent = width_of(text.chars().take_while(|symbol| is_margin(*symbol)));
+    let mut outside = String::new();
     let mut closes_block = false;
     if rest.bytes().any(|byte| matches!(byte, b'[' | b'<' | b'`' | b'~')) {
         closes_block = matches!(rest, "```" | "~~~");
-        rest = rest[OPENING.find(rest).map_or(0, |tag| tag.end())..].trim_start();
+        let (before, inside) = rest.split_at(OPENING.find(rest).map_or(0, |tag| tag.end()));
+        outside.push_str(before);
+        indent += width_of(inside.chars().take_while(|symbol| symbol.is_whitespace()));
+        rest = inside.trim_start();
         let is_comment = rest.starts_with(['#', '!']) && !rest.starts_with("#L ");
         if let Some(tag) =
             CLOSING.find(rest).filter(|tag| !is_comment && (tag.as_str() != "`" || !rest[tag.end()..].contains('`')))
         {
+            outside.push_str(&rest[tag.start()..]);
             rest = rest[..tag.start()].trim_end();
             closes_block = true;
         }
@@ -168,5 +183,5 @@ fn clean(number: u64, mut text: String) -> Line {
         // Word processors turn three dots into one character, and a hyphen into a dash.
         _ => rest.replace(char::is_whitespace, " ").replace(['−', '–'], "-").replace('…', "..."),
     };
-    Line { number, text, indent, closes_block, is_rule: false }
+    Line { number, text, indent, outside, closes_block, is_rule: false }
 }

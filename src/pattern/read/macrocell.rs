@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, excerpt};
 use super::format::{Reader, tagged};
+use super::likeness::{check_is_prose, left_out};
 use super::lines::Line;
 use super::rle::parse_generation;
 use crate::life::tree::{self, EMPTY, Id, Nodes, Rows, Square, Tree};
@@ -29,6 +30,8 @@ struct Node {
 pub struct Macrocell {
     nodes: Vec<Node>,
     has_begun: bool,
+    /// Whether the first line names the program that wrote the file, as in `[M2] (golly 4.3)`.
+    names_program: bool,
     has_ended: bool,
 }
 
@@ -45,6 +48,11 @@ fn leaf(text: &str) -> Result<Node, String> {
         }
     }
     Ok(Node { level: LEAF_LEVEL, content: Content::Rows(rows), highest_state: (rows != [0; 8]).into() })
+}
+
+fn looks_like_node(text: &str) -> bool {
+    let is_leaf = text.contains('$') && leaf(text).is_ok();
+    is_leaf || text.split_whitespace().map(|word| word.parse::<usize>().is_ok()).eq([true; 5])
 }
 
 impl Macrocell {
@@ -83,6 +91,27 @@ impl Macrocell {
             node.highest_state = node.highest_state.max(child.highest_state);
         }
         Ok(node)
+    }
+
+    /// The format has no end mark. But the root comes last, and all other nodes are parts of it.
+    fn check_is_whole(&self) -> Result<(), String> {
+        let mut is_used = vec![false; self.nodes.len() + 1];
+        for node in &self.nodes {
+            if let Content::Quarters(numbers) = node.content {
+                for number in numbers {
+                    is_used[number] = true;
+                }
+            }
+        }
+        if let Some(unused) = (1..self.nodes.len()).find(|number| !is_used[*number]) {
+            return Err(format!("the file is cut off: its last node does not reach node {unused}"));
+        }
+        // A person may type a single leaf, but programs put a node above it.
+        let ends_in_leaf = self.nodes.last().is_some_and(|root| !matches!(root.content, Content::Quarters(_)));
+        if self.names_program && ends_in_leaf {
+            return Err("the file is cut off: it ends with its first leaf".into());
+        }
+        Ok(())
     }
 
     /// Draws a node that is no larger than one of our leaves.
@@ -145,7 +174,13 @@ impl Macrocell {
 impl Reader for Macrocell {
     fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
         let text = line.text.as_str();
-        self.has_begun |= text.starts_with('[');
+        if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("[m2]")) {
+            if !self.nodes.is_empty() {
+                return Err(left_out(text));
+            }
+            self.has_begun = true;
+            self.names_program = text.contains('(');
+        }
         match tagged(text) {
             Some(("R" | "r", rule)) => draft.set_rule(rule)?,
             Some(("G" | "g", generation)) => draft.generation = parse_generation(generation)?,
@@ -154,7 +189,8 @@ impl Reader for Macrocell {
             Some(("O", author)) => draft.about.author = Some(author.into()),
             Some(("FRAMES", _)) => return Err("a Golly timeline, with several frames, is not supported".into()),
             Some((_, comment)) => draft.comment(comment),
-            None if !self.has_begun || self.has_ended => {}
+            None if (!self.has_begun || self.has_ended) && looks_like_node(text) => return Err(left_out(text)),
+            None if !self.has_begun || self.has_ended => check_is_prose(text)?,
             None if text.starts_with(['.', '*', '$']) => self.nodes.push(leaf(text)?),
             None if text.starts_with(|c: char| c.is_ascii_digit()) => {
                 if draft.flattens && text.starts_with("1 ") && text.split(' ').any(|state| state == "6") {
@@ -163,7 +199,7 @@ impl Reader for Macrocell {
                 self.nodes.push(self.branch(text, draft.flattens)?);
             }
             // A sentence may follow the tree.
-            None if text.contains(' ') || text.is_empty() || text.starts_with('[') => {}
+            None if text.contains(' ') || text.is_empty() || text.starts_with('[') => check_is_prose(text)?,
             None => return Err(format!("\"{}\" is neither a leaf nor a node", excerpt(text))),
         }
         draft.nodes = self.nodes.len() as u64;
@@ -175,6 +211,7 @@ impl Reader for Macrocell {
     }
 
     fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
+        self.check_is_whole()?;
         self.nodes.last().map_or(Ok(()), |root| draft.set_tree(self.tree(root), root.highest_state))
     }
 }

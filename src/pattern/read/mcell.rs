@@ -1,7 +1,8 @@
 //! Mirek's Cellebration files.
 
-use super::draft::Draft;
+use super::draft::{Draft, excerpt};
 use super::format::{Reader, tagged};
+use super::likeness::{check_is_prose, left_out};
 use super::lines::Line;
 use super::runs::Runs;
 use crate::life::{Bounds, Edges, Rule, RuleSpec, Size};
@@ -22,9 +23,12 @@ impl Reader for MCell {
         let Some((tag, rest)) = tagged(&line.text) else {
             let is_code = |symbol: char| matches!(symbol, '0'..='9' | 'A'..='X' | 'a'..='j' | '.' | '$');
             if self.runs.is_mcell && !line.text.is_empty() && line.text.chars().all(is_code) {
-                draft.warn_of_unused(&line.text);
+                return Err(format!(
+                    "\"{}\" looks like cells, but its line does not start with #L",
+                    excerpt(&line.text)
+                ));
             }
-            return Ok(());
+            return check_is_prose(&line.text);
         };
         match tag.to_uppercase().as_str() {
             "GAME" if !matches!(rest.to_lowercase().as_str(), "life" | "generations" | "larger than life") => {
@@ -44,6 +48,7 @@ impl Reader for MCell {
                 self.runs.is_mcell = true;
                 self.runs.feed(rest, draft)?;
             }
+            "L" if !rest.is_empty() => return Err(left_out(rest)),
             _ => {}
         }
         Ok(())
@@ -52,6 +57,9 @@ impl Reader for MCell {
     fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
         if !self.runs.is_mcell {
             return Err("there are no #L lines, and so no pattern data".into());
+        }
+        if self.runs.stops_inside_row() {
+            return Err("the cell data looks cut off: it stops in the middle of a row".into());
         }
         if let Some(size) = self.board {
             let edges = if self.wraps { Edges::Wrap } else { Edges::Dead };

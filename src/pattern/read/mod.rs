@@ -7,6 +7,7 @@ mod dblife;
 mod detect;
 mod draft;
 mod format;
+mod likeness;
 mod lines;
 mod macrocell;
 mod mcell;
@@ -14,6 +15,8 @@ mod picture;
 mod rle;
 mod rle3;
 mod runs;
+#[cfg(test)]
+mod tests;
 
 use std::io::Read;
 use std::path::Path;
@@ -96,7 +99,9 @@ fn read_text(source_name: &str, input: impl Read, options: &ReadOptions) -> Resu
         if line.is_rule {
             draft.add_rule_line(&line.text, source_name);
         } else {
-            reader.line(&line, &mut draft).map_err(|cause| fail(Some(line.number), cause))?;
+            let at_line = |cause| fail(Some(line.number), cause);
+            line.outside.split(['[', ']', '<', '>', '`']).try_for_each(likeness::check_is_prose).map_err(at_line)?;
+            reader.line(&line, &mut draft).map_err(at_line)?;
         }
         if options.progress.is_cancelled() {
             return Err(fail(None, "loading was cancelled".into()));

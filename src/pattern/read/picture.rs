@@ -2,21 +2,17 @@
 
 use super::draft::{Draft, excerpt, parse_point};
 use super::format::{Reader, block_place, tagged};
+use super::likeness::{ALIVE, check_is_prose, is_cell, is_headerless_data, is_row, is_unmistakable_row};
 use super::lines::Line;
 use crate::life::Point;
 
-const ALIVE: [char; 4] = ['O', 'o', '*', 'X'];
-
-/// What people type in place of those, and of '.'.
+/// What people type in place of the usual symbols.
 const OTHER_ALIVE: [char; 5] = ['x', '@', '■', '█', '#'];
 const OTHER_DEAD: [char; 4] = ['-', '_', '·', '□'];
 
-fn is_cell(symbol: char) -> bool {
-    symbol == '.' || ALIVE.contains(&symbol)
-}
-
-pub fn is_row(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(is_cell)
+/// A row of live cells with spaces between them, as in `**   *`.
+pub fn is_spaced_row(text: &str) -> bool {
+    text.contains(' ') && text.chars().all(|symbol| symbol == ' ' || ALIVE.contains(&symbol))
 }
 
 fn is_alive(symbol: char) -> bool {
@@ -47,9 +43,25 @@ fn looks_drawn(text: &str) -> bool {
     symbols.sort_unstable();
     symbols.dedup();
     symbols.len() <= 3
-        && text.len() > 1
         && symbols.iter().any(|symbol| is_alive(*symbol) && *symbol != '#' || "01+".contains(*symbol))
         && !symbols.iter().any(|symbol| symbol.is_alphabetic() && !is_alive(*symbol))
+}
+
+/// If the picture has spaces for its dead cells: the indent of its leftmost column.
+fn margin_of_spaced_picture(lines: &[Line], others: &[char]) -> Option<usize> {
+    let rows = || lines.iter().filter(|line| !line.is_rule && (is_row(&line.text) || is_spaced_row(&line.text)));
+    let has_dead_symbol = !others.is_empty() || rows().any(|row| row.text.contains('.'));
+    if has_dead_symbol || !rows().any(|row| is_spaced_row(&row.text)) {
+        return None;
+    }
+    rows().map(|row| row.indent).min()
+}
+
+fn not_a_row(text: &str) -> String {
+    format!(
+        "\"{}\" looks like cells, but is not a row of this picture; cells are '.' and 'O' or '*', and comments start with '!'",
+        excerpt(text)
+    )
 }
 
 /// The tags that Life 1.05 and 1.06 share.
@@ -81,20 +93,55 @@ pub struct Picture {
     next_row: Point,
     has_rows: bool,
     has_dots: bool,
-    /// The least and the most that a row is indented.
-    indents: Option<[usize; 2]>,
+    /// Set if spaces are dead cells: the indent of the leftmost column.
+    margin: Option<usize>,
+    /// Whether any row has two live cells, or two spaces, side by side.
+    has_pairs: bool,
+    first_indent: Option<usize>,
+    /// The least and the most that a later row is indented.
+    later_indents: Option<[usize; 2]>,
     /// The line of a sentence or a closing tag after the rows, beyond which there may be no more.
     ended_at: Option<u64>,
 }
 
 impl Picture {
-    /// `others` are from [`other_symbols`].
-    pub fn new(has_blocks: bool, others: Vec<char>) -> Self {
-        Self { has_blocks, others, ..Self::default() }
+    /// `others` are from [`other_symbols`], and `lines` are the first of the file.
+    pub fn new(has_blocks: bool, others: Vec<char>, lines: &[Line]) -> Self {
+        Self { has_blocks, margin: margin_of_spaced_picture(lines, &others), others, ..Self::default() }
     }
 
     fn is_row(&self, text: &str) -> bool {
-        !text.is_empty() && text.chars().all(|symbol| is_cell(symbol) || self.others.contains(&symbol))
+        let has_own_symbols = text.chars().all(|symbol| is_cell(symbol) || self.others.contains(&symbol));
+        !text.is_empty() && has_own_symbols || self.margin.is_some() && is_spaced_row(text)
+    }
+
+    /// Whether a line that starts with '#' would be a row, if that were a live cell.
+    fn may_be_row(&self, text: &str) -> bool {
+        let is_empty_author = self.has_blocks && text == "#O";
+        !is_empty_author && self.is_row(text.replace('#', "").trim())
+    }
+
+    fn read_row(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+        if let Some(end) = self.ended_at {
+            return Err(format!(
+                "more cells follow the text on line {end}; keep one picture, and start comments with '!'"
+            ));
+        }
+        let left = self.margin.map_or(0, |margin| line.indent as i64 - margin as i64);
+        for (x, _) in line.text.chars().enumerate().filter(|(_, symbol)| is_alive(*symbol)) {
+            draft.add_cell(self.next_row + Point::new(left + x as i64, 0))?;
+        }
+        self.has_rows = true;
+        self.has_dots |= line.text.contains(is_dead);
+        self.has_pairs |= line.text.split(' ').any(|word| word.len() != 1);
+        if self.first_indent.is_none() {
+            self.first_indent = Some(line.indent);
+        } else {
+            let [least, most] = self.later_indents.unwrap_or([line.indent; 2]);
+            self.later_indents = Some([least.min(line.indent), most.max(line.indent)]);
+        }
+        self.next_row.y += 1;
+        Ok(())
     }
 
     fn read_comment(text: &str, draft: &mut Draft) -> Result<(), String> {
@@ -132,25 +179,9 @@ impl Reader for Picture {
                 self.next_row = corner;
                 self.has_blocks = true;
             }
-            Some(_) if self.is_row(&text.replace('#', "")) => draft.warn_of_unused(text),
+            Some(_) if self.may_be_row(text) => return Err(not_a_row(text)),
             Some((tag, rest)) => read_life_tag(tag, rest, draft)?,
-            None if self.is_row(text) => {
-                if let Some(end) = self.ended_at {
-                    return Err(format!(
-                        "more cells follow the text on line {end}; keep one picture, and start comments with '!'"
-                    ));
-                }
-                for (x, _) in text.chars().enumerate().filter(|(_, symbol)| is_alive(*symbol)) {
-                    draft.add_cell(self.next_row + Point::new(x as i64, 0))?;
-                }
-                self.has_rows = true;
-                self.has_dots |= text.contains(is_dead);
-                self.indents = Some(
-                    self.indents
-                        .map_or([line.indent; 2], |[least, most]| [least.min(line.indent), most.max(line.indent)]),
-                );
-                self.next_row.y += 1;
-            }
+            None if self.is_row(text) => self.read_row(line, draft)?,
             None if text.is_empty() => self.next_row.y += i64::from(self.has_rows),
             None if text.chars().filter(|symbol| is_cell(*symbol)).count() * 2 >= text.chars().count() => {
                 let stray = text.chars().find(|symbol| !is_cell(*symbol)).unwrap_or_default();
@@ -159,12 +190,17 @@ impl Reader for Picture {
                     excerpt(text)
                 ));
             }
-            None if looks_drawn(text) || parse_point(text).is_ok() || super::rle::is_headerless_data(text) => {
-                draft.warn_of_unused(text);
+            None if looks_drawn(text)
+                || parse_point(text).is_ok()
+                || is_headerless_data(text)
+                || text.split_whitespace().any(is_unmistakable_row) =>
+            {
+                return Err(not_a_row(text));
+            }
+            None => {
+                check_is_prose(text)?;
                 self.ended_at = self.ended_at.or(self.has_rows.then_some(line.number));
             }
-            None if self.has_rows => self.ended_at = self.ended_at.or(Some(line.number)),
-            None => {}
         }
         if line.closes_block && self.has_rows {
             self.ended_at = self.ended_at.or(Some(line.number));
@@ -173,7 +209,19 @@ impl Reader for Picture {
     }
 
     fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
-        if !self.has_dots && self.indents.is_some_and(|[least, most]| least != most) {
+        if self.has_dots {
+            return Ok(());
+        }
+        if self.margin.is_some() && !self.has_pairs {
+            return Err("the spaces may be dead cells, or only part the live ones; write dead cells as '.'".into());
+        }
+        let Some((first, [least, most])) = self.first_indent.zip(self.later_indents) else { return Ok(()) };
+        let is_in_doubt = match self.margin {
+            // A paste often loses the indent of its first line.
+            Some(_) => first == 0 && least > 0,
+            None => first != least || first != most,
+        };
+        if is_in_doubt {
             return Err("the rows are unevenly indented; if the spaces are dead cells, write them as '.'".into());
         }
         Ok(())

@@ -6,41 +6,22 @@ use regex_lite::Regex;
 
 use super::draft::{Draft, excerpt, parse_coordinate, parse_point};
 use super::format::{Reader, tagged};
+use super::likeness::{HEADER, check_is_prose, is_headerless_data};
 use super::lines::Line;
 use super::runs::Runs;
 use crate::life::{LAST_GENERATION, LONGEST_SIDE, Rect};
-
-static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(?:^|[\s:`])x\s*=\s*(-?\d+)\s*[,;]?\s*y\s*=\s*(-?\d+)\s*[,;]?\s*(rule\s*[=:])?")
-        .expect("it is valid")
-});
 
 /// Some programs add a position and the like to the header.
 static OTHER_FIELD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i),\s*([a-wz]|gen|fps|skip)\s*=\s*-?\d+").expect("it is valid"));
 
-pub fn has_header(text: &str) -> bool {
-    text.contains('=') && HEADER.is_match(text)
-}
-
-/// Strict enough that no sentence passes, and loose enough that damaged data does, to be refused in its place.
-pub fn is_headerless_data(text: &str) -> bool {
-    let data = text.split('!').next().unwrap_or(text);
-    let is_plain =
-        data.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' ') || c == '/' && text.ends_with('!'));
-    let has_cells = data.contains(['b', 'o', 'O', 'A']);
-    let is_lettered = text.ends_with('!')
-        && data.contains(|c: char| c.is_ascii_digit())
-        && data.chars().all(|c| matches!(c, '0'..='9' | 'A'..='X'));
-    has_cells
-        && (is_lettered
-            || is_plain && text.contains(|c| !matches!(c, 'b' | 'o' | ' '))
-            || data.contains('$') && !data.contains(' '))
-}
-
 pub struct Rle {
     expects_header: bool,
     in_data: bool,
+    /// Whether the code block that held the data has closed.
+    is_closed: bool,
+    /// Whether the first line of text after the data is a `#C` comment, which begins notes on the pattern.
+    has_notes: Option<bool>,
     /// A `#r` line, which counts only if the header has no rule.
     fallback_rule: Option<String>,
     runs: Runs,
@@ -48,7 +29,14 @@ pub struct Rle {
 
 impl Rle {
     pub fn new(expects_header: bool) -> Self {
-        Self { expects_header, in_data: false, fallback_rule: None, runs: Runs::default() }
+        Self {
+            expects_header,
+            in_data: false,
+            is_closed: false,
+            has_notes: None,
+            fallback_rule: None,
+            runs: Runs::default(),
+        }
     }
 
     fn read_tag(&mut self, tag: &str, rest: &str, draft: &mut Draft) -> Result<(), String> {
@@ -70,12 +58,24 @@ impl Rle {
         Ok(())
     }
 
+    /// Notes may show other patterns, as those in Golly's collection do. Elsewhere, a second pattern is refused.
+    fn read_after_data(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        if !*self.has_notes.get_or_insert(matches!(tagged(text), Some(("C" | "c", _)))) {
+            return check_is_prose(text);
+        }
+        if check_is_prose(text).is_err() {
+            draft.warn("the notes after the pattern's '!' show another pattern, which was not opened");
+        }
+        Ok(())
+    }
+
     /// Returns any cell data that follows on the same line.
     fn read_header<'a>(&mut self, text: &'a str, draft: &mut Draft) -> Result<Option<&'a str>, String> {
         let Some(header) = text.contains('=').then(|| HEADER.captures(text)).flatten() else {
-            if is_headerless_data(text) && text.contains(['$', '!']) {
-                draft.warn_of_unused(text);
-            }
+            check_is_prose(text)?;
             return Ok(None);
         };
         let side = |index: usize| match header[index].parse::<i64>() {
@@ -83,6 +83,7 @@ impl Rle {
             _ if header[index].starts_with('-') => Err("the header's width or height is negative"),
             _ => Err("the header's width or height is too large"),
         };
+        check_is_prose(&text[..header.get(0).map_or(0, |whole| whole.start())])?;
         draft.declared = Some(Rect::new(0, 0, side(1)?, side(2)?));
         let rest = text[header.get(0).map_or(0, |whole| whole.end())..].trim();
         if header.get(3).is_none() || rest.is_empty() {
@@ -121,12 +122,8 @@ pub fn parse_generation(text: &str) -> Result<u64, String> {
 
 impl Reader for Rle {
     fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
-        if self.runs.has_ended {
-            let text = line.text.as_str();
-            if !text.starts_with('#') && (has_header(text) || text.contains(['$', '!']) && is_headerless_data(text)) {
-                draft.warn_of_unused(text);
-            }
-            return Ok(());
+        if self.runs.has_ended || self.is_closed {
+            return self.read_after_data(&line.text, draft);
         }
         if let Some((tag, rest)) = tagged(&line.text) {
             return self.read_tag(tag, rest, draft);
@@ -144,13 +141,13 @@ impl Reader for Rle {
                 false if data.contains('=') => {
                     return Err("this is not a recognised header, such as \"x = 3, y = 3, rule = B3/S23\"".into());
                 }
-                _ => return Ok(()),
+                _ => return check_is_prose(data),
             };
             self.in_data = true;
             self.fallback_rule.take().map_or(Ok(()), |rule| draft.set_rule(&rule))?;
         }
         self.runs.feed(data, draft)?;
-        self.runs.has_ended |= line.closes_block && draft.highest.0 > 0;
+        self.is_closed = line.closes_block && draft.highest.0 > 0;
         Ok(())
     }
 
@@ -158,11 +155,9 @@ impl Reader for Rle {
         if !self.runs.has_ended && draft.highest.0 == 0 && draft.declared.is_some_and(|size| size.area() > 0) {
             return Err("the header is followed by no cell data".into());
         }
-        if !self.runs.has_ended && draft.declared.is_some_and(|size| self.runs.rows() < size.height) {
-            draft
-                .warnings
-                .push("the data has no '!' and fewer rows than its header says, so it may have been cut off".into());
-        }
-        self.runs.finish()
+        self.runs.finish()?;
+        // The header gives no depth, so it cannot vouch for data with several layers.
+        let depth = |size: Rect| i64::from(size.area() > 0);
+        self.runs.check_is_whole(draft.declared.map(|size| [size.width, size.height, depth(size)]))
     }
 }

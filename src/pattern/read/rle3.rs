@@ -6,6 +6,7 @@ use regex_lite::Regex;
 
 use super::draft::{Draft, excerpt};
 use super::format::{Reader, tagged};
+use super::likeness::{check_is_prose, left_out};
 use super::lines::Line;
 use super::rle::parse_generation;
 use super::runs::Runs;
@@ -15,7 +16,8 @@ const DEFAULT_RULE: &str = "3D5..7/6";
 
 static FIRST_LINE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)^3D\s+\w+\s*=").expect("it is valid"));
 static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)^x\s*=\s*\d+[\s,]*y\s*=\s*\d+[\s,]*z\s*=\s*(\d+)[\s,]*(?:rule\s*=(.*))?$").expect("it is valid")
+    Regex::new(r"(?i)^x\s*=\s*(\d+)[\s,]*y\s*=\s*(\d+)[\s,]*z\s*=\s*(\d+)[\s,]*(?:rule\s*=(.*))?$")
+        .expect("it is valid")
 });
 static FIELD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\w+)\s*=\s*([^\s,]*(\s*,\s*-?\d+)*)").expect("it is valid"));
@@ -26,8 +28,8 @@ pub fn is_rle3(text: &str) -> bool {
 
 #[derive(Default)]
 pub struct Rle3 {
-    /// As the header gives them.
-    layers: Option<i64>,
+    /// The width, height and depth in the header.
+    size: Option<[i64; 3]>,
     runs: Runs,
 }
 
@@ -73,34 +75,32 @@ impl Reader for Rle3 {
             Some(("O", author)) => draft.about.author = Some(author.into()),
             Some(("C" | "", comment)) => draft.comment(comment),
             Some(_) => draft.comment(&text[1..]),
-            None if self.runs.has_ended && (is_data || is_rle3(text)) => draft.warn_of_unused(text),
-            None if self.runs.has_ended => {}
-            None if self.layers.is_some() => self.runs.feed(text, draft)?,
+            None if self.runs.has_ended && (is_data || is_rle3(text)) => return Err(left_out(text)),
+            None if self.runs.has_ended => check_is_prose(text)?,
+            None if self.size.is_some() => self.runs.feed(text, draft)?,
             None if FIRST_LINE.is_match(text) => read_first_line(text, draft)?,
             None if let Some(header) = HEADER.captures(text) => {
-                self.layers = Some(header[1].parse().unwrap_or(i64::MAX));
-                draft.set_rule(header.get(2).map_or(DEFAULT_RULE, |rule| rule.as_str()))?;
+                self.size = Some([1, 2, 3].map(|index| header[index].parse().unwrap_or(i64::MAX)));
+                draft.has_layers = true;
+                draft.set_rule(header.get(4).map_or(DEFAULT_RULE, |rule| rule.as_str()))?;
                 if let Some(spec) = draft.rule.filter(|spec| !spec.rule.is_cubic()) {
                     return Err(format!("the pattern has three dimensions, and {} is not a rule for those", spec.rule));
                 }
-                draft.has_layers = true;
             }
             None if is_data || text.contains('=') => {
                 return Err("expected a header such as \"x=3 y=3 z=2 rule=3D5..7/6\"".into());
             }
-            None => {}
+            None => check_is_prose(text)?,
         }
         Ok(())
     }
 
     fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
-        let layers = self.layers.ok_or("there is no header, and no cell data")?;
-        if !self.runs.has_ended && layers > 0 {
-            if draft.highest.0 == 0 {
-                return Err("the header is followed by no cell data".into());
-            }
-            draft.warn("the data has no '!', so it may have been cut off".into());
+        let size = self.size.ok_or("there is no header, and no cell data")?;
+        if !self.runs.has_ended && size[2] > 0 && draft.highest.0 == 0 {
+            return Err("the header is followed by no cell data".into());
         }
-        self.runs.finish()
+        self.runs.finish()?;
+        self.runs.check_is_whole(Some(size))
     }
 }

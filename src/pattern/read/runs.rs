@@ -1,7 +1,11 @@
 //! The run-length code that RLE and MCell files share. A line may end anywhere in it.
 
 use super::draft::Draft;
+use super::likeness::check_is_prose;
 use crate::life::{LONGEST_SIDE, Point, Run};
+
+/// With no size to check against, data needs no `!` if it is one line of this many characters at most.
+const LONGEST_PASTE: usize = 200;
 
 #[derive(Default)]
 pub struct Runs {
@@ -16,7 +20,14 @@ pub struct Runs {
     uses_state_letters: bool,
     /// Whether a capital `B` was taken for `b`, and whether an `O` has borne that out.
     capitals: (bool, bool),
+    /// Set by the `!` that ends the data.
     pub has_ended: bool,
+    /// The width, height and depth that the runs have covered, dead ones included.
+    covered: [i64; 3],
+    ends_in_dead_run: bool,
+    /// The lines and characters of data so far.
+    lines: usize,
+    characters: usize,
 }
 
 fn advanced(position: i64, count: i64) -> Result<i64, &'static str> {
@@ -29,6 +40,8 @@ impl Runs {
     pub fn feed(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
         let has_two_states = draft.states() == 2 && !draft.flattens && !self.is_mcell;
         draft.has_layers |= draft.known_rule().is_some_and(|rule| rule.is_cubic());
+        self.lines += usize::from(!text.is_empty());
+        self.characters += text.len();
         let mut symbols = text.chars().peekable();
         while let Some(symbol) = symbols.next() {
             if self.prefix.is_some() && !matches!(symbol, 'A'..='X' | ' ' | '\t') {
@@ -49,23 +62,22 @@ impl Runs {
                 'o' => 1,
                 '$' => {
                     self.at = Point::new(0, advanced(self.at.y, self.count.take().unwrap_or(1))?);
+                    self.covered[1] = self.covered[1].max(self.at.y);
+                    self.ends_in_dead_run = false;
                     continue;
                 }
                 '/' if draft.has_layers => {
                     self.layer = advanced(self.layer, self.count.take().unwrap_or(1))?;
                     self.at = Point::default();
+                    self.covered[2] = self.layer;
+                    self.ends_in_dead_run = false;
                     continue;
                 }
                 '/' => return Err("'/' starts a new layer, which needs a three-dimensional rule".into()),
                 ' ' | '\t' => continue,
                 '!' => {
                     self.has_ended = true;
-                    let rest: String = symbols.collect();
-                    if rest.contains(['$', '!']) && super::rle::is_headerless_data(rest.trim())
-                        || super::rle::has_header(&rest)
-                    {
-                        draft.warn_of_unused(&rest);
-                    }
+                    check_is_prose(&symbols.collect::<String>())?;
                     return self.finish();
                 }
                 'B' | 'O' if has_two_states && !self.uses_state_letters && self.prefix.is_none() => {
@@ -91,17 +103,42 @@ impl Runs {
             let run = Run { start: self.at, length, state };
             if draft.has_layers { draft.add_in_layer(run, self.layer) } else { draft.add(run) }?;
             self.at.x = end;
+            self.covered = [self.covered[0].max(end), self.covered[1].max(self.at.y + 1), self.layer + 1];
+            self.ends_in_dead_run = state == 0;
         }
         Ok(())
     }
 
-    pub fn rows(&self) -> i64 {
-        self.at.y + 1
+    /// Whether the last row stops after dead cells. A writer leaves those out, or else fills the row with them.
+    pub fn stops_inside_row(&self) -> bool {
+        !self.has_ended && self.ends_in_dead_run && self.at.x < self.covered[0]
+    }
+
+    /// Refuses data that has no `!`, unless it fills the size in its header or is a short paste.
+    pub fn check_is_whole(&self, declared: Option<[i64; 3]>) -> Result<(), String> {
+        if self.has_ended {
+            return Ok(());
+        }
+        let size = declared.unwrap_or_default();
+        let awaits_row = self.at.x == 0 && (1..size[1]).contains(&self.at.y);
+        let is_short = awaits_row || (0..3).any(|axis| self.covered[axis] < size[axis]);
+        // Some headers say 0 by 0, or are wrong. Such a size proves nothing.
+        let is_measured = self.covered == size;
+        let sign = if is_short {
+            "stops short of the size in its header"
+        } else if self.stops_inside_row() {
+            "stops in the middle of a row"
+        } else if !is_measured && (self.lines > 1 || self.characters > LONGEST_PASTE) {
+            "no header gives its size"
+        } else {
+            return Ok(());
+        };
+        Err(format!("the cell data looks cut off: it has no '!', and {sign}; if it is whole, end it with '!'"))
     }
 
     pub fn finish(&self) -> Result<(), String> {
         if self.count.is_some() || self.prefix.is_some() {
-            Err("the cell data ends in the middle of a run".into())
+            Err("the cell data is cut off in the middle of a run".into())
         } else if self.capitals.0 && (self.uses_state_letters || !self.capitals.1) {
             Err("cell state 2 does not exist in a 2-state rule".into())
         } else if self.capitals.1 && self.uses_state_letters {

@@ -1,4 +1,4 @@
-//! Reads `@COLORS`, `@NAMES` and `@ICONS`. As in Golly, what makes no sense in the first two is passed over.
+//! Reads `@COLORS`, `@NAMES` and `@ICONS`. They only change how a rule looks, so a flaw in them never refuses it.
 
 use std::collections::HashMap;
 
@@ -63,37 +63,44 @@ fn read_block(strings: &[Numbered<'_>]) -> Result<Vec<Icon>, Flaw> {
     Ok(pixels.chunks_exact(side * side).map(|icon| Icon::Pixels { side, pixels: icon.into(), is_mask }).collect())
 }
 
-/// From state 1 on, in the finest size that there is.
-fn read_icons(section: &Section<'_>) -> Result<Vec<Icon>, Flaw> {
+/// From state 1 on, in the finest size that there is. A size with a flaw is left out.
+fn read_icons(file: &RuleFile, section: &Section<'_>) -> Vec<Icon> {
     let mut blocks: Vec<Vec<Numbered<'_>>> = Vec::new();
     for (number, line) in &section.lines {
         match (*line, blocks.last_mut()) {
-            ("circles", _) => return Ok(vec![Icon::Circle]),
-            ("diamonds", _) => return Ok(vec![Icon::Diamond]),
-            ("hexagons", _) => return Ok(vec![Icon::Hexagon]),
-            ("triangles", _) => return Ok(vec![Icon::Triangle]),
+            ("circles", _) => return vec![Icon::Circle],
+            ("diamonds", _) => return vec![Icon::Diamond],
+            ("hexagons", _) => return vec![Icon::Hexagon],
+            ("triangles", _) => return vec![Icon::Triangle],
             ("XPM", _) => blocks.push(Vec::new()),
             (quoted, Some(block)) if quoted.starts_with('"') => {
-                block.extend(quoted.split('"').nth(1).map(|it| (*number, it)))
+                // A quote may be one of the characters that stand for a colour.
+                let string = quoted[1..].rsplit_once('"').map_or(&quoted[1..], |(string, _)| string);
+                block.push((*number, string));
             }
             _ => {}
         }
     }
-    let sets: Vec<Vec<Icon>> = blocks.iter().map(|block| read_block(block)).collect::<Result<_, _>>()?;
+    let mut sets = Vec::new();
+    for block in &blocks {
+        match read_block(block) {
+            Ok(set) => sets.push(set),
+            Err(flaw) => log::warn!("{}; these icons are not shown", file.describe(flaw)),
+        }
+    }
     let side = |set: &Vec<Icon>| if let Some(Icon::Pixels { side, .. }) = set.first() { *side } else { 0 };
-    Ok(sets.into_iter().max_by_key(side).unwrap_or_default())
+    sets.into_iter().max_by_key(side).unwrap_or_default()
 }
 
 /// Takes each section from the first of `files` that has it.
-pub fn dress(looks: &mut Looks, files: &[RuleFile]) -> Result<(), String> {
+pub fn dress(looks: &mut Looks, files: &[RuleFile]) {
     let first = |heading: &str| files.iter().find_map(|file| Some((file, file.section(&[heading])?)));
     first("@COLORS").iter().for_each(|(_, section)| read_colours(section, looks));
     first("@NAMES").iter().for_each(|(_, section)| read_names(section, looks));
-    let Some((file, section)) = first("@ICONS") else { return Ok(()) };
-    let icons = read_icons(&section).map_err(|flaw| file.describe(flaw))?;
+    let Some((file, section)) = first("@ICONS") else { return };
+    let icons = read_icons(file, &section);
     if let Some(last) = icons.last().cloned() {
         looks.icons = [Icon::Square].into_iter().chain(icons).collect();
         looks.icons.resize(looks.colours.len(), last);
     }
-    Ok(())
 }

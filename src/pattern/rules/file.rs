@@ -1,7 +1,10 @@
 //! Cuts a rule file into its sections.
 
+use std::path::Path;
+
 use super::{table, tree};
 use crate::life::automaton::Diagram;
+use crate::storage;
 
 /// A line's number, and its text without the space around it.
 pub type Numbered<'a> = (usize, &'a str);
@@ -32,6 +35,26 @@ impl Section<'_> {
 }
 
 impl RuleFile {
+    /// The endings of rule files, in the order in which Golly tries them.
+    pub const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
+    /// An older `.table` or `.tree` file is a single section, with no heading and no name in it.
+    pub fn at(path: &Path, text: String) -> Self {
+        let place = path.display().to_string();
+        let heading = match storage::extension(path).as_str() {
+            "table" => "@TABLE",
+            "tree" => "@TREE",
+            _ => return Self { place, first_line: 1, text },
+        };
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        // The heading is line 0 and the name comes last, so that the file's own lines keep their numbers.
+        Self { place, first_line: 0, text: format!("{heading}\n{text}\n@RULE {name}") }
+    }
+
+    pub fn has_extension(path: &Path) -> bool {
+        Self::EXTENSIONS.contains(&storage::extension(path).as_str())
+    }
+
     fn lines(&self) -> impl Iterator<Item = Numbered<'_>> {
         (self.first_line..).zip(self.text.lines().map(str::trim))
     }

@@ -1,4 +1,4 @@
-//! Golly's `.rule` files: reading them, and finding the one that a name stands for.
+//! Golly's `.rule`, `.table` and `.tree` files: reading them, and finding the one that a name stands for.
 
 mod appearance;
 mod file;

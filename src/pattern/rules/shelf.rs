@@ -34,11 +34,11 @@ pub struct Shelf {
 
 fn open(path: &Path) -> Result<RuleFile, String> {
     let text = storage::read_text(path).map_err(|error| format!("{error:#}"))?;
-    Ok(RuleFile { place: path.display().to_string(), first_line: 1, text })
+    Ok(RuleFile::at(path, text))
 }
 
 fn is_path(text: &str) -> bool {
-    storage::extension(Path::new(text)) == "rule"
+    RuleFile::has_extension(Path::new(text))
 }
 
 fn invalid(rule: &str, cause: String) -> RuleError {
@@ -46,7 +46,8 @@ fn invalid(rule: &str, cause: String) -> RuleError {
 }
 
 fn files_in(folders: &[PathBuf], name: &str) -> Result<Vec<RuleFile>, String> {
-    let paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
+    let names = RuleFile::EXTENSIONS.map(|extension| format!("{name}.{extension}"));
+    let paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
     paths.filter(|path| path.is_file()).map(|path| open(&path)).collect()
 }
 
@@ -105,7 +106,7 @@ impl Shelf {
         }
         let diagram = diagram?;
         let mut looks = Looks::plain(diagram.states);
-        dress(&mut looks, &files)?;
+        dress(&mut looks, &files);
         // Under the name by which it was found, so that a saved pattern finds it again.
         let body = text.lines().filter(|line| !line.trim_start().starts_with("@RULE")).collect::<Vec<_>>().join("\n");
         let name = &storable(name);
@@ -120,7 +121,7 @@ impl Shelf {
             (Some(rule), _) => Ok(rule),
             (_, Some(Rule::Automaton(automaton))) if !files.is_empty() => {
                 let mut definition = (*automaton).clone();
-                dress(&mut definition.looks, &files)?;
+                dress(&mut definition.looks, &files);
                 Ok(Rule::Automaton(Automaton::new(definition)))
             }
             (_, Some(rule)) => Ok(rule),
@@ -149,7 +150,17 @@ impl Shelf {
 
     /// Reads a rule that is spelt out, built in, or named after a file.
     pub fn named(&self, text: &str) -> Result<Rule, RuleError> {
-        let (text, parsed) = (text.trim(), text.parse::<Rule>());
+        self.file_or(text, text.parse())
+    }
+
+    /// The same for the rule in a pattern file, where a name means what other programs mean by it.
+    pub fn named_in_pattern(&self, text: &str) -> Result<Rule, RuleError> {
+        self.file_or(text, Rule::parse_in_pattern(text))
+    }
+
+    /// The rule in the file that `text` names. If there is none, the result is `parsed`.
+    fn file_or(&self, text: &str, parsed: Result<Rule, RuleError>) -> Result<Rule, RuleError> {
+        let text = text.trim();
         if Rule::is_spelt_out(text) || text.is_empty() || text.len() > 200 {
             return parsed;
         }

@@ -26,7 +26,6 @@ fn a_bad_rule_is_refused_with_its_line_and_cause() {
         (format!("{HEAD}var a={{1,2}}\n0,1,0,0,0,a"), "line 7: the result must be"),
         (HEAD.replace("rotate4", "rotate8"), "line 5: the symmetries of vonNeumann are"),
         (HEAD.replace(":3", ":300"), "line 3: n_states must be"),
-        (format!("{HEAD}@ICONS\nXPM\n\"7 7 1 1\"\n\"A c red\""), "line 9: a colour is"),
         ("@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\n1 0 1\n2 0 1".into(), "line 6: 1 is not an earlier node"),
         ("@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\n1 0 1".into(), "line 5: the last node must be of level 5"),
         ("@RULE Mine\n@COLORS\n1 2 3 4".into(), "has no @TABLE or @TREE"),
@@ -54,6 +53,40 @@ fn names_colours_and_icons_are_read() {
 }
 
 #[test]
+fn a_bad_icon_is_left_out_and_the_other_sizes_are_kept() {
+    let good = format!("XPM\n\"7 7 1 1\"\n\"\" c #FF0000\"\n{}", format!("{}\n", "\"".repeat(9)).repeat(7));
+    for bad in ["\"15 15 1 1\"\n\"A c red\"", "\"15\"", "\"15 15 1 1\"\n\"A c #FF0000\"\n\"AB\"", "\""] {
+        assert_eq!(load(&format!("{HEAD}@ICONS\nXPM\n{bad}")).unwrap().diagram.states, 3);
+        let rule = load(&format!("{HEAD}@ICONS\nXPM\n{bad}\n{good}")).unwrap();
+        assert!(matches!(rule.looks.icons[1], Icon::Pixels { side: 7, .. }), "{bad}");
+    }
+}
+
+#[test]
+fn a_table_or_tree_file_is_found_beside_a_pattern_and_is_saved_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("it.rle");
+    std::fs::write(&path, "x = 1, y = 1, rule = Mine\nA!").unwrap();
+    let tree = "num_states=2\nnum_neighbors=4\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3";
+    // Each file takes precedence over those before it.
+    for (name, text, states) in [
+        ("Mine.tree", tree.to_owned(), 2),
+        ("Mine.table", HEAD.replace("@RULE Mine\n@TABLE\n", ""), 3),
+        ("Mine.rule", HEAD.replace(":3", ":4"), 4),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        let pattern = read_file(&path, &ReadOptions::default()).unwrap();
+        let rule = pattern.rule_or_life();
+        assert_eq!(rule.states(), states);
+        assert_eq!(Shelf::in_folder(folder.path()).rule(name), Ok(rule));
+        let saved = read("saved", to_rle(&pattern.cells, rule).as_bytes(), &ReadOptions::default()).unwrap();
+        assert_eq!(saved.rule_or_life(), rule);
+    }
+    std::fs::write(folder.path().join("Bad.table"), "n_states:3\nn_states:1").unwrap();
+    assert!(Shelf::in_folder(folder.path()).rule("Bad").unwrap_err().to_string().contains("Bad.table, line 2"));
+}
+
+#[test]
 fn a_rule_is_found_after_its_pattern_or_beside_it_and_is_saved_with_it() {
     let folder = tempfile::tempdir().unwrap();
     let (path, pattern) = (folder.path().join("it.rle"), "x = 2, y = 1, rule = Mine:T9,9\nAB!\n");
@@ -65,7 +98,8 @@ fn a_rule_is_found_after_its_pattern_or_beside_it_and_is_saved_with_it() {
     };
     let missing = result_of(pattern).unwrap_err();
     assert!(
-        missing.contains("line 1") && missing.contains(&format!("no Mine.rule in {}", folder.path().display())),
+        missing.contains("line 1")
+            && missing.contains(&format!("no Mine.rule, .table or .tree in {}", folder.path().display())),
         "{missing}"
     );
     assert!(result_of(&format!("{pattern}{HEAD}01000")).unwrap_err().contains("line 8: the transition has 5"));
