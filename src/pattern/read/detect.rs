@@ -67,12 +67,10 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
             return Ok(Box::<Apgcode>::default());
         }
     }
-    if data.iter().any(|text| picture::is_spaced_row(text)) {
-        Ok(Box::new(Picture::new(has_blocks, others, lines)))
-    } else if !others.is_empty()
-        && !has_coordinates
-        && (!data.is_empty() || texts.clone().all(|text| !text.contains(char::is_alphabetic)))
-    {
+    let has_spaced_rows = data.iter().any(|text| picture::is_spaced_row(text));
+    let is_not_prose = !data.is_empty() || texts.clone().all(|text| !text.contains(char::is_alphabetic));
+    let is_drawn_in_other_signs = !others.is_empty() && !has_coordinates && is_not_prose;
+    if has_spaced_rows || is_drawn_in_other_signs {
         Ok(Box::new(Picture::new(has_blocks, others, lines)))
     } else if data.is_empty() {
         Err("there are only comments, and no pattern data")
