@@ -55,7 +55,8 @@ fn add_companions(recipe: &mut Recipe, scene: &Scene) -> anyhow::Result<()> {
             ensure!(grid.contains(cell), "the cell to flip is outside the {} grid", grid.size());
             ensure!(grid.area() <= MOST_COMPARED, "a flipped cell needs a grid of 2048x2048 cells at most");
         }
-        recipe.companions.push((rule, variant.flip.map(|cell| Flip { cell, generation })));
+        let shares_rule = variant.rule.is_none();
+        recipe.companions.push((rule, variant.flip.map(|cell| Flip { cell, generation, shares_rule })));
     }
     Ok(())
 }

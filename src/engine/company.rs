@@ -20,6 +20,8 @@ const LONGEST_SLICE: u64 = 128;
 pub struct Flip {
     pub cell: Point,
     pub generation: u64,
+    /// Whether this world has no rule of its own, and so takes each new rule that the first world is given.
+    pub shares_rule: bool,
 }
 
 pub struct Company {
@@ -95,11 +97,12 @@ impl Engine for Company {
         self.worlds.iter_mut().try_for_each(|world| world.finish())
     }
 
-    /// A new rule is for the first world alone.
+    /// A new rule goes to the first world, and to the flipped worlds that share its rule.
     fn edit(&mut self, edit: &Edit) -> Result<(), GpuError> {
         self.worlds[0].edit(edit)?;
-        for world in &mut self.worlds[1..] {
+        for (world, flip) in self.worlds.iter_mut().zip(&self.flips).skip(1) {
             match edit {
+                Edit::Rule(_) if flip.is_some_and(|flip| flip.shares_rule) => world.edit(edit)?,
                 Edit::Rule(_) | Edit::Engine(_) => {}
                 Edit::Paint { cells, mask } if u16::from(cells.highest_state()) >= world.setup().rule.states() => {
                     world.edit(&Edit::Paint { cells: Arc::new(cells.flattened()), mask: mask.clone() })?;
