@@ -6,7 +6,6 @@
 mod analysis;
 mod app;
 mod cli;
-mod deck;
 mod document;
 mod engine;
 mod export;
@@ -22,8 +21,8 @@ mod settings;
 mod shader_tests;
 mod signals;
 mod simulation;
-mod slide;
 mod storage;
+mod talk;
 mod trust;
 mod ui;
 mod view;

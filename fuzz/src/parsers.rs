@@ -5,7 +5,7 @@
 #![no_main]
 #![expect(dead_code, unused_imports, reason = "only the parsers of these modules are used")]
 
-#[path = "../../src/deck/mod.rs"]
+#[path = "../../src/talk/deck/mod.rs"]
 mod deck;
 #[path = "../../src/fonts.rs"]
 mod fonts;
@@ -21,6 +21,11 @@ mod phutball;
 mod storage;
 #[path = "../../src/view/mod.rs"]
 mod view;
+
+/// The path under which `deck` refers to itself.
+mod talk {
+    pub(crate) use crate::deck;
+}
 
 use life::RuleSpec;
 use pattern::ReadOptions;

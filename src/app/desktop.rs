@@ -7,12 +7,12 @@ use anyhow::Context;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowLevel};
 
+use super::app_window::AppWindow;
 use super::awake::keep_awake;
 use super::dialog::Dialog;
 use super::graphics::Graphics;
 use super::launch::Launch;
 use super::monitors::{Monitors, fitted};
-use super::pane::Pane;
 use super::platform;
 use super::speaker::Speaker;
 use crate::gpu::{Backends, Gpu};
@@ -25,9 +25,10 @@ const MOVING: Duration = Duration::from_millis(300);
 
 const SPEAKER_SIZE: [u32; 2] = [1180, 760];
 
+/// The program's windows and their device.
 pub struct Desktop {
     /// `None` only in the middle of a recovery.
-    pub main: Option<Pane>,
+    pub main: Option<AppWindow>,
     pub speaker: Option<Speaker>,
     pub gpu: Gpu,
     /// What was settled for when the device was opened, until the user has been told.
@@ -64,9 +65,9 @@ impl Desktop {
         super::hotplug::watch(&window);
 
         let graphics = Graphics::new(Backends::with_display(event_loop.owned_display_handle()), launch.adapter.clone());
-        let Opened { gpu, attached: pane, compromise } = graphics.connect(&window, settings)?;
+        let Opened { gpu, attached: app_window, compromise } = graphics.connect(&window, settings)?;
         Ok(Self {
-            main: Some(pane),
+            main: Some(app_window),
             speaker: None,
             gpu,
             compromise,
@@ -85,7 +86,7 @@ impl Desktop {
 
     /// The size that the window has or is about to have, in physical pixels.
     pub fn first_size(&self, is_fullscreen: bool) -> [f64; 2] {
-        let monitor = self.monitors.asked_for().or(self.window.current_monitor()).filter(|_| is_fullscreen);
+        let monitor = if is_fullscreen { self.monitors.asked_for().or(self.window.current_monitor()) } else { None };
         let size = monitor.map_or(self.window.inner_size(), |monitor| monitor.size());
         [size.width, size.height].map(|side| side.max(1).into())
     }
@@ -110,38 +111,39 @@ impl Desktop {
     }
 
     pub fn hide(&self) {
-        let speaker = self.speaker.iter().map(|speaker| &speaker.pane);
-        self.main.iter().chain(speaker).for_each(|pane| pane.window.set_visible(false));
+        let speaker = self.speaker.iter().map(|speaker| &speaker.app_window);
+        self.main.iter().chain(speaker).for_each(|app_window| app_window.window.set_visible(false));
     }
 
     fn speaker_in(&self, window: Arc<Window>) -> anyhow::Result<Speaker> {
-        Ok(Speaker::new(&self.gpu, Pane::new(&self.gpu, window)?))
+        Ok(Speaker::new(&self.gpu, AppWindow::new(&self.gpu, window)?))
     }
 
     /// A window can have only one surface, so the old ones go before any is made. Returns the speaker's window.
     fn drop_panes(&mut self) -> Option<Arc<Window>> {
         self.main = None;
-        self.speaker.take().map(|speaker| speaker.pane.window)
+        self.speaker.take().map(|speaker| speaker.app_window.window)
     }
 
     /// Starts the overlays afresh, on the same device.
-    pub fn renew_panes(&mut self) -> anyhow::Result<()> {
+    pub fn renew_windows(&mut self) -> anyhow::Result<()> {
         let speaker = self.drop_panes();
-        self.main = Some(Pane::new(&self.gpu, self.window.clone())?);
+        self.main = Some(AppWindow::new(&self.gpu, self.window.clone())?);
         self.speaker = speaker.and_then(|window| self.speaker_in(window).ok());
         Ok(())
     }
 
     /// Moves the windows to a new device.
     pub fn reconnect(&mut self, settings: &Settings) -> anyhow::Result<()> {
-        let memory = self.main.as_ref().map(|pane| pane.painter.context.memory(Clone::clone));
+        let memory = self.main.as_ref().map(|app_window| app_window.painter.context.memory(Clone::clone));
         let speaker = self.drop_panes();
-        let Opened { gpu, attached: pane, compromise } = self.graphics.reconnect(&self.window, settings, &self.gpu)?;
+        let Opened { gpu, attached: app_window, compromise } =
+            self.graphics.reconnect(&self.window, settings, &self.gpu)?;
         // The focus is in there, so typing can go on.
-        pane.painter.context.memory_mut(|fresh| *fresh = memory.unwrap_or_default());
+        app_window.painter.context.memory_mut(|fresh| *fresh = memory.unwrap_or_default());
         self.gpu = gpu;
         self.compromise = compromise;
-        self.main = Some(pane);
+        self.main = Some(app_window);
         self.speaker = speaker.and_then(|window| self.speaker_in(window).ok());
         Ok(())
     }
@@ -200,7 +202,7 @@ impl Desktop {
         let is_talk = viewer.stage.is_some();
         let is_arranging = self.arrange_at.is_some_and(|due| due <= Instant::now());
         // On Windows, winit panics over a monitor that has gone, so the list is always fresh when it is used.
-        let needs_monitors = is_arranging || !viewer.requests.is_empty() || is_talk && self.monitors.is_due();
+        let needs_monitors = is_arranging || !viewer.requests.is_empty() || (is_talk && self.monitors.is_due());
         if needs_monitors && self.monitors.look(event_loop) && self.is_staged {
             self.rearrange();
         }
@@ -212,7 +214,9 @@ impl Desktop {
                 Request::SetFullscreen(is_on) => self.set_fullscreen(event_loop, is_on, is_talk),
                 Request::Dialog(purpose) => _ = self.dialog.get_or_insert_with(|| Dialog::open(purpose)),
                 Request::Copy(text) => {
-                    self.main.iter_mut().for_each(|pane| pane.input.set_clipboard_text(text.clone()))
+                    if let Some(main) = &mut self.main {
+                        main.input.set_clipboard_text(text);
+                    }
                 }
                 Request::Screenshot => self.wants_screenshot = true,
                 Request::ToggleSpeakerWindow if self.speaker.take().is_some() => {
@@ -228,7 +232,7 @@ impl Desktop {
                 Request::SwapScreens => {}
                 Request::ShowNotesHere => {
                     if let Some(speaker) = &self.speaker {
-                        self.monitors.pick(&speaker.pane.window);
+                        self.monitors.pick(&speaker.app_window.window);
                     }
                 }
                 Request::Quit => self.close(viewer),

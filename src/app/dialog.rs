@@ -10,6 +10,7 @@ use crate::viewer::{FileAction, Panel, Purpose, Viewer};
 /// Nobody cancels this fast: the dialog never appeared.
 const TOO_QUICK: Duration = Duration::from_millis(400);
 
+/// A file dialog that is open. It is polled, so it never blocks the window.
 pub struct Dialog {
     purpose: Purpose,
     /// The path, and how long it took to choose.

@@ -29,8 +29,8 @@ mod drawn {
     use super::TITLE;
     use crate::app::event_loop::connect_to_display;
     use crate::app::platform;
-    use crate::deck::Design;
-    use crate::slide::{Setting, Span, Typesetter, rasterise};
+    use crate::talk::deck::Design;
+    use crate::talk::slide::{Span, TextStyle, Typesetter, rasterise};
 
     /// In logical pixels.
     const TEXT_WIDTH: f32 = 560.0;
@@ -51,7 +51,7 @@ mod drawn {
                 Span::new(self.message, Color32::from_rgb(228, 233, 242), 400),
                 Span::new("\n\nPress Enter to close this.", Color32::from_rgb(140, 150, 170), 400),
             ];
-            let setting = Setting { leading: 1.4, ..Setting::new(TEXT_SIZE * scale, TEXT_WIDTH * scale) };
+            let setting = TextStyle { leading: 1.4, ..TextStyle::new(TEXT_SIZE * scale, TEXT_WIDTH * scale) };
             rasterise(&Typesetter::new(&Design::default()).set(&spans, setting), usize::MAX)
         }
 

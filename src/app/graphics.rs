@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use winit::window::Window;
 
+use super::app_window::AppWindow;
 use super::monitors::refresh_period;
-use super::pane::Pane;
 use crate::gpu::{Backends, Fault, Gpu, GpuError};
 use crate::settings::Settings;
 use crate::trust::{self, Opened};
@@ -20,6 +20,7 @@ const TRIES_WITHOUT_ADAPTER: u32 = 20;
 /// While another adapter stands in, the window carries on.
 const TRIES_FOR_LOST_CARD: u32 = 240;
 
+/// The graphics device that the windows draw with.
 pub struct Graphics {
     backends: Backends,
     /// Any part of an adapter's name, from `--adapter`.
@@ -36,19 +37,24 @@ impl Graphics {
         wanted: Option<&str>,
         window: &Arc<Window>,
         settings: &Settings,
-    ) -> Result<Opened<Pane>, GpuError> {
+    ) -> Result<Opened<AppWindow>, GpuError> {
         trust::open(&self.backends.candidates(wanted)?, &settings.tuned, |gpu| {
             gpu.set_display(refresh_period(window));
-            Pane::new(gpu, window.clone())
+            AppWindow::new(gpu, window.clone())
         })
     }
 
-    pub fn connect(&self, window: &Arc<Window>, settings: &Settings) -> Result<Opened<Pane>, GpuError> {
+    pub fn connect(&self, window: &Arc<Window>, settings: &Settings) -> Result<Opened<AppWindow>, GpuError> {
         self.connect_to(self.wanted.as_deref(), window, settings)
     }
 
     /// Finds a device to follow `old`, which has failed. The window must have no surface.
-    pub fn reconnect(&self, window: &Arc<Window>, settings: &Settings, old: &Gpu) -> Result<Opened<Pane>, GpuError> {
+    pub fn reconnect(
+        &self,
+        window: &Arc<Window>,
+        settings: &Settings,
+        old: &Gpu,
+    ) -> Result<Opened<AppWindow>, GpuError> {
         let was_reset = matches!(old.check(), Err(Fault::Lost(_)));
         old.device.destroy();
         if !was_reset {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use winit::keyboard::{Key, PhysicalKey};
 
+/// The keys that are down, each with the meaning that it had when it was pressed.
 #[derive(Default)]
 pub struct HeldKeys(HashMap<PhysicalKey, Key>);
 

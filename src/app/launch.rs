@@ -5,6 +5,7 @@ use crate::viewer::Viewer;
 /// Puts the viewer into its first state. An error here ends the program.
 pub type Opening = Box<dyn FnOnce(&mut Viewer) -> anyhow::Result<()>>;
 
+/// What the command line asks of the window when it opens.
 pub struct Launch {
     pub adapter: Option<String>,
     pub is_fullscreen: bool,

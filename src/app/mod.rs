@@ -1,5 +1,6 @@
 //! The windows, and the loop that serves them.
 
+mod app_window;
 mod awake;
 mod desktop;
 mod dialog;
@@ -11,24 +12,23 @@ mod held_keys;
 mod hotplug;
 mod launch;
 mod monitors;
+mod offscreen;
 mod painter;
-mod pane;
 mod platform;
 mod preferences;
 mod previews;
-mod projector;
+mod report;
 mod screens;
 mod session;
 mod speaker;
-mod studio;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod tuner;
+mod world_renderer;
 
 pub use event_loop::run;
 pub use failure::show_failure;
 pub use launch::{Launch, Opening};
-pub use screens::{Wishes, choose_screens, is_mirrored};
-pub use studio::Studio;
-pub use survey::survey_desktop;
+pub use offscreen::OffscreenRenderer;
+pub use report::describe_desktop;
+pub use screens::{ScreenChoices, choose_screens, is_mirrored};

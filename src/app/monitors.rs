@@ -8,7 +8,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::Window;
 
 use super::platform;
-use super::screens::{Monitor, Screens, Wishes, choose_screens};
+use super::screens::{Monitor, ScreenChoices, Screens, choose_screens};
 use crate::settings::Settings;
 
 /// Logical pixels left for the window's frame and the desktop's panels, whose sizes winit cannot tell.
@@ -22,7 +22,7 @@ const POLLING: Duration = Duration::from_secs(1);
 
 /// The monitors that there are, and how the speaker wants them used.
 pub struct Monitors {
-    wishes: Wishes,
+    choices: ScreenChoices,
     handles: Vec<MonitorHandle>,
     layout: Vec<Monitor>,
     next_look: Instant,
@@ -30,8 +30,8 @@ pub struct Monitors {
 
 impl Monitors {
     pub fn new(event_loop: &ActiveEventLoop, asked: Option<usize>) -> Self {
-        let wishes = Wishes::for_stage(asked);
-        let mut monitors = Self { wishes, handles: Vec::new(), layout: Vec::new(), next_look: Instant::now() };
+        let choices = ScreenChoices::for_stage(asked);
+        let mut monitors = Self { choices, handles: Vec::new(), layout: Vec::new(), next_look: Instant::now() };
         monitors.look(event_loop);
         if let Some(number) = asked.filter(|number| *number >= monitors.handles.len()) {
             let names: Vec<_> =
@@ -46,7 +46,7 @@ impl Monitors {
         self.next_look = Instant::now() + POLLING;
         self.handles = event_loop.available_monitors().collect();
         let before = std::mem::replace(&mut self.layout, platform::describe(event_loop, &self.handles));
-        self.wishes.notice(&self.layout);
+        self.choices.notice(&self.layout);
         before != self.layout
     }
 
@@ -57,7 +57,7 @@ impl Monitors {
 
     /// Returns whether there were two screens to swap.
     pub fn swap(&mut self) -> bool {
-        self.wishes.swap(&self.layout)
+        self.choices.swap(&self.layout)
     }
 
     pub fn can_swap(&self) -> bool {
@@ -72,13 +72,13 @@ impl Monitors {
 
     /// Whether the room is known not to see `window`.
     pub fn is_private(&self, window: &Window) -> bool {
-        self.index_of(window).is_some_and(|index| self.wishes.is_private(&self.layout, index))
+        self.index_of(window).is_some_and(|index| self.choices.is_private(&self.layout, index))
     }
 
     /// Takes the monitor that `window` is on as the speaker's own.
     pub fn pick(&mut self, window: &Window) {
         if let Some(index) = self.index_of(window) {
-            self.wishes.pick(&self.layout, index);
+            self.choices.pick(&self.layout, index);
         }
     }
 
@@ -87,11 +87,11 @@ impl Monitors {
     }
 
     pub fn asked_for(&self) -> Option<MonitorHandle> {
-        Some(self.handles[self.wishes.stage(&self.layout)?].clone())
+        Some(self.handles[self.choices.stage(&self.layout)?].clone())
     }
 
     fn screens(&self) -> Option<Screens> {
-        choose_screens(&self.layout, &self.wishes)
+        choose_screens(&self.layout, &self.choices)
     }
 
     pub fn for_stage(&self) -> Option<MonitorHandle> {

@@ -2,6 +2,7 @@
 
 use crate::gpu::{Gpu, begin_pass};
 
+/// Runs egui, and paints its output on one device.
 pub struct Painter {
     pub context: egui::Context,
     renderer: egui_wgpu::Renderer,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::job::Job;
 use crate::settings::Settings;
 
+/// Writes the settings to their file when they change.
 pub struct Preferences {
     folder: Option<PathBuf>,
     /// As they were when last written.

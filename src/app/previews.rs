@@ -5,12 +5,12 @@ use std::sync::Arc;
 use anyhow::Context;
 use egui::ColorImage;
 
-use super::studio::Studio;
-use crate::deck::{Deck, Place};
+use super::offscreen::OffscreenRenderer;
 use crate::gpu::Gpu;
 use crate::job::{Job, Progress};
 use crate::life::Size;
 use crate::render::Image;
+use crate::talk::deck::{Deck, Place};
 use crate::ui::SpeakerView;
 use crate::viewer::{Stage, Viewer};
 
@@ -19,9 +19,10 @@ const WIDTH: u32 = 800;
 /// A preview is not worth a longer run, which would slow the world on stage.
 const MOST_GENERATIONS: u64 = 500;
 
+/// The speaker's two small pictures: the stage now, and after the next click. Both are made in the background.
 pub struct Previews {
     gpu: Gpu,
-    studio: Studio,
+    offscreen: OffscreenRenderer,
     present: Option<Job<ColorImage>>,
     next: Option<Job<ColorImage>>,
     /// What the next picture is of.
@@ -40,12 +41,12 @@ fn preview(gpu: &Gpu, deck: &Deck, place: Place, size: Size, progress: &Progress
     let mut deck = deck.clone();
     deck.scenes.iter_mut().for_each(|scene| scene.is_largest = false);
     let viewer = Viewer::of_still(gpu, &Arc::new(deck), place, size, MOST_GENERATIONS, progress)?;
-    thumbnail(gpu, &Studio::new(gpu).picture(&viewer))
+    thumbnail(gpu, &OffscreenRenderer::new(gpu).picture(&viewer))
 }
 
 impl Previews {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), studio: Studio::new(gpu), present: None, next: None, subject: None }
+        Self { gpu: gpu.clone(), offscreen: OffscreenRenderer::new(gpu), present: None, next: None, subject: None }
     }
 
     fn ask_for_next(&mut self, stage: &Stage, size: Size, view: &mut SpeakerView) {
@@ -82,7 +83,7 @@ impl Previews {
 
     pub fn take_present(&mut self, viewer: &Viewer) {
         if self.present.is_none() {
-            let (gpu, texture) = (self.gpu.clone(), self.studio.picture(viewer));
+            let (gpu, texture) = (self.gpu.clone(), self.offscreen.picture(viewer));
             self.present = Some(Job::spawn(move |_| thumbnail(&gpu, &texture)));
         }
     }

@@ -4,14 +4,14 @@ use crate::life::Rect;
 
 /// What the system says about a monitor's connection. Whatever it does not say is false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Wiring {
+pub struct Connection {
     pub is_built_in: bool,
     /// Whether its picture also goes to a display that may not be in the list.
     pub is_duplicated: bool,
 }
 
 #[cfg(any(test, not(any(windows, target_os = "macos"))))]
-impl Wiring {
+impl Connection {
     /// From the name of a connector on Linux, such as `eDP-1`.
     pub fn of_connector(name: &str) -> Self {
         let is_built_in = ["eDP", "LVDS", "DSI"].iter().any(|kind| name.starts_with(kind));
@@ -19,20 +19,21 @@ impl Wiring {
     }
 }
 
+/// One monitor, as the desktop describes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Monitor {
     pub name: String,
     /// In the units that the desktop lays monitors out in.
     pub area: Rect,
     pub is_primary: bool,
-    pub wiring: Wiring,
+    pub connection: Connection,
 }
 
 /// Monitors, by their places in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Screens {
     pub stage: usize,
-    /// For the speaker's window, which shows notes only if [`Wishes::is_private`]. `None` if the room sees every screen.
+    /// For the speaker's window, which shows notes only if [`ScreenChoices::is_private`]. `None` if the room sees every screen.
     pub notes: Option<usize>,
 }
 
@@ -46,12 +47,12 @@ impl Monitor {
 
 pub fn is_mirrored(monitors: &[Monitor], index: usize) -> bool {
     let is_twin = |(other, monitor): (usize, &Monitor)| other != index && monitor.shows_the_same_as(&monitors[index]);
-    monitors[index].wiring.is_duplicated || monitors.iter().enumerate().any(is_twin)
+    monitors[index].connection.is_duplicated || monitors.iter().enumerate().any(is_twin)
 }
 
 /// With no built-in panel this is a guess, since the projector is often the primary monitor.
 fn speakers_own(monitors: &[Monitor]) -> usize {
-    let built_in = monitors.iter().position(|monitor| monitor.wiring.is_built_in);
+    let built_in = monitors.iter().position(|monitor| monitor.connection.is_built_in);
     built_in.or(monitors.iter().position(|monitor| monitor.is_primary)).unwrap_or(0)
 }
 
@@ -65,7 +66,7 @@ fn identify(monitors: &[Monitor], index: usize) -> Identity {
 
 /// What the speaker has said about the screens. It holds while monitors come and go.
 #[derive(Default)]
-pub struct Wishes {
+pub struct ScreenChoices {
     /// The stage's place in the list, until there is a monitor there.
     number: Option<usize>,
     stage: Option<Identity>,
@@ -77,7 +78,7 @@ pub struct Wishes {
     picked: Option<(usize, Vec<Monitor>)>,
 }
 
-impl Wishes {
+impl ScreenChoices {
     pub fn for_stage(number: Option<usize>) -> Self {
         Self { number, ..Self::default() }
     }
@@ -100,7 +101,7 @@ impl Wishes {
     /// Whether the room is known not to see this monitor.
     pub fn is_private(&self, monitors: &[Monitor], index: usize) -> bool {
         let is_picked = self.picked.as_ref().is_some_and(|(picked, list)| *picked == index && list == monitors);
-        is_picked || monitors[index].wiring.is_built_in && !is_mirrored(monitors, index)
+        is_picked || monitors[index].connection.is_built_in && !is_mirrored(monitors, index)
     }
 
     /// Returns whether there were two screens to swap.
@@ -118,15 +119,15 @@ impl Wishes {
 }
 
 /// Without a wish, the projector is taken to be a mirror, or the latest to be listed.
-pub fn choose_screens(monitors: &[Monitor], wishes: &Wishes) -> Option<Screens> {
+pub fn choose_screens(monitors: &[Monitor], choices: &ScreenChoices) -> Option<Screens> {
     let all = 0..monitors.len();
-    let for_notes = all.clone().find(|index| wishes.notes == Some(identify(monitors, *index)));
+    let for_notes = all.clone().find(|index| choices.notes == Some(identify(monitors, *index)));
     let own = for_notes.unwrap_or(speakers_own(monitors));
     let mirror = all.clone().rfind(|index| *index != own && is_mirrored(monitors, *index));
-    let stage = wishes.stage(monitors).or(mirror).or(all.clone().rfind(|index| *index != own));
+    let stage = choices.stage(monitors).or(mirror).or(all.clone().rfind(|index| *index != own));
     let stage = stage.or(all.contains(&own).then_some(own))?;
     let is_unmirrored =
-        |index: usize| !is_mirrored(monitors, index) || wishes.accepts_mirror && Some(index) == for_notes;
+        |index: usize| !is_mirrored(monitors, index) || choices.accepts_mirror && Some(index) == for_notes;
     let is_apart = |index: usize| !monitors[index].shows_the_same_as(&monitors[stage]);
     let notes = [own].into_iter().chain(all).find(|index| is_apart(*index) && is_unmirrored(*index));
     Some(Screens { stage, notes })
@@ -142,7 +143,7 @@ mod tests {
             name: name.trim_end_matches('*').into(),
             area: Rect::new(x, y, width, height),
             is_primary: name.ends_with('*'),
-            wiring: Wiring::of_connector(name),
+            connection: Connection::of_connector(name),
         };
         layout.iter().map(monitor).collect()
     }
@@ -176,58 +177,58 @@ mod tests {
             ),
         ];
         for (name, monitors, stage, notes) in layouts {
-            let mut wishes = Wishes::default();
-            assert_eq!(choose_screens(&monitors, &wishes), Some(Screens { stage, notes }), "{name}");
-            assert_eq!(wishes.swap(&monitors), notes.is_some(), "{name}");
+            let mut choices = ScreenChoices::default();
+            assert_eq!(choose_screens(&monitors, &choices), Some(Screens { stage, notes }), "{name}");
+            assert_eq!(choices.swap(&monitors), notes.is_some(), "{name}");
             let swapped = Screens { stage: notes.unwrap_or(stage), notes: notes.map(|_| stage) };
-            assert_eq!(choose_screens(&monitors, &wishes), Some(swapped), "{name}");
+            assert_eq!(choose_screens(&monitors, &choices), Some(swapped), "{name}");
         }
-        assert_eq!(choose_screens(&[], &Wishes::for_stage(Some(1))), None);
+        assert_eq!(choose_screens(&[], &ScreenChoices::for_stage(Some(1))), None);
     }
 
     /// The monitors on which the notes would show.
-    fn private(wishes: &Wishes, monitors: &[Monitor]) -> Vec<usize> {
-        (0..monitors.len()).filter(|index| wishes.is_private(monitors, *index)).collect()
+    fn private(choices: &ScreenChoices, monitors: &[Monitor]) -> Vec<usize> {
+        (0..monitors.len()).filter(|index| choices.is_private(monitors, *index)).collect()
     }
 
     #[test]
     fn unasked_the_notes_show_only_on_a_built_in_panel_that_is_not_mirrored() {
-        let wishes = Wishes::default();
+        let choices = ScreenChoices::default();
         let mut both = monitors(&[(r"\\.\DISPLAY1*", FIRST), (r"\\.\DISPLAY2", RIGHT)]);
-        assert!(private(&wishes, &both).is_empty() && private(&wishes, &both[..1]).is_empty());
+        assert!(private(&choices, &both).is_empty() && private(&choices, &both[..1]).is_empty());
 
-        both[1].wiring.is_built_in = true;
-        assert_eq!(choose_screens(&both, &wishes), Some(Screens { stage: 0, notes: Some(1) }));
-        assert_eq!((private(&wishes, &both), private(&wishes, &both[1..])), (vec![1], vec![0]));
-        let mut swapped = Wishes::default();
+        both[1].connection.is_built_in = true;
+        assert_eq!(choose_screens(&both, &choices), Some(Screens { stage: 0, notes: Some(1) }));
+        assert_eq!((private(&choices, &both), private(&choices, &both[1..])), (vec![1], vec![0]));
+        let mut swapped = ScreenChoices::default();
         assert!(swapped.swap(&both) && !swapped.is_private(&both, 0));
 
-        both[1].wiring.is_duplicated = true;
-        assert!(private(&wishes, &both).is_empty() && private(&wishes, &both[1..]).is_empty());
+        both[1].connection.is_duplicated = true;
+        assert!(private(&choices, &both).is_empty() && private(&choices, &both[1..]).is_empty());
         let with_spare = monitors(&[("eDP-1*", FIRST), ("HDMI-1", FIRST), ("DP-1", RIGHT)]);
-        assert!(private(&wishes, &with_spare).is_empty());
+        assert!(private(&choices, &with_spare).is_empty());
     }
 
     #[test]
     fn a_pick_holds_only_for_the_same_monitors_and_until_a_swap() {
         let both = monitors(&[("DP-1*", FIRST), ("HDMI-1", RIGHT)]);
-        let mut wishes = Wishes::default();
-        wishes.pick(&both, 0);
+        let mut choices = ScreenChoices::default();
+        choices.pick(&both, 0);
         let mirrored = monitors(&[("DP-1*", FIRST), ("HDMI-1", FIRST)]);
         let exchanged = monitors(&[("DP-1*", RIGHT), ("HDMI-1", FIRST)]);
         for changed in [&both[..1], &both[1..], &mirrored[..], &exchanged[..]] {
-            wishes.notice(changed);
-            assert!(private(&wishes, changed).is_empty(), "{changed:?}");
+            choices.notice(changed);
+            assert!(private(&choices, changed).is_empty(), "{changed:?}");
         }
-        assert_eq!(private(&wishes, &both), [0]);
-        assert!(wishes.swap(&both) && private(&wishes, &both).is_empty());
+        assert_eq!(private(&choices, &both), [0]);
+        assert!(choices.swap(&both) && private(&choices, &both).is_empty());
     }
 
     /// The stage's and the notes' monitors after each change of layout.
-    fn follow(mut wishes: Wishes, layouts: &[&[Monitor]]) -> Vec<(usize, Option<usize>)> {
+    fn follow(mut choices: ScreenChoices, layouts: &[&[Monitor]]) -> Vec<(usize, Option<usize>)> {
         let choose = |monitors: &&[Monitor]| {
-            wishes.notice(monitors);
-            choose_screens(monitors, &wishes).map(|screens| (screens.stage, screens.notes)).unwrap()
+            choices.notice(monitors);
+            choose_screens(monitors, &choices).map(|screens| (screens.stage, screens.notes)).unwrap()
         };
         layouts.iter().map(choose).collect()
     }
@@ -241,9 +242,9 @@ mod tests {
             ("HDMI-1", RIGHT),
             ("DP-2", [-800, 0, 800, 600]),
         ]);
-        assert_eq!(follow(Wishes::for_stage(Some(0)), &[&both]), [(0, Some(1))]);
+        assert_eq!(follow(ScreenChoices::for_stage(Some(0)), &[&both]), [(0, Some(1))]);
         assert_eq!(
-            follow(Wishes::for_stage(Some(1)), &[&both[..1], &both, &three]),
+            follow(ScreenChoices::for_stage(Some(1)), &[&both[..1], &both, &three]),
             [(0, None), (1, Some(0)), (2, Some(0))]
         );
     }
@@ -253,9 +254,9 @@ mod tests {
         for [projector, laptop] in [[r"\\.\DISPLAY2*", r"\\.\DISPLAY1"], ["Monitor #9*", "Monitor #9"]] {
             let both = monitors(&[(projector, FIRST), (laptop, RIGHT)]);
             let mirrored = monitors(&[(projector, FIRST), (laptop, FIRST)]);
-            let mut wishes = Wishes::default();
-            assert!(wishes.swap(&both));
-            let chosen = follow(wishes, &[&both, &both[1..], &both, &mirrored, &both]);
+            let mut choices = ScreenChoices::default();
+            assert!(choices.swap(&both));
+            let chosen = follow(choices, &[&both, &both[1..], &both, &mirrored, &both]);
             assert_eq!(chosen, [(0, Some(1)), (0, None), (0, Some(1)), (0, None), (0, Some(1))]);
         }
     }

@@ -11,8 +11,8 @@ use super::desktop::Desktop;
 use super::launch::Launch;
 use super::monitors;
 use super::preferences::Preferences;
-use super::projector::Projector;
 use super::tuner::Tuner;
+use super::world_renderer::WorldRenderer;
 use crate::gpu::Fault;
 use crate::job::{Waker, catching};
 use crate::render::Image;
@@ -39,19 +39,20 @@ const RETRY: Duration = Duration::from_millis(100);
 const PATIENCE_FOR_REDRAW: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy)]
-enum Turn {
+enum Redraw {
     Main,
     Speaker,
     Unseen,
 }
 
+/// One run of the windowed program: the viewer, its windows, and when the next frame is due.
 pub struct Session {
     pub viewer: Viewer,
     pub desktop: Desktop,
     next_frame: Option<Instant>,
     /// When to stop waiting for a frame that has been asked for.
     overdue_at: Option<Instant>,
-    projector: Projector,
+    world_renderer: WorldRenderer,
     overlay: Overlay,
     preferences: Preferences,
     tuner: Tuner,
@@ -87,7 +88,7 @@ impl Session {
         let delay = launch.lose_device_after.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(Self {
             viewer,
-            projector: Projector::new(&desktop.gpu),
+            world_renderer: WorldRenderer::new(&desktop.gpu),
             tuner: Tuner::new(&desktop.gpu, &settings),
             desktop,
             next_frame: Some(now),
@@ -111,7 +112,7 @@ impl Session {
     /// Asks for a frame if one is due, and returns when to be called again.
     pub fn keep_time(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<Option<Instant>> {
         if self.overdue_at.take_if(|due| *due <= Instant::now()).is_some() {
-            self.guarded_frame(event_loop, Turn::Unseen)?;
+            self.guarded_frame(event_loop, Redraw::Unseen)?;
         }
         if self.next_frame.take_if(|due| *due <= Instant::now()).is_some() {
             self.desktop.request_redraw();
@@ -132,15 +133,19 @@ impl Session {
         event: &WindowEvent,
     ) -> anyhow::Result<()> {
         let desktop = &mut self.desktop;
-        let speaker =
-            desktop.speaker.as_mut().map(|speaker| &mut speaker.pane).filter(|pane| pane.window.id() == window);
+        let speaker = desktop
+            .speaker
+            .as_mut()
+            .map(|speaker| &mut speaker.app_window)
+            .filter(|app_window| app_window.window.id() == window);
         let is_speaker = speaker.is_some();
-        let Some(pane) = speaker.or(desktop.main.as_mut()).filter(|pane| pane.window.id() == window) else {
+        let Some(app_window) = speaker.or(desktop.main.as_mut()).filter(|app_window| app_window.window.id() == window)
+        else {
             return Ok(());
         };
         match event {
             WindowEvent::RedrawRequested => {
-                return self.guarded_frame(event_loop, if is_speaker { Turn::Speaker } else { Turn::Main });
+                return self.guarded_frame(event_loop, if is_speaker { Redraw::Speaker } else { Redraw::Main });
             }
             WindowEvent::CloseRequested if is_speaker => {
                 self.viewer.apply(Request::ToggleSpeakerWindow);
@@ -149,15 +154,15 @@ impl Session {
             WindowEvent::CloseRequested => desktop.close(&mut self.viewer),
             WindowEvent::DroppedFile(path) => {
                 self.viewer.apply(FileAction::Dropped(path.clone()));
-                pane.window.request_redraw();
+                app_window.window.request_redraw();
             }
             _ => {
-                pane.take_event(event.clone());
-                pane.window.request_redraw();
+                app_window.take_event(event.clone());
+                app_window.window.request_redraw();
                 if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_)) {
                     desktop.monitors.look_soon();
                     if !is_speaker {
-                        desktop.gpu.set_display(monitors::refresh_period(&pane.window));
+                        desktop.gpu.set_display(monitors::refresh_period(&app_window.window));
                     }
                 }
                 if is_speaker && let Some(speaker) = &mut desktop.speaker {
@@ -168,8 +173,8 @@ impl Session {
         Ok(())
     }
 
-    /// Whatever goes wrong in a frame, the show must go on.
-    fn guarded_frame(&mut self, event_loop: &ActiveEventLoop, turn: Turn) -> anyhow::Result<()> {
+    /// Draws a frame, and recovers if it panics or the device fails.
+    fn guarded_frame(&mut self, event_loop: &ActiveEventLoop, redraw: Redraw) -> anyhow::Result<()> {
         if self.lose_device_at.take_if(|due| *due <= Instant::now()).is_some() {
             self.desktop.gpu.report(Fault::Lost("on request".into()));
         }
@@ -178,10 +183,10 @@ impl Session {
             return self.recover_device(&fault);
         }
         let outcome = catching(|| {
-            match turn {
-                Turn::Main => self.frame(),
-                Turn::Speaker => self.speaker_frame(),
-                Turn::Unseen => self.tick_unseen(),
+            match redraw {
+                Redraw::Main => self.frame(),
+                Redraw::Speaker => self.speaker_frame(),
+                Redraw::Unseen => self.tick_unseen(),
             }
             Ok(())
         });
@@ -214,9 +219,9 @@ impl Session {
 
     fn frame(&mut self) {
         self.overdue_at = None;
-        let Self { viewer, desktop, projector, overlay, .. } = self;
-        let Desktop { main: Some(pane), gpu, .. } = desktop else { return };
-        let Some(size) = pane.size(gpu) else { return self.tick_unseen() };
+        let Self { viewer, desktop, world_renderer, overlay, .. } = self;
+        let Desktop { main: Some(app_window), gpu, .. } = desktop else { return };
+        let Some(size) = app_window.size(gpu) else { return self.tick_unseen() };
         let started = Instant::now();
         let seconds = (started - std::mem::replace(&mut self.last_frame, started)).as_secs_f64();
         viewer.resize(size.map(f64::from));
@@ -224,15 +229,16 @@ impl Session {
 
         // The overlay and the cells are drawn from the same state; what the user did shows in the next frame.
         let mut actions = Actions::default();
-        pane.painter.context.set_zoom_factor(viewer.settings.overlay_scale);
-        let overlay_wait = pane.lay_out(gpu, |ui| overlay.show(ui, viewer, &mut actions));
+        app_window.painter.context.set_zoom_factor(viewer.settings.overlay_scale);
+        let overlay_wait = app_window.lay_out(gpu, |ui| overlay.show(ui, viewer, &mut actions));
         let flash_guard = viewer.flash_safety.then_some(seconds);
-        let is_shown = pane.present(gpu, size, flash_guard, |painter, target| projector.draw(viewer, painter, target));
+        let is_shown =
+            app_window.present(gpu, size, flash_guard, |painter, target| world_renderer.draw(viewer, painter, target));
         if std::mem::take(&mut desktop.wants_screenshot) {
-            let target = gpu.target("screenshot", size, pane.configuration.format);
-            projector.draw(viewer, &mut pane.painter, &target);
+            let target = gpu.target("screenshot", size, app_window.configuration.format);
+            world_renderer.draw(viewer, &mut app_window.painter, &target);
             if !viewer.shows_overlay() || viewer.workspace != Workspace::Plane || viewer.explainer.is_on {
-                pane.painter.paint(gpu, &target);
+                app_window.painter.paint(gpu, &target);
             }
             let gpu = gpu.clone();
             viewer.save_screenshot(move || {
@@ -243,11 +249,11 @@ impl Session {
         let has_acted = actions.apply_to(viewer);
         let title = viewer.title();
         if title != self.title {
-            pane.window.set_title(&title);
+            app_window.window.set_title(&title);
             self.title = title;
         }
         if viewer.stage.is_none() {
-            monitors::remember_placement(&pane.window, &mut viewer.settings);
+            monitors::remember_placement(&app_window.window, &mut viewer.settings);
         }
         log::debug!("generation {}, in a frame of {} ms", viewer.setup().generation, started.elapsed().as_millis());
         self.schedule_frame(if has_acted { Duration::ZERO } else { overlay_wait }, is_shown);
@@ -296,12 +302,12 @@ impl Session {
         }
         self.viewer.notices.complain(&panic);
         self.overlay = Overlay::default();
-        self.desktop.renew_panes()
+        self.desktop.renew_windows()
     }
 
     fn recover_device(&mut self, fault: &Fault) -> anyhow::Result<()> {
         self.next_frame = Some(Instant::now());
-        // These two lead to a better choice of device, and cannot come without end.
+        // A failed check or a better adapter leads to another device, so neither can repeat for ever.
         let is_planned = matches!(fault, Fault::FailedCheck(_) | Fault::Superseded);
         if !is_planned && !self.count_failure() {
             ensure!(*fault != Fault::OutOfMemory, "{fault}, again and again; try a smaller world");
@@ -315,7 +321,7 @@ impl Session {
             reconnected.with_context(|| fault.to_string())?
         }
         self.overlay.forget_textures();
-        self.projector = Projector::new(&self.desktop.gpu);
+        self.world_renderer = WorldRenderer::new(&self.desktop.gpu);
         self.viewer.recover(&self.desktop.gpu, fault);
         if let Some(compromise) = self.desktop.compromise.take() {
             self.viewer.notices.warn(compromise);

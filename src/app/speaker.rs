@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::app_window::AppWindow;
 use super::monitors::Monitors;
-use super::pane::Pane;
 use super::platform;
 use super::previews::Previews;
 use crate::gpu::Gpu;
@@ -16,8 +16,9 @@ const INTERVAL: Duration = Duration::from_millis(200);
 /// In software, a picture of the stage costs the audience a frame.
 const SOFTWARE_PICTURE_INTERVAL: Duration = Duration::from_millis(700);
 
+/// The speaker's window. It shows notes and pictures only on a screen that is known to be private.
 pub struct Speaker {
-    pub pane: Pane,
+    pub app_window: AppWindow,
     /// Whether there has been input, in either window, since it was last drawn.
     pub is_stale: bool,
     view: SpeakerView,
@@ -27,10 +28,10 @@ pub struct Speaker {
 }
 
 impl Speaker {
-    pub fn new(gpu: &Gpu, pane: Pane) -> Self {
+    pub fn new(gpu: &Gpu, app_window: AppWindow) -> Self {
         let now = Instant::now();
         let (view, previews) = (SpeakerView::default(), Previews::new(gpu));
-        Self { pane, is_stale: true, view, previews, last_frame: now, next_picture: now }
+        Self { app_window, is_stale: true, view, previews, last_frame: now, next_picture: now }
     }
 
     /// Call after each frame of the stage. Returns whether the caller must draw this window now.
@@ -43,8 +44,8 @@ impl Speaker {
             self.previews.take_present(viewer);
         }
         let is_due = self.is_stale || self.last_frame.elapsed() >= INTERVAL;
-        if is_due && platform::must_wait_for_redraw(&self.pane.window) {
-            self.pane.window.request_redraw();
+        if is_due && platform::must_wait_for_redraw(&self.app_window.window) {
+            self.app_window.window.request_redraw();
             return false;
         }
         is_due
@@ -54,15 +55,15 @@ impl Speaker {
         let mut actions = Actions::default();
         self.is_stale = false;
         self.last_frame = Instant::now();
-        let Some(size) = self.pane.size(gpu) else { return actions };
-        if monitors.is_private(&self.pane.window) {
-            self.previews.update(viewer, &self.pane.painter.context, &mut self.view);
-            self.pane.lay_out(gpu, |ui| self.view.show(ui, viewer, &mut actions));
+        let Some(size) = self.app_window.size(gpu) else { return actions };
+        if monitors.is_private(&self.app_window.window) {
+            self.previews.update(viewer, &self.app_window.painter.context, &mut self.view);
+            self.app_window.lay_out(gpu, |ui| self.view.show(ui, viewer, &mut actions));
         } else {
             let can_swap = monitors.can_swap();
-            self.pane.lay_out(gpu, |ui| ui::ask_whose_screen(ui, viewer, can_swap, &mut actions));
+            self.app_window.lay_out(gpu, |ui| ui::ask_whose_screen(ui, viewer, can_swap, &mut actions));
         }
-        self.pane.present(gpu, size, None, |_, _| ());
+        self.app_window.present(gpu, size, None, |_, _| ());
         actions
     }
 }

@@ -6,10 +6,10 @@ use egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::Studio;
-use crate::deck::{self, Place};
+use super::OffscreenRenderer;
 use crate::gpu::tests::gpu;
 use crate::render::Image;
+use crate::talk::deck::{self, Place};
 use crate::ui::{Actions, Overlay};
 use crate::viewer::tests::cells;
 use crate::viewer::{FileAction, Host, Purpose, Stage, StageAction, Viewer, WorldAction};
@@ -18,7 +18,7 @@ const SIZE: [f32; 2] = [960.0, 540.0];
 
 struct Talk {
     harness: Harness<'static, (Overlay, Viewer)>,
-    studio: Studio,
+    offscreen: OffscreenRenderer,
 }
 
 impl Talk {
@@ -33,7 +33,10 @@ impl Talk {
             viewer.settle();
         };
         let builder = Harness::builder().with_size(SIZE).with_step_dt(0.05);
-        Self { harness: builder.build_ui_state(frame, (Overlay::default(), viewer)), studio: Studio::new(&gpu()) }
+        Self {
+            harness: builder.build_ui_state(frame, (Overlay::default(), viewer)),
+            offscreen: OffscreenRenderer::new(&gpu()),
+        }
     }
 
     fn of_file(path: &Path, text: &str, purpose: Purpose) -> Self {
@@ -100,7 +103,7 @@ impl Talk {
     }
 
     fn picture(&mut self) -> Vec<u8> {
-        Image::of_texture(&gpu(), &self.studio.picture(&self.harness.state().1)).unwrap().rgb
+        Image::of_texture(&gpu(), &self.offscreen.picture(&self.harness.state().1)).unwrap().rgb
     }
 }
 

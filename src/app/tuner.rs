@@ -11,7 +11,7 @@ use crate::trust;
 /// How long the window must have drawn nothing.
 const QUIET: Duration = Duration::from_secs(3);
 
-/// The shape that it finds is used from the next start on.
+/// Times kernel shapes while the window is idle. The best one is used from the next start on.
 pub enum Tuner {
     Waiting,
     Tuning(Job<()>),

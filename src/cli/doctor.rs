@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::options::{AdapterArguments, settings};
 use super::progress::with_bar;
 use super::terminal::print;
-use crate::app::{Wishes, choose_screens, is_mirrored, survey_desktop};
+use crate::app::{ScreenChoices, choose_screens, describe_desktop, is_mirrored};
 use crate::document::largest_smooth_size;
 use crate::gpu::{Backends, Fault, Gpu, GpuError, Shape};
 use crate::job::Progress;
@@ -105,13 +105,13 @@ impl Report {
     }
 
     fn monitors(&mut self) -> anyhow::Result<()> {
-        let survey = survey_desktop()?;
-        let (monitors, screens) = (&survey.monitors, choose_screens(&survey.monitors, &Wishes::default()));
+        let survey = describe_desktop()?;
+        let (monitors, screens) = (&survey.monitors, choose_screens(&survey.monitors, &ScreenChoices::default()));
         self.fact("desktop", survey.window_system);
         for (index, monitor) in monitors.iter().enumerate() {
             let roles = [
                 (monitor.is_primary, ", primary"),
-                (monitor.wiring.is_built_in, ", built in"),
+                (monitor.connection.is_built_in, ", built in"),
                 (is_mirrored(monitors, index), ", mirrored"),
                 (screens.is_some_and(|screens| screens.stage == index), ", for the stage"),
                 (screens.is_some_and(|screens| screens.notes == Some(index)), ", for the notes"),
@@ -124,7 +124,7 @@ impl Report {
             );
         }
         if let Some(notes) = screens.and_then(|screens| screens.notes) {
-            if !Wishes::default().is_private(monitors, notes) {
+            if !ScreenChoices::default().is_private(monitors, notes) {
                 self.advise(
                     "the system does not say which screen is yours, so a talk will ask before it shows your notes",
                 );

@@ -9,12 +9,12 @@ use super::placing::stamping;
 use super::recipe::Recipe;
 use super::smooth::largest_smooth_size;
 use super::timeline::{Moment, Timeline};
-use crate::deck::{Happening, Scene, Stamp};
 use crate::engine::{Edit, Flip, MOST_COMPARED, Setup};
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::{Cells, Density, EngineChoice, LAST_GENERATION, Orientation, Rule, Size};
 use crate::pattern::{ReadOptions, WorldOptions, expanded};
+use crate::talk::deck::{Happening, Scene, Stamp};
 
 /// The soup of a scene that gives no size: the same on every machine and screen.
 const SCENE_SOUP: Size = Size::new(1024, 576);

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, StrokeKind, Ui, vec2
 use super::marks::{cell_square, plated, world_rect};
 use super::style::{colour, ink, plate, shade};
 use crate::life::{Outcome, Rule, neighbours};
-use crate::slide::unit;
+use crate::talk::slide::unit;
 use crate::view::Theme;
 use crate::viewer::Viewer;
 
@@ -85,7 +85,7 @@ fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
 pub fn paint(ui: &Ui, viewer: &Viewer) {
     let (explainer, theme) = (&viewer.explainer, viewer.theme);
     let painter = &ui.painter().with_clip_rect(world_rect(ui, viewer));
-    let is_hidden = viewer.stage.as_ref().is_some_and(|stage| stage.showing.ground.worlds.is_empty());
+    let is_hidden = viewer.stage.as_ref().is_some_and(|stage| stage.showing.background.worlds.is_empty());
     let Some(verdicts) = explainer.verdicts.as_ref().filter(|_| !is_hidden) else {
         if explainer.is_on && viewer.shows_overlay() {
             let top = ui.ctx().content_rect().center_top() + vec2(0.0, 12.0);

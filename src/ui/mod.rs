@@ -3,7 +3,6 @@
 mod actions;
 mod bar;
 mod commands;
-mod easel;
 mod explainer;
 mod feed;
 mod hud;
@@ -20,6 +19,7 @@ mod questions;
 mod rule_picture;
 mod scene_list;
 mod screen_question;
+mod slide_painter;
 mod solids;
 mod speaker;
 mod stage;
@@ -32,8 +32,8 @@ mod toolbox;
 mod widgets;
 
 pub use actions::Actions;
-pub use easel::Easel;
 pub use overlay::Overlay;
 pub use screen_question::ask_whose_screen;
+pub use slide_painter::SlidePainter;
 pub use speaker::SpeakerView;
 pub use stage::paint_scene;

@@ -1,7 +1,7 @@
 //! Puts the overlay together, for whatever the viewer is doing.
 
 use super::actions::Actions;
-use super::easel::Easel;
+use super::slide_painter::SlidePainter;
 use super::style::{self, apply_style};
 use super::{
     bar, explainer, feed, hud, keys, marks, minimap, panels, phutball, pointer, questions, stage, tabs, toolbox,
@@ -13,7 +13,7 @@ use crate::viewer::{LookAction, Tool, Viewer, Workspace};
 pub struct Overlay {
     panels: panels::Panels,
     minimap: minimap::Minimap,
-    easel: Easel,
+    slide_painter: SlidePainter,
     bar_height: f32,
 }
 
@@ -21,7 +21,7 @@ impl Overlay {
     /// Keeps what has been typed.
     pub fn forget_textures(&mut self) {
         self.minimap = minimap::Minimap::default();
-        self.easel = Easel::default();
+        self.slide_painter = SlidePainter::default();
         self.panels.forget_textures();
     }
 
@@ -73,7 +73,7 @@ impl Overlay {
                 explainer::paint(ui, viewer);
             }
         }
-        stage::paint_slide(ui, viewer, &mut self.easel);
+        stage::paint_slide(ui, viewer, &mut self.slide_painter);
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, viewer: &Viewer, actions: &mut Actions) {

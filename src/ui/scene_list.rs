@@ -9,7 +9,7 @@ use crate::viewer::{Stage, StageAction};
 const ROW: f32 = 26.0;
 
 /// A deck's notes and titles may be in a script that only its own fonts have.
-fn add_fonts(context: &egui::Context, design: &crate::deck::Design) {
+fn add_fonts(context: &egui::Context, design: &crate::talk::deck::Design) {
     use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
     for font in &design.fonts {
         let name = format!("deck {} {:?}", font.len(), &font[..font.len().min(64)]);

@@ -2,12 +2,12 @@
 
 use egui::{Align, Align2, Color32, FontId, Layout, RichText, Stroke, StrokeKind, TextureHandle, Ui, vec2};
 
-use super::easel::WHOLE_TEXTURE;
 use super::scene_list::scene_list;
+use super::slide_painter::WHOLE_TEXTURE;
 use super::style::{apply_style, colour, shade, warning};
 use super::widgets::{choice, section, switch};
 use super::{Actions, keys};
-use crate::deck::Place;
+use crate::talk::deck::Place;
 use crate::view::Theme;
 use crate::viewer::{Request, Stage, StageAction, Switch, TimeAction, Viewer};
 use crate::words::grouped;

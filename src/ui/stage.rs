@@ -2,12 +2,12 @@
 
 use egui::{Align2, Color32, FontId, Rect, Stroke, TextureId, Ui, vec2};
 
-use super::easel::{Easel, Placing, WHOLE_TEXTURE};
 use super::marks::plated;
+use super::slide_painter::{Placing, SlidePainter, WHOLE_TEXTURE};
 use super::style::{apply_style, ink, shade};
 use super::{Actions, explainer, phutball};
-use crate::slide::unit;
-use crate::viewer::{Ground, Stage, Viewer, Workspace};
+use crate::talk::slide::unit;
+use crate::viewer::{Background, Stage, Viewer, Workspace};
 
 /// The cursor disappears after resting this many seconds.
 const CURSOR_SECONDS: f32 = 2.0;
@@ -22,13 +22,13 @@ pub fn slide_rect(ui: &Ui, viewer: &Viewer) -> Rect {
 }
 
 /// Its worlds are in the window's own textures, from `first_slot` on.
-fn paint_ground(ui: &Ui, placing: Placing, ground: &Ground, first_slot: usize, opacity: f32) {
+fn paint_background(ui: &Ui, placing: Placing, background: &Background, first_slot: usize, opacity: f32) {
     let mut painter = ui.painter().with_clip_rect(placing.whole());
     painter.multiply_opacity(opacity);
-    if !ground.is_one_world_of(placing.area.size()) {
-        painter.rect_filled(placing.whole(), 0.0, ground.colour);
+    if !background.is_one_world_of(placing.area.size()) {
+        painter.rect_filled(placing.whole(), 0.0, background.colour);
     }
-    for (slot, world) in (first_slot..).zip(&ground.worlds) {
+    for (slot, world) in (first_slot..).zip(&background.worlds) {
         painter.image(TextureId::User(slot as u64), placing.rect(world.rect), WHOLE_TEXTURE, Color32::WHITE);
     }
 }
@@ -38,28 +38,34 @@ pub fn paint_worlds(ui: &Ui, viewer: &Viewer) {
     if stage.rehearsal.is_some() {
         ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, shade(viewer.theme, 0.14));
     }
-    paint_ground(ui, placing(ui, viewer, stage), &stage.showing.ground, 0, 1.0);
+    paint_background(ui, placing(ui, viewer, stage), &stage.showing.background, 0, 1.0);
 }
 
-pub fn paint_slide(ui: &Ui, viewer: &Viewer, easel: &mut Easel) {
+pub fn paint_slide(ui: &Ui, viewer: &Viewer, slide_painter: &mut SlidePainter) {
     let Some(stage) = &viewer.stage else { return };
     let (placing, showing) = (placing(ui, viewer, stage), &stage.showing);
-    if let Some((ground, left)) = &showing.leaving {
-        paint_ground(ui, placing, ground, showing.ground.worlds.len(), egui::emath::easing::quadratic_in_out(*left));
+    if let Some((background, left)) = &showing.leaving {
+        paint_background(
+            ui,
+            placing,
+            background,
+            showing.background.worlds.len(),
+            egui::emath::easing::quadratic_in_out(*left),
+        );
     }
-    easel.paint(ui, placing, &showing.parts);
+    slide_painter.paint(ui, placing, &showing.parts);
 }
 
-/// The stage where there is no window. With no easel, it is only what lies under the slide.
-pub fn paint_scene(ui: &mut Ui, viewer: &Viewer, easel: Option<&mut Easel>) {
+/// The stage where there is no window. With no slide_painter, it is only what lies under the slide.
+pub fn paint_scene(ui: &mut Ui, viewer: &Viewer, slide_painter: Option<&mut SlidePainter>) {
     apply_style(ui.ctx(), viewer.theme);
     paint_worlds(ui, viewer);
     match viewer.workspace {
         Workspace::Phutball => phutball::show(ui, viewer, &mut String::new(), &mut Actions::default()),
         Workspace::Plane => explainer::paint(ui, viewer),
     }
-    if let Some(easel) = easel {
-        paint_slide(ui, viewer, easel);
+    if let Some(slide_painter) = slide_painter {
+        paint_slide(ui, viewer, slide_painter);
     }
 }
 

@@ -38,7 +38,7 @@ pub use hunt::{Chase, Find};
 pub use navigator::{Subject, fitting_distance};
 pub use orbiter::Orbiter;
 pub use rescue::Closing;
-pub use stage::{Ground, Props, Rehearsal, RehearsalAction, Stage, StageAction, WorldView};
+pub use stage::{Background, Props, Rehearsal, RehearsalAction, Stage, StageAction, WorldView};
 pub use state::{Host, Viewer};
 pub use table::{GameAction, Table, Turn};
 pub use tasks::TaskKind;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::state::Viewer;
 use super::tasks::{Outcome, TaskKind};
-use crate::deck::{self, Scene, Slide};
 use crate::life::{Edges, EngineChoice, RuleSpec, SoupShape, Space, Symmetry};
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::storage;
+use crate::talk::deck::{self, Scene, Slide};
 use crate::view::Viewpoint;
 
 /// A scene replays no further than this when it is entered. A later generation is saved as a file.

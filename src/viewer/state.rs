@@ -17,7 +17,6 @@ use super::stage::Stage;
 use super::table::Table;
 use super::tasks::Tasks;
 use super::viewport::Viewport;
-use crate::deck::Backdrop;
 use crate::document::{Overview, Recipe, RecoveryFolder};
 use crate::engine::{Setup, Status};
 use crate::gpu::{Devices, Gpu};
@@ -28,6 +27,7 @@ use crate::pattern::folders::FolderFile;
 use crate::render::Picture;
 use crate::settings::Settings;
 use crate::simulation::{Command, Simulation};
+use crate::talk::deck::Backdrop;
 use crate::view::{Screen, Speed, Style, Theme};
 
 /// What a viewer is given by whatever shows it.

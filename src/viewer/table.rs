@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::deck::GameScene;
 use crate::job::{Job, Progress};
 use crate::phutball::{Chain, Game, Level, Move, Position, Removal, Side, Spot, choose_move, winning_chain};
+use crate::talk::deck::GameScene;
 
 const THINKING_TIME: Duration = Duration::from_millis(1200);
 

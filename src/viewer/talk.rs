@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::action::{Panel, Request};
 use super::stage::{self, Rehearsal, RehearsalAction, Stage, StageAction};
 use super::state::{Backstage, Viewer};
-use crate::deck::{self, Deck};
 use crate::simulation::Command;
+use crate::talk::deck::{self, Deck};
 
 impl Viewer {
     fn take_stage(&mut self, mut stage: Stage) {
@@ -46,7 +46,7 @@ impl Viewer {
     /// False if one world fills the window, and can be drawn straight into it.
     pub fn has_panes(&self) -> bool {
         let window = self.window_size.map(|side| side as f32).into();
-        self.stage.as_ref().is_some_and(|stage| !stage.showing.ground.is_one_world_of(window))
+        self.stage.as_ref().is_some_and(|stage| !stage.showing.background.is_one_world_of(window))
     }
 
     pub fn rehearsal(&self) -> Option<&Rehearsal> {

@@ -47,7 +47,7 @@ fn not_and_and_the_half_adder_have_their_truth_tables() {
 
 #[test]
 fn the_talk_switches_its_gates_however_soon_or_late_the_clicks_come() {
-    let talk = crate::deck::open_whole(None).unwrap();
+    let talk = crate::talk::deck::open_whole(None).unwrap();
     let cases = [
         ("NOT", "not-circuit", 1, NOT_OUTPUT, 1),
         ("AND", "and-circuit", 1, AND_OUTPUT, 0),

@@ -13,16 +13,16 @@ use winit::monitor::MonitorHandle;
 use winit::platform::macos::{MonitorHandleExtMacOS, WindowExtMacOS};
 use winit::window::Window;
 
-use crate::app::screens::Wiring;
+use crate::app::screens::Connection;
 use crate::job::Waker;
 use crate::viewer::{Action, FileAction, Request};
 
 /// Where the methods below send what they are asked for. Objective-C calls them with no state of ours.
 static LISTENER: OnceLock<(mpsc::Sender<Action>, Waker)> = OnceLock::new();
 
-pub fn wiring(monitor: &MonitorHandle) -> Wiring {
+pub fn connection(monitor: &MonitorHandle) -> Connection {
     let display = CGDisplay::new(monitor.native_id());
-    Wiring { is_built_in: display.is_builtin(), is_duplicated: display.is_in_mirror_set() }
+    Connection { is_built_in: display.is_builtin(), is_duplicated: display.is_in_mirror_set() }
 }
 
 /// In logical pixels. The system keeps its own kind of full screen below the notch, but not the simple kind.

@@ -16,18 +16,18 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
 #[cfg(target_os = "macos")]
-use self::macos::wiring;
+use self::macos::connection;
 #[cfg(target_os = "macos")]
 pub use self::macos::{listen_to_system, notch_height, redirect_quit};
 #[cfg(windows)]
-use self::windows::wiring;
+use self::windows::connection;
 use super::screens::Monitor;
 use crate::life::Rect;
 
 /// X11 and Wayland name a monitor after its connector, and list both monitors of a mirror.
 #[cfg(not(any(windows, target_os = "macos")))]
-fn wiring(monitor: &MonitorHandle) -> super::screens::Wiring {
-    super::screens::Wiring::of_connector(&monitor.name().unwrap_or_default())
+fn connection(monitor: &MonitorHandle) -> super::screens::Connection {
+    super::screens::Connection::of_connector(&monitor.name().unwrap_or_default())
 }
 
 #[cfg(not(target_os = "macos"))]
@@ -74,7 +74,7 @@ pub fn describe(event_loop: &ActiveEventLoop, monitors: &[MonitorHandle]) -> Vec
             name: monitor.name().unwrap_or_default(),
             area: Rect::new(corner.x.into(), corner.y.into(), size.width.into(), size.height.into()),
             is_primary: primary.as_ref() == Some(monitor),
-            wiring: wiring(monitor),
+            connection: connection(monitor),
         }
     };
     monitors.iter().map(describe).collect()
@@ -137,7 +137,9 @@ pub fn enter_fullscreen(window: &Window, monitor: Option<MonitorHandle>) {
     #[cfg(target_os = "macos")]
     if window.fullscreen().is_none() {
         window.set_simple_fullscreen(false);
-        monitor.iter().for_each(|monitor| window.set_outer_position(corner_of(monitor)));
+        if let Some(monitor) = &monitor {
+            window.set_outer_position(corner_of(monitor));
+        }
         // Otherwise the menu bar and the Dock slide in when the pointer comes near them.
         window.set_borderless_game(true);
         window.set_simple_fullscreen(true);

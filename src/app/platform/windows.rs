@@ -10,7 +10,7 @@ use windows_sys::Win32::Devices::Display::{
 use windows_sys::Win32::Foundation::ERROR_SUCCESS;
 use winit::monitor::MonitorHandle;
 
-use crate::app::screens::Wiring;
+use crate::app::screens::Connection;
 
 /// A path leads from a part of the desktop to one connector. `None` if the paths change while they are read.
 #[expect(unsafe_code, reason = "winit does not say what a monitor is connected to")]
@@ -65,9 +65,9 @@ fn is_internal(path: &DISPLAYCONFIG_PATH_INFO) -> bool {
 }
 
 /// Windows lists a duplicated display as one monitor, with a path to each connector.
-pub fn wiring(monitor: &MonitorHandle) -> Wiring {
+pub fn connection(monitor: &MonitorHandle) -> Connection {
     let name = monitor.name();
     let mut paths = active_paths().unwrap_or_default();
     paths.retain(|path| source_name(path) == name);
-    Wiring { is_built_in: paths.iter().any(is_internal), is_duplicated: paths.len() > 1 }
+    Connection { is_built_in: paths.iter().any(is_internal), is_duplicated: paths.len() > 1 }
 }

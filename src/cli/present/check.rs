@@ -7,12 +7,12 @@ use anyhow::{bail, ensure};
 use egui::{Vec2, vec2};
 
 use crate::cli::terminal::{print, remark};
-use crate::deck::{self, Deck, Fault, Place, Run, Scene};
 use crate::document::{Live, Recipe, scene_recipe, scripted};
 use crate::engine::World;
 use crate::gpu::Gpu;
 use crate::job::Progress;
-use crate::slide::{Inks, Page, Typesetter, lay_out};
+use crate::talk::deck::{self, Deck, Fault, Place, Run, Scene};
+use crate::talk::slide::{Colours, Page, Typesetter, lay_out};
 use crate::view::{Speed, Theme, Zoom};
 use crate::viewer::{EXPLAINER_ZOOM, Props};
 
@@ -85,11 +85,11 @@ impl Preflight<'_> {
 
     fn check_slides(&mut self, index: usize, props: &Props) {
         let (deck, scene) = (self.deck, &self.deck.scenes[index]);
-        let inks = Inks::new(scene.theme.unwrap_or(Theme::house()), &deck.design);
+        let colours = Colours::new(scene.theme.unwrap_or(Theme::house()), &deck.design);
         if is_explained_from_afar(scene) {
             self.report(Place::start_of(index), format!("explain needs a zoom of {EXPLAINER_ZOOM} or more"));
         }
-        if !inks.is_legible() {
+        if !colours.is_legible() {
             self.report(Place::start_of(index), "the deck's colours are too near its background to be read".into());
         }
         let image = scene.slide.image.as_ref().and_then(|path| props.pictures.get(path));
@@ -102,7 +102,7 @@ impl Preflight<'_> {
                 slide.caption = step.caption.clone().unwrap_or(slide.caption);
             }
             for screen in SCREENS {
-                for cause in lay_out(&slide, Page::new(screen), inks, image.cloned(), &mut self.typesetter).faults {
+                for cause in lay_out(&slide, Page::new(screen), colours, image.cloned(), &mut self.typesetter).faults {
                     if !reported.contains(&cause) {
                         let which = if screen == SCREENS[0] { "" } else { "on a 4:3 screen, " };
                         self.report(place, format!("{which}{cause}"));

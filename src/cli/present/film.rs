@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use anyhow::bail;
 
-use crate::app::Studio;
+use crate::app::OffscreenRenderer;
 use crate::cli::progress::with_bar;
 use crate::cli::terminal::print;
-use crate::deck::{Deck, Place};
 use crate::gpu::Gpu;
 use crate::life::Size;
 use crate::render::Image;
+use crate::talk::deck::{Deck, Place};
 use crate::view::Speed;
 use crate::viewer::{StageAction, Viewer};
 use crate::{export, storage};
@@ -63,7 +63,7 @@ fn natural_hold(deck: &Deck, place: Place) -> f64 {
 
 struct Filming<'a> {
     viewer: Viewer,
-    studio: Studio,
+    offscreen: OffscreenRenderer,
     deck: &'a Deck,
     places: &'a [Place],
     done: usize,
@@ -85,7 +85,7 @@ impl Filming<'_> {
         if let Some(notice) = self.viewer.notices.shown.iter().find(|notice| notice.is_problem) {
             bail!("{}", notice.text);
         }
-        let picture = self.studio.picture(&self.viewer);
+        let picture = self.offscreen.picture(&self.viewer);
         let image = Image::of_texture(&self.viewer.gpu(), &picture)?;
         self.viewer.tick(self.frame_seconds);
         self.shown_for += self.frame_seconds;
@@ -118,8 +118,9 @@ pub fn save(
     let mut viewer = Viewer::offscreen(gpu, size)?;
     viewer.present(Arc::new(at_filming_speeds(deck)), None, true);
     viewer.apply(StageAction::Jump(places[0].scene));
-    let (studio, frame_seconds) = (Studio::new(gpu), f64::from(frames_a_second).recip());
-    let mut filming = Filming { viewer, studio, deck, places, done: 0, frame_seconds, shown_for: 0.0, rested_for: 0.0 };
+    let (offscreen, frame_seconds) = (OffscreenRenderer::new(gpu), f64::from(frames_a_second).recip());
+    let mut filming =
+        Filming { viewer, offscreen, deck, places, done: 0, frame_seconds, shown_for: 0.0, rested_for: 0.0 };
     with_bar("Filming", |progress| {
         let mut frames = std::iter::from_fn(|| {
             progress.report(filming.done as u64, places.len() as u64);

@@ -12,8 +12,8 @@ use anyhow::ensure;
 use super::options::WindowArguments;
 use super::render::resolution;
 use super::terminal::remark;
-use crate::deck::{self, Deck};
 use crate::life::Size;
+use crate::talk::deck::{self, Deck};
 use crate::viewer::{Request, StageAction};
 
 /// Of an exported picture.

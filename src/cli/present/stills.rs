@@ -6,15 +6,15 @@ use std::sync::Arc;
 use anyhow::Context;
 use image::codecs::jpeg::JpegEncoder;
 
-use crate::app::Studio;
+use crate::app::OffscreenRenderer;
 use crate::cli::progress::with_bar;
 use crate::cli::terminal::print;
-use crate::deck::{Deck, Place, Step};
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
 use crate::render::Image;
-use crate::slide::{Pdf, Typesetter};
+use crate::talk::deck::{Deck, Place, Step};
+use crate::talk::slide::{Pdf, Typesetter};
 use crate::viewer::Viewer;
 use crate::{export, storage};
 
@@ -37,12 +37,12 @@ fn file_name(deck: &Deck, place: Place) -> String {
 
 pub fn save_pictures(gpu: &Gpu, deck: &Arc<Deck>, places: &[Place], size: Size, folder: &Path) -> anyhow::Result<()> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let mut studio = Studio::new(gpu);
+    let mut offscreen = OffscreenRenderer::new(gpu);
     for place in places {
         let path = folder.join(file_name(deck, *place));
         storage::check_writable(&path)?;
         let viewer = still(gpu, deck, *place, size)?;
-        export::save_png(&Image::of_texture(gpu, &studio.picture(&viewer))?, &path)?;
+        export::save_png(&Image::of_texture(gpu, &offscreen.picture(&viewer))?, &path)?;
         print(path.display())?;
     }
     Ok(())
@@ -70,8 +70,8 @@ pub fn save_pdf(
     path: &Path,
 ) -> anyhow::Result<()> {
     storage::check_writable(path)?;
-    let (mut pdf, mut studio, mut typesetter) =
-        (Pdf::new(&deck.title), Studio::new(gpu), Typesetter::new(&deck.design));
+    let (mut pdf, mut offscreen, mut typesetter) =
+        (Pdf::new(&deck.title), OffscreenRenderer::new(gpu), Typesetter::new(&deck.design));
     let mut notes: Vec<&str> = Vec::new();
     let mut add = |place: Place| -> anyhow::Result<()> {
         let scene = &deck.scenes[place.scene];
@@ -84,9 +84,9 @@ pub fn save_pdf(
             return Ok(());
         }
         let viewer = still(gpu, deck, place, size)?;
-        let mut ground = Vec::new();
-        let rgb = Image::of_texture(gpu, &studio.ground(&viewer))?.rgb;
-        JpegEncoder::new_with_quality(&mut ground, JPEG_QUALITY).encode(
+        let mut background = Vec::new();
+        let rgb = Image::of_texture(gpu, &offscreen.background(&viewer))?.rgb;
+        JpegEncoder::new_with_quality(&mut background, JPEG_QUALITY).encode(
             &rgb,
             size.width,
             size.height,
@@ -95,7 +95,7 @@ pub fn save_pdf(
         let parts: Vec<_> = viewer.stage.iter().flat_map(|stage| &stage.showing.parts).map(|(part, _)| part).collect();
         let said = std::mem::take(&mut notes).join("\n\n");
         let notes = with_notes.then_some((said.as_str(), &mut typesetter));
-        pdf.add_page(egui::vec2(size.width as f32, size.height as f32), ground, &parts, notes)
+        pdf.add_page(egui::vec2(size.width as f32, size.height as f32), background, &parts, notes)
     };
     with_bar("Exporting", |progress| {
         (0..).zip(places).try_for_each(|(done, place)| {

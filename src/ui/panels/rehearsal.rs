@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use crate::deck::DeckEdit;
+use crate::talk::deck::DeckEdit;
 use crate::ui::Actions;
 use crate::ui::scene_list::scene_list;
 use crate::ui::widgets::{choice, field, hint, section, text_area};

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use egui::{Rect, Vec2};
 use image::{Rgba, RgbaImage};
 
-use super::showing::{Ground, WorldView};
+use super::showing::{Background, WorldView};
 use super::state::Stage;
 use crate::analysis::Presence;
-use crate::deck::{self, Design, Label, Slide};
 use crate::life::{self, Cells, Point};
 use crate::pattern::catalogue::Kind;
 use crate::render::Picture;
-use crate::slide::{self, Bitmap, Figures, Inks, Layer, Mark, Page, Part, Pen, Pin, Sheet, Typesetter};
+use crate::talk::deck::{self, Design, Label, Slide};
+use crate::talk::slide::{
+    self, Bitmap, Colours, Layer, Mark, Page, PageWriter, Part, PlacedLabel, SlideLayout, Statistics, Typesetter,
+};
 use crate::viewer::action::Workspace;
 use crate::viewer::state::Viewer;
 
@@ -26,16 +28,22 @@ const SMALL_DIFFERENCE: u64 = 36;
 pub struct Composer {
     design: Design,
     typesetter: Typesetter,
-    sheet: Sheet,
-    /// What the sheet was made from, with the key of its image.
-    laid_out: Option<(Slide, Page, Inks, Option<u64>)>,
+    layout: SlideLayout,
+    /// What the layout was made from, with the key of its image.
+    laid_out: Option<(Slide, Page, Colours, Option<u64>)>,
     differences: Vec<Arc<Bitmap>>,
 }
 
 impl Composer {
     pub fn new(design: &Design) -> Self {
         let typesetter = Typesetter::new(design);
-        Self { design: design.clone(), typesetter, sheet: Sheet::default(), laid_out: None, differences: Vec::new() }
+        Self {
+            design: design.clone(),
+            typesetter,
+            layout: SlideLayout::default(),
+            laid_out: None,
+            differences: Vec::new(),
+        }
     }
 
     pub fn redesign(&mut self, design: &Design) {
@@ -90,9 +98,9 @@ fn rarest_label(viewer: &Viewer, stage: &Stage) -> Option<(String, [f64; 2])> {
 }
 
 /// Dims a pane, but for the cells that differ.
-fn lit(differing: &Cells, picture: &Picture, viewer: &Viewer, inks: &Inks) -> RgbaImage {
+fn lit(differing: &Cells, picture: &Picture, viewer: &Viewer, colours: &Colours) -> RgbaImage {
     let [width, height] = picture.screen.size.map(|side| side as i64);
-    let [red, green, blue, _] = inks.background.to_array();
+    let [red, green, blue, _] = colours.background.to_array();
     let mut image = RgbaImage::from_pixel(width as u32, height as u32, Rgba([red, green, blue, 120]));
     let side = (0.9 * picture.camera.zoom).round().max(2.0);
     for (cell, _) in differing.iter() {
@@ -101,20 +109,27 @@ fn lit(differing: &Cells, picture: &Picture, viewer: &Viewer, inks: &Inks) -> Rg
             picture.camera.pixel_of(middle, picture.screen).map(|at| (at - side / 2.0).round().clamp(-1e6, 1e6) as i64);
         let square = life::Rect::new(x, y, side as i64, side as i64).intersection(life::Rect::new(0, 0, width, height));
         for pixel in square.into_iter().flat_map(life::Rect::points) {
-            image.put_pixel(pixel.x as u32, pixel.y as u32, Rgba(inks.pointer.to_array()));
+            image.put_pixel(pixel.x as u32, pixel.y as u32, Rgba(colours.pointer.to_array()));
         }
     }
     image
 }
 
-fn differences(viewer: &Viewer, composer: &mut Composer, picture: &Picture, panes: &[Rect], inks: &Inks) -> Vec<Part> {
+fn differences(
+    viewer: &Viewer,
+    composer: &mut Composer,
+    picture: &Picture,
+    panes: &[Rect],
+    colours: &Colours,
+) -> Vec<Part> {
     let earlier = std::mem::take(&mut composer.differences);
     let mut parts = Vec::new();
     for (companion, rect) in viewer.viewport.fields[0].companions.iter().zip(&panes[1..]) {
         let Some(differing) = &companion.difference else { continue };
         let name = (companion.field.contents.revision, format!("{:?}{rect}", picture.camera));
         let kept = earlier.iter().find(|bitmap| bitmap.key == Bitmap::key_of(&name)).cloned();
-        let bitmap = kept.unwrap_or_else(|| Arc::new(Bitmap::new(&name, lit(differing, picture, viewer, inks), true)));
+        let bitmap =
+            kept.unwrap_or_else(|| Arc::new(Bitmap::new(&name, lit(differing, picture, viewer, colours), true)));
         composer.differences.push(bitmap.clone());
         parts.push(Part::new(
             ("difference", rect.to_string()),
@@ -130,7 +145,7 @@ fn differences(viewer: &Viewer, composer: &mut Composer, picture: &Picture, pane
             let radius = (4.0 * picture.camera.zoom as f32).max(0.04 * rect.height());
             let points =
                 (0..=48).map(|step| at + radius * Vec2::angled(step as f32 / 48.0 * std::f32::consts::TAU)).collect();
-            let ring = Mark::Line { points, width: 0.005 * rect.height(), colour: inks.pointer };
+            let ring = Mark::Line { points, width: 0.005 * rect.height(), colour: colours.pointer };
             parts.push(Part::new(("ring", rect.to_string()), Layer::Pointers, vec![ring]).within(*rect));
         }
     }
@@ -151,20 +166,30 @@ fn world_views(viewer: &Viewer, picture: Picture, panes: &[Rect]) -> Vec<WorldVi
 }
 
 /// All that moves with the world.
-fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page, inks: Inks) -> Vec<Part> {
+fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page, colours: Colours) -> Vec<Part> {
     let field = &viewer.viewport.fields[0];
     let generation = field.contents.generation;
     let labels = stage.slide.pointers.labels.iter().enumerate();
     let rarest = rarest_label(viewer, stage);
-    let mut pins: Vec<Pin<'_>> = labels
+    let mut pins: Vec<PlacedLabel<'_>> = labels
         .filter_map(|(number, label)| {
-            Some(Pin { number, text: &label.text, side: label.side, at: place_of(label, viewer, stage, generation)? })
+            Some(PlacedLabel {
+                number,
+                text: &label.text,
+                side: label.side,
+                at: place_of(label, viewer, stage, generation)?,
+            })
         })
         .collect();
-    pins.extend(rarest.iter().map(|(text, at)| Pin { number: usize::MAX, text, side: Some([0.0, -1.0]), at: *at }));
+    pins.extend(rarest.iter().map(|(text, at)| PlacedLabel {
+        number: usize::MAX,
+        text,
+        side: Some([0.0, -1.0]),
+        at: *at,
+    }));
     let population = viewer.status().summary.as_ref().map_or(0, |summary| summary.population);
     let others = field.companions.iter().map(|it| (it.population, it.difference.as_ref().map(Cells::population)));
-    let figures = Figures {
+    let statistics = Statistics {
         generation,
         cells: viewer.setup().topology.cell_count(),
         worlds: [(population, None)].into_iter().chain(others).collect(),
@@ -174,15 +199,16 @@ fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page,
     // Marks at cells are for the flat view.
     let is_flat = field.exposure.is_none();
     let panes = page.panes(&stage.slide);
-    let mut parts = if is_flat { differences(viewer, &mut stage.composer, picture, &panes, &inks) } else { Vec::new() };
-    let mut taken = stage.composer.sheet.taken.clone();
-    let mut pen = Pen::new(page, inks, &mut stage.composer.typesetter);
-    parts.extend(slide::paint_figures(&mut pen, &stage.slide, &figures, &mut taken));
+    let mut parts =
+        if is_flat { differences(viewer, &mut stage.composer, picture, &panes, &colours) } else { Vec::new() };
+    let mut taken = stage.composer.layout.taken.clone();
+    let mut writer = PageWriter::new(page, colours, &mut stage.composer.typesetter);
+    parts.extend(slide::paint_statistics(&mut writer, &stage.slide, &statistics, &mut taken));
     let place = |world: [f64; 2]| {
         Vec2::from(picture.camera.pixel_of(world, picture.screen).map(|at| at.clamp(-1e6, 1e6) as f32))
     };
     if is_flat {
-        parts.extend(slide::paint_pointers(&mut pen, &stage.slide, &pins, taken, place));
+        parts.extend(slide::paint_pointers(&mut writer, &stage.slide, &pins, taken, place));
     }
     parts
 }
@@ -194,23 +220,24 @@ pub fn compose(viewer: &mut Viewer, stage: &mut Stage, seconds: f64) {
     if stage.showing.waits(is_game || is_ready, seconds) {
         return;
     }
-    let (page, inks) = (Page::new(stage.area(viewer.window_size).size()), Inks::new(viewer.theme, &stage.deck.design));
+    let (page, colours) =
+        (Page::new(stage.area(viewer.window_size).size()), Colours::new(viewer.theme, &stage.deck.design));
     let image = stage.slide.image.as_ref().and_then(|path| stage.props.pictures.get(path)).cloned();
-    let wanted = Some((stage.slide.clone(), page, inks, image.as_ref().map(|image| image.key)));
+    let wanted = Some((stage.slide.clone(), page, colours, image.as_ref().map(|image| image.key)));
     let composer = &mut stage.composer;
     if composer.laid_out != wanted {
-        composer.sheet = slide::lay_out(&stage.slide, page, inks, image, &mut composer.typesetter);
+        composer.layout = slide::lay_out(&stage.slide, page, colours, image, &mut composer.typesetter);
         composer.laid_out = wanted;
     }
 
     // The board has its own words.
-    let mut parts = if is_game { Vec::new() } else { composer.sheet.parts.clone() };
-    let mut ground = Ground { colour: inks.background, worlds: Vec::new() };
+    let mut parts = if is_game { Vec::new() } else { composer.layout.parts.clone() };
+    let mut background = Background { colour: colours.background, worlds: Vec::new() };
     let has_world = !is_game && stage.here.is_some() && stage.slide.backdrop != deck::Backdrop::None;
     if let Some(picture) = viewer.viewport.picture.filter(|_| has_world && !viewer.viewport.fields.is_empty()) {
-        ground.worlds = world_views(viewer, picture, &page.panes(&stage.slide));
-        parts.extend(live_parts(viewer, stage, &picture, page, inks));
+        background.worlds = world_views(viewer, picture, &page.panes(&stage.slide));
+        parts.extend(live_parts(viewer, stage, &picture, page, colours));
     }
     let fade = if stage.is_still { 0.0 } else { stage.deck.design.fade };
-    stage.showing.update(ground, parts, seconds, fade);
+    stage.showing.update(background, parts, seconds, fade);
 }

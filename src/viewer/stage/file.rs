@@ -9,9 +9,9 @@ use std::time::SystemTime;
 use anyhow::{Context, anyhow, ensure};
 
 use super::typing::Typing;
-use crate::deck::{self, Deck, DeckEdit, Place};
 use crate::job::Job;
 use crate::storage;
+use crate::talk::deck::{self, Deck, DeckEdit, Place};
 
 /// Seconds between looks at the file.
 pub const RELOAD_INTERVAL: f64 = 0.5;

@@ -15,6 +15,6 @@ mod typing;
 pub use compose::{cells_needed, compose};
 pub use prepare::Props;
 pub use rehearsal::{Rehearsal, RehearsalAction, rehearse, secure_edits};
-pub use showing::{Ground, WorldView};
+pub use showing::{Background, WorldView};
 pub use state::{Stage, StageAction};
 pub use travel::{arrive, tick};

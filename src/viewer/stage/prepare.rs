@@ -9,14 +9,14 @@ use anyhow::Context;
 
 use super::bookmark::Bookmark;
 use crate::analysis::{Census, Graph, Sighting, Surface};
-use crate::deck::{Deck, Fault, Label, Place, Script, Stamp};
 use crate::document::{Live, Moment, Recipe, scene_recipe, scripted, stamp_cells};
 use crate::engine::HISTORY;
 use crate::gpu::{Devices, Gpu};
 use crate::job::{Job, Progress};
 use crate::life::{Cells, Point, Rect, Size};
 use crate::simulation::Answer;
-use crate::slide::Bitmap;
+use crate::talk::deck::{Deck, Fault, Label, Place, Script, Stamp};
+use crate::talk::slide::Bitmap;
 use crate::view::{View, Viewpoint};
 use crate::viewer::state::Viewer;
 

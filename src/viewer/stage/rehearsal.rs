@@ -7,7 +7,7 @@ use egui::{Rect, Vec2};
 use super::file::DeckFile;
 use super::state::Stage;
 use super::travel::adopt;
-use crate::deck::DeckEdit;
+use crate::talk::deck::DeckEdit;
 use crate::viewer::action::Request;
 use crate::viewer::state::Viewer;
 use crate::viewer::tasks::{Outcome, TaskKind, Tasks};

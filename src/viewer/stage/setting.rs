@@ -1,9 +1,9 @@
 //! Sets the viewer as a scene, a script or a step says.
 
 use super::state::Stage;
-use crate::deck::{Backdrop, Place, Run, Script, Step};
 use crate::document::{Change, Move, PasteMode};
 use crate::simulation::Command;
+use crate::talk::deck::{Backdrop, Place, Run, Script, Step};
 use crate::view::{Theme, Viewpoint, Zoom};
 use crate::viewer::action::Workspace;
 use crate::viewer::navigator::Subject;

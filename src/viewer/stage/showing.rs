@@ -6,7 +6,7 @@ use egui::{Color32, Rect};
 
 use crate::engine::Field;
 use crate::render::Picture;
-use crate::slide::Part;
+use crate::talk::slide::Part;
 
 /// The old picture waits this many seconds at most for the new world's first.
 const LONGEST_WAIT: f64 = 2.0;
@@ -34,22 +34,22 @@ impl PartialEq for WorldView {
 
 /// What lies under a slide.
 #[derive(Clone, Default)]
-pub struct Ground {
+pub struct Background {
     pub colour: Color32,
     pub worlds: Vec<WorldView>,
 }
 
-impl Ground {
+impl Background {
     pub fn is_one_world_of(&self, size: egui::Vec2) -> bool {
         matches!(&self.worlds[..], [world] if world.rect.size() == size)
     }
 }
 
 #[derive(Default)]
-pub struct Showing {
-    pub ground: Ground,
+pub struct StageFrame {
+    pub background: Background,
     /// The one before, and how much of it is left.
-    pub leaving: Option<(Ground, f32)>,
+    pub leaving: Option<(Background, f32)>,
     /// From the back to the front, each with how much of it is there.
     pub parts: Vec<(Part, f32)>,
     /// Seconds for which the picture has stood still, waiting for the next.
@@ -57,10 +57,10 @@ pub struct Showing {
     has_leaving_parts: bool,
 }
 
-impl Showing {
+impl StageFrame {
     /// The picture stands still until the next is ready, and then fades into it.
     pub fn begin_fade(&mut self) {
-        self.leaving = Some((self.ground.clone(), 1.0));
+        self.leaving = Some((self.background.clone(), 1.0));
         self.waiting = Some(0.0);
     }
 
@@ -76,9 +76,9 @@ impl Showing {
     }
 
     /// `fade` is the seconds that one takes.
-    pub fn update(&mut self, ground: Ground, parts: Vec<Part>, seconds: f64, fade: f64) {
+    pub fn update(&mut self, background: Background, parts: Vec<Part>, seconds: f64, fade: f64) {
         let progress = if fade > 0.0 { (seconds.min(LONGEST_FRAME) / fade) as f32 } else { 1.0 };
-        self.ground = ground;
+        self.background = background;
         self.leaving = self.leaving.take().map(|(old, left)| (old, left - progress)).filter(|(_, left)| *left > 0.0);
 
         let mut earlier = std::mem::take(&mut self.parts);
@@ -89,7 +89,7 @@ impl Showing {
             present.push((part, (before + progress).min(1.0)));
         }
         for (part, presence) in &mut earlier {
-            *presence -= progress * if part.layer == crate::slide::Layer::Words { LEAVING_HASTE } else { 1.0 };
+            *presence -= progress * if part.layer == crate::talk::slide::Layer::Words { LEAVING_HASTE } else { 1.0 };
         }
         earlier.retain(|(_, presence)| *presence > 0.0);
         self.has_leaving_parts = !earlier.is_empty();

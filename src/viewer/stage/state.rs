@@ -13,11 +13,11 @@ use super::compose::Composer;
 use super::file::{DeckFile, RELOAD_INTERVAL};
 use super::prepare::{Prepared, Props};
 use super::rehearsal::{Rehearsal, RehearsalAction};
-use super::showing::Showing;
+use super::showing::StageFrame;
 use super::travel::Passage;
-use crate::deck::{CameraMove, Deck, Place, Slide};
 use crate::job::Job;
-use crate::slide::Page;
+use crate::talk::deck::{CameraMove, Deck, Place, Slide};
+use crate::talk::slide::Page;
 
 /// How long the question "end the talk?", or a number that is being typed, waits.
 const PATIENCE: f64 = 4.0;
@@ -62,7 +62,7 @@ pub struct Stage {
     /// What is on show, until the place that is wanted is ready.
     pub here: Option<Place>,
     pub slide: Slide,
-    pub showing: Showing,
+    pub showing: StageFrame,
     pub is_blank: bool,
     pub has_spotlight: bool,
     /// Seconds since the talk began.
@@ -100,7 +100,7 @@ impl Stage {
             wanted: Place::default(),
             here: None,
             slide: Slide::default(),
-            showing: Showing::default(),
+            showing: StageFrame::default(),
             is_blank: false,
             has_spotlight: false,
             timer: 0.0,

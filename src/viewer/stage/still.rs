@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::prepare::{Prepared, Usage};
 use super::state::Stage;
 use super::travel::enter;
-use crate::deck::{Deck, Place};
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
+use crate::talk::deck::{Deck, Place};
 use crate::viewer::state::{Host, Viewer};
 use crate::viewer::table::Table;
 

@@ -1,6 +1,6 @@
 //! Words typed in the Talk panel. They are held here until the deck's file has them, whatever happens to that file.
 
-use crate::deck::{Deck, DeckEdit};
+use crate::talk::deck::{Deck, DeckEdit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {

@@ -113,10 +113,10 @@ fn no_run_of_zooms_and_resizes_upsets_the_device() {
 
 #[test]
 fn a_still_of_phutball_shows_the_computers_move_finished() {
-    let talk = std::sync::Arc::new(crate::deck::open_whole(None).unwrap());
+    let talk = std::sync::Arc::new(crate::talk::deck::open_whole(None).unwrap());
     let games = (0..talk.scenes.len()).filter(|scene| talk.scenes[*scene].game.is_some());
     let tables = games.map(|scene| {
-        let place = crate::deck::Place { scene, step: 0 };
+        let place = crate::talk::deck::Place { scene, step: 0 };
         Viewer::of_still(&gpu(), &talk, place, Size::new(320, 200), 0, &Default::default()).unwrap().table
     });
     let states: Vec<_> = tables.map(|table| (table.game.ending().is_some(), table.is_animated())).collect();

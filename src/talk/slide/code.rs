@@ -3,7 +3,7 @@
 use egui::Color32;
 use synoptic::TokOpt;
 
-use super::inks::Inks;
+use super::colours::Colours;
 use super::typeset::Span;
 
 const TAB_WIDTH: usize = 4;
@@ -23,22 +23,22 @@ const EXTENSIONS: [(&str, &str); 11] = [
     ("latex", "tex"),
 ];
 
-fn colour_of(kind: &str, inks: &Inks) -> Color32 {
+fn colour_of(kind: &str, colours: &Colours) -> Color32 {
     let either = |on_dark: u32, on_light: u32| {
-        let [_, red, green, blue] = (if inks.is_dark { on_dark } else { on_light }).to_be_bytes();
+        let [_, red, green, blue] = (if colours.is_dark { on_dark } else { on_light }).to_be_bytes();
         Color32::from_rgb(red, green, blue)
     };
     match kind {
-        "keyword" | "kw" | "tag" | "table" | "heading" => inks.accent,
-        "comment" => inks.shade(0.62),
+        "keyword" | "kw" | "tag" | "table" | "heading" => colours.accent,
+        "comment" => colours.shade(0.62),
         "string" | "character" | "insertion" => either(0xffd580, 0x8a4b00),
         "digit" | "boolean" | "deletion" => either(0xff9ec7, 0xa3195b),
         "function" | "macro" | "struct" | "type" | "key" => either(0x8fc7ff, 0x0b4f9e),
-        _ => inks.text,
+        _ => colours.text,
     }
 }
 
-pub fn highlighted(code: &str, language: &str, inks: &Inks) -> Vec<Span> {
+pub fn highlighted(code: &str, language: &str, colours: &Colours) -> Vec<Span> {
     let name = language.split([' ', ',']).next().unwrap_or("").to_lowercase();
     let extension =
         EXTENSIONS.iter().find(|(known, _)| *known == name).map_or(name.as_str(), |(_, extension)| extension);
@@ -51,11 +51,11 @@ pub fn highlighted(code: &str, language: &str, inks: &Inks) -> Vec<Span> {
     let mut spans = Vec::new();
     for (number, line) in lines.iter().enumerate() {
         if number > 0 {
-            spans.push(span("\n".into(), inks.text));
+            spans.push(span("\n".into(), colours.text));
         }
         spans.extend(highlighter.line(number, line).into_iter().map(|token| match token {
-            TokOpt::Some(text, kind) => span(text, colour_of(&kind, inks)),
-            TokOpt::None(text) => span(text, inks.text),
+            TokOpt::Some(text, kind) => span(text, colour_of(&kind, colours)),
+            TokOpt::None(text) => span(text, colours.text),
         }));
     }
     spans

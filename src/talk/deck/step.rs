@@ -4,6 +4,7 @@ use crate::life::{Point, Rule};
 use crate::pattern::Source;
 use crate::view::{Speed, Viewpoint};
 
+/// How a step runs its world. `By` and `To` are counted runs: they end at a known generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Run {
     On,
@@ -15,6 +16,7 @@ pub enum Run {
     Apply,
 }
 
+/// A pattern that a step puts into the world, with its middle on the cell `at`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
     pub source: Source,
@@ -24,7 +26,7 @@ pub struct Stamp {
     pub phase: Option<Phase>,
 }
 
-/// The generations that leave this remainder.
+/// The generations that leave `remainder` when divided by `period`. The remainder is always the smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Phase {
     pub remainder: u64,
@@ -38,6 +40,7 @@ impl Phase {
     }
 }
 
+/// What one click does, as the deck spells it. Only `talk::script` gives it a meaning.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     pub line: usize,
@@ -65,6 +68,7 @@ impl Step {
     }
 }
 
+/// Words that point at a cell.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     pub at: [f64; 2],
@@ -83,6 +87,7 @@ pub struct Ends {
     pub to: [f64; 2],
 }
 
+/// All that points at the world. Positions are in cells, so they move with the camera.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pointers {
     pub labels: Vec<Label>,

@@ -19,13 +19,14 @@ use krilla::text::{Font, GlyphId, KrillaGlyph, Tag};
 
 use super::marks::{Mark, Part};
 use super::page::Page;
-use super::typeset::{Run, Setting, Span, Text, Typesetter};
+use super::typeset::{GlyphRun, Span, Text, TextStyle, Typesetter};
 
 /// In points: the width of a usual slide.
 const PAGE_WIDTH: f32 = 960.0;
 
 type Fonts = HashMap<(u64, u32, Vec<i16>), Option<Font>>;
 
+/// A PDF that is being built in memory, a page at a time.
 pub struct Pdf {
     document: krilla::Document,
     outline: Outline,
@@ -55,7 +56,9 @@ fn rounded(rect: Rect, radius: f32) -> Vec<Pos2> {
 fn draw_shape(surface: &mut Surface<'_>, points: &[Pos2], fill: Option<Fill>, stroke: Option<Stroke>) {
     surface.set_fill(fill);
     surface.set_stroke(stroke);
-    path_of(points).iter().for_each(|path| surface.draw_path(path));
+    if let Some(path) = path_of(points) {
+        surface.draw_path(&path);
+    }
 }
 
 fn draw_image(surface: &mut Surface<'_>, image: Image, rect: Rect) {
@@ -66,7 +69,7 @@ fn draw_image(surface: &mut Surface<'_>, image: Image, rect: Rect) {
     }
 }
 
-fn font_of(run: &Run, fonts: &mut Fonts) -> Option<Font> {
+fn font_of(run: &GlyphRun, fonts: &mut Fonts) -> Option<Font> {
     let open = || {
         let variations: Vec<_> = run.variations.iter().map(|(tag, value)| (Tag::new(tag), *value)).collect();
         Font::new_variable(run.font.data.data().to_vec().into(), run.font.index, &variations)
@@ -79,10 +82,10 @@ fn draw_text(surface: &mut Surface<'_>, fonts: &mut Fonts, at: Pos2, text: &Text
     surface.set_stroke(None);
     for run in &text.runs {
         let (Some(first), Some(font)) = (run.glyphs.first(), font_of(run, fonts)) else { continue };
-        let mut pen = first.at;
+        let mut writer = first.at;
         let mut glyphs = Vec::new();
         for glyph in &run.glyphs {
-            let (id, offset) = (GlyphId::new(glyph.id), (glyph.at - pen) / run.size);
+            let (id, offset) = (GlyphId::new(glyph.id), (glyph.at - writer) / run.size);
             glyphs.push(KrillaGlyph::new(
                 id,
                 glyph.advance / run.size,
@@ -92,7 +95,7 @@ fn draw_text(surface: &mut Surface<'_>, fonts: &mut Fonts, at: Pos2, text: &Text
                 glyph.spelling.clone(),
                 None,
             ));
-            pen.x += glyph.advance;
+            writer.x += glyph.advance;
         }
         surface.set_fill(Some(fill_of(run.colour)));
         surface.draw_glyphs(
@@ -150,9 +153,9 @@ impl Pdf {
         notes: Option<(&str, &mut Typesetter)>,
     ) -> anyhow::Result<()> {
         let Page { whole, safe, unit } = Page::new(size);
-        let setting = Setting { leading: 1.45, ..Setting::new(2.6 * unit, safe.width()) };
-        let notes =
-            notes.map(|(notes, typesetter)| typesetter.set(&[Span::new(notes, Color32::from_gray(20), 400)], setting));
+        let text_style = TextStyle { leading: 1.45, ..TextStyle::new(2.6 * unit, safe.width()) };
+        let notes = notes
+            .map(|(notes, typesetter)| typesetter.set(&[Span::new(notes, Color32::from_gray(20), 400)], text_style));
         let height = size.y + notes.as_ref().map_or(0.0, |notes| (notes.size.y + 10.0 * unit).max(0.35 * size.y));
         let scale = PAGE_WIDTH / size.x;
         let settings = PageSettings::from_wh(PAGE_WIDTH, height * scale).context("a page has no area")?;

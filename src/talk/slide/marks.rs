@@ -8,6 +8,7 @@ use egui::{Color32, Pos2, Rect, Vec2};
 use super::picture::Bitmap;
 use super::typeset::Text;
 
+/// One thing to draw. A window and a PDF can both draw every kind.
 #[derive(Clone)]
 pub enum Mark {
     Box {
@@ -50,7 +51,7 @@ impl Mark {
     }
 }
 
-/// From the back to the front.
+/// Decides what covers what. The layers are listed from the back to the front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     OnWorld,

@@ -12,7 +12,8 @@ use super::painter::Painter;
 use crate::gpu::{Gpu, PresentTimer, size_of_view};
 use crate::render::FlashGuard;
 
-pub struct Pane {
+/// One window of the program, with its surface, its input and its egui painter.
+pub struct AppWindow {
     pub painter: Painter,
     pub input: egui_winit::State,
     pub configuration: wgpu::SurfaceConfiguration,
@@ -25,7 +26,7 @@ pub struct Pane {
     pub window: Arc<Window>,
 }
 
-impl Pane {
+impl AppWindow {
     pub fn new(gpu: &Gpu, window: Arc<Window>) -> anyhow::Result<Self> {
         let surface = gpu.adapter.instance.create_surface(window.clone())?;
         let mut configuration =
@@ -140,7 +141,7 @@ impl Pane {
 
     fn hand_over(&mut self, gpu: &Gpu, frame: wgpu::SurfaceTexture) {
         // In software a present takes long because it copies the picture, and no display is waited for.
-        let period = gpu.display().filter(|_| !gpu.profile.is_software);
+        let period = if gpu.profile.is_software { None } else { gpu.display() };
         if let Some(due) = period.and_then(|period| self.timer.present_at(period)) {
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }

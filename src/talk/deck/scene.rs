@@ -12,6 +12,7 @@ use crate::view::{Speed, Style, Theme, Viewpoint};
 
 pub const VERSION: i64 = 1;
 
+/// A talk as plain data. A deck that was read without a fault has at least one scene.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Deck {
     pub title: String,
@@ -21,7 +22,7 @@ pub struct Deck {
     pub scenes: Vec<Scene>,
 }
 
-/// What a deck has of its own, in place of the built-in font and the theme's colours.
+/// The fonts and colours that a deck uses in place of the built-in font and the theme's colours.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Design {
     pub fonts: Vec<Arc<Vec<u8>>>,
@@ -32,6 +33,7 @@ pub struct Design {
     pub fade: f64,
 }
 
+/// How a slide arranges its words, its picture and its world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
     #[default]
@@ -72,6 +74,7 @@ pub struct Slide {
     pub shows_graph: bool,
 }
 
+/// One slide with its world and its steps. It makes a new world, unless `entry` says that it continues the one before.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     pub line: usize,
@@ -139,6 +142,7 @@ pub struct Variant {
     pub flip: Option<Point>,
 }
 
+/// A move of the camera that starts by itself, some seconds after its scene is entered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraMove {
     /// Seconds from entering the scene.
@@ -148,6 +152,7 @@ pub struct CameraMove {
     pub speed: Option<Speed>,
 }
 
+/// The game of Phutball that a scene starts with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameScene {
     pub game: Game,
@@ -155,6 +160,7 @@ pub struct GameScene {
     pub players: [Option<crate::phutball::Level>; 2],
 }
 
+/// Something wrong with a deck. `line` is counted from 1, and `scene` is the scene's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub line: usize,

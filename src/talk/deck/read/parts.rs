@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::fields::{FARTHEST_NUMBER, Fields};
-use crate::deck::step::{Ends, Label, Pointers};
 use crate::life::{Rule, RuleSpec, parse_count};
 use crate::pattern::rules::Shelf;
 use crate::pattern::{ReadOptions, Source};
+use crate::talk::deck::step::{Ends, Label, Pointers};
 use crate::view::{Stance, Viewpoint};
 
 fn stance(fields: &mut Fields<'_>) -> Stance {

@@ -7,8 +7,8 @@ use std::str::FromStr;
 
 use toml_edit::{Item, TableLike};
 
-use crate::deck::scene::Fault;
 use crate::life::Point;
+use crate::talk::deck::scene::Fault;
 
 /// Beyond any position or span.
 pub const FARTHEST_NUMBER: f64 = 1e19;

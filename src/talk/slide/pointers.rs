@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Align2, Pos2, Rect, Vec2};
 
 use super::marks::{Layer, Mark, Part};
-use super::page::Pen;
-use super::typeset::{Setting, Span, Text};
-use crate::deck::{Ends, Slide};
+use super::page::PageWriter;
+use super::typeset::{Span, Text, TextStyle};
+use crate::talk::deck::{Ends, Slide};
 
 /// In units, the lengths of stalk that are tried.
 const STALKS: [f32; 6] = [2.6, 9.0, 15.5, 22.0, 28.5, 35.0];
@@ -25,42 +25,43 @@ const SIDES: [Align2; 8] = [
 ];
 
 /// A label that is on show, with the world position that it points at now.
-pub struct Pin<'a> {
+pub struct PlacedLabel<'a> {
     pub number: usize,
     pub text: &'a str,
     pub at: [f64; 2],
     pub side: Option<[f32; 2]>,
 }
 
-pub fn label_text(pen: &mut Pen<'_>, words: &str) -> Arc<Text> {
-    let (unit, span) = (pen.page.unit, Span::new(words, pen.inks.text, 550));
-    pen.fitted("a label", span, Setting { is_centred: true, ..Setting::new(3.2, 46.0 * unit) }, 13.0 * unit)
+pub fn label_text(writer: &mut PageWriter<'_>, words: &str) -> Arc<Text> {
+    let (unit, span) = (writer.page.unit, Span::new(words, writer.colours.text, 550));
+    writer.fitted("a label", span, TextStyle { is_centred: true, ..TextStyle::new(3.2, 46.0 * unit) }, 13.0 * unit)
 }
 
 /// With an edge of the background, so that it shows against any cells.
-fn edged(pen: &Pen<'_>, points: Vec<Pos2>, width: f32) -> [Mark; 2] {
-    let edge = Mark::Line { points: points.clone(), width: width + 0.5 * pen.page.unit, colour: pen.inks.background };
-    [edge, Mark::Line { points, width, colour: pen.inks.pointer }]
+fn edged(writer: &PageWriter<'_>, points: Vec<Pos2>, width: f32) -> [Mark; 2] {
+    let edge =
+        Mark::Line { points: points.clone(), width: width + 0.5 * writer.page.unit, colour: writer.colours.background };
+    [edge, Mark::Line { points, width, colour: writer.colours.pointer }]
 }
 
-fn arrow(pen: &Pen<'_>, tail: Pos2, tip: Pos2) -> Vec<Mark> {
-    let (unit, along) = (pen.page.unit, (tip - tail).normalized());
+fn arrow(writer: &PageWriter<'_>, tail: Pos2, tip: Pos2) -> Vec<Mark> {
+    let (unit, along) = (writer.page.unit, (tip - tail).normalized());
     let head = |grown: f32| {
         let (length, base) = (3.6 * unit + grown, tip + 2.0 * grown * along);
         let foot = base - (length + 2.0 * grown) * along;
         vec![base, foot + 0.45 * (length + grown) * along.rot90(), foot - 0.45 * (length + grown) * along.rot90()]
     };
-    let [edge, shaft] = edged(pen, vec![tail, tip - 3.0 * unit * along], 0.8 * unit);
-    let rim = Mark::Polygon { points: head(0.25 * unit), fill: pen.inks.background };
-    vec![edge, rim, shaft, Mark::Polygon { points: head(0.0), fill: pen.inks.pointer }]
+    let [edge, shaft] = edged(writer, vec![tail, tip - 3.0 * unit * along], 0.8 * unit);
+    let rim = Mark::Polygon { points: head(0.25 * unit), fill: writer.colours.background };
+    vec![edge, rim, shaft, Mark::Polygon { points: head(0.0), fill: writer.colours.pointer }]
 }
 
-fn outline(pen: &Pen<'_>, rect: Rect, width: f32) -> Vec<Mark> {
+fn outline(writer: &PageWriter<'_>, rect: Rect, width: f32) -> Vec<Mark> {
     let corners = [rect.center_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
-    edged(pen, corners.into_iter().chain([rect.center_top() + Vec2::X]).collect(), width).into()
+    edged(writer, corners.into_iter().chain([rect.center_top() + Vec2::X]).collect(), width).into()
 }
 
-fn highlight(pen: &Pen<'_>, rect: Rect, pane: Rect) -> Vec<Mark> {
+fn highlight(writer: &PageWriter<'_>, rect: Rect, pane: Rect) -> Vec<Mark> {
     let lit = Rect::from_min_max(pane.clamp(rect.min).round(), pane.clamp(rect.max).round());
     let level = pane.with_min_y(lit.top()).with_max_y(lit.bottom());
     let around = [
@@ -69,8 +70,8 @@ fn highlight(pen: &Pen<'_>, rect: Rect, pane: Rect) -> Vec<Mark> {
         level.with_max_x(lit.left()),
         level.with_min_x(lit.right()),
     ];
-    let dimmed = around.map(|rect| Mark::fill(rect, pen.inks.background.gamma_multiply(0.78)));
-    dimmed.into_iter().chain(outline(pen, rect, 0.25 * pen.page.unit)).collect()
+    let dimmed = around.map(|rect| Mark::fill(rect, writer.colours.background.gamma_multiply(0.78)));
+    dimmed.into_iter().chain(outline(writer, rect, 0.25 * writer.page.unit)).collect()
 }
 
 /// The nearest place for a plate that is clear of `taken`, with the number of that choice and where its stalk ends.
@@ -100,13 +101,13 @@ fn clear_place(
 
 /// `place` gives where a world position is, from the corner of a pane. Labels are in the first pane.
 pub fn paint_pointers(
-    pen: &mut Pen<'_>,
+    writer: &mut PageWriter<'_>,
     slide: &Slide,
-    pins: &[Pin<'_>],
+    pins: &[PlacedLabel<'_>],
     mut taken: Vec<Rect>,
     place: impl Fn([f64; 2]) -> Vec2,
 ) -> Vec<Part> {
-    let (panes, unit) = (pen.page.panes(slide), pen.page.unit);
+    let (panes, unit) = (writer.page.panes(slide), writer.page.unit);
     let mut parts = Vec::new();
     for (number, pane) in panes.iter().copied().enumerate() {
         let middle = |cell: [f64; 2]| pane.min + place(cell.map(|at| at + 0.5));
@@ -123,31 +124,31 @@ pub fn paint_pointers(
         pointers
             .highlight
             .iter()
-            .for_each(|ends| add("highlight", ends, Layer::OnWorld, highlight(pen, around(*ends), pane)));
+            .for_each(|ends| add("highlight", ends, Layer::OnWorld, highlight(writer, around(*ends), pane)));
         pointers
             .boxes
             .iter()
-            .for_each(|ends| add("box", ends, Layer::Pointers, outline(pen, around(*ends), 0.5 * unit)));
+            .for_each(|ends| add("box", ends, Layer::Pointers, outline(writer, around(*ends), 0.5 * unit)));
         pointers
             .arrows
             .iter()
-            .for_each(|ends| add("arrow", ends, Layer::Pointers, arrow(pen, middle(ends.from), middle(ends.to))));
+            .for_each(|ends| add("arrow", ends, Layer::Pointers, arrow(writer, middle(ends.from), middle(ends.to))));
     }
 
     let placed = pins.iter().map(|pin| (pin, panes[0].min + place(pin.at.map(|at| at + 0.5))));
     let in_view: Vec<_> = placed.filter(|(_, at)| panes[0].contains(*at)).collect();
     taken.extend(in_view.iter().map(|(_, at)| Rect::from_center_size(*at, Vec2::splat(2.0 * unit))));
     for (pin, at) in in_view {
-        let (text, padding) = (label_text(pen, pin.text), pen.padding(3.2));
+        let (text, padding) = (label_text(writer, pin.text), writer.padding(3.2));
         let (choice, plate, foot) =
-            clear_place(at, pin.side, text.size + 2.0 * padding, panes[0].intersect(pen.page.safe), &taken, unit);
+            clear_place(at, pin.side, text.size + 2.0 * padding, panes[0].intersect(writer.page.safe), &taken, unit);
         taken.push(plate);
-        let accent = pen.inks.accent;
+        let accent = writer.colours.accent;
         let stalk = vec![at, foot + (foot - at).normalized() * unit];
         let mut marks =
             vec![Mark::Line { points: stalk, width: 0.25 * unit, colour: accent }, Mark::disc(at, 0.55 * unit, accent)];
         marks.push(Mark::Box { rect: plate.expand(0.16 * unit), radius: 1.25 * unit, fill: accent });
-        marks.push(Mark::Box { rect: plate, radius: 1.1 * unit, fill: pen.inks.shade(0.045) });
+        marks.push(Mark::Box { rect: plate, radius: 1.1 * unit, fill: writer.colours.shade(0.045) });
         marks.push(Mark::text(plate.min + padding, text));
         parts.push(Part::new(("label", pin.number, pin.text, choice), Layer::Pointers, marks));
     }

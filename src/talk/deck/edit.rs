@@ -112,7 +112,8 @@ pub fn edited(text: &str, edit: &DeckEdit) -> anyhow::Result<String> {
     let scenes = document.get_mut("scene").and_then(Item::as_array_of_tables_mut);
     let scenes = scenes.context("only a deck written with [[scene]] can be edited")?;
     let count = scenes.len();
-    let scene = scenes.get_mut(first).filter(|_| second < count).context("that scene has gone")?;
+    anyhow::ensure!(second < count, "that scene has gone");
+    let scene = scenes.get_mut(first).context("that scene has gone")?;
     let tenths = |seconds: f64| value((seconds * 10.0).round() / 10.0);
     let mut left_over = String::new();
     match edit {
@@ -157,7 +158,7 @@ mod tests {
         assert_eq!(retitled, text.replace("'One'", "\"Uno\""));
 
         let flight = DeckEdit::Move { scene: 0, after: None, seconds: 2.0, centre: [1.0; 2], span: [9.0; 2] };
-        let deck = crate::deck::read_whole(&edited(&text, &flight).unwrap(), "a.toml".as_ref()).unwrap();
+        let deck = crate::talk::deck::read_whole(&edited(&text, &flight).unwrap(), "a.toml".as_ref()).unwrap();
         assert_eq!(deck.scenes.iter().map(|scene| scene.steps.len()).collect::<Vec<_>>(), [2, 0]);
     }
 }

@@ -7,6 +7,8 @@ use super::step::{Pointers, Run, Stamp, Step};
 use crate::life::Rule;
 use crate::view::{Speed, Viewpoint};
 
+/// A point in a talk that clicks can reach: a scene, and how many of its steps have been taken. Places sort in the
+/// order of the talk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub scene: usize,

@@ -39,7 +39,7 @@ fn colour(text: &str) -> Result<[u8; 3], String> {
     let digits: String =
         if digits.len() == 3 { digits.chars().flat_map(|digit| [digit; 2]).collect() } else { digits.into() };
     let is_hexadecimal = digits.len() == 6 && digits.chars().all(|digit| digit.is_ascii_hexdigit());
-    let value = u32::from_str_radix(&digits, 16).ok().filter(|_| is_hexadecimal);
+    let value = if is_hexadecimal { u32::from_str_radix(&digits, 16).ok() } else { None };
     let [_, red, green, blue] = value.ok_or(format!("\"{text}\" is not a colour such as \"#4df0b4\""))?.to_be_bytes();
     Ok([red, green, blue])
 }
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn a_body_with_no_world_is_a_text_slide() {
-        use crate::deck::scene::Layout;
+        use crate::talk::deck::scene::Layout;
         let deck = read("[[scene]]\nbody = 'a'\n[[scene]]\nbody = 'a'\nseed = 2\n[[scene]]", Path::new("")).deck;
         let layouts: Vec<_> = deck.scenes.iter().map(|scene| scene.slide.layout).collect();
         assert_eq!(layouts, [Layout::Text, Layout::World, Layout::World]);
@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn the_built_in_talk_is_whole_and_has_notes() {
-        let deck = crate::deck::open_whole(None).unwrap();
+        let deck = crate::talk::deck::open_whole(None).unwrap();
         assert!(deck.scenes.len() >= 24 && deck.scenes.iter().all(|scene| scene.notes.len() > 80));
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use egui::{Align2, Pos2, Rect, Vec2, vec2};
 
-use super::inks::Inks;
+use super::colours::Colours;
 use super::marks::Mark;
-use super::typeset::{Setting, Span, Text, Typesetter};
-use crate::deck::{Layout, Slide};
+use super::typeset::{Span, Text, TextStyle, Typesetter};
+use crate::talk::deck::{Layout, Slide};
 
 /// The share of each side that a projector may lose.
 const SAFE_MARGIN: f32 = 0.05;
@@ -25,6 +25,7 @@ pub fn unit(size: Vec2) -> f32 {
     (size.y.min(size.x * 0.66) / 100.0).max(1.0)
 }
 
+/// The area that a slide is drawn in, in pixels. Words stay inside `safe`, and their sizes are multiples of `unit`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Page {
     pub whole: Rect,
@@ -38,8 +39,8 @@ impl Page {
         Self { whole, safe: whole.shrink2(SAFE_MARGIN * size), unit: unit(size) }
     }
 
-    /// What the worlds have between them.
-    pub fn stage_for(&self, slide: &Slide) -> Rect {
+    /// The part of the page that the worlds share.
+    pub fn worlds_area(&self, slide: &Slide) -> Rect {
         match slide.layout {
             Layout::Split => self.whole.with_min_x((WORDS_SHARE * self.whole.width()).round()),
             _ => self.whole,
@@ -48,11 +49,11 @@ impl Page {
 
     /// Where each world is drawn. All are the same size, in whole pixels.
     pub fn panes(&self, slide: &Slide) -> Vec<Rect> {
-        let (stage, count) = (self.stage_for(slide), slide.names.len());
+        let (area, count) = (self.worlds_area(slide), slide.names.len());
         if count < 2 {
-            return vec![stage];
+            return vec![area];
         }
-        let mut room = stage.intersect(self.safe);
+        let mut room = area.intersect(self.safe);
         room.min.y += 11.0 * self.unit;
         room.max.y -= 10.0 * self.unit;
         let columns = match count {
@@ -68,22 +69,22 @@ impl Page {
     }
 }
 
-/// Sets words on a page, and notes what would not show well.
-pub struct Pen<'a> {
+/// Sets words on a page. It collects a fault for all that would not show well, and never fails.
+pub struct PageWriter<'a> {
     pub page: Page,
-    pub inks: Inks,
+    pub colours: Colours,
     pub typesetter: &'a mut Typesetter,
     pub faults: Vec<String>,
     pub missing: BTreeSet<char>,
 }
 
-impl<'a> Pen<'a> {
-    pub fn new(page: Page, inks: Inks, typesetter: &'a mut Typesetter) -> Self {
-        Self { page, inks, typesetter, faults: Vec::new(), missing: BTreeSet::new() }
+impl<'a> PageWriter<'a> {
+    pub fn new(page: Page, colours: Colours, typesetter: &'a mut Typesetter) -> Self {
+        Self { page, colours, typesetter, faults: Vec::new(), missing: BTreeSet::new() }
     }
 
-    pub fn set(&mut self, spans: &[Span], setting: Setting) -> Arc<Text> {
-        let text = self.typesetter.set(spans, setting);
+    pub fn set(&mut self, spans: &[Span], text_style: TextStyle) -> Arc<Text> {
+        let text = self.typesetter.set(spans, text_style);
         self.missing.extend(text.missing());
         text
     }
@@ -103,11 +104,11 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// At `setting.size` units, or smaller if it would be over `height`.
-    pub fn fitted(&mut self, what: &str, span: Span, setting: Setting, height: f32) -> Arc<Text> {
+    /// At `text_style.size` units, or smaller if it would be over `height`.
+    pub fn fitted(&mut self, what: &str, span: Span, text_style: TextStyle, height: f32) -> Arc<Text> {
         let spans = [Span { text: span.text.chars().take(4000).collect(), ..span }];
-        self.shrink(what, setting.size, |pen, size| {
-            let text = pen.set(&spans, Setting { size, is_balanced: true, ..setting });
+        self.shrink(what, text_style.size, |writer, size| {
+            let text = writer.set(&spans, TextStyle { size, is_balanced: true, ..text_style });
             let fits = text.size.y <= height && !text.has_broken_word;
             (text, fits)
         })
@@ -121,7 +122,7 @@ impl<'a> Pen<'a> {
     /// Returns the plate too.
     pub fn plated(&self, text: Arc<Text>, anchor: Align2, at: Pos2, padding: Vec2) -> (Rect, Vec<Mark>) {
         let rect = anchor.anchor_size(at, text.size + 2.0 * padding);
-        let plate = Mark::Box { rect, radius: 1.1 * self.page.unit, fill: self.inks.plate() };
+        let plate = Mark::Box { rect, radius: 1.1 * self.page.unit, fill: self.colours.plate() };
         (rect, vec![plate, Mark::text(rect.min + padding, text)])
     }
 }

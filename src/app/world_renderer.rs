@@ -13,13 +13,14 @@ struct Slot {
     world: Option<WorldView>,
 }
 
-pub struct Projector {
+/// Draws a viewer's worlds on one device. It draws a pane again only when that pane has changed.
+pub struct WorldRenderer {
     gpu: Gpu,
     renderer: Renderer,
     slots: Vec<Slot>,
 }
 
-impl Projector {
+impl WorldRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         Self { gpu: gpu.clone(), renderer: Renderer::new(gpu), slots: Vec::new() }
     }
@@ -51,8 +52,8 @@ impl Projector {
             }
             return;
         };
-        let leaving = showing.leaving.iter().flat_map(|(ground, _)| &ground.worlds);
-        let worlds: Vec<&WorldView> = showing.ground.worlds.iter().chain(leaving).collect();
+        let leaving = showing.leaving.iter().flat_map(|(background, _)| &background.worlds);
+        let worlds: Vec<&WorldView> = showing.background.worlds.iter().chain(leaving).collect();
         let in_panes = usize::from(!viewer.has_panes());
         for world in &worlds[..in_panes] {
             self.renderer.draw(&world.fields, &world.picture, target, Point::default());

@@ -3,7 +3,7 @@
 use egui::{Color32, ColorImage, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, Ui, Vec2};
 use rustc_hash::FxHashMap;
 
-use crate::slide::{Mark, Part, TEXT_MARGIN, rasterise};
+use crate::talk::slide::{Mark, Part, TEXT_MARGIN, rasterise};
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
 
@@ -11,7 +11,7 @@ pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.
 type Name = (u64, u32);
 
 #[derive(Default)]
-pub struct Easel {
+pub struct SlidePainter {
     textures: FxHashMap<Name, TextureHandle>,
     /// Those of the last frame that this one has not used yet.
     spare: FxHashMap<Name, TextureHandle>,
@@ -39,7 +39,7 @@ impl Placing {
     }
 }
 
-impl Easel {
+impl SlidePainter {
     fn texture(&mut self, name: Name, load: impl FnOnce() -> TextureHandle) -> &TextureHandle {
         self.textures.entry(name).or_insert_with(|| self.spare.remove(&name).unwrap_or_else(load))
     }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::fields::{Fields, spelling};
 use super::parts::{bare_rule, pattern, pointers, viewpoint};
-use crate::deck::step::{Phase, Run, Stamp, Step};
 use crate::life::parse_count;
+use crate::talk::deck::step::{Phase, Run, Stamp, Step};
 use crate::view::Viewpoint;
 
 const MOVE_SECONDS: f64 = 1.5;

@@ -9,11 +9,12 @@ use egui::{Color32, Vec2};
 use lru::LruCache;
 use parley::{Alignment, FontData, FontStyle, FontWeight, LayoutContext, LineHeight, OverflowWrap, StyleProperty};
 
-use crate::deck::Design;
 use crate::fonts::Fonts;
+use crate::talk::deck::Design;
 
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
+/// A piece of text in one colour, weight and face.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     pub text: String,
@@ -29,8 +30,9 @@ impl Span {
     }
 }
 
+/// How a paragraph is set: its size and width in pixels, its line spacing and its alignment.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting {
+pub struct TextStyle {
     pub size: f32,
     /// Infinite for lines that are never broken.
     pub width: f32,
@@ -41,12 +43,13 @@ pub struct Setting {
     pub is_balanced: bool,
 }
 
-impl Setting {
+impl TextStyle {
     pub fn new(size: f32, width: f32) -> Self {
         Self { size, width, leading: 1.25, is_centred: false, is_balanced: false }
     }
 }
 
+/// One shaped glyph, placed relative to the top left of its text.
 pub struct Glyph {
     pub id: u32,
     pub at: Vec2,
@@ -56,7 +59,7 @@ pub struct Glyph {
 }
 
 /// Glyphs on one line, of one font and colour.
-pub struct Run {
+pub struct GlyphRun {
     pub font: FontData,
     pub size: f32,
     /// A variable font's axes, in two forms.
@@ -66,15 +69,16 @@ pub struct Run {
     pub glyphs: Vec<Glyph>,
 }
 
+/// A shaped paragraph, ready to be drawn in a window or a PDF. It never changes once it is made.
 pub struct Text {
-    /// The same for the same words in the same setting.
+    /// The same for the same words in the same style.
     pub key: u64,
     pub source: String,
     pub size: Vec2,
     pub is_right_to_left: bool,
     /// A word was too long for a line.
     pub has_broken_word: bool,
-    pub runs: Vec<Run>,
+    pub runs: Vec<GlyphRun>,
 }
 
 impl Text {
@@ -85,23 +89,24 @@ impl Text {
     }
 }
 
+/// Shapes text with the fonts of one deck, and caches the latest results.
 pub struct Typesetter {
     fonts: Fonts,
     layouts: LayoutContext<Color32>,
     remembered: LruCache<u64, Arc<Text>>,
 }
 
-fn runs_of(line: &parley::Line<'_, Color32>) -> Vec<Run> {
+fn runs_of(line: &parley::Line<'_, Color32>) -> Vec<GlyphRun> {
     let Some(parley::PositionedLayoutItem::GlyphRun(first)) = line.items().next() else { return Vec::new() };
-    let mut pen = egui::vec2(first.offset(), first.baseline());
-    let mut runs: Vec<Run> = Vec::new();
+    let mut writer = egui::vec2(first.offset(), first.baseline());
+    let mut runs: Vec<GlyphRun> = Vec::new();
     for shaped in line.runs() {
         let earlier = runs.len();
         for cluster in shaped.visual_clusters() {
             let colour = cluster.style().brush;
             if runs[earlier..].last().is_none_or(|run| run.colour != colour) {
                 let synthesis = shaped.synthesis();
-                runs.push(Run {
+                runs.push(GlyphRun {
                     font: shaped.font().clone(),
                     size: shaped.font_size(),
                     coordinates: shaped.normalized_coords().iter().map(|it| it.to_bits()).collect(),
@@ -114,16 +119,17 @@ fn runs_of(line: &parley::Line<'_, Color32>) -> Vec<Run> {
                     glyphs: Vec::new(),
                 });
             }
-            let Some(Run { glyphs, .. }) = runs.last_mut() else { continue };
-            if let Some(ligature) =
-                glyphs.last_mut().filter(|_| cluster.is_ligature_continuation() && !cluster.is_rtl())
+            let Some(GlyphRun { glyphs, .. }) = runs.last_mut() else { continue };
+            if cluster.is_ligature_continuation()
+                && !cluster.is_rtl()
+                && let Some(ligature) = glyphs.last_mut()
             {
                 ligature.spelling.end = cluster.text_range().end;
             }
             for glyph in cluster.glyphs() {
-                let at = pen + egui::vec2(glyph.x, glyph.y);
+                let at = writer + egui::vec2(glyph.x, glyph.y);
                 glyphs.push(Glyph { id: glyph.id, at, advance: glyph.advance, spelling: cluster.text_range() });
-                pen.x += glyph.advance;
+                writer.x += glyph.advance;
             }
         }
     }
@@ -155,26 +161,26 @@ impl Typesetter {
         Self { fonts: Fonts::new(&design.fonts), layouts: LayoutContext::new(), remembered: LruCache::new(REMEMBERED) }
     }
 
-    pub fn set(&mut self, spans: &[Span], setting: Setting) -> Arc<Text> {
-        let numbers = [setting.size, setting.width, setting.leading].map(f32::to_bits);
-        let key = rustc_hash::FxBuildHasher.hash_one((spans, numbers, setting.is_centred, setting.is_balanced));
+    pub fn set(&mut self, spans: &[Span], text_style: TextStyle) -> Arc<Text> {
+        let numbers = [text_style.size, text_style.width, text_style.leading].map(f32::to_bits);
+        let key = rustc_hash::FxBuildHasher.hash_one((spans, numbers, text_style.is_centred, text_style.is_balanced));
         if let Some(text) = self.remembered.get(&key) {
             return text.clone();
         }
-        let text = Arc::new(self.shape(key, spans, setting));
+        let text = Arc::new(self.shape(key, spans, text_style));
         self.remembered.put(key, text.clone());
         text
     }
 
-    fn shape(&mut self, key: u64, spans: &[Span], setting: Setting) -> Text {
+    fn shape(&mut self, key: u64, spans: &[Span], text_style: TextStyle) -> Text {
         let source: String = spans.iter().map(|span| span.text.as_str()).collect();
         let mut builder = self.layouts.ranged_builder(&mut self.fonts.context, &source, 1.0, true);
         builder.push_default(StyleProperty::FontFamily(self.fonts.prose.clone()));
-        builder.push_default(StyleProperty::FontSize(setting.size));
-        builder.push_default(StyleProperty::LineHeight(LineHeight::FontSizeRelative(setting.leading)));
+        builder.push_default(StyleProperty::FontSize(text_style.size));
+        builder.push_default(StyleProperty::LineHeight(LineHeight::FontSizeRelative(text_style.leading)));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
         // Digits of one width keep a counter from trembling.
-        let is_figure = setting.width.is_infinite();
+        let is_figure = text_style.width.is_infinite();
         builder.push_default(StyleProperty::FontFeatures(if is_figure { "\"tnum\" 1" } else { "" }.into()));
         let mut start = 0;
         for span in spans {
@@ -188,15 +194,18 @@ impl Typesetter {
             start = range.end;
         }
         let mut layout = builder.build(&source);
-        layout.break_all_lines(setting.width.is_finite().then_some(setting.width.max(1.0)));
+        layout.break_all_lines(text_style.width.is_finite().then_some(text_style.width.max(1.0)));
         let has_broken_word = breaks_word(&layout);
-        if setting.is_balanced && !has_broken_word {
+        if text_style.is_balanced && !has_broken_word {
             balance(&mut layout);
         }
         // Again in just the room that it took, so that its box is tight however it is aligned.
         let width = layout.width().ceil() + 1.0;
         layout.break_all_lines(Some(width));
-        layout.set_alignment(if setting.is_centred { Alignment::Center } else { Alignment::Start }, Default::default());
+        layout.set_alignment(
+            if text_style.is_centred { Alignment::Center } else { Alignment::Start },
+            Default::default(),
+        );
         let runs = layout.lines().flat_map(|line| runs_of(&line)).collect();
         Text {
             key,

@@ -12,8 +12,8 @@ fn folder_of(path: &Path) -> &Path {
 
 fn built_in_talk() -> String {
     let has_golly = Showpiece::with_id("metapixel-galaxy").and_then(Showpiece::path).is_some();
-    let scene = if has_golly { include_str!("../../assets/talk-golly.toml") } else { "" };
-    include_str!("../../assets/talk.toml").replace("# Life in Life comes here, if Golly is installed.", scene)
+    let scene = if has_golly { include_str!("../../../assets/talk-golly.toml") } else { "" };
+    include_str!("../../../assets/talk.toml").replace("# Life in Life comes here, if Golly is installed.", scene)
 }
 
 /// Reads a deck file, or with `None` the built-in talk.

@@ -9,13 +9,14 @@ use super::event_loop::connect_to_display;
 use super::platform;
 use super::screens::Monitor;
 
+/// The window system and its monitors, for `lifescope doctor`.
 #[derive(Default)]
-pub struct Survey {
+pub struct DesktopReport {
     pub window_system: &'static str,
     pub monitors: Vec<Monitor>,
 }
 
-impl ApplicationHandler for Survey {
+impl ApplicationHandler for DesktopReport {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.window_system = platform::window_system(event_loop);
         self.monitors = platform::describe(event_loop, &Vec::from_iter(event_loop.available_monitors()));
@@ -25,8 +26,8 @@ impl ApplicationHandler for Survey {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
 }
 
-pub fn survey_desktop() -> anyhow::Result<Survey> {
-    let mut survey = Survey::default();
-    connect_to_display()?.run_app(&mut survey)?;
-    Ok(survey)
+pub fn describe_desktop() -> anyhow::Result<DesktopReport> {
+    let mut report = DesktopReport::default();
+    connect_to_display()?.run_app(&mut report)?;
+    Ok(report)
 }

@@ -2,8 +2,7 @@
 
 mod body;
 mod code;
-mod figures;
-mod inks;
+mod colours;
 mod layout;
 mod marks;
 mod page;
@@ -11,17 +10,18 @@ mod pdf;
 mod picture;
 mod pointers;
 mod raster;
+mod statistics;
 mod typeset;
 
-pub use figures::{Figures, paint_figures};
-pub use inks::Inks;
-pub use layout::{Sheet, lay_out};
+pub use colours::Colours;
+pub use layout::{SlideLayout, lay_out};
 pub use marks::{Layer, Mark, Part};
-pub use page::{Page, Pen, unit};
+pub use page::{Page, PageWriter, unit};
 pub use pdf::Pdf;
 pub use picture::Bitmap;
-pub use pointers::{Pin, paint_pointers};
+pub use pointers::{PlacedLabel, paint_pointers};
 pub use raster::{TEXT_MARGIN, rasterise};
+pub use statistics::{Statistics, paint_statistics};
 pub use typeset::Typesetter;
 #[cfg(target_os = "linux")]
-pub use typeset::{Setting, Span};
+pub use typeset::{Span, TextStyle};

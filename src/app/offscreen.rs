@@ -1,27 +1,33 @@
 //! Draws the stage where no window shows it: for an export, and for the speaker's pictures.
 
 use super::painter::Painter;
-use super::projector::Projector;
+use super::world_renderer::WorldRenderer;
 use crate::gpu::Gpu;
 use crate::render::CANVAS_FORMAT;
-use crate::ui::{self, Easel};
+use crate::ui::{self, SlidePainter};
 use crate::viewer::Viewer;
 
-pub struct Studio {
+/// Draws a viewer's stage into a texture of the viewer's size.
+pub struct OffscreenRenderer {
     gpu: Gpu,
     painter: Painter,
-    projector: Projector,
-    easel: Easel,
+    world_renderer: WorldRenderer,
+    slide_painter: SlidePainter,
 }
 
-impl Studio {
+impl OffscreenRenderer {
     pub fn new(gpu: &Gpu) -> Self {
         let painter = Painter::new(gpu, CANVAS_FORMAT);
-        Self { gpu: gpu.clone(), painter, projector: Projector::new(gpu), easel: Easel::default() }
+        Self {
+            gpu: gpu.clone(),
+            painter,
+            world_renderer: WorldRenderer::new(gpu),
+            slide_painter: SlidePainter::default(),
+        }
     }
 
     fn shoot(&mut self, viewer: &Viewer, with_slide: bool) -> wgpu::Texture {
-        let Self { gpu, painter, projector, easel } = self;
+        let Self { gpu, painter, world_renderer, slide_painter } = self;
         let size = egui::Vec2::from(viewer.window_size.map(|side| side as f32));
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
@@ -30,10 +36,11 @@ impl Studio {
         };
         // The first pass sets the style and finds the sizes of widgets.
         for _ in 0..2 {
-            painter.run(gpu, input.clone(), |ui| ui::paint_scene(ui, viewer, with_slide.then_some(&mut *easel)));
+            painter
+                .run(gpu, input.clone(), |ui| ui::paint_scene(ui, viewer, with_slide.then_some(&mut *slide_painter)));
         }
         let target = gpu.target("stage", viewer.window_size.map(|side| side as u32), CANVAS_FORMAT);
-        projector.draw(viewer, painter, &target);
+        world_renderer.draw(viewer, painter, &target);
         painter.paint(gpu, &target);
         target.texture().clone()
     }
@@ -44,7 +51,7 @@ impl Studio {
     }
 
     /// Without the slide's words and marks.
-    pub fn ground(&mut self, viewer: &Viewer) -> wgpu::Texture {
+    pub fn background(&mut self, viewer: &Viewer) -> wgpu::Texture {
         self.shoot(viewer, false)
     }
 }

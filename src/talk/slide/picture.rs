@@ -15,6 +15,7 @@ const LONGEST_SIDE: u32 = 4096;
 /// The white around a QR code, in its own squares.
 const QUIET_ZONE: u32 = 4;
 
+/// A picture on a slide, with smaller copies of it to draw from. It always has at least one level.
 pub struct Bitmap {
     /// The same for the same pixels.
     pub key: u64,

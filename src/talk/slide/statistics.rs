@@ -1,11 +1,11 @@
-//! The live figures: the generation, the count of cells, the graph, and the name of each world.
+//! The live statistics: the generation, the count of cells, the graph, and the name of each world.
 
 use egui::{Align2, Pos2, Rect, pos2, vec2};
 
 use super::marks::{Layer, Mark, Part};
-use super::page::Pen;
-use super::typeset::{Setting, Span};
-use crate::deck::Slide;
+use super::page::PageWriter;
+use super::typeset::{Span, TextStyle};
+use crate::talk::deck::Slide;
 use crate::words::{abbreviated, grouped};
 
 /// In units.
@@ -15,7 +15,8 @@ const GRAPH_HEIGHT: f32 = 24.0;
 /// The most points of the graph that are drawn.
 const GRAPH_POINTS: usize = 300;
 
-pub struct Figures<'a> {
+/// The numbers that a slide can show about its worlds, all from one frame.
+pub struct Statistics<'a> {
     pub generation: u64,
     /// All of a finite world's.
     pub cells: Option<u64>,
@@ -25,23 +26,23 @@ pub struct Figures<'a> {
 }
 
 /// What a title must leave free on its right.
-pub fn figures_width(slide: &Slide, unit: f32) -> f32 {
+pub fn statistics_width(slide: &Slide, unit: f32) -> f32 {
     if slide.shows_counter || slide.shows_count || slide.shows_graph { (WIDTH + 2.0) * unit } else { 0.0 }
 }
 
-/// Figures and the words about them, in turn, on a plate no wider than `most`.
-fn line(pen: &mut Pen<'_>, words: &[(&str, bool)], anchor: Align2, at: Pos2, most: f32) -> (Rect, Vec<Mark>) {
-    let inks = pen.inks;
+/// Statistics and the words about them, in turn, on a plate no wider than `most`.
+fn line(writer: &mut PageWriter<'_>, words: &[(&str, bool)], anchor: Align2, at: Pos2, most: f32) -> (Rect, Vec<Mark>) {
+    let colours = writer.colours;
     let span = |(text, is_figure): &(&str, bool)| {
-        if *is_figure { Span::new(*text, inks.text, 650) } else { Span::new(*text, inks.soft(), 400) }
+        if *is_figure { Span::new(*text, colours.text, 650) } else { Span::new(*text, colours.soft(), 400) }
     };
-    let (spans, padding): (Vec<Span>, _) = (words.iter().map(span).collect(), pen.padding(3.4));
-    let text = pen.shrink("a figure", 3.3, |pen, size| {
-        let text = pen.set(&spans, Setting::new(size, f32::INFINITY));
+    let (spans, padding): (Vec<Span>, _) = (words.iter().map(span).collect(), writer.padding(3.4));
+    let text = writer.shrink("a figure", 3.3, |writer, size| {
+        let text = writer.set(&spans, TextStyle::new(size, f32::INFINITY));
         let fits = text.size.x + 2.0 * padding.x <= most;
         (text, fits)
     });
-    pen.plated(text, anchor, at, padding)
+    writer.plated(text, anchor, at, padding)
 }
 
 /// A round number, so that an axis seldom changes.
@@ -50,18 +51,18 @@ fn round_above(value: f64) -> f64 {
     [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0].into_iter().find(|digit| digit * power >= value).unwrap_or(10.0) * power
 }
 
-fn graph(pen: &mut Pen<'_>, samples: &[(u64, u128)], card: Rect) -> Vec<Mark> {
-    let (unit, inks) = (pen.page.unit, pen.inks);
+fn graph(writer: &mut PageWriter<'_>, samples: &[(u64, u128)], card: Rect) -> Vec<Mark> {
+    let (unit, colours) = (writer.page.unit, writer.colours);
     let (first, last) = (samples.first().map_or(0, |it| it.0), samples.last().map_or(0, |it| it.0));
     let span = round_above((last - first) as f64);
     let top = round_above(samples.iter().map(|it| it.1).max().unwrap_or(0) as f64);
     let plot = Rect::from_min_max(card.min + vec2(2.0, 5.6) * unit, card.max - vec2(2.0, 5.0) * unit);
-    let mut marks = vec![Mark::Box { rect: card, radius: 1.1 * unit, fill: inks.plate() }];
+    let mut marks = vec![Mark::Box { rect: card, radius: 1.1 * unit, fill: colours.plate() }];
     for (y, share) in [(plot.top(), 0.2), (plot.bottom(), 0.45)] {
         marks.push(Mark::Line {
             points: vec![pos2(plot.left(), y), pos2(plot.right(), y)],
             width: 0.15 * unit,
-            colour: inks.shade(share),
+            colour: colours.shade(share),
         });
     }
     let short = |value: f64| if value < 1e7 { grouped(value as u64) } else { abbreviated(value) };
@@ -71,7 +72,7 @@ fn graph(pen: &mut Pen<'_>, samples: &[(u64, u128)], card: Rect) -> Vec<Mark> {
         (short(first as f64), Align2::LEFT_TOP, plot.left_bottom() + vec2(0.0, 0.6 * unit)),
         (short(first as f64 + span), Align2::RIGHT_TOP, plot.right_bottom() + vec2(0.0, 0.6 * unit)),
     ] {
-        let text = pen.set(&[Span::new(words, inks.soft(), 450)], Setting::new(3.0 * unit, f32::INFINITY));
+        let text = writer.set(&[Span::new(words, colours.soft(), 450)], TextStyle::new(3.0 * unit, f32::INFINITY));
         marks.push(Mark::text(anchor.anchor_size(at, text.size).min, text));
     }
     let drawn = samples.iter().step_by((samples.len() / GRAPH_POINTS) | 1).chain(samples.last());
@@ -80,14 +81,19 @@ fn graph(pen: &mut Pen<'_>, samples: &[(u64, u128)], card: Rect) -> Vec<Mark> {
     };
     let mut points: Vec<Pos2> = drawn.map(place).collect();
     points.dedup();
-    marks.extend(points.last().map(|now| Mark::disc(*now, 0.6 * unit, inks.accent)));
-    marks.push(Mark::Line { points, width: 0.35 * unit, colour: inks.accent });
+    marks.extend(points.last().map(|now| Mark::disc(*now, 0.6 * unit, colours.accent)));
+    marks.push(Mark::Line { points, width: 0.35 * unit, colour: colours.accent });
     marks
 }
 
 /// Adds the room that they take to `taken`.
-pub fn paint_figures(pen: &mut Pen<'_>, slide: &Slide, figures: &Figures<'_>, taken: &mut Vec<Rect>) -> Vec<Part> {
-    let (unit, mut corner) = (pen.page.unit, pen.page.safe.right_top());
+pub fn paint_statistics(
+    writer: &mut PageWriter<'_>,
+    slide: &Slide,
+    statistics: &Statistics<'_>,
+    taken: &mut Vec<Rect>,
+) -> Vec<Part> {
+    let (unit, mut corner) = (writer.page.unit, writer.page.safe.right_top());
     let mut parts = Vec::new();
     let mut stack = |name: &str, (rect, marks): (Rect, Vec<Mark>)| {
         parts.push(Part::new((name, rect.top() as u32), Layer::Words, marks));
@@ -95,25 +101,25 @@ pub fn paint_figures(pen: &mut Pen<'_>, slide: &Slide, figures: &Figures<'_>, ta
         rect.right_bottom() + vec2(0.0, unit)
     };
     if slide.shows_counter {
-        let words = [("generation ", false), (&grouped(figures.generation), true)];
-        corner = stack("counter", line(pen, &words, Align2::RIGHT_TOP, corner, WIDTH * unit));
+        let words = [("generation ", false), (&grouped(statistics.generation), true)];
+        corner = stack("counter", line(writer, &words, Align2::RIGHT_TOP, corner, WIDTH * unit));
     }
     if slide.shows_count {
-        let alive = [(&*grouped(figures.worlds[0].0), true), (" alive", false)];
-        corner = stack("alive", line(pen, &alive, Align2::RIGHT_TOP, corner, WIDTH * unit));
-        if let Some(cells) = figures.cells {
+        let alive = [(&*grouped(statistics.worlds[0].0), true), (" alive", false)];
+        corner = stack("alive", line(writer, &alive, Align2::RIGHT_TOP, corner, WIDTH * unit));
+        if let Some(cells) = statistics.cells {
             let all = [("of ", false), (&*grouped(cells), true), (" cells", false)];
-            corner = stack("cells", line(pen, &all, Align2::RIGHT_TOP, corner, WIDTH * unit));
+            corner = stack("cells", line(writer, &all, Align2::RIGHT_TOP, corner, WIDTH * unit));
         }
     }
     if slide.shows_graph {
         let card = Align2::RIGHT_TOP.anchor_size(corner, vec2(WIDTH, GRAPH_HEIGHT) * unit);
-        stack("graph", (card, graph(pen, figures.graph, card)));
+        stack("graph", (card, graph(writer, statistics.graph, card)));
     }
 
-    let panes = pen.page.panes(slide);
+    let panes = writer.page.panes(slide);
     for (number, ((pane, name), (population, differing))) in
-        panes.iter().zip(&slide.names).zip(&figures.worlds).enumerate()
+        panes.iter().zip(&slide.names).zip(&statistics.worlds).enumerate()
     {
         let (inside, most) = (pane.shrink(unit), pane.width() - 2.0 * unit);
         let corners = vec![
@@ -124,14 +130,15 @@ pub fn paint_figures(pen: &mut Pen<'_>, slide: &Slide, figures: &Figures<'_>, ta
             pane.left_top(),
             pane.center_top(),
         ];
-        let mut marks = vec![Mark::Line { points: corners, width: 0.2 * unit, colour: pen.inks.shade(0.25) }];
-        let (plate, named) = line(pen, &[(name, true)], Align2::LEFT_TOP, inside.min, most);
+        let mut marks = vec![Mark::Line { points: corners, width: 0.2 * unit, colour: writer.colours.shade(0.25) }];
+        let (plate, named) = line(writer, &[(name, true)], Align2::LEFT_TOP, inside.min, most);
         marks.extend(named);
         taken.push(plate);
         let count = differing.map(|count| (grouped(count), if count == 1 { " cell differs" } else { " cells differ" }));
         if let Some((count, what)) = count.or(slide.shows_count.then(|| (grouped(*population), " alive"))) {
-            marks
-                .extend(line(pen, &[(&count, true), (what, false)], Align2::LEFT_BOTTOM, inside.left_bottom(), most).1);
+            marks.extend(
+                line(writer, &[(&count, true), (what, false)], Align2::LEFT_BOTTOM, inside.left_bottom(), most).1,
+            );
         }
         parts.push(Part::new(("name", number, name, pane.to_string()), Layer::Pointers, marks));
     }

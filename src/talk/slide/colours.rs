@@ -2,11 +2,12 @@
 
 use egui::Color32;
 
-use crate::deck::Design;
+use crate::talk::deck::Design;
 use crate::view::Theme;
 
+/// The colours of one slide. They come from the deck's design, and from the theme where that gives none.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Inks {
+pub struct Colours {
     pub background: Color32,
     pub text: Color32,
     pub accent: Color32,
@@ -26,7 +27,7 @@ fn contrast(first: Color32, second: Color32) -> f32 {
     first.max(second) / first.min(second)
 }
 
-impl Inks {
+impl Colours {
     pub fn new(theme: &Theme, design: &Design) -> Self {
         let background = colour(design.background.unwrap_or(theme.background.bytes()));
         let is_dark = contrast(background, Color32::WHITE) > contrast(background, Color32::BLACK);

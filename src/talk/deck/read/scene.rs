@@ -5,12 +5,12 @@ use std::path::Path;
 use super::fields::Fields;
 use super::parts::{add_rule_folder, bare_rule, pattern, pointers, shelf, viewpoint};
 use super::step::{change, step};
-use crate::deck::markdown;
-use crate::deck::scene::{Backdrop, CameraMove, GameScene, Layout, Scene, Slide, Variant};
-use crate::deck::step::{Run, Step};
 use crate::life::{GridSize, Rule, parse_count};
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{self, Game, Level, Position, Side};
+use crate::talk::deck::markdown;
+use crate::talk::deck::scene::{Backdrop, CameraMove, GameScene, Layout, Scene, Slide, Variant};
+use crate::talk::deck::step::{Run, Step};
 use crate::view::{Style, Theme};
 
 /// A scene with no seed still shows the same soup each time.
@@ -145,7 +145,7 @@ fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_
     }
     let game = game(fields, folder);
     Scene {
-        is_worldless: game.is_some() || !has_world && slide.backdrop == Backdrop::None,
+        is_worldless: game.is_some() || (!has_world && slide.backdrop == Backdrop::None),
         slide,
         world,
         is_largest: size == Some(None),
@@ -196,7 +196,7 @@ pub fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static
     let continues = fields.flag("continue").unwrap_or(false);
     let has_world = continues || fields.has("rule") || WORLD_KEYS.iter().any(|key| fields.has(key));
     let slide = slide(fields, folder, has_world);
-    let before = earlier.last().filter(|_| continues);
+    let before = if continues { earlier.last() } else { None };
     let begun = if continues {
         continuing(fields, folder, slide, before)
     } else {
@@ -220,7 +220,9 @@ pub fn scene(fields: &mut Fields<'_>, folder: &Path, deck_theme: Option<&'static
         steps: steps(fields, folder, &begun.slide.body),
         ..begun
     };
-    if scene.stop.is_some() && scene.stop < scene.start {
+    if let (Some(start), Some(stop)) = (scene.start, scene.stop)
+        && stop < start
+    {
         fields.fault("stop", "stop comes before start".into());
     }
     if let Some(step) =

@@ -1,0 +1,4 @@
+//! Talks.
+
+pub mod deck;
+pub mod slide;
