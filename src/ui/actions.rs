@@ -2,6 +2,7 @@
 
 use crate::viewer::{Action, Viewer};
 
+/// What the user has asked for in one frame, in order. Widgets add to it, and never change the viewer themselves.
 #[derive(Default)]
 pub struct Actions(Vec<Action>);
 
@@ -17,10 +18,12 @@ impl Actions {
         }
     }
 
-    /// Returns whether there were any.
+    /// Applies the actions in order, and returns whether there were any.
     pub fn apply_to(self, viewer: &mut Viewer) -> bool {
         let has_acted = !self.0.is_empty();
-        self.0.into_iter().for_each(|action| viewer.apply(action));
+        for action in self.0 {
+            viewer.apply(action);
+        }
         has_acted
     }
 }

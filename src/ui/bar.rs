@@ -17,7 +17,7 @@ const TOOLS: [(Tool, &str); 6] = [
     (Tool::Stamp, "Ctrl+V"),
 ];
 
-/// A narrower window gets two rows.
+/// In a window narrower than this, the bar has two rows.
 const ONE_ROW_WIDTH: f32 = 960.0;
 
 fn readout(ui: &mut Ui, width: f32, text: String) {

@@ -15,7 +15,7 @@ pub struct Command {
     pub mode: Mode,
     pub name: String,
     pub keys: String,
-    /// `None` if only its keys can give it.
+    /// `None` if the command can be given only from the keyboard.
     pub action: Option<Action>,
 }
 
@@ -75,7 +75,7 @@ fn without_keys() -> Vec<(String, Action)> {
     all
 }
 
-/// Those that match every word, in the order of their modes. A name that starts so comes first.
+/// The commands that match every word of `query`, grouped by mode. Names that start with the query come first.
 pub fn search(query: &str) -> Vec<&'static Command> {
     static ALL: LazyLock<Vec<Command>> = LazyLock::new(|| {
         let keyless = |(name, action)| Command { mode: Mode::Life, name, keys: String::new(), action: Some(action) };

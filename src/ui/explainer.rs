@@ -52,15 +52,15 @@ fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Ou
 fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
     let (screen, painter) = (world_rect(ui, viewer), ui.painter());
     let (size, margin) = match viewer.stage {
-        Some(_) => (3.2 * unit(super::stage::slide_rect(ui, viewer).size()), 0.05 * screen.width()),
+        Some(_) => (3.2 * unit(super::slide_area::slide_rect(ui, viewer).size()), 0.05 * screen.width()),
         None => (15.0, 10.0),
     };
     let is_counting = matches!(viewer.setup().rule, Rule::Local(_) | Rule::Larger(_));
     let listed =
-        LEGEND.iter().enumerate().filter(|(index, (outcome, _))| *index < 4 && is_counting || seen.contains(outcome));
+        LEGEND.iter().enumerate().filter(|(index, (outcome, _))| (*index < 4 && is_counting) || seen.contains(outcome));
     let rows: Vec<_> = listed.map(|(_, row)| row).collect();
     let extent = vec2(13.4, 1.7 * rows.len() as f32 + 0.7) * size;
-    // A pane that is not wide has no room beside its cells.
+    // A narrow pane has no room for the legend beside its cells.
     let rect = match &viewer.stage {
         Some(stage) if screen.width() < 1.5 * screen.height() => {
             let lift = 0.05 * screen.height() + if stage.slide.caption.is_empty() { 0.0 } else { 5.0 * size };
@@ -86,7 +86,7 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
     let (explainer, theme) = (&viewer.explainer, viewer.theme);
     let painter = &ui.painter().with_clip_rect(world_rect(ui, viewer));
     let is_hidden = viewer.stage.as_ref().is_some_and(|stage| stage.showing.background.worlds.is_empty());
-    let Some(verdicts) = explainer.verdicts.as_ref().filter(|_| !is_hidden) else {
+    let Some(verdicts) = (if is_hidden { None } else { explainer.verdicts.as_ref() }) else {
         if explainer.is_on && viewer.shows_overlay() {
             let top = ui.ctx().content_rect().center_top() + vec2(0.0, 12.0);
             let advice = match viewer.setup().rule.counts_neighbours() {
@@ -111,14 +111,14 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
             (false, false) => shade(theme, 0.6),
         };
         let count = verdict.live_neighbours.to_string();
-        // Sizes go in steps, so that a zoom does not fill the glyph atlas.
+        // Font sizes are rounded to steps, so that zooming does not fill the glyph atlas with new sizes.
         let size = ((0.46 * square.width() / (0.5 + 0.5 * count.len() as f32)).log2() * 6.0).round() / 6.0;
         painter.text(square.center(), Align2::CENTER_CENTER, count, FontId::monospace(size.exp2()), text_colour);
     }
-    // A speaker with a clicker has left the mouse lying somewhere.
+    // A mouse that has not moved during this scene is ignored: the speaker is using a clicker, and is not pointing.
     let resting = f64::from(ui.input(|input| input.pointer.time_since_last_movement()));
     let is_parked = viewer.stage.as_ref().is_some_and(|stage| resting > stage.scene_clock);
-    if let Some(pointed) = viewer.pointed_cell().filter(|_| !is_parked) {
+    if !is_parked && let Some(pointed) = viewer.pointed_cell() {
         let glow = colour(theme.glow);
         for offset in neighbours(&viewer.setup().rule) {
             let square = cell_square(ui, viewer, pointed + offset).shrink(1.0);

@@ -14,7 +14,7 @@ pub const WIDTH: f32 = 250.0;
 const ROW_HEIGHT: f32 = 38.0;
 const LISTED: usize = 3;
 
-/// A click flies to one.
+/// A list row that shows one object. A click on it flies the camera to such an object.
 pub fn object_row(ui: &mut Ui, viewer: &Viewer, object: &Object, remark: &str, figure: &str, actions: &mut Actions) {
     let is_marked = viewer.chase.as_ref().is_some_and(|chase| chase.sighting.object.apgcode == object.apgcode);
     let label = object.label();
@@ -30,7 +30,8 @@ pub fn object_row(ui: &mut Ui, viewer: &Viewer, object: &Object, remark: &str, f
     actions.on(row.on_hover_text(help), HuntAction::Visit(object.apgcode.clone()));
 }
 
-/// In the bottom right corner of `room`. A spaceship would be lost among rarer things, so the rarest keeps a row.
+/// Lists the rarest finds in the bottom right corner of `room`. The last row goes to the rarest spaceship, which rarer
+/// objects would otherwise push out.
 pub fn show(context: &egui::Context, viewer: &Viewer, room: egui::Rect, actions: &mut Actions) {
     let finds = &viewer.feed.finds;
     if finds.is_empty() || !viewer.settings.hunt || room.width() < 3.0 * WIDTH || room.height() < 200.0 {

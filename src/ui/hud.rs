@@ -17,10 +17,10 @@ const KEY_HINT_FADE: f64 = 2.0;
 /// A task that is over sooner than this is never shown.
 const NOTICEABLE_SECONDS: f64 = 0.3;
 
-/// From here a count does not fit beside its label.
+/// A count of this size or more does not fit beside its label.
 const TOO_LONG: u128 = 1_000_000_000_000;
 
-/// In full while there is room.
+/// Writes a count with all its digits if they fit, and in a short form otherwise.
 fn counted(count: u128) -> String {
     if count < TOO_LONG { grouped(count) } else { format!("{:.5e}", count as f64) }
 }
@@ -91,7 +91,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Ac
     area.show(context, |ui| card(viewer.theme).show(ui, contents)).response.rect
 }
 
-/// One line that fades away. It keeps clear of the bar, which comes at about that time.
+/// A line about the keys, which fades away. It stays above the bar, which may appear while it shows.
 pub fn show_key_hint(ui: &egui::Ui, viewer: &Viewer, bar_height: f32) {
     let text = if viewer.is_ambient() {
         "Ambient mode  ·  Esc to leave"
@@ -116,7 +116,7 @@ pub fn show_key_hint(ui: &egui::Ui, viewer: &Viewer, bar_height: f32) {
     }
 }
 
-/// Something slow that is under way.
+/// The progress bar of a slow task.
 struct Bar<'a> {
     label: &'a str,
     share: f32,
@@ -125,7 +125,8 @@ struct Bar<'a> {
 }
 
 fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
-    let transition = viewer.document().busy.iter().filter(|_| viewer.director.is_none()).map(|busy| Bar {
+    let busy = if viewer.director.is_none() { viewer.document().busy.as_ref() } else { None };
+    let transition = busy.into_iter().map(|busy| Bar {
         label: &busy.label,
         share: busy.progress.share(),
         seconds: busy.since.elapsed().as_secs_f64(),
@@ -143,7 +144,7 @@ fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
 
 pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, actions: &mut Actions) {
     let bars = bars(viewer);
-    if viewer.is_ambient() || bars.is_empty() && viewer.notices.shown.is_empty() {
+    if viewer.is_ambient() || (bars.is_empty() && viewer.notices.shown.is_empty()) {
         return;
     }
     let area =

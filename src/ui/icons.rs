@@ -53,7 +53,10 @@ impl Pen<'_> {
                 self.bar(5.0, 2.0);
             }
             Icon::Run => self.triangle(-4.0, 6.0),
-            Icon::Pause => [-3.5, 3.5].into_iter().for_each(|x| self.bar(x, 3.5)),
+            Icon::Pause => {
+                self.bar(-3.5, 3.5);
+                self.bar(3.5, 3.5);
+            }
             Icon::Step => {
                 self.bar(-5.0, 2.0);
                 self.triangle(-2.0, 6.0);
@@ -68,9 +71,9 @@ impl Pen<'_> {
             }
             Icon::Tool(Tool::Line) => {
                 self.line(1.5, &[[-6.0, 5.0], [6.0, -5.0]]);
-                self.points(&[[-6.0, 5.0], [6.0, -5.0]])
-                    .into_iter()
-                    .for_each(|end| _ = self.painter.circle_filled(end, 2.2, self.ink));
+                for end in self.points(&[[-6.0, 5.0], [6.0, -5.0]]) {
+                    self.painter.circle_filled(end, 2.2, self.ink);
+                }
             }
             Icon::Tool(Tool::Erase) => {
                 self.fill(&[[2.0, -7.0], [7.5, -1.5], [2.5, 3.5], [-3.0, -2.0]]);
@@ -99,7 +102,7 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, key: &str, is_lit: bool)
     response.on_hover_text(format!("{name} ({key})"))
 }
 
-/// A star over whatever is in `rect` already.
+/// A button that marks a rule as a favourite. It is drawn over whatever is in `rect`.
 pub fn star_button(ui: &mut Ui, rect: egui::Rect, rule: &str, is_lit: bool) -> Response {
     let response = ui.interact(rect, ui.scope_id().with(("star", rule)), egui::Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_lit, format!("Favourite {rule}")));

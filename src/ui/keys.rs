@@ -38,7 +38,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 
-/// Seconds within which a clicker's second press is not meant.
+/// A clicker's button can send one press twice. A repeat within this many seconds is ignored.
 const BOUNCE: f64 = 0.12;
 const SLOW_BOUNCE: f64 = 0.3;
 
@@ -150,7 +150,7 @@ impl Binding {
         let is_letter = key.name().len() == 1 || matches!(self.action, Action::Arrow(_));
         self.keys.contains(&key)
             && (held.command && !held.alt) == self.modifiers.command
-            && (!is_letter || held.shift == self.modifiers.shift && !held.alt)
+            && (!is_letter || (held.shift == self.modifiers.shift && !held.alt))
     }
 
     /// Whether holding the key down does it again.
@@ -167,20 +167,20 @@ impl Binding {
     }
 }
 
-/// A scene's number, and then Enter.
+/// The action of a key that is part of typing a scene's number and then Enter.
 fn number_key(key: Key, is_typing: bool) -> Option<StageAction> {
     let digit = key.name().parse().ok().map(StageAction::Digit);
     digit.or((key == Key::Enter && is_typing).then_some(StageAction::JumpToTyped))
 }
 
-/// Whether a click is only the bounce of the same one just before it.
+/// Whether `action` is a clicker's accidental repeat of the press just before it.
 fn is_bounce(context: &egui::Context, action: &Action) -> bool {
     let Action::Stage(click @ (StageAction::Next | StageAction::Previous | StageAction::Blank)) = action else {
         return false;
     };
     let (key, now, frame) = (egui::Id::unique("last click"), context.time(), context.cumulative_frame_nr());
     let last: Option<(StageAction, f64, u64)> = context.data(|data| data.get_temp(key));
-    // Presses are timed by their frames, so a slow frame draws a bounce out.
+    // A press gets the time of its frame, so presses in adjacent slow frames seem further apart than they were.
     let is_bounce = last.is_some_and(|(same, then, its_frame)| {
         same == *click && now - then < if frame - its_frame <= 1 { SLOW_BOUNCE } else { BOUNCE }
     });
@@ -198,7 +198,7 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
     }
     let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.workspace) {
         (true, Workspace::Phutball) => {
-            binding.modes == PHUTBALL || binding.modes.contains(&Mode::Stage) && binding.modes != WATCHING
+            binding.modes == PHUTBALL || (binding.modes.contains(&Mode::Stage) && binding.modes != WATCHING)
         }
         (true, Workspace::Plane) => binding.modes.contains(&Mode::Stage),
         (false, Workspace::Phutball) => binding.modes.contains(&Mode::Phutball),
@@ -213,7 +213,10 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
             Event::Paste(_) => (Key::V, CTRL, false),
             _ => return None,
         };
-        if let Some(action) = number_key(key, is_typing).filter(|_| viewer.stage.is_some() && !is_repeat) {
+        if viewer.stage.is_some()
+            && !is_repeat
+            && let Some(action) = number_key(key, is_typing)
+        {
             is_typing = action != StageAction::JumpToTyped;
             actions.push(action);
             return Some(());

@@ -41,7 +41,7 @@ fn outline(ui: &Ui, viewer: &Viewer, area: Rect, fill: Color32) {
     ui.painter().add(Shape::closed_line(points, Stroke::new(1.5, ink(viewer.theme))));
 }
 
-/// Text on a plate, anchored at `at` and kept on the screen. Returns the plate.
+/// Paints text on a backing rectangle, anchored at `at` and kept on the screen. Returns the rectangle.
 pub fn plated(
     painter: &Painter,
     theme: &Theme,
@@ -60,14 +60,14 @@ pub fn plated(
     rect =
         rect.translate((screen.max - rect.max).min(egui::Vec2::ZERO) + (screen.min - rect.min).max(egui::Vec2::ZERO));
     painter.rect_filled(rect, padding.y, plate(theme));
-    // The built-in face is light, so large text is struck twice to carry across a hall.
+    // The built-in font is thin, so large text is painted twice, slightly apart, to be legible across a hall.
     for offset in [0.0, weight].into_iter().take(if weight < 0.5 { 1 } else { 2 }) {
         painter.galley(rect.min + padding - galley.rect.min.to_vec2() + vec2(offset, 0.0), galley.clone(), ink(theme));
     }
     rect
 }
 
-/// A stroke shows at once, however long the simulation takes to come to it.
+/// Paints a stroke that the simulation has not applied yet, so that drawing shows at once.
 fn paint_stroke(ui: &Ui, viewer: &Viewer, stroke: &document::Stroke) {
     let fill = if stroke.ink == Ink::State(0) { viewer.theme.background } else { viewer.theme.born };
     // Far out, many cells share a pixel.
@@ -78,7 +78,7 @@ fn paint_stroke(ui: &Ui, viewer: &Viewer, stroke: &document::Stroke) {
     }
 }
 
-/// Cells that are about to be put down, in their box.
+/// Paints a faint preview of the cells that are about to be placed, and their bounding box.
 fn paint_ghost(ui: &Ui, viewer: &Viewer, cells: Option<&Cells>, area: Rect, by: Point) {
     outline(ui, viewer, area.moved(by), colour(viewer.theme.background).gamma_multiply(0.55));
     let glow = colour(viewer.theme.glow).gamma_multiply(0.8);
@@ -105,7 +105,9 @@ fn paint_mirror(ui: &Ui, viewer: &Viewer, mirror: Mirror) {
 
 fn paint_tools(ui: &Ui, viewer: &Viewer) {
     let editor = &viewer.editor;
-    editor.pending.iter().for_each(|pending| paint_stroke(ui, viewer, &pending.stroke));
+    for pending in &editor.pending {
+        paint_stroke(ui, viewer, &pending.stroke);
+    }
     if let Some(selection) = editor.selection {
         let tint = if editor.tool == Tool::Select { 0.1 } else { 0.0 };
         outline(ui, viewer, selection, colour(viewer.theme.accent).gamma_multiply(tint));
@@ -123,10 +125,13 @@ fn paint_tools(ui: &Ui, viewer: &Viewer) {
         (Tool::Draw | Tool::Line | Tool::Erase, at, _) => {
             let mirror = editor.mirror_under(&viewer.setup().rule);
             paint_mirror(ui, viewer, mirror);
-            let cells = at.filter(|_| cell_side(ui, viewer) >= 4.0).into_iter().flat_map(|at| mirror.images(at));
-            cells
-                .filter(is_on_grid)
-                .for_each(|cell| outline(ui, viewer, Rect::spanning(cell, cell), Color32::TRANSPARENT));
+            if cell_side(ui, viewer) >= 4.0
+                && let Some(at) = at
+            {
+                for cell in mirror.images(at).filter(is_on_grid) {
+                    outline(ui, viewer, Rect::spanning(cell, cell), Color32::TRANSPARENT);
+                }
+            }
         }
         _ => {}
     }
@@ -154,7 +159,7 @@ fn paint_chase(ui: &Ui, viewer: &Viewer, chase: &Chase) {
     let accent = colour(viewer.theme.accent).gamma_multiply(if is_there { 1.0 } else { 0.4 });
     painter.circle_stroke(centre, radius, Stroke::new(2.0, accent));
     let size = if viewer.is_ambient() { world_rect(ui, viewer).height() / 30.0 } else { 15.0 };
-    // What forms comes from all around, so the words stand well clear.
+    // An object forms from the cells all around it, so the label of a birth is placed further away.
     let above = centre - vec2(0.0, radius + if chase.born.is_some() { 2.0 * radius } else { 10.0 });
     let text = format!("{}: {remark}", object.label());
     plated(&painter, viewer.theme, above, Align2::CENTER_BOTTOM, &text, FontId::proportional(size), 40.0 * size);
@@ -166,7 +171,9 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
     }
     paint_tools(ui, viewer);
     let chase = viewer.chase.as_ref().filter(|chase| chase.is_shown());
-    chase.into_iter().for_each(|chase| paint_chase(ui, viewer, chase));
+    if let Some(chase) = chase {
+        paint_chase(ui, viewer, chase);
+    }
     let is_marked = |seen: &Sighting| chase.is_some_and(|chase| chase.sighting.object.apgcode == seen.object.apgcode);
     if let Some(seen) = viewer.insight.pointed.as_ref().filter(|seen| viewer.shows_overlay() && !is_marked(seen)) {
         let (object, area) = (&seen.object, seen.area_at(seen.generation));

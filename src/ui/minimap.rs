@@ -20,7 +20,10 @@ pub struct Minimap {
 impl Minimap {
     pub fn show(&mut self, context: &egui::Context, viewer: &Viewer, room: Rect, actions: &mut Actions) {
         let is_wanted = viewer.wants_minimap() && room.height() >= LONGEST_SIDE + 20.0;
-        let Some(map) = viewer.simulation.frame.map.as_ref().filter(|_| is_wanted) else { return };
+        if !is_wanted {
+            return;
+        }
+        let Some(map) = &viewer.simulation.frame.map else { return };
         self.uploaded.take_if(|(uploaded, _)| !Arc::ptr_eq(uploaded, map));
         let (_, texture) = self.uploaded.get_or_insert_with(|| {
             let size = [map.image.size.width, map.image.size.height].map(|side| side as usize);

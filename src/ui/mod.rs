@@ -19,6 +19,7 @@ mod questions;
 mod rule_picture;
 mod scene_list;
 mod screen_question;
+mod slide_area;
 mod slide_painter;
 mod solids;
 mod speaker;

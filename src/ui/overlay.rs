@@ -18,14 +18,14 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// Keeps what has been typed.
+    /// Drops every texture, as is needed when the device changes. What has been typed is kept.
     pub fn forget_textures(&mut self) {
         self.minimap = minimap::Minimap::default();
         self.slide_painter = SlidePainter::default();
         self.panels.forget_textures();
     }
 
-    /// Returns the open panel.
+    /// Shows the tabs, the bar, the panel and the corners. Returns where the open panel is.
     fn show_controls(&mut self, ui: &egui::Ui, viewer: &Viewer, actions: &mut Actions) -> Option<egui::Rect> {
         let screen = ui.ctx().content_rect().shrink(style::MARGIN);
         if viewer.rehearsal().is_some() {
@@ -45,7 +45,7 @@ impl Overlay {
         free.max.y = toolbox.unwrap_or(bar).top() - style::GAP;
         self.bar_height = screen.bottom() - toolbox.unwrap_or(bar).top();
 
-        // A corner is free down to the window's edge, unless a strip reaches into it.
+        // A corner's room goes down to the window's edge, unless the bar or the toolbox reaches into it.
         let corner = |side: f32| {
             let is_clear = [Some(bar), toolbox].into_iter().flatten().all(|strip| strip.left() > screen.left() + side);
             if is_clear { free.with_max_y(screen.bottom()) } else { free }

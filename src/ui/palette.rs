@@ -1,4 +1,4 @@
-//! The states of an automaton, to draw with.
+//! The palette of a rule's states, from which the state to draw with is picked.
 
 use egui::{Color32, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 

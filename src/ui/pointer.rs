@@ -32,7 +32,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let mut held: Option<(PointerButton, Pos2)> = ui.data(|data| data.get_temp(key)).flatten();
     let edits = |button| {
         tool != Tool::Pan
-            && (button == PointerButton::Primary || button == PointerButton::Secondary && tool == Tool::Draw)
+            && (button == PointerButton::Primary || (button == PointerButton::Secondary && tool == Tool::Draw))
     };
     let hovered = ui.input(|input| input.pointer.hover_pos()).filter(|point| is_over_world(*point));
     for event in ui.input(|input| input.events.clone()) {
@@ -77,7 +77,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
             _ => {}
         }
     }
-    let held = held.filter(|_| ui.input(|input| input.pointer.any_down()));
+    let held = if ui.input(|input| input.pointer.any_down()) { held } else { None };
     ui.data_mut(|data| data.insert_temp(key, held));
     if hovered.map(pixel) != viewer.pointer {
         actions.push(LookAction::Point(hovered.map(pixel)));

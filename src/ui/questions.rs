@@ -1,4 +1,4 @@
-//! What must be answered before going on.
+//! Dialogs that must be answered before anything else can be done.
 
 use super::actions::Actions;
 use super::style::{MARGIN, card};

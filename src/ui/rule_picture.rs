@@ -11,14 +11,14 @@ const SIZE: Size = Size::new(54, 36);
 const CUBE: usize = 24;
 const GENERATIONS_A_SECOND: f64 = 10.0;
 
-/// Then it starts again.
+/// The world starts again after this many generations.
 const LIFETIME: u64 = 120;
 
 fn flat(rule: Rule, size: Size, cells: &Cells) -> Miniature {
     Miniature::flat(rule, size, &cells.moved(-cells.bounds().unwrap_or_default().middle()))
 }
 
-/// `cells` is a sheet of layers, of which the middle is taken.
+/// A small cube cut from the middle of a three-dimensional pattern, whose space is `side` cells across.
 fn solid(rule: Rule, cells: &Cells, side: i64) -> Miniature {
     let mut states = vec![0; CUBE.pow(3)];
     for (cell, state) in cells.iter() {
@@ -30,7 +30,8 @@ fn solid(rule: Rule, cells: &Cells, side: i64) -> Miniature {
     Miniature::new(rule, [CUBE; 3], states)
 }
 
-/// The same for every rule of a family. A patch shows whether a rule spreads.
+/// A soup with a fixed seed, so that rules can be compared. With `is_patch` it fills only the middle, which shows
+/// whether the rule spreads.
 fn of_soup(rule: Rule, density: Density, is_patch: bool) -> Miniature {
     let soup = |area: Rect| soup_cells(Soup::even(density, 3), area, rule.soup_states());
     let size = if rule.range() > 1 { Size::new(2 * SIZE.width, 2 * SIZE.height) } else { SIZE };
@@ -46,7 +47,7 @@ fn of_soup(rule: Rule, density: Density, is_patch: bool) -> Miniature {
     }
 }
 
-/// As its preset begins, if it is one.
+/// The start of the rule's preset, or a soup if it has none.
 fn at_its_best(rule: Rule) -> Miniature {
     let Some(preset) = rule.preset() else { return of_soup(rule, Density::from_share(0.35), false) };
     let seed = preset.seed.and_then(|seed| read("the preset", seed.as_bytes(), &ReadOptions::default()).ok());
@@ -62,7 +63,7 @@ fn at_its_best(rule: Rule) -> Miniature {
             Miniature::flat(rule, SIZE, &Cells::from_iter([Point::new(0, SIZE.centred().y)]))
         }
         (_, Some(seed)) => flat(rule, SIZE, &seed.cells),
-        // So few cells hold too little of a thin soup for anything to begin, so they get a thicker patch.
+        // A thin soup dies at once in so small a world, so the picture starts from a denser patch.
         _ if rule.states() == 2 && rule.dimensions() == 2 && preset.density().share() < 0.35 => {
             of_soup(rule, Density::from_share(preset.density().share() + 0.15), true)
         }
@@ -82,7 +83,7 @@ fn colour_of(state: u8, rule: &Rule, theme: &Theme) -> Color32 {
     }
 }
 
-/// A space is seen from above, with what is nearer brighter.
+/// The world as an image. A three-dimensional one is seen from above, and nearer cells are brighter.
 fn image_of(world: &Miniature, theme: &Theme) -> ColorImage {
     let [width, height, depth] = world.sides;
     if depth == 1 {
@@ -102,22 +103,24 @@ fn image_of(world: &Miniature, theme: &Theme) -> ColorImage {
     image
 }
 
+/// A small world that runs one rule over and over, and its texture.
 pub struct RulePicture {
     start: Miniature,
     world: Miniature,
-    /// With the tick and the theme that it shows.
+    /// The latest image, with the tick of the clock and the name of the theme that it was made for.
     texture: Option<(u64, &'static str, TextureHandle)>,
 }
 
 impl RulePicture {
-    /// With a density, of a soup that is the same as its neighbours'. `None` if the rule would take too long.
+    /// Starts from a soup of `density`, or without one as the rule's preset does. `None` if the rule is too slow to run
+    /// on the CPU.
     pub fn new(rule: Rule, density: Option<Density>) -> Option<Self> {
         let start = (rule.range() <= Miniature::MOST_RANGE)
             .then(|| density.map_or_else(|| at_its_best(rule), |it| of_soup(rule, it, true)))?;
         Some(Self { world: start.clone(), start, texture: None })
     }
 
-    /// Steps it, if that is due.
+    /// The picture to show now. The world is stepped first if a generation is due.
     pub fn texture(&mut self, context: &egui::Context, theme: &Theme) -> egui::TextureId {
         let ticks = context.time() * GENERATIONS_A_SECOND;
         context.request_repaint_after_secs(((1.0 - ticks.fract()) / GENERATIONS_A_SECOND) as f32);

@@ -24,7 +24,7 @@ fn slider(ui: &mut Ui, name: &str, value: &mut f64, range: std::ops::RangeInclus
         ui.spacing_mut().slider_width = ui.available_width();
         let slider = ui.add(egui::Slider::new(value, range).show_value(false).smart_aim(false));
         ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label(name));
-        slider.dragged() || slider.has_focus() && slider.changed()
+        slider.dragged() || (slider.has_focus() && slider.changed())
     });
     row.inner
 }

@@ -1,8 +1,9 @@
 //! What the audience sees: the worlds in their panes, the slide over them, the spotlight and the blank screen.
 
-use egui::{Align2, Color32, FontId, Rect, Stroke, TextureId, Ui, vec2};
+use egui::{Align2, Color32, FontId, Stroke, TextureId, Ui, vec2};
 
 use super::marks::plated;
+use super::slide_area::placing;
 use super::slide_painter::{Placing, SlidePainter, WHOLE_TEXTURE};
 use super::style::{apply_style, ink, shade};
 use super::{Actions, explainer, phutball};
@@ -11,15 +12,6 @@ use crate::viewer::{Background, Stage, Viewer, Workspace};
 
 /// The cursor disappears after resting this many seconds.
 const CURSOR_SECONDS: f32 = 2.0;
-
-fn placing(ui: &Ui, viewer: &Viewer, stage: &Stage) -> Placing {
-    Placing { area: stage.area(viewer.window_size), pixels_per_point: ui.pixels_per_point() }
-}
-
-/// What a talk's slide takes of the window, or else all of it.
-pub fn slide_rect(ui: &Ui, viewer: &Viewer) -> Rect {
-    viewer.stage.as_ref().map_or(ui.ctx().content_rect(), |stage| placing(ui, viewer, stage).whole())
-}
 
 /// Its worlds are in the window's own textures, from `first_slot` on.
 fn paint_background(ui: &Ui, placing: Placing, background: &Background, first_slot: usize, opacity: f32) {
@@ -34,7 +26,10 @@ fn paint_background(ui: &Ui, placing: Placing, background: &Background, first_sl
 }
 
 pub fn paint_worlds(ui: &Ui, viewer: &Viewer) {
-    let Some(stage) = viewer.stage.as_ref().filter(|_| viewer.has_panes()) else { return };
+    let Some(stage) = &viewer.stage else { return };
+    if !viewer.has_panes() {
+        return;
+    }
     if stage.rehearsal.is_some() {
         ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, shade(viewer.theme, 0.14));
     }
@@ -94,7 +89,9 @@ pub fn paint_speakers_marks(ui: &Ui, viewer: &Viewer, stage: &Stage) {
     let pointer = ui.input(|input| input.pointer.latest_pos());
     if stage.is_blank {
         ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, Color32::BLACK);
-    } else if let Some(pointer) = pointer.filter(|_| stage.has_spotlight) {
+    } else if stage.has_spotlight
+        && let Some(pointer) = pointer
+    {
         paint_spotlight(ui, viewer, pointer);
     }
     if stage.confirming > 0.0 {

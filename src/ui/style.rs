@@ -6,7 +6,7 @@ use crate::view::{Colour, Theme};
 
 pub const MARGIN: f32 = 10.0;
 
-/// Between two cards.
+/// The space between two cards.
 pub const GAP: f32 = 6.0;
 
 pub fn colour(colour: Colour) -> Color32 {
@@ -18,12 +18,12 @@ pub fn ink(theme: &Theme) -> Color32 {
     if theme.is_dark { Color32::from_rgb(240, 243, 250) } else { Color32::from_rgb(16, 19, 31) }
 }
 
-/// The background with a share of ink in it.
+/// The background colour, mixed with `share` of the text colour.
 pub fn shade(theme: &Theme, share: f32) -> Color32 {
     colour(theme.background).lerp_to_gamma(ink(theme), share)
 }
 
-/// What text over the world sits on: nearly opaque, so that no soup can spoil it.
+/// The backing of text over the world. It is nearly opaque, so that the text is legible over any soup.
 pub fn plate(theme: &Theme) -> Color32 {
     shade(theme, 0.045).gamma_multiply(0.96)
 }
@@ -40,7 +40,7 @@ pub fn card(theme: &Theme) -> egui::Frame {
         .inner_margin(10)
 }
 
-/// egui's own, with the monospace face as a second source of arrows and symbols.
+/// egui's default fonts, with the monospace one as a fallback for arrows and symbols.
 fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
     fonts.families.entry(egui::FontFamily::Proportional).or_default().push("Hack".into());
@@ -55,7 +55,7 @@ pub fn apply_style(context: &egui::Context, theme: &'static Theme) {
     }
     context.data_mut(|data| data.insert_temp(key, theme.name));
     context.set_fonts(fonts());
-    // Ctrl with + and - would scale the overlay behind the back of the setting.
+    // Otherwise Ctrl with + or - would scale the overlay without changing the setting for its size.
     context.options_mut(|options| options.zoom_with_keyboard = false);
 
     let mut visuals = if theme.is_dark { egui::Visuals::dark() } else { egui::Visuals::light() };

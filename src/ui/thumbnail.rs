@@ -30,14 +30,14 @@ pub fn thumbnail(ui: &mut Ui, theme: &Theme, cells: &Cells, rule: Option<Automat
     }
 }
 
-/// An entry's cells; those of a three-dimensional one from above.
+/// The cells of a catalogue entry. A three-dimensional pattern is flattened, as if seen from above.
 pub fn cells_of(entry: &Entry) -> Cells {
     let pattern = entry.pattern();
     let from_above = |cell: Point| Point::new(cell.x, in_space(cell)[1]);
     if pattern.has_layers { pattern.cells.iter().map(|(cell, _)| from_above(cell)).collect() } else { pattern.cells }
 }
 
-/// A catalogue entry running in a small window of the plane.
+/// A catalogue entry that runs on the CPU, seen through a small area of the plane.
 pub struct Preview {
     pub entry: &'static Entry,
     rule: Rule,
@@ -62,7 +62,7 @@ impl Preview {
         Self { entry, rule, start: pattern.cells.clone(), cells: pattern.cells, area, generation: 0, next_step_at: 0.0 }
     }
 
-    /// How far the window has moved to keep up with a spaceship or puffer.
+    /// How far the previewed area has moved to keep up with a spaceship or puffer.
     fn drift(&self) -> Point {
         let [dx, dy] = self
             .entry
@@ -73,7 +73,7 @@ impl Preview {
     }
 
     fn step(&mut self) {
-        // Cells are dropped well outside the window, so that the wreckage is not seen.
+        // Cells are cut off well outside the preview, so that the damage at the cut stays out of sight.
         let kept = self.area.moved(self.drift()).grown(30);
         let reach = self.cells.bounds().and_then(|bounds| bounds.grown(1).intersection(kept));
         self.cells = next_within(reach.unwrap_or_default(), &self.cells, &self.rule, self.generation);

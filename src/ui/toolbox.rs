@@ -1,4 +1,4 @@
-//! The strip over the bar, with what can be done to the thing in hand: a tool, a selection or a marked object.
+//! The strip above the bar, with the controls for the current tool, the selection or the marked object.
 
 use egui::{Align2, Button, RichText, Ui};
 
@@ -102,7 +102,8 @@ fn tool(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         actions.on(ui.add_enabled(viewer.document().can_undo, Button::new("Undo")), WorldAction::Undo);
         actions.on(ui.add_enabled(viewer.document().can_redo, Button::new("Redo")), WorldAction::Redo);
     });
-    if let Some(automaton) = viewer.setup().rule.automaton().filter(|_| matches!(editor.tool, Tool::Draw | Tool::Line))
+    if matches!(editor.tool, Tool::Draw | Tool::Line)
+        && let Some(automaton) = viewer.setup().rule.automaton()
     {
         palette::show(ui, automaton, editor.brush, viewer.theme, actions);
     }
@@ -123,12 +124,9 @@ fn object(ui: &mut Ui, viewer: &Viewer, chase: &Chase, actions: &mut Actions) {
     });
 }
 
-/// Stands on the bottom of `room`, in its middle.
+/// Shows the strip centred at the bottom of `room`, and returns where it is. `None` if there is nothing to show.
 pub fn show(context: &egui::Context, viewer: &Viewer, room: egui::Rect, actions: &mut Actions) -> Option<egui::Rect> {
-    let chase = viewer.chase.as_ref().filter(|_| viewer.editor.tool == Tool::Pan);
-    if chase.is_none() && viewer.editor.tool == Tool::Pan {
-        return None;
-    }
+    let chase = if viewer.editor.tool == Tool::Pan { Some(viewer.chase.as_ref()?) } else { None };
     let width = (room.width() - 2.0 * MARGIN).clamp(120.0, WIDTH);
     let contents = |ui: &mut Ui| {
         ui.set_max_width(width);

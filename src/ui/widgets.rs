@@ -59,15 +59,15 @@ pub fn text_area(ui: &mut Ui, text: &mut String, name: &str, rows: usize) -> Res
     )
 }
 
-/// A typed path with a button for each use. With nothing typed, a button opens the system's dialog.
-/// Enter counts as the first button.
+/// A field for a path, with a button for each of `uses`. If the field is empty, a button opens the system's file
+/// dialog. Enter presses the first button.
 pub fn path_row(ui: &mut Ui, text: &mut String, name: &str, uses: &[(&str, Purpose)], actions: &mut Actions) {
     let (_, is_entered) = field(ui, text, name, "Type a path, or leave empty to browse", f32::INFINITY);
     ui.horizontal_wrapped(|ui| {
         for (index, (label, purpose)) in uses.iter().enumerate() {
             let is_typed = !text.trim().is_empty();
             let is_clicked = ui.button(*label).clicked();
-            if is_typed && (is_clicked || is_entered && index == 0) {
+            if is_typed && (is_clicked || (is_entered && index == 0)) {
                 actions.push(FileAction::Typed(*purpose, typed_path(text)));
             } else if is_clicked {
                 actions.push(Request::Dialog(*purpose));
@@ -94,7 +94,7 @@ pub fn list_row(ui: &mut Ui, name: &str, height: f32, is_chosen: bool, contents:
     response
 }
 
-/// A name over a line about it, cut short to fit.
+/// A name above a line of description. Both are cut short to fit.
 pub fn two_lines(ui: &mut Ui, name: &str, about: &str) {
     let area = ui.available_rect_before_wrap();
     for (text, size, colour, rise) in

@@ -23,8 +23,9 @@ impl CommandsPanel {
         }
         hint(ui, "Drag to pan or orbit, scroll to zoom, and click an object to mark it.");
         let found = search(&self.query);
-        let first = found.iter().find(|command| command.action.is_some()).filter(|_| !self.query.trim().is_empty());
-        let mut chosen = first.filter(|_| is_entered).and_then(|command| command.action.clone());
+        let has_query = !self.query.trim().is_empty();
+        let first = if has_query { found.iter().find(|command| command.action.is_some()) } else { None };
+        let mut chosen = if is_entered { first.and_then(|command| command.action.clone()) } else { None };
         ui.spacing_mut().item_spacing.y = 0.0;
         for same in found.chunk_by(|a, b| a.mode == b.mode) {
             match same[0].mode {
@@ -38,7 +39,11 @@ impl CommandsPanel {
                     ui.label(&command.name);
                     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak(&command.keys));
                 });
-                chosen = command.action.clone().filter(|_| row.clicked()).or(chosen);
+                if row.clicked()
+                    && let Some(action) = &command.action
+                {
+                    chosen = Some(action.clone());
+                }
             }
         }
         if found.is_empty() {

@@ -16,9 +16,9 @@ pub struct FilePanel {
     folder: String,
     /// The name, the author and the comments.
     words: [String; 3],
-    /// The comments that are too many to show.
+    /// The comment lines beyond `MOST_COMMENT_LINES`, which are kept but not shown.
     unseen: Vec<String>,
-    /// The world whose words are being typed, as `Overview::worlds` counts.
+    /// Identifies the world whose name, author and comments are being typed.
     typing_for: Option<u64>,
 }
 

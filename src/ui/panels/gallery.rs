@@ -22,12 +22,13 @@ pub struct Gallery {
     keeps_cells: bool,
     query: String,
     pub pictures: HashMap<Rule, Option<RulePicture>>,
-    /// A rule, and those that are one change away.
+    /// The rule whose neighbours were last listed, and those neighbours: the rules that differ from it by one change.
     nearby: Option<(Rule, Vec<(String, Rule)>)>,
 }
 
 impl Gallery {
-    /// With a density, its world is the soup that all the neighbours share.
+    /// One rule's button, with its running picture. With a `density`, every rule starts from the same soup, so that
+    /// they can be compared.
     fn tile(
         &mut self,
         ui: &mut Ui,
@@ -40,11 +41,11 @@ impl Gallery {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
         let (spelling, preset) = (rule.to_string(), rule.preset());
         let is_pointed_at = ui.rect_contains_pointer(rect);
-        let action = match preset.filter(|_| density.is_none()) {
+        let action = match preset {
             _ if self.keeps_cells => WorldAction::SetRule(spelling.clone()),
-            Some(preset) => WorldAction::ShowPreset(preset.name),
-            None if rule.dimensions() == viewer.setup().rule.dimensions() => WorldAction::TryRule(rule),
-            None => WorldAction::SetRule(spelling.clone()),
+            Some(preset) if density.is_none() => WorldAction::ShowPreset(preset.name),
+            _ if rule.dimensions() == viewer.setup().rule.dimensions() => WorldAction::TryRule(rule),
+            _ => WorldAction::SetRule(spelling.clone()),
         };
         let help =
             preset.map_or(spelling.clone(), |preset| format!("{}, {spelling}\n{}", preset.name, preset.description));
@@ -85,7 +86,9 @@ impl Gallery {
     ) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-            rules.iter().for_each(|(name, rule)| self.tile(ui, viewer, (name, *rule), density, actions));
+            for (name, rule) in rules {
+                self.tile(ui, viewer, (name, *rule), density, actions);
+            }
         });
     }
 

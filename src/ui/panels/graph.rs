@@ -69,7 +69,7 @@ impl GraphPanel {
                 abbreviated(if is_logarithmic { 10_f64.powf(mark.value) } else { mark.value }).replace(".0", "")
             })
             .show(ui, |plot| {
-                // Nothing is known of what lay in a jump, so no line crosses one.
+                // The population during a jump in time is unknown, so the line is broken there.
                 let jump = (points.last().map_or(0.0, |last| last[0] - first) / 3.0).max(100.0);
                 let accent = colour(viewer.theme.accent);
                 for stretch in points.chunk_by(|before, after| after[0] - before[0] < jump) {

@@ -31,7 +31,7 @@ pub struct PatternsPanel {
     pub wants_focus: bool,
     query: String,
     filter: Filter,
-    /// The entries that match, and the query and filter that they match.
+    /// The last search: its query and filter, and the entries that it found.
     found: Option<((String, Filter), Vec<&'static Entry>)>,
     cells: HashMap<&'static str, Cells>,
     preview: Option<Preview>,
@@ -146,7 +146,7 @@ impl PatternsPanel {
             hint(ui, format!("For Life in Life, a Turing machine and hundreds more, {}.", golly::HOW_TO_GET));
             return;
         }
-        if let Some(entry) = entries.first().filter(|_| is_entered) {
+        if is_entered && let Some(entry) = entries.first() {
             actions.push(WorldAction::Open(Source::Catalogue(entry.id.clone())));
         }
         if entries.is_empty() && files.is_empty() {

@@ -77,7 +77,7 @@ impl RulePanel {
             if ui.button("Apply").clicked() || is_entered {
                 actions.push(WorldAction::SetRule(self.text.clone()));
             }
-            // A table could not be found again by its name alone.
+            // A rule that comes from a file is left out, because its name alone would not find it again.
             if setup.rule.automaton().is_none_or(|automaton| automaton.text().is_none()) {
                 let (spelling, (_, place)) = (setup.rule.to_string(), ui.allocate_space(egui::Vec2::splat(26.0)));
                 let is_favourite = viewer.settings.favourite_rules.contains(&spelling);

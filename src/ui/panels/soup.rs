@@ -14,7 +14,7 @@ pub struct SoupPanel {
     size: String,
     seed: String,
     words: String,
-    /// The size that its field was last filled from.
+    /// The size that the size field was last filled in from.
     shown: Option<GridSize>,
 }
 

@@ -18,22 +18,24 @@ pub fn side_colour(theme: &Theme, side: Side) -> Color32 {
     }
 }
 
+/// Where the board's points are on the screen.
 #[derive(Clone, Copy)]
 pub struct Geometry {
-    /// The top left point.
+    /// Where the board's top left point is on the screen.
     origin: Pos2,
+    /// The distance between two lines of the board, in egui's points.
     pub pitch: f32,
 }
 
 impl Geometry {
-    /// Leaves `margin` pitches around the outer lines.
+    /// Fits the board into `room`, with a margin that is measured in distances between lines.
     pub fn with_margin(room: Rect, position: &Position, margin: egui::Vec2) -> Self {
         let lines = vec2(f32::from(position.columns - 1), f32::from(position.rows - 1));
         let pitch = (room.size() / (lines + 2.0 * margin)).min_elem().min(room.height() / 4.0 + 1.0).max(1.0);
         Self { origin: room.center() - lines * pitch / 2.0, pitch }
     }
 
-    /// With room for the coordinates, the goals and a ball that has left the board.
+    /// Fits the board into `room`, leaving space for the coordinates, the goals and a ball that has left the board.
     pub fn new(room: Rect, position: &Position) -> Self {
         Self::with_margin(room, position, vec2(1.6, 2.3))
     }
@@ -48,6 +50,7 @@ impl Geometry {
     }
 }
 
+/// Paints a board and its pieces.
 pub struct Brush<'a> {
     pub painter: &'a Painter,
     pub theme: &'a Theme,
@@ -65,12 +68,15 @@ impl Brush<'_> {
         let field = Rect::from_min_max(at(0, 0), at(last_row, last_column)).expand(0.5 * self.geometry.pitch);
         self.painter.rect_filled(field, 0.2 * self.geometry.pitch, shade(self.theme, 0.09));
         let stroke = self.stroke(0.025, shade(self.theme, 0.36));
-        (0..=last_row).for_each(|row| _ = self.painter.line_segment([at(row, 0), at(row, last_column)], stroke));
-        (0..=last_column)
-            .for_each(|column| _ = self.painter.line_segment([at(0, column), at(last_row, column)], stroke));
+        for row in 0..=last_row {
+            self.painter.line_segment([at(row, 0), at(row, last_column)], stroke);
+        }
+        for column in 0..=last_column {
+            self.painter.line_segment([at(0, column), at(last_row, column)], stroke);
+        }
     }
 
-    /// An end row, and the space beyond it.
+    /// Paints the goal of `side`, which is an end row and the space beyond it. Returns where it is.
     pub fn goal(&self, position: &Position, side: Side) -> Rect {
         let (row, outwards) = if side == Side::Top { (0, -1) } else { (position.rows - 1, 1) };
         let ends = [0, position.columns - 1].map(|column| self.geometry.at(Spot::new(row, column)));
@@ -104,7 +110,9 @@ impl Brush<'_> {
         for hop in points.windows(2) {
             self.painter.line_segment([hop[0], hop[1]], self.stroke(0.1, colour));
         }
-        points.iter().for_each(|point| _ = self.painter.circle_filled(*point, 0.14 * self.geometry.pitch, colour));
+        for point in points {
+            self.painter.circle_filled(point, 0.14 * self.geometry.pitch, colour);
+        }
     }
 
     fn ring(&self, spot: Spot, colour: Color32) {
@@ -160,10 +168,12 @@ impl Brush<'_> {
     }
 
     fn coins(&self, position: &Position) {
-        position.spots().filter(|spot| position.has_coin(*spot)).for_each(|spot| self.coin(spot, 1.0, 1.0));
+        for spot in position.spots().filter(|spot| position.has_coin(*spot)) {
+            self.coin(spot, 1.0, 1.0);
+        }
     }
 
-    /// The last move, `progress` hops in.
+    /// Paints the last move while it is animated. `progress` is the number of hops made so far.
     fn played(&self, before: &Position, played: &Move, progress: f32, mover: Color32) {
         match played {
             Move::Place(spot) => {
@@ -178,8 +188,12 @@ impl Brush<'_> {
                 let along = egui::emath::easing::quadratic_in_out((progress - hop as f32).min(1.0));
                 self.path(path[..=hop + usize::from(along >= 1.0)].iter().copied(), mover.gamma_multiply(0.6));
                 self.coins(&before.after(played));
-                let left = (landings.len() as f32 + 1.0 - progress).clamp(0.0, 1.0);
-                removed.iter().filter(|_| left > 0.0).for_each(|coin| self.coin(*coin, 0.5 + 0.5 * left, left));
+                let opacity = (landings.len() as f32 + 1.0 - progress).clamp(0.0, 1.0);
+                if opacity > 0.0 {
+                    for coin in removed {
+                        self.coin(*coin, 0.5 + 0.5 * opacity, opacity);
+                    }
+                }
                 self.ball(
                     self.geometry.at(path[hop]).lerp(self.geometry.at(path[hop + 1]), along),
                     (along * std::f32::consts::PI).sin(),
@@ -192,15 +206,27 @@ impl Brush<'_> {
         let now = chain.now();
         self.coins(&now);
         if removal == Removal::Compulsory {
-            chain.jumped().into_iter().for_each(|coin| self.coin(coin, 1.0, 0.25));
+            for coin in chain.jumped() {
+                self.coin(coin, 1.0, 0.25);
+            }
         }
         self.path(chain.path(), mover);
         match picked {
-            Some(picked) => picked.iter().for_each(|coin| {
-                self.painter.circle_filled(self.geometry.at(*coin), 0.42 * self.geometry.pitch, shade(self.theme, 0.2));
-                self.cross(*coin);
-            }),
-            None => chain.next_landings().into_iter().for_each(|landing| self.ring(landing, mover)),
+            Some(picked) => {
+                for coin in picked {
+                    self.painter.circle_filled(
+                        self.geometry.at(*coin),
+                        0.42 * self.geometry.pitch,
+                        shade(self.theme, 0.2),
+                    );
+                    self.cross(*coin);
+                }
+            }
+            None => {
+                for landing in chain.next_landings() {
+                    self.ring(landing, mover);
+                }
+            }
         }
         self.ball(self.geometry.at(now.ball), 0.6);
     }
@@ -230,23 +256,30 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
             brush.ball(brush.geometry.at(position.ball), 0.0);
         }
     }
-    if let Some(threat) = table.threat.as_ref().filter(|_| table.replay.is_none() && table.turn == Turn::Open) {
+    if table.replay.is_none()
+        && table.turn == Turn::Open
+        && let Some(threat) = &table.threat
+    {
         brush.dashed(threat.path(), warning(theme));
     }
     match &table.hint {
         Some(Move::Place(spot)) => brush.ring(*spot, colour(theme.accent)),
         Some(Move::Jump { landings, .. }) => {
             brush.dashed(std::iter::once(position.ball).chain(landings.iter().copied()), colour(theme.accent));
-            landings.iter().for_each(|landing| brush.ring(*landing, colour(theme.accent)));
+            for landing in landings {
+                brush.ring(*landing, colour(theme.accent));
+            }
         }
         None => {}
     }
-    if let Some(ending) = game.ending().filter(|_| table.replay.is_none()) {
+    if table.replay.is_none()
+        && let Some(ending) = game.ending()
+    {
         let (text, tint) = match ending {
             Ending::Won(side) => (format!("{} wins", side.name()), side_colour(theme, side)),
             Ending::Drawn => ("Drawn".into(), ink(theme)),
         };
-        // Far from the goal, so that the winning jumps stay in view.
+        // The result is written far from the goal, so that the winning jumps stay in view.
         let away = match ending {
             Ending::Won(Side::Top) => 0.3,
             Ending::Won(Side::Bottom) => -0.3,

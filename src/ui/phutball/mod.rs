@@ -13,7 +13,7 @@ use crate::viewer::Viewer;
 #[cfg(test)]
 pub use board::Geometry;
 
-/// The board's place and the sidebar's.
+/// Divides the screen between the board and the sidebar, in that order.
 pub fn layout(screen: Rect, is_on_stage: bool) -> (Rect, Rect) {
     let inside = screen.shrink(12.0_f32.min(screen.size().min_elem() / 4.0));
     let sidebar = if is_on_stage { (0.36 * inside.width()).max(280.0) } else { 340.0_f32.min(0.5 * inside.width()) };
@@ -26,8 +26,8 @@ pub fn layout(screen: Rect, is_on_stage: bool) -> (Rect, Rect) {
 }
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actions) {
-    let screen = super::stage::slide_rect(ui, viewer);
-    // Off stage the background also covers the strip beside a notch.
+    let screen = super::slide_area::slide_rect(ui, viewer);
+    // Outside a talk, the background also covers the strip beside a laptop's camera notch.
     let background = if viewer.stage.is_some() { screen } else { ui.ctx().viewport_rect() };
     ui.painter().rect_filled(background, 0.0, colour(viewer.theme.background));
     let (board, sidebar) = layout(screen, viewer.stage.is_some());

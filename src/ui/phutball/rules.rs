@@ -10,7 +10,7 @@ struct Rule {
     title: &'static str,
     text: &'static str,
     coins: &'static [(i8, i8)],
-    /// The ball's start, and its landings.
+    /// Where the ball starts, and then each point that it lands on.
     path: &'static [(i8, i8)],
     shows_goal: bool,
 }
@@ -66,7 +66,9 @@ pub fn show(ui: &mut Ui, theme: &Theme) {
             if rule.shows_goal {
                 brush.goal(&position, Side::Top);
             }
-            spots(rule.coins).for_each(|coin| brush.coin(coin, 1.0, 1.0));
+            for coin in spots(rule.coins) {
+                brush.coin(coin, 1.0, 1.0);
+            }
             brush.path(spots(rule.path), side_colour(theme, Side::Top));
             brush.ball(brush.geometry.at(position.ball), 0.0);
             ui.vertical(|ui| {

@@ -115,7 +115,7 @@ fn moves(ui: &mut Ui, viewer: &Viewer) {
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actions) {
     if let Some(slide) = viewer.stage.as_ref().map(|stage| &stage.slide) {
-        let unit = crate::talk::slide::unit(crate::ui::stage::slide_rect(ui, viewer).size());
+        let unit = crate::talk::slide::unit(crate::ui::slide_area::slide_rect(ui, viewer).size());
         ui.add_space(12.0 * unit);
         ui.label(RichText::new(&slide.title).size(5.6 * unit));
         ui.label(RichText::new(&slide.caption).size(3.4 * unit));
