@@ -14,10 +14,11 @@ use crate::life::{Cells, Point, Rect};
 /// The most cells that are turned, counted, or copied to the clipboard.
 pub const MOST_CELLS_IN_HAND: u64 = 20_000_000;
 
+/// A world of one moment, for a job on another thread. If its device is lost, it is replayed on the next.
 pub struct Capture {
     pub moment: Moment,
     pub devices: Devices,
-    /// Saves a replay for as long as its device lasts.
+    /// A copy on the device. While that device works, no replay is needed.
     pub copy: Option<World>,
 }
 
@@ -72,10 +73,11 @@ impl Capture {
 /// Some cells of a world, at one generation.
 pub struct Reading {
     pub setup: Setup,
-    pub contents: Contents,
+    pub contents: CellSource,
 }
 
-pub enum Contents {
+/// Where the cells of a reading are.
+pub enum CellSource {
     /// They were few enough to read on the spot.
     Read(Cells),
     /// With no area, all of them.
@@ -85,8 +87,8 @@ pub enum Contents {
 impl Reading {
     pub fn cells(self, progress: &Progress) -> anyhow::Result<Cells> {
         match self.contents {
-            Contents::Read(cells) => Ok(cells),
-            Contents::Captured(mut capture, area) => {
+            CellSource::Read(cells) => Ok(cells),
+            CellSource::Captured(mut capture, area) => {
                 capture.with_world(progress, |world| read_in_bands(world, area.unwrap_or(world.status().extent)))
             }
         }

@@ -28,7 +28,7 @@ fn derived(about: &About, original: &About) -> About {
     let needs_credit = original.name.is_some() || original.author.is_some();
     About {
         name: about.name.clone().map(|name| if has_own_name { name } else { name + EDITED }),
-        author: about.author.clone().filter(|_| has_own_author),
+        author: if has_own_author { about.author.clone() } else { None },
         comments: needs_credit.then_some(credit).into_iter().chain(about.comments.iter().cloned()).collect(),
     }
 }

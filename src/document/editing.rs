@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
-use super::placing::{Carried, PasteMode, advancing, pasting};
+use super::placing::{LiftedSelection, PasteMode, advancing, pasting};
 use crate::engine::{Edit, World};
 use crate::life::{Cells, Edges, EngineChoice, Mirror, Orientation, Point, Rect, Rule, Soup};
 
 /// Far out, one move of the pointer crosses more cells than this.
 const LONGEST_STROKE: u64 = 1 << 20;
 
+/// The state that a stroke draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
     State(u8),
@@ -41,17 +42,20 @@ impl Stroke {
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         let to = if self.is_drawable() { self.to } else { self.from };
         let is_within = |cell: &Point| self.within.is_none_or(|grid| grid.contains(*cell));
-        let wrapped = |cell: Point| self.within.filter(|_| self.wraps).map_or(cell, |grid| grid.wrap(cell));
+        let wrapped = |cell: Point| match self.within {
+            Some(grid) if self.wraps => grid.wrap(cell),
+            _ => cell,
+        };
         self.from.line_to(to).filter(is_within).flat_map(|cell| self.mirror.images(cell)).map(wrapped).filter(is_within)
     }
 }
 
-/// Happens whole or not at all.
+/// Something that the user does to a world. It happens whole or not at all.
 pub enum Change {
     Stroke(Stroke),
     Stamp(Cells, PasteMode),
     Move(Rect, Point, PasteMode),
-    /// By one generation, while all else waits.
+    /// Runs this area for one generation, and leaves the rest of the world as it is.
     Advance(Rect),
     Fill(Rect, Soup),
     Turn(Rect, Orientation),
@@ -65,13 +69,13 @@ pub enum Change {
 
 /// Remembers whether the stroke in progress draws or rubs out, and what the selection is passing over.
 #[derive(Default)]
-pub struct Pen {
+pub struct GestureState {
     stroke: Option<u64>,
     state: u8,
-    carried: Option<Carried>,
+    lifted: Option<LiftedSelection>,
 }
 
-/// A change, worked out for a world.
+/// The edits that a change comes to in one world. None of them has been made yet.
 pub struct Plan {
     pub edits: Vec<Edit>,
     pub stroke: Option<u64>,
@@ -89,17 +93,17 @@ pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cel
     cells.iter().map(|(cell, state)| (turned_cell(cell, orientation, rule), turned_state(state))).collect()
 }
 
-fn moving(area: Rect, by: Point, mode: PasteMode, world: &World, pen: &mut Pen) -> anyhow::Result<Plan> {
+fn moving(area: Rect, by: Point, mode: PasteMode, world: &World, gesture: &mut GestureState) -> anyhow::Result<Plan> {
     ensure!(world.setup().topology.holds(area.moved(by)), "the selection would cross a wall");
-    let mut carried = Carried::lift(area, pen.carried.as_ref(), world)?;
-    carried.mode = mode;
-    let is_idle = by == Point::default() && !carried.covers_anything();
-    let edits = if is_idle { Vec::new() } else { carried.put(carried.cells.moved(by), area.moved(by), world)? };
-    Ok(Plan { edits, stroke: Some(pen.carried.insert(carried).id), selection: None })
+    let mut lifted = LiftedSelection::lift(area, gesture.lifted.as_ref(), world)?;
+    lifted.mode = mode;
+    let is_idle = by == Point::default() && !lifted.covers_anything();
+    let edits = if is_idle { Vec::new() } else { lifted.put(lifted.cells.moved(by), area.moved(by), world)? };
+    Ok(Plan { edits, stroke: Some(gesture.lifted.insert(lifted).id), selection: None })
 }
 
-fn turning(area: Rect, orientation: Orientation, world: &World, pen: &mut Pen) -> anyhow::Result<Plan> {
-    let mut carried = Carried::lift(area, pen.carried.as_ref(), world)?;
+fn turning(area: Rect, orientation: Orientation, world: &World, gesture: &mut GestureState) -> anyhow::Result<Plan> {
+    let mut lifted = LiftedSelection::lift(area, gesture.lifted.as_ref(), world)?;
     let setup = world.setup();
     let corner = |x: i64, y: i64| turned_cell(Point::new(x, y), orientation, &setup.rule);
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
@@ -110,15 +114,15 @@ fn turning(area: Rect, orientation: Orientation, world: &World, pen: &mut Pen) -
     let crosses_wall = setup.topology.walls().is_some_and(|walls| !walls.encloses(selection));
     ensure!(!crosses_wall, "the turned selection would cross a wall");
 
-    let cells = turned_cells(&carried.cells, orientation, &setup.rule).moved(offset);
+    let cells = turned_cells(&lifted.cells, orientation, &setup.rule).moved(offset);
     // The box around a slanted rectangle would take in more of the world with each turn.
     let selection = cells.bounds().filter(|_| setup.rule.is_hexagonal()).unwrap_or(selection);
-    let edits = carried.put(cells, selection, world)?;
-    pen.carried = Some(carried);
+    let edits = lifted.put(cells, selection, world)?;
+    gesture.lifted = Some(lifted);
     Ok(Plan { edits, stroke: None, selection: Some(selection) })
 }
 
-impl Pen {
+impl GestureState {
     fn draw(&mut self, stroke: &Stroke, world: &World) -> anyhow::Result<Option<Edit>> {
         ensure!(stroke.is_drawable(), "zoom in to draw");
         let highest = (world.setup().rule.states() - 1) as u8;
@@ -140,19 +144,21 @@ impl Pen {
 
 impl Change {
     /// Changes nothing yet.
-    pub fn plan(self, world: &World, pen: &mut Pen) -> anyhow::Result<Plan> {
+    pub fn plan(self, world: &World, gesture: &mut GestureState) -> anyhow::Result<Plan> {
         let setup = world.setup();
         let plan = |edits: Vec<Edit>| Plan { edits, stroke: None, selection: None };
         Ok(match self {
-            Self::Stroke(stroke) => Plan { stroke: Some(stroke.id), ..plan(Vec::from_iter(pen.draw(&stroke, world)?)) },
+            Self::Stroke(stroke) => {
+                Plan { stroke: Some(stroke.id), ..plan(Vec::from_iter(gesture.draw(&stroke, world)?)) }
+            }
             Self::Stamp(cells, mode) => plan(pasting(cells, mode, world)?),
-            Self::Move(area, by, mode) => moving(area, by, mode, world, pen)?,
+            Self::Move(area, by, mode) => moving(area, by, mode, world, gesture)?,
             Self::Advance(area) => {
                 let (edits, selection) = advancing(area, world)?;
                 Plan { selection: Some(selection), ..plan(edits) }
             }
             Self::Fill(area, soup) => plan(vec![Edit::Fill(area, soup)]),
-            Self::Turn(area, orientation) => turning(area, orientation, world, pen)?,
+            Self::Turn(area, orientation) => turning(area, orientation, world, gesture)?,
             Self::Engine(choice) => {
                 if choice == EngineChoice::HashLife {
                     setup.check_hashlife().map_err(anyhow::Error::msg)?;

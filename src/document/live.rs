@@ -22,6 +22,7 @@ struct PendingCheckpoint {
     snapshot: Job<Arc<dyn Snapshot>>,
 }
 
+/// A world and the timeline that leads to it. Replaying the timeline to the world's generation gives the same cells.
 pub struct Live {
     pub world: World,
     pub timeline: Timeline,
@@ -78,7 +79,7 @@ impl Live {
     fn keep_checkpoints(&mut self) {
         if let Some(pending) = &self.pending {
             let Some(arrived) = pending.snapshot.poll() else { return };
-            // One that failed is only missed.
+            // A checkpoint that failed only makes a later replay longer.
             if let Ok(snapshot) = arrived {
                 self.timeline.add_checkpoint(pending.applied, snapshot);
             }
@@ -99,7 +100,9 @@ impl Live {
         let generation = self.world.generation();
         self.pending = None;
         self.timeline.truncate(generation);
-        edits.into_iter().for_each(|edit| self.timeline.push(generation, edit));
+        for edit in edits {
+            self.timeline.push(generation, edit);
+        }
     }
 
     /// For a caller that has brought the world into line with `timeline` itself.

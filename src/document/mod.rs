@@ -1,21 +1,22 @@
 //! A world with its past: how it began, its edits, undo, and what is not saved.
 
+mod birth;
 mod capture;
 mod description;
 mod editing;
 mod journal;
 mod live;
-mod origin;
 mod owner;
 mod placing;
 mod recipe;
 mod recovery;
+mod resolve;
+mod resolve_space;
 #[cfg(test)]
 mod round_trip_tests;
 mod saving;
 mod scene;
 mod smooth;
-mod spatial;
 mod timeline;
 mod transition;
 mod tuning;
@@ -30,10 +31,10 @@ pub use owner::{Document, News, Overview};
 pub use placing::{PasteMode, next_gesture_id};
 pub use recipe::Recipe;
 pub use recovery::RecoveryFolder;
+pub use resolve_space::DEFAULT_SIDE;
 pub use saving::{save_world, write_world};
 pub use scene::{scene_recipe, scripted, stamp_cells};
 pub use smooth::largest_smooth_size;
-pub use spatial::DEFAULT_SIDE;
 pub use timeline::Moment;
 pub use transition::{Arrival, Move, Opening};
 pub use tuning::{dense_world, tune_quickly, tune_thoroughly};

@@ -51,7 +51,9 @@ fn replacing(area: Rect, cells: Cells, setup: &Setup) -> anyhow::Result<Vec<Edit
 pub fn pasting(cells: Cells, mode: PasteMode, world: &World) -> anyhow::Result<Vec<Edit>> {
     let setup = world.setup();
     let plain = stamping(cells.clone(), &setup)?;
-    let Some(area) = cells.bounds().filter(|_| mode != PasteMode::Or) else { return Ok(Vec::from_iter(plain)) };
+    let (Some(area), PasteMode::Copy | PasteMode::Xor) = (cells.bounds(), mode) else {
+        return Ok(Vec::from_iter(plain));
+    };
     ensure!(area.area() <= LARGEST_AREA, "a pattern of over 2048x2048 cells can be pasted only as Or");
     replacing(area, mode.combine(&world.read(area)?, &cells), &setup)
 }
@@ -68,9 +70,9 @@ pub fn advancing(area: Rect, world: &World) -> anyhow::Result<(Vec<Edit>, Rect)>
     Ok((replacing(area, next, &setup)?, if setup.topology.holds(grown) { grown } else { area }))
 }
 
-/// A selection's own cells, and those that lie under it. Moving or turning it gives those back, so it sweeps nothing up.
+/// A selection's own cells, and those that lie under it. Moving or turning it puts those back as they were.
 #[derive(Clone)]
-pub struct Carried {
+pub struct LiftedSelection {
     /// The same for as long as it is carried, so that all of that is undone at once.
     pub id: u64,
     pub cells: Cells,
@@ -79,7 +81,7 @@ pub struct Carried {
     under: Cells,
 }
 
-impl Carried {
+impl LiftedSelection {
     /// `last` if the world is still as that left it, and else what is in `area`.
     pub fn lift(area: Rect, last: Option<&Self>, world: &World) -> anyhow::Result<Self> {
         ensure!(area.area() <= LARGEST_AREA, "a selection to move or turn can be 2048x2048 cells at most");

@@ -11,6 +11,7 @@ use crate::gpu::Devices;
 use crate::job::Progress;
 use crate::settings::Settings;
 
+/// The folder `recovered`, beside the settings.
 #[derive(Clone)]
 pub struct RecoveryFolder {
     /// The folder of the settings, which offer the latest drawing at the next start.
@@ -19,23 +20,23 @@ pub struct RecoveryFolder {
 
 /// The two kinds of file that can hold a drawing with its world. A drawing has only one of them at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kept {
+pub enum DrawingFormat {
     /// It is quick to write and needs no device, but opening it replays the world.
-    AsJournal,
+    Journal,
     /// The cells as RLE, which any program opens.
-    AsCells,
+    Rle,
 }
 
-impl Kept {
+impl DrawingFormat {
     /// `path` may be the drawing's file of either kind.
     pub fn file(self, path: &Path) -> PathBuf {
-        path.with_extension(if self == Self::AsJournal { journal::EXTENSION } else { "rle" })
+        path.with_extension(if self == Self::Journal { journal::EXTENSION } else { "rle" })
     }
 }
 
 /// Those files of a drawing that exist.
 pub fn files_of(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    [Kept::AsJournal, Kept::AsCells].map(|kind| kind.file(path)).into_iter().filter(|file| file.exists())
+    [DrawingFormat::Journal, DrawingFormat::Rle].map(|kind| kind.file(path)).into_iter().filter(|file| file.exists())
 }
 
 impl RecoveryFolder {
@@ -59,7 +60,7 @@ impl RecoveryFolder {
     pub fn write(
         &self,
         moment: &Moment,
-        kind: Kept,
+        kind: DrawingFormat,
         path: &Path,
         devices: &Devices,
         progress: &Progress,
@@ -67,8 +68,8 @@ impl RecoveryFolder {
         std::fs::create_dir_all(self.path()).with_context(|| format!("cannot make {}", self.path().display()))?;
         let file = kind.file(path);
         match kind {
-            Kept::AsJournal => journal::write(moment, &file)?,
-            Kept::AsCells => {
+            DrawingFormat::Journal => journal::write(moment, &file)?,
+            DrawingFormat::Rle => {
                 Capture { moment: moment.clone(), devices: devices.clone(), copy: None }.write(&file, progress)?
             }
         }

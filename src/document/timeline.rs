@@ -14,7 +14,7 @@ use crate::pattern::About;
 const CHECKPOINT_BUDGET: Room = Room { memory: 256 << 20, disk: 8 << 30 };
 const MOST_CHECKPOINTS: usize = 128;
 
-/// A larger world is never copied, and replays from its start. A space's copy cannot go to disk.
+/// A world that is too large for checkpoints replays from its start. In three dimensions they must fit in memory.
 pub fn takes_checkpoints(status: &Status) -> bool {
     status.bytes <= if status.setup.rule.is_cubic() { CHECKPOINT_BUDGET.memory } else { CHECKPOINT_BUDGET.disk } / 2
 }
@@ -48,7 +48,8 @@ impl WantedFor {
     }
 }
 
-pub struct Event {
+/// An edit, with the generation in which it was made. Timelines that branch from one another share it.
+pub struct TimedEdit {
     pub generation: u64,
     pub edit: Edit,
     /// Its place among the events of every timeline that has it.
@@ -56,18 +57,18 @@ pub struct Event {
     is_saved: AtomicBool,
 }
 
-impl Event {
-    fn is_stroke(&self) -> bool {
+impl TimedEdit {
+    fn changes_cells(&self) -> bool {
         matches!(self.edit, Edit::Paint { .. } | Edit::Fill(..))
     }
 
-    /// Whether a file of the user's holds a world in which this was the last stroke.
+    /// Whether a file of the user's holds a world in which this was the last edit to the cells.
     pub fn is_saved(&self) -> bool {
         self.is_saved.load(Ordering::Relaxed)
     }
 }
 
-/// A world at one generation, as all that it takes to make it again.
+/// A timeline and a generation in it. That is enough to make the world of that generation again, on any device.
 #[derive(Clone)]
 pub struct Moment {
     pub timeline: Timeline,
@@ -75,18 +76,18 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// Those that have happened by then.
-    pub fn events(&self) -> &[Arc<Event>] {
+    /// The edits up to and including this generation.
+    pub fn events(&self) -> &[Arc<TimedEdit>] {
         &self.timeline.events[..self.timeline.events_until(self.generation)]
     }
 
     pub fn about(&self) -> About {
         let recipe = &self.timeline.recipe;
-        recipe.description.about(&recipe.about, self.events().iter().any(|event| event.is_stroke()))
+        recipe.description.about(&recipe.about, self.events().iter().any(|event| event.changes_cells()))
     }
 
     pub fn mark_saved(&self) {
-        if let Some(stroke) = self.events().iter().rfind(|event| event.is_stroke()) {
+        if let Some(stroke) = self.events().iter().rfind(|event| event.changes_cells()) {
             stroke.is_saved.store(true, Ordering::Relaxed);
         }
     }
@@ -105,11 +106,11 @@ impl Checkpoint {
     }
 }
 
-/// The world at a generation includes every event up to and at that generation.
+/// A world's history. Its edits are in order of generation, and the world at a generation includes those made in it.
 #[derive(Clone)]
 pub struct Timeline {
     pub recipe: Arc<Recipe>,
-    pub events: Vec<Arc<Event>>,
+    pub events: Vec<Arc<TimedEdit>>,
     checkpoints: Vec<Checkpoint>,
     /// The latest generation that has been reached.
     pub end: u64,
@@ -129,20 +130,20 @@ impl Timeline {
     }
 
     pub fn push(&mut self, generation: u64, edit: Edit) {
-        self.events.push(Arc::new(Event { generation, edit, index: self.events.len(), is_saved: false.into() }));
+        self.events.push(Arc::new(TimedEdit { generation, edit, index: self.events.len(), is_saved: false.into() }));
     }
 
     pub fn is_same_world(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.recipe, &other.recipe)
     }
 
-    pub fn includes(&self, event: &Arc<Event>) -> bool {
+    pub fn includes(&self, event: &Arc<TimedEdit>) -> bool {
         self.events.get(event.index).is_some_and(|ours| Arc::ptr_eq(ours, event))
     }
 
     /// The last edit to the cells.
-    pub fn last_stroke(&self) -> Option<&Arc<Event>> {
-        self.events.iter().rfind(|event| event.is_stroke())
+    pub fn last_cell_edit(&self) -> Option<&Arc<TimedEdit>> {
+        self.events.iter().rfind(|event| event.changes_cells())
     }
 
     /// The start, with what was drawn there, under the rule and the edges of `now`.
@@ -171,7 +172,7 @@ impl Timeline {
         let now = snapshot.generation();
         let index = self.checkpoints.partition_point(|other| (other.generation(), other.applied) <= (now, applied));
         self.checkpoints.insert(index, Checkpoint { applied, snapshot });
-        while self.checkpoints.len() > MOST_CHECKPOINTS || self.is_over_budget() && self.checkpoints.len() > 1 {
+        while self.checkpoints.len() > MOST_CHECKPOINTS || (self.is_over_budget() && self.checkpoints.len() > 1) {
             // Gaps are allowed to grow with their distance from the present.
             let loss = |index: usize| {
                 let generation = |index: usize| self.checkpoints.get(index).map_or(self.end, Checkpoint::generation);
@@ -250,9 +251,9 @@ impl Timeline {
     ) -> anyhow::Result<World> {
         let (mut world, mut applied) = self.start_towards(gpu, generation)?;
         let from = world.generation();
-        // What is edited in at the start is alight from the start, like the rest.
+        // This turns the heat on first, so that cells drawn at the start glow like the rest.
         wanted_for.run(&mut world, 0, generation - from, |_| true)?;
-        // On disk each takes long to write, so there is just the last.
+        // A huge world's checkpoints go to disk and are slow to write, so it gets only the last one.
         let most_before =
             if world.status().bytes > gpu.profile.huge_bytes { TRAILING_CHECKPOINTS[1] } else { u64::MAX };
         let stops = TRAILING_CHECKPOINTS.map(|before| generation.saturating_sub(before.min(most_before)));
@@ -269,7 +270,7 @@ impl Timeline {
             if now > from
                 && stops.contains(&now)
                 && takes_checkpoints(&world.status())
-                // One that fails, as on a full disk, is only missed.
+                // A checkpoint that fails, as on a full disk, only makes a later replay longer.
                 && let Ok(snapshot) = world.snapshot()()
             {
                 self.add_checkpoint(applied, snapshot);

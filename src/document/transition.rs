@@ -11,6 +11,7 @@ use crate::life::{LAST_GENERATION, Size};
 use crate::pattern::WorldOptions;
 use crate::view::{Camera, Viewpoint};
 
+/// A request for a new world.
 pub enum Opening {
     /// With the size of a soup that gives none.
     Options(Box<WorldOptions>, Size),
@@ -48,17 +49,18 @@ impl Move {
     }
 }
 
+/// Why a world is being built to replace the present one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
     /// The present world runs on meanwhile.
     Load(Arrival),
     Seek(u64),
-    Step(Direction),
+    UndoOrRedo(Direction),
     /// The same moment again, after the world was lost.
     Restore,
 }
 
-/// What to show of a transition.
+/// What the window shows of slow work: a label and a progress bar.
 #[derive(Clone)]
 pub struct Busy {
     pub label: String,
@@ -78,12 +80,12 @@ pub struct Replacement {
     pub goal: Goal,
     pub job: Job<Live>,
     pub busy: Busy,
-    /// Asked for meanwhile, and made from the new world.
+    /// The moves that were asked for meanwhile. They start from the new world once it is ready.
     pub queued: VecDeque<Move>,
 }
 
 impl Replacement {
-    /// Moves in time run together, so that a held key leads to one more seek and not to many.
+    /// Joins moves in time, so that a held key leads to one more seek and not to many.
     pub fn queue(&mut self, next: Move) {
         let joined = match (self.queued.back(), next) {
             (Some(Move::To(_) | Move::By(_)), Move::To(_)) => Some(next),
@@ -98,6 +100,7 @@ impl Replacement {
     }
 }
 
+/// The slow change that a document is in the middle of. There is at most one at a time.
 #[derive(Default)]
 pub enum Transition {
     #[default]
@@ -110,7 +113,7 @@ pub enum Transition {
     },
     Replacing(Box<Replacement>),
     /// The world was lost and could not be restored. Its timeline is whole.
-    Stranded,
+    Unrestorable,
 }
 
 impl Transition {
@@ -132,7 +135,7 @@ impl Transition {
         match self {
             Self::Running { busy, .. } => Some(busy),
             Self::Replacing(replacement) => Some(&replacement.busy),
-            Self::None | Self::Stranded => None,
+            Self::None | Self::Unrestorable => None,
         }
     }
 

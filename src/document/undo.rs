@@ -18,19 +18,20 @@ const MOST_CHECKPOINTS: usize = 16;
 /// A larger edit is undone by replay, so that it need not read its cells back first.
 const LARGEST_PATCH: u64 = 1 << 22;
 
+/// Which way to go through the undo history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Undo,
     Redo,
 }
 
-/// An area, and what it held.
-pub struct Patch {
+/// The cells that an area held before an edit covered it.
+pub struct CoveredCells {
     area: Rect,
     cells: Arc<Cells>,
 }
 
-impl Patch {
+impl CoveredCells {
     /// What `edit` is about to cover, unless that is too much to keep, or more than cells.
     pub fn before(edit: &Edit, world: &World) -> Result<Option<Self>, GpuError> {
         edit.area().filter(|area| area.area() <= LARGEST_PATCH).map(|area| Self::of(area, world)).transpose()
@@ -54,48 +55,50 @@ impl Patch {
 
 /// What led from a step to the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
+pub enum StepKind {
     /// With the stroke that it is a part of, if any.
     Edit(Option<u64>),
     NewWorld,
 }
 
-pub struct Step {
+/// A state that undo or redo can return to.
+pub struct UndoStep {
     pub moment: Moment,
     pub camera: Camera,
     pub selection: Option<Rect>,
-    pub cause: Cause,
-    /// Turn the next state into this one, if both are at the same generation.
-    pub patches: Option<Vec<Patch>>,
+    pub kind: StepKind,
+    /// Putting these back turns the next state into this one with no replay, if both are at the same generation.
+    pub patches: Option<Vec<CoveredCells>>,
 }
 
+/// The steps before and after the present state. Together they stay within a budget of memory.
 #[derive(Default)]
 pub struct Undo {
-    past: VecDeque<Step>,
-    future: VecDeque<Step>,
+    past: VecDeque<UndoStep>,
+    future: VecDeque<UndoStep>,
 }
 
 impl Undo {
-    pub fn next(&self, direction: Direction) -> Option<&Step> {
+    pub fn next(&self, direction: Direction) -> Option<&UndoStep> {
         match direction {
             Direction::Undo => self.past.back(),
             Direction::Redo => self.future.back(),
         }
     }
 
-    pub fn latest_flat(&self) -> Option<&Step> {
+    pub fn latest_flat(&self) -> Option<&UndoStep> {
         self.past.iter().rfind(|step| !step.moment.timeline.recipe.setup.rule.is_cubic())
     }
 
-    /// Call once the next step has been reached, with the state that was left for it.
-    pub fn went(&mut self, direction: Direction, left: Step) {
+    /// Call once the next step has been reached. `left` is the state before, which the opposite direction returns to.
+    pub fn complete_step(&mut self, direction: Direction, left: UndoStep) {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.past, &mut self.future),
             Direction::Redo => (&mut self.future, &mut self.past),
         };
         from.pop_back();
         to.push_back(left);
-        self.shed_checkpoints();
+        self.drop_far_checkpoints();
     }
 
     pub fn forget_future(&mut self) {
@@ -103,10 +106,13 @@ impl Undo {
     }
 
     /// Remembers the state before a change. The parts of one stroke are undone together.
-    pub fn push(&mut self, step: Step) {
+    pub fn push(&mut self, step: UndoStep) {
         self.future.clear();
-        let is_stroke = matches!(step.cause, Cause::Edit(Some(_)));
-        if let Some(last) = self.past.back_mut().filter(|last| is_stroke && last.cause == step.cause) {
+        let is_stroke = matches!(step.kind, StepKind::Edit(Some(_)));
+        if is_stroke
+            && let Some(last) = self.past.back_mut()
+            && last.kind == step.kind
+        {
             match (&mut last.patches, step.patches) {
                 (Some(patches), Some(more)) if last.moment.generation == step.moment.generation => patches.extend(more),
                 _ => last.patches = None,
@@ -114,10 +120,10 @@ impl Undo {
             return;
         }
         self.past.push_back(step);
-        while self.past.len() > MOST_STEPS || self.past.len() > 1 && self.essential_bytes() > BUDGET {
+        while self.past.len() > MOST_STEPS || (self.past.len() > 1 && self.essential_bytes() > BUDGET) {
             self.past.pop_front();
         }
-        self.shed_checkpoints();
+        self.drop_far_checkpoints();
     }
 
     /// What the steps cannot do without, which is all but their checkpoints.
@@ -133,7 +139,7 @@ impl Undo {
             .sum()
     }
 
-    fn shed_checkpoints(&mut self) {
+    fn drop_far_checkpoints(&mut self) {
         let mut room = BUDGET.saturating_sub(self.essential_bytes());
         let mut steps: Vec<_> =
             self.past.iter_mut().rev().enumerate().chain(self.future.iter_mut().rev().enumerate()).collect();
@@ -167,11 +173,11 @@ mod tests {
             if index == 0 || !shares_one {
                 live.timeline.add_checkpoint(0, live.world.snapshot()().unwrap());
             }
-            undo.push(Step {
+            undo.push(UndoStep {
                 moment: live.moment(),
                 camera: Camera::new([0.0; 2], 1.0),
                 selection: None,
-                cause: Cause::Edit(None),
+                kind: StepKind::Edit(None),
                 patches: None,
             });
         }

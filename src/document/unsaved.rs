@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use super::recovery::{Kept, RecoveryFolder, files_of};
-use super::timeline::{Event, Moment, Timeline};
+use super::recovery::{DrawingFormat, RecoveryFolder, files_of};
+use super::timeline::{Moment, TimedEdit, Timeline};
 use crate::gpu::Devices;
 use crate::job::{Job, Progress, Waker};
 
@@ -28,22 +28,23 @@ const LARGEST_AS_CELLS: u64 = 256 << 20;
 
 struct Drawing {
     /// The last of its edits.
-    stroke: Arc<Event>,
+    stroke: Arc<TimedEdit>,
     moment: Moment,
     /// The size of its world.
     bytes: u64,
     path: PathBuf,
     /// `None` until a file holds it as it is now.
-    kept: Option<Kept>,
+    kept: Option<DrawingFormat>,
     /// When its autosave begins, unless it has.
     due: Option<Instant>,
 }
 
 struct Autosave {
-    stroke: Arc<Event>,
-    job: Job<Kept>,
+    stroke: Arc<TimedEdit>,
+    job: Job<DrawingFormat>,
 }
 
+/// The drawings that would be lost if the program ended now, and their autosaves. One is written at a time.
 pub struct Unsaved {
     folder: Option<RecoveryFolder>,
     devices: Devices,
@@ -63,7 +64,7 @@ impl Unsaved {
 
     /// Call whenever `timeline` may hold a new drawing. `bytes` is the size of its world.
     pub fn notice(&mut self, timeline: &Timeline, bytes: u64) {
-        let (Some(folder), Some(stroke)) = (&self.folder, timeline.last_stroke()) else { return };
+        let (Some(folder), Some(stroke)) = (&self.folder, timeline.last_cell_edit()) else { return };
         if stroke.is_saved() || self.drawings.iter().any(|drawing| drawing.moment.timeline.includes(stroke)) {
             return;
         }
@@ -103,15 +104,18 @@ impl Unsaved {
 
     /// When [`Self::tend`] next has something to do, apart from being woken.
     pub fn next_due(&self) -> Option<Instant> {
-        self.drawings.iter().filter_map(|drawing| drawing.due).min().filter(|_| self.autosave.is_none())
+        if self.autosave.is_some() {
+            return None;
+        }
+        self.drawings.iter().filter_map(|drawing| drawing.due).min()
     }
 
-    fn conclude(&mut self, stroke: &Arc<Event>, outcome: anyhow::Result<Kept>) -> anyhow::Result<()> {
+    fn conclude(&mut self, stroke: &Arc<TimedEdit>, outcome: anyhow::Result<DrawingFormat>) -> anyhow::Result<()> {
         if let Some(drawing) = self.drawings.iter_mut().find(|drawing| Arc::ptr_eq(&drawing.stroke, stroke)) {
             drawing.kept = outcome.as_ref().ok().copied();
             match drawing.kept {
-                Some(Kept::AsCells) => drawing.moment.timeline.retain_checkpoints(|_| false),
-                Some(Kept::AsJournal) => {}
+                Some(DrawingFormat::Rle) => drawing.moment.timeline.retain_checkpoints(|_| false),
+                Some(DrawingFormat::Journal) => {}
                 None => drawing.due = Some(Instant::now() + RETRY_DELAY),
             }
         }
@@ -142,10 +146,10 @@ impl Unsaved {
         let (moment, path, bytes) = (drawing.moment.clone(), drawing.path.clone(), drawing.bytes);
         let devices = self.devices.clone();
         let write = move |progress: &Progress| {
-            let write_as = |kind: Kept| folder.write(&moment, kind, &path, &devices, progress).map(|()| kind);
+            let write_as = |kind: DrawingFormat| folder.write(&moment, kind, &path, &devices, progress).map(|()| kind);
             // The journal goes first: a small world may still be slow to replay, or too wide for RLE.
-            let journal = write_as(Kept::AsJournal);
-            if bytes <= LARGEST_AUTOSAVE { write_as(Kept::AsCells).or(journal) } else { journal }
+            let journal = write_as(DrawingFormat::Journal);
+            if bytes <= LARGEST_AUTOSAVE { write_as(DrawingFormat::Rle).or(journal) } else { journal }
         };
         self.autosave =
             Some(Autosave { stroke: drawing.stroke.clone(), job: Job::spawn_waking(self.wake.clone(), write) });
@@ -166,8 +170,14 @@ impl Unsaved {
         let Some(folder) = &self.folder else { return Ok(()) };
         let mut outcome = Ok(());
         for drawing in self.drawings.iter_mut().filter(|drawing| drawing.kept.is_none()) {
-            match folder.write(&drawing.moment, Kept::AsJournal, &drawing.path, &self.devices, &Progress::default()) {
-                Ok(()) => drawing.kept = Some(Kept::AsJournal),
+            match folder.write(
+                &drawing.moment,
+                DrawingFormat::Journal,
+                &drawing.path,
+                &self.devices,
+                &Progress::default(),
+            ) {
+                Ok(()) => drawing.kept = Some(DrawingFormat::Journal),
                 Err(error) => outcome = Err(error),
             }
         }
@@ -179,9 +189,15 @@ impl Unsaved {
         let secured = self.secure_all();
         let Some(folder) = &self.folder else { return Ok(Vec::new()) };
         for drawing in &mut self.drawings {
-            if drawing.kept == Some(Kept::AsJournal) && drawing.bytes <= LARGEST_AS_CELLS {
-                match folder.write(&drawing.moment, Kept::AsCells, &drawing.path, &self.devices, &Progress::default()) {
-                    Ok(()) => drawing.kept = Some(Kept::AsCells),
+            if drawing.kept == Some(DrawingFormat::Journal) && drawing.bytes <= LARGEST_AS_CELLS {
+                match folder.write(
+                    &drawing.moment,
+                    DrawingFormat::Rle,
+                    &drawing.path,
+                    &self.devices,
+                    &Progress::default(),
+                ) {
+                    Ok(()) => drawing.kept = Some(DrawingFormat::Rle),
                     Err(error) => log::debug!("the drawing stays a journal: {error:#}"),
                 }
             }

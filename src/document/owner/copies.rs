@@ -3,7 +3,7 @@
 use anyhow::ensure;
 
 use super::Document;
-use crate::document::capture::{Capture, Contents, MOST_CELLS_IN_HAND, Reading};
+use crate::document::capture::{Capture, CellSource, MOST_CELLS_IN_HAND, Reading};
 use crate::document::editing::Change;
 use crate::document::timeline::Moment;
 use crate::life::{Rect, Soup};
@@ -29,9 +29,9 @@ impl Document {
 
     pub fn capture(&self) -> anyhow::Result<Capture> {
         ensure!(!self.is_placeholder || self.transition.goal().is_none(), "wait until the world has opened");
-        match self.is_whole().then(|| self.live.world.lend()) {
+        match self.is_intact().then(|| self.live.world.lend()) {
             Some(Ok(copy)) => Ok(Capture { copy: Some(copy), ..self.recall() }),
-            Some(Err(error)) if self.is_whole() => Err(error.into()),
+            Some(Err(error)) if self.is_intact() => Err(error.into()),
             _ => Ok(self.recall()),
         }
     }
@@ -39,9 +39,9 @@ impl Document {
     /// With no area, all the cells.
     pub fn read(&self, area: Option<Rect>) -> anyhow::Result<Reading> {
         let wanted = area.unwrap_or(self.live.world.status().extent);
-        let contents = match (self.is_whole() && wanted.area() <= READ_AT_ONCE).then(|| self.live.world.read(wanted)) {
-            Some(Ok(cells)) => Contents::Read(cells),
-            _ => Contents::Captured(Box::new(self.capture()?), area),
+        let contents = match (self.is_intact() && wanted.area() <= READ_AT_ONCE).then(|| self.live.world.read(wanted)) {
+            Some(Ok(cells)) => CellSource::Read(cells),
+            _ => CellSource::Captured(Box::new(self.capture()?), area),
         };
         Ok(Reading { setup: self.live.world.setup(), contents })
     }
@@ -49,7 +49,7 @@ impl Document {
     /// The cells go at once and may be read later, so a reading that could be refused is refused first.
     pub fn cut(&mut self, area: Rect) -> anyhow::Result<Reading> {
         if area.area() > MOST_CELLS_IN_HAND {
-            ensure!(self.is_whole(), "wait until the world has been restored");
+            ensure!(self.is_intact(), "wait until the world has been restored");
             ensure!(
                 self.live.world.summary()?.population <= MOST_CELLS_IN_HAND.into(),
                 "that may be over {MOST_CELLS_IN_HAND} live cells, too many to cut; select fewer, or save a file"

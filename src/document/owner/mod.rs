@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 
-use super::editing::{Change, Pen};
+use super::editing::{Change, GestureState};
 use super::journal;
 use super::live::Live;
 use super::recipe::Recipe;
@@ -17,7 +17,7 @@ use super::recovery::RecoveryFolder;
 use super::smooth::largest_smooth_size;
 use super::timeline::{Moment, Timeline};
 use super::transition::{Arrival, Busy, Goal, Move, Opening, Replacement, Transition};
-use super::undo::{Cause, Direction, Patch, Step, Undo};
+use super::undo::{CoveredCells, Direction, StepKind, Undo, UndoStep};
 use super::unsaved::Unsaved;
 use crate::engine::{Edit, Status, World};
 use crate::gpu::{Devices, GpuError};
@@ -28,7 +28,7 @@ use crate::view::{Camera, Viewpoint};
 use crate::words::grouped;
 
 /// A world larger than this stops, and gives up what memory it can, while its successor is made.
-const CROWDS_MEMORY: u64 = 128 << 20;
+const LARGE_WORLD_BYTES: u64 = 128 << 20;
 
 /// A known future is reached from a checkpoint only if that is further ahead than this.
 const JUST_AHEAD: u64 = 64;
@@ -75,6 +75,7 @@ pub struct Overview {
     pub intended_generation: u64,
 }
 
+/// The present world, with its history. Only the simulation thread holds one.
 pub struct Document {
     /// Where the user is looking and what is selected, for undo to return to.
     pub camera: Camera,
@@ -84,7 +85,7 @@ pub struct Document {
     live: Live,
     undo: Undo,
     transition: Transition,
-    pen: Pen,
+    gesture: GestureState,
     devices: Devices,
     wake: Waker,
     epoch: u64,
@@ -106,7 +107,7 @@ impl Document {
             live: Live::blank(&devices.current())?,
             undo: Undo::default(),
             transition: Transition::None,
-            pen: Pen::default(),
+            gesture: GestureState::default(),
             devices,
             wake,
             epoch: 0,
@@ -124,7 +125,7 @@ impl Document {
             recipe: timeline.recipe.clone(),
             history: timeline.start()..=timeline.end,
             is_edited: !timeline.events.is_empty(),
-            is_drawn_on: timeline.last_stroke().is_some(),
+            is_drawn_on: timeline.last_cell_edit().is_some(),
             can_undo: self.undo.next(Direction::Undo).is_some(),
             can_undo_here: self
                 .undo
@@ -153,13 +154,13 @@ impl Document {
         self.transition.destination()
     }
 
-    fn is_whole(&self) -> bool {
+    fn is_intact(&self) -> bool {
         !self.is_damaged && self.live.world.device().is_none_or(|gpu| gpu.check().is_ok())
     }
 
-    /// To look at, unless it has been lost.
+    /// `None` while the world is damaged or its device has failed.
     pub fn world(&mut self) -> Option<&mut World> {
-        self.is_whole().then_some(&mut self.live.world)
+        self.is_intact().then_some(&mut self.live.world)
     }
 
     /// Has the world made again from its timeline.
@@ -170,14 +171,14 @@ impl Document {
     /// Stops making the world again. Going to another generation or world still may.
     pub fn abandon_world(&mut self) {
         self.is_damaged = true;
-        self.transition = Transition::Stranded;
+        self.transition = Transition::Unrestorable;
     }
 
     pub fn can_run(&self) -> bool {
-        self.is_whole()
+        self.is_intact()
             && match self.transition.goal() {
                 None => true,
-                Some(Goal::Load(_)) => !self.is_placeholder && self.live.world.status().bytes <= CROWDS_MEMORY,
+                Some(Goal::Load(_)) => !self.is_placeholder && self.live.world.status().bytes <= LARGE_WORLD_BYTES,
                 Some(_) => false,
             }
     }
@@ -188,7 +189,7 @@ impl Document {
         match self.live.advance(most) {
             Ok(_) | Err(GpuError::Fault(_)) => {}
             Err(limit) => {
-                // If it got that far, it is an edit ahead that could not be repeated.
+                // If the generation moved, stepping worked and a recorded edit could not be repeated.
                 self.is_damaged = self.live.world.generation() != before;
                 self.halt();
                 self.news.push(News::Halted(limit));
@@ -227,7 +228,9 @@ impl Document {
             match outcome {
                 Ok(live) => {
                     self.arrive(live, goal);
-                    queued.into_iter().for_each(|next| self.travel(next));
+                    for next in queued {
+                        self.travel(next);
+                    }
                 }
                 Err(error) if goal == Goal::Restore => {
                     self.abandon_world();
@@ -236,11 +239,13 @@ impl Document {
                 Err(error) => self.news.push(News::Failed(error)),
             }
         }
-        if !self.is_whole() && matches!(self.transition, Transition::None | Transition::Running { .. }) {
+        if !self.is_intact() && matches!(self.transition, Transition::None | Transition::Running { .. }) {
             let onwards = self.transition.destination().map(Move::To);
             let moment = Moment { timeline: self.live.timeline.clone(), generation: self.live.world.generation() };
             self.replay(Goal::Restore, moment, "Restoring the world".into());
-            onwards.into_iter().for_each(|next| self.travel(next));
+            if let Some(next) = onwards {
+                self.travel(next);
+            }
         }
         if let Err(error) = self.unsaved.tend() {
             self.news.push(News::Failed(error));
@@ -253,7 +258,7 @@ impl Document {
         label: String,
         find: impl FnOnce(&Progress) -> anyhow::Result<Moment> + Send + 'static,
     ) {
-        if self.live.world.status().bytes > CROWDS_MEMORY {
+        if self.live.world.status().bytes > LARGE_WORLD_BYTES {
             self.live.world.release_memory();
         }
         let devices = self.devices.clone();
@@ -306,26 +311,27 @@ impl Document {
 
     /// Back to the last flat world, as it was left.
     pub fn leave_space(&mut self) {
-        if let Some(Step { moment, camera, .. }) = self.undo.latest_flat() {
+        if let Some(UndoStep { moment, camera, .. }) = self.undo.latest_flat() {
             self.replay(Goal::Load(Arrival::Returned(*camera)), moment.clone(), "Going back to the flat world".into());
         }
     }
 
     /// Swaps in a world that was made ready elsewhere, and returns the one before unless that is damaged.
     pub fn stage(&mut self, live: Live, can_be_undone: bool) -> Option<Live> {
-        let was_whole = self.is_whole();
+        let was_intact = self.is_intact();
         self.transition = Transition::None;
         self.is_placeholder |= !can_be_undone;
         self.undo.forget_future();
-        Some(self.arrive(live, Goal::Load(Arrival::Staged))).filter(|_| was_whole)
+        let replaced = self.arrive(live, Goal::Load(Arrival::Staged));
+        was_intact.then_some(replaced)
     }
 
     pub fn moment(&self) -> Moment {
         self.live.moment()
     }
 
-    fn present_step(&self, cause: Cause, patches: Option<Vec<Patch>>) -> Step {
-        Step { moment: self.live.moment(), camera: self.camera, selection: self.selection, cause, patches }
+    fn present_step(&self, kind: StepKind, patches: Option<Vec<CoveredCells>>) -> UndoStep {
+        UndoStep { moment: self.live.moment(), camera: self.camera, selection: self.selection, kind, patches }
     }
 
     /// Returns the world that it replaces.
@@ -333,11 +339,11 @@ impl Document {
         match goal {
             Goal::Load(arrival) => {
                 if !std::mem::take(&mut self.is_placeholder) {
-                    self.undo.push(self.present_step(Cause::NewWorld, None));
+                    self.undo.push(self.present_step(StepKind::NewWorld, None));
                 }
                 self.news.push(News::Arrived(arrival));
             }
-            Goal::Step(direction) => self.went(direction, &live.timeline, None),
+            Goal::UndoOrRedo(direction) => self.complete_step(direction, &live.timeline, None),
             Goal::Seek(_) | Goal::Restore => {}
         }
         self.worlds += u64::from(!self.live.timeline.is_same_world(&live.timeline));
@@ -346,9 +352,9 @@ impl Document {
         std::mem::replace(&mut self.live, live)
     }
 
-    /// Moves the stacks, now that the step has been reached and just before its timeline takes over.
-    fn went(&mut self, direction: Direction, reached: &Timeline, patches: Option<Vec<Patch>>) {
-        let Some(&Step { cause, camera, selection, .. }) = self.undo.next(direction) else { return };
+    /// Updates undo and redo. Call when the step has been reached, just before its timeline replaces the present one.
+    fn complete_step(&mut self, direction: Direction, reached: &Timeline, patches: Option<Vec<CoveredCells>>) {
+        let Some(&UndoStep { kind, camera, selection, .. }) = self.undo.next(direction) else { return };
         let is_same_world = reached.is_same_world(&self.live.timeline);
         if is_same_world {
             self.news.extend([News::Edited, News::Selected(selection)]);
@@ -356,12 +362,12 @@ impl Document {
             self.news.push(News::Arrived(Arrival::Returned(camera)));
         }
         let bytes = self.live.world.status().bytes;
-        match (cause, direction) {
-            (Cause::Edit(_), Direction::Undo) => self.unsaved.take_back(&self.live.timeline, reached, bytes),
-            (Cause::Edit(_), Direction::Redo) => self.unsaved.notice(reached, bytes),
-            (Cause::NewWorld, _) => {}
+        match (kind, direction) {
+            (StepKind::Edit(_), Direction::Undo) => self.unsaved.take_back(&self.live.timeline, reached, bytes),
+            (StepKind::Edit(_), Direction::Redo) => self.unsaved.notice(reached, bytes),
+            (StepKind::NewWorld, _) => {}
         }
-        self.undo.went(direction, self.present_step(cause, patches));
+        self.undo.complete_step(direction, self.present_step(kind, patches));
         self.selection = selection;
     }
 
@@ -384,7 +390,7 @@ impl Document {
         let (timeline, now) = (&self.live.timeline, self.live.world.generation());
         let label = format!("Going to generation {}", grouped(generation));
         let has_short_cut = timeline.replay_start(generation) > now + JUST_AHEAD;
-        if generation < now || has_short_cut || matches!(self.transition, Transition::Stranded) {
+        if generation < now || has_short_cut || matches!(self.transition, Transition::Unrestorable) {
             self.replay(Goal::Seek(generation), Moment { timeline: timeline.clone(), generation }, label);
         } else if generation > now {
             let busy = Busy::new(label, Progress::default(), true);
@@ -396,23 +402,23 @@ impl Document {
 
     fn step_along(&mut self, direction: Direction) {
         self.halt();
-        let is_whole = self.is_whole();
+        let is_intact = self.is_intact();
         let Some(step) = self.undo.next(direction) else { return };
         let mut moment = step.moment.clone();
         moment.timeline.inherit_checkpoints(&self.live.timeline);
-        let is_in_place = is_whole
+        let is_in_place = is_intact
             && moment.timeline.is_same_world(&self.live.timeline)
             && moment.generation == self.live.world.generation();
-        if let Some(patches) = step.patches.as_ref().filter(|_| is_in_place) {
-            if let Ok(reverse) = Patch::apply_all(patches, &mut self.live.world) {
-                self.went(direction, &moment.timeline, Some(reverse));
+        if is_in_place && let Some(patches) = &step.patches {
+            if let Ok(reverse) = CoveredCells::apply_all(patches, &mut self.live.world) {
+                self.complete_step(direction, &moment.timeline, Some(reverse));
                 return self.live.replace_timeline(moment.timeline);
             }
             self.is_damaged = true;
         }
         let verb = if direction == Direction::Undo { "Undoing" } else { "Redoing" };
         let label = format!("{verb}, at generation {}", grouped(moment.generation));
-        self.replay(Goal::Step(direction), moment, label);
+        self.replay(Goal::UndoOrRedo(direction), moment, label);
     }
 
     /// Makes a change now, in place of whatever future the timeline had.
@@ -428,17 +434,17 @@ impl Document {
     }
 
     fn change_as(&mut self, change: Change, is_users: bool) -> anyhow::Result<()> {
-        ensure!(self.is_whole(), "wait until the world has been restored");
+        ensure!(self.is_intact(), "wait until the world has been restored");
         let is_leaving = self.transition.goal().is_some_and(|goal| !matches!(goal, Goal::Load(_)));
         ensure!(!is_leaving, "wait until the world has reached its generation");
-        let plan = change.plan(&self.live.world, &mut self.pen)?;
+        let plan = change.plan(&self.live.world, &mut self.gesture)?;
         if plan.edits.is_empty() {
             return Ok(());
         }
 
         let patches = self.apply(&plan.edits)?;
         if is_users {
-            self.undo.push(self.present_step(Cause::Edit(plan.stroke), patches));
+            self.undo.push(self.present_step(StepKind::Edit(plan.stroke), patches));
             self.live.record(plan.edits);
             self.unsaved.notice(&self.live.timeline, self.live.world.status().bytes);
         } else {
@@ -452,10 +458,10 @@ impl Document {
     }
 
     /// Returns what the edits covered, if all of that could be kept.
-    fn apply(&mut self, edits: &[Edit]) -> Result<Option<Vec<Patch>>, GpuError> {
+    fn apply(&mut self, edits: &[Edit]) -> Result<Option<Vec<CoveredCells>>, GpuError> {
         let mut patches = Vec::new();
         for edit in edits {
-            patches.push(Patch::before(edit, &self.live.world)?);
+            patches.push(CoveredCells::before(edit, &self.live.world)?);
             self.live.world.edit(edit)?;
             // If the next one fails, the world is restored from its timeline, which has none of them.
             self.is_damaged = true;

@@ -1,4 +1,4 @@
-//! How a three-dimensional world begins.
+//! Turns the options of a three-dimensional world into a recipe.
 
 use anyhow::{anyhow, ensure};
 
