@@ -17,6 +17,7 @@ use crate::gpu::Fault;
 use crate::job::{Waker, catching};
 use crate::render::Image;
 use crate::settings::Settings;
+use crate::simulation::Command;
 use crate::storage::config_folder;
 use crate::trust;
 use crate::ui::{Actions, Overlay};
@@ -60,6 +61,7 @@ pub struct Session {
     title: String,
     failures: u32,
     last_failure: Instant,
+    last_fault: Option<Fault>,
     lose_device_at: Option<Instant>,
 }
 
@@ -99,6 +101,7 @@ impl Session {
             title: String::new(),
             failures: 0,
             last_failure: now,
+            last_fault: None,
             lose_device_at: delay.and_then(|delay| now.checked_add(delay)),
         })
     }
@@ -307,8 +310,13 @@ impl Session {
 
     fn recover_device(&mut self, fault: &Fault) -> anyhow::Result<()> {
         self.next_frame = Some(Instant::now());
-        // A failed check or a better adapter leads to another device, so neither can repeat for ever.
+        // These two lead to a better device, unless there is none and the same check fails again.
         let is_planned = matches!(fault, Fault::FailedCheck(_) | Fault::Superseded);
+        let is_repeated = self.last_fault.replace(fault.clone()).as_ref() == Some(fault);
+        if matches!(fault, Fault::FailedCheck(_)) && is_repeated && !self.count_failure() {
+            self.viewer.simulation.send(Command::Abandon);
+            self.failures = 0;
+        }
         if !is_planned && !self.count_failure() {
             ensure!(*fault != Fault::OutOfMemory, "{fault}, again and again; try a smaller world");
             trust::give_up_on(&self.desktop.gpu.adapter, format!("{fault}, again and again"));

@@ -73,7 +73,7 @@ impl Report {
             let usable = gpu.check().map_err(GpuError::from);
             match usable.and_then(|()| with_bar("Checking", |progress| trust::check_every_kind(&gpu, progress))) {
                 Ok(count) => return Ok((gpu, count)),
-                Err(GpuError::Fault(Fault::FailedCheck(cause))) => {
+                Err(GpuError::Fault(Fault::FailedCheck(cause))) if !self.failures.contains(&cause) => {
                     self.fact("failed", &cause);
                     self.failures.push(cause);
                 }

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::trust;
+use crate::{signals, trust};
 
 /// A fast, exact GPU viewer for Conway's Game of Life. With no command, it opens a window.
 #[derive(Parser)]
@@ -109,6 +109,7 @@ fn execute_until_kernels_pass() -> anyhow::Result<()> {
         let (cli, failures) = (Cli::parse(), trust::failures_found());
         let falls_back_itself = cli.opens_window() || matches!(cli.command, Some(Command::Doctor(_)));
         let outcome = execute(cli);
+        options::give_up_on_device_if_it_failed_at_once();
         if outcome.is_ok() || falls_back_itself || trust::failures_found() == failures {
             return outcome;
         }
@@ -120,7 +121,9 @@ pub fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| advice::on_refusal(error).exit());
     let opens_window = cli.opens_window();
     crate::pattern::rules::add_folders(cli.rules);
-    let outcome = execute_until_kernels_pass();
+    // A window watches for signals itself, since it has drawings to keep as well.
+    let watching = if opens_window { Ok(()) } else { signals::before_ending(trust::excuse_unfinished_trials) };
+    let outcome = watching.and_then(|()| execute_until_kernels_pass());
     trust::excuse_unfinished_trials();
     let is_closed_pipe = |error: &anyhow::Error| {
         error.chain().count() == 1

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
 use clap::Args;
@@ -11,7 +12,7 @@ use clap::Args;
 use crate::app::{Launch, Opening};
 use crate::document::Recipe;
 use crate::engine::{Setup, Supply};
-use crate::gpu::{Backends, Gpu, GpuError};
+use crate::gpu::{Backends, Fault, Gpu, GpuError};
 use crate::job::Progress;
 use crate::life::{Edges, FARTHEST, GridSize, Size};
 use crate::pattern::rules::Shelf;
@@ -218,6 +219,23 @@ pub fn settings() -> Settings {
     settings
 }
 
+/// The device of the command that is running, and when it was opened.
+static OPENED: Mutex<Option<(Gpu, Instant)>> = Mutex::new(None);
+
+/// Shaders that only draw have no trial, so a driver that refuses one is found out here. A device that fails later
+/// than this has worked, and a long job must not start again on a slower one unasked.
+const AT_ONCE: Duration = Duration::from_secs(20);
+
+/// Call when a command has ended. It also lets go of the device.
+pub fn give_up_on_device_if_it_failed_at_once() {
+    if let Some((gpu, opened)) = OPENED.lock().unwrap_or_else(PoisonError::into_inner).take()
+        && opened.elapsed() < AT_ONCE
+        && let Err(fault @ (Fault::Refused(_) | Fault::Lost(_))) = gpu.check()
+    {
+        trust::give_up_on(&gpu.adapter, fault.to_string());
+    }
+}
+
 impl AdapterArguments {
     /// Opens the adapter only if it comes to be needed, or has been asked for by name.
     pub fn supply(&self) -> Result<Supply, GpuError> {
@@ -243,6 +261,7 @@ impl AdapterArguments {
         if trust::needs_tuning(&gpu, &settings()) {
             gpu.tuned_shape = trust::tune_card(&gpu, config_folder().as_deref(), &Progress::default());
         }
+        *OPENED.lock().unwrap_or_else(PoisonError::into_inner) = Some((gpu.clone(), Instant::now()));
         Ok(gpu)
     }
 }

@@ -71,15 +71,17 @@ impl Devices {
         progress: &Progress,
         mut work: impl FnMut(&Gpu) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let mut attempts = 0;
+        let (mut attempts, mut last_state) = (0, Ok(()));
         loop {
             let gpu = self.wait_for_working(progress)?;
             let outcome = catching(|| work(&gpu));
             let state = gpu.poll();
-            // Neither of these is the work's doing, and neither can come without end.
-            if !matches!(state, Err(Fault::FailedCheck(_) | Fault::Superseded)) {
+            // These two lead to a better device, unless there is none and the same check fails again.
+            let is_planned = matches!(state, Err(Fault::FailedCheck(_) | Fault::Superseded));
+            if !is_planned || state == last_state {
                 attempts += 1;
             }
+            last_state = state.clone();
             match state {
                 Err(fault) if outcome.is_err() && attempts == MOST_ATTEMPTS => {
                     bail!("gave up after {attempts} tries: {fault}")

@@ -74,7 +74,9 @@ fn operands(expression: &mut Expression) -> Vec<&mut Value> {
         }
         E::ImageQuery { image, query: naga::ImageQuery::Size { level } } => [image].into_iter().chain(level).collect(),
         E::ImageQuery { image, .. } => vec![image],
-        _ => Vec::new(),
+        E::Literal(_) | E::Constant(_) | E::ZeroValue(_) | E::FunctionArgument(_) | E::GlobalVariable(_) => Vec::new(),
+        E::CallResult(_) | E::AtomicResult { .. } | E::SubgroupOperationResult { .. } => Vec::new(),
+        other => panic!("split_locals.rs must be taught the operands of {other:?}"),
     }
 }
 
@@ -87,11 +89,15 @@ fn arguments(statement: &mut Statement) -> Vec<&mut Value> {
         S::ImageStore { image, coordinate, array_index, value } => {
             [image, coordinate, value].into_iter().chain(array_index).collect()
         }
-        S::Atomic { pointer, value, result, .. } => [pointer, value].into_iter().chain(result).collect(),
+        S::Atomic { pointer, value, result, fun } => {
+            assert!(!matches!(fun, naga::AtomicFunction::Exchange { .. }), "split_locals.rs must be taught exchanges");
+            [pointer, value].into_iter().chain(result).collect()
+        }
         S::Call { arguments, result, .. } => arguments.iter_mut().chain(result).collect(),
         S::SubgroupGather { mode: naga::GatherMode::Shuffle(lane), argument, result } => vec![lane, argument, result],
         S::SubgroupCollectiveOperation { argument, result, .. } => vec![argument, result],
-        _ => Vec::new(),
+        S::Block(_) | S::Break | S::Continue | S::Kill | S::ControlBarrier(_) | S::MemoryBarrier(_) => Vec::new(),
+        other => panic!("split_locals.rs must be taught the arguments of {other:?}"),
     }
 }
 

@@ -42,6 +42,8 @@ pub enum Command {
     },
     Remember(Arc<OnceLock<Moment>>),
     Cancel,
+    /// Stops restoring a world that no device can run. Its history is kept, and another world can be opened.
+    Abandon,
     Change(Change),
     Perform(Change),
     Cut(Rect, Reply<Reading>),

@@ -218,6 +218,7 @@ impl Worker {
             Command::Remember(slot) => _ = slot.set(self.document.moment()),
             Command::Perform(change) => self.document.perform(change)?,
             Command::Cancel => self.document.cancel(),
+            Command::Abandon => self.document.abandon_world(),
             Command::Change(change) => still_there.and_then(|()| self.document.change(change))?,
             // Whoever asked may have been cancelled.
             Command::Cut(area, reply) => _ = reply.send(still_there.and_then(|()| self.document.cut(area))),

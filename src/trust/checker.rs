@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::record::{Failure, Record, Verdict};
+use super::record::{Failure, Flaw, Record, Verdict};
 use crate::engine::{Trial, sample_trials};
 use crate::gpu::{Fault, Gpu, GpuError, Kernel, KernelChecker, Shape};
 use crate::job::{Progress, catching};
@@ -21,11 +21,12 @@ fn run_on(spare: &Gpu, trial: Trial) -> Result<Verdict, Fault> {
         Err(Fault::OutOfMemory) => Err(Fault::OutOfMemory),
         Err(Fault::Lost(cause) | Fault::Refused(cause)) => {
             log::debug!("a trial's device failed: {cause}");
-            Ok(Err("the driver refused it".into()))
+            // Doing without shuffles costs little, so one refusal is enough for those.
+            Ok(Err(Flaw { what_it_did: "the driver refused it".into(), is_certain: trial.uses_shuffles() }))
         }
         _ => match outcome {
             Err(error) if matches!(error.downcast_ref(), Some(GpuError::TooLarge { .. })) => Err(Fault::OutOfMemory),
-            outcome => Ok(outcome.map_err(|error| format!("{error:#}"))),
+            outcome => Ok(outcome.map_err(|error| Flaw::certain(format!("{error:#}")))),
         },
     }
 }
@@ -46,11 +47,18 @@ impl Checker {
         };
         let verdict = run_on(&shared, trial)?;
         // Another trial may have lost the shared device, or the card may have been reset meanwhile.
-        if shared.check().is_err() { run_on(&open_spare()?, trial) } else { Ok(verdict) }
+        if shared.check().is_err()
+            && let Ok(own) = open_spare()
+        {
+            return run_on(&own, trial);
+        }
+        Ok(verdict)
     }
 
     fn require(&self, gpu: &Gpu, trial: Trial) -> Result<(), Fault> {
-        let Err(what_it_did) = self.record.verdict(trial, || self.run(gpu, trial))? else { return Ok(()) };
+        let Err(Flaw { what_it_did, is_certain }) = self.record.verdict(trial, || self.run(gpu, trial))? else {
+            return Ok(());
+        };
         let subject = trial.subject();
         // Only a step kernel has other shapes to fall back on.
         let shape = matches!(trial, Trial::Pass(_)).then(|| gpu.shape());
@@ -58,11 +66,11 @@ impl Checker {
         let cause = format!("the kernel for {subject}{in_shape} failed its check: {what_it_did}");
 
         // One rare rule that fails must not slow Life down for good. But shuffles that fail are not tried again.
-        let has_team = matches!(trial, Trial::Pass(Kernel::Step { shape, .. }) if shape.has_team());
-        let lasts = has_team || trial.is_needed_for_life();
-        self.record.add_failure(Failure { shape, cause: cause.clone() }, lasts);
+        let spares_life = !trial.is_needed_for_life();
+        let lasts = is_certain && (trial.uses_shuffles() || !spares_life);
+        self.record.add_failure(Failure { shape, cause: cause.clone(), spares_life }, lasts);
         if shape == Some(Shape::PLAINEST) {
-            self.record.add_failure(Failure { shape: None, cause: cause.clone() }, lasts);
+            self.record.add_failure(Failure { shape: None, cause: cause.clone(), spares_life }, lasts);
         }
         Err(Fault::FailedCheck(format!("on {} {cause}", gpu.full_name())))
     }

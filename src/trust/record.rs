@@ -11,6 +11,7 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 use crate::engine::Trial;
 use crate::gpu::{Adapter, Fault, Shape};
@@ -19,12 +20,16 @@ use crate::storage;
 /// Older folders are deleted. This is enough for every adapter of a computer, under several builds of the program.
 const MOST_FOLDERS: usize = 24;
 
-/// What a trial's file holds. While the trial runs, it holds the number of times that it has been begun.
+/// What a trial's file holds once there is a verdict. Until then it holds the number of tries that ended badly.
 const PASSED: &str = "passed";
 const FAILED: &str = "failed: ";
+const CRASHED: &str = "it crashed the program";
 
-/// A driver may crash the program. Once could be chance, such as a kill or a power cut.
-const MOST_CRASHES: u32 = 2;
+/// A crash or a lost device could be chance, such as a kill, or memory that another program has filled.
+const MOST_BAD_ENDINGS: u32 = 2;
+
+/// A trial that is interrupted after this long had hung.
+const LONGEST_TRIAL: Duration = Duration::from_secs(60);
 
 /// A file with this name and a shape, or [`WHOLE_ADAPTER`], says why that is avoided.
 const AVOID: &str = "avoid-";
@@ -33,13 +38,27 @@ const WHOLE_ADAPTER: &str = "adapter";
 /// The records in use, so that every device on one adapter shares one.
 static RECORDS: Mutex<Vec<Arc<Record>>> = Mutex::new(Vec::new());
 
-/// The files of the trials that this process is running.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The files of the trials that this process is running, and when each began.
+static UNFINISHED: Mutex<Vec<(PathBuf, Instant)>> = Mutex::new(Vec::new());
 
 static FAILURES_FOUND: AtomicUsize = AtomicUsize::new(0);
 
-/// The error says what the kernel did, as in "it gave wrong cells".
-pub type Verdict = Result<(), String>;
+pub type Verdict = Result<(), Flaw>;
+
+/// How a kernel failed its trial.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    /// As in "it gave wrong cells".
+    pub what_it_did: String,
+    /// If not, the verdict is for this process alone, and becomes certain when another reaches it too.
+    pub is_certain: bool,
+}
+
+impl Flaw {
+    pub fn certain(what_it_did: impl Into<String>) -> Self {
+        Self { what_it_did: what_it_did.into(), is_certain: true }
+    }
+}
 
 /// Something that must not be used, and why.
 #[derive(Clone)]
@@ -47,6 +66,8 @@ pub struct Failure {
     /// `None` for the adapter as a whole.
     pub shape: Option<Shape>,
     pub cause: String,
+    /// Whether the adapter still runs Life, and is therefore better than none.
+    pub spares_life: bool,
 }
 
 pub struct Record {
@@ -94,7 +115,7 @@ fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 fn failure_in(path: &Path) -> Option<Failure> {
     let subject = path.file_name()?.to_str()?.strip_prefix(AVOID)?;
     let shape = if subject == WHOLE_ADAPTER { None } else { Some(subject.parse().ok()?) };
-    Some(Failure { shape, cause: fs::read_to_string(path).ok()? })
+    Some(Failure { shape, cause: fs::read_to_string(path).ok()?, spares_life: false })
 }
 
 fn delete_old_folders(checks: &Path) {
@@ -144,10 +165,14 @@ impl Record {
         locked(&self.failures).iter().find(|failure| failure.shape == shape).map(|failure| failure.cause.clone())
     }
 
+    pub fn still_runs_life(&self) -> bool {
+        locked(&self.failures).iter().all(|failure| failure.shape.is_some() || failure.spares_life)
+    }
+
     /// Unless it `lasts`, only this process avoids what failed.
     pub fn add_failure(&self, failure: Failure, lasts: bool) {
         let mut failures = locked(&self.failures);
-        if failures.iter().any(|known| known.shape == failure.shape) {
+        if failures.iter().any(|known| known.shape == failure.shape && (failure.spares_life || !known.spares_life)) {
             return;
         }
         if lasts && let Some(folder) = &self.folder {
@@ -189,25 +214,29 @@ impl Record {
             return Ok(Ok(()));
         }
         if let Some(cause) = text.strip_prefix(FAILED) {
-            return Ok(Err(cause.to_owned()));
+            return Ok(Err(Flaw::certain(cause)));
         }
 
-        let crashes: u32 = if is_locked { text.parse().unwrap_or(0) } else { 0 };
-        let outcome = if crashes >= MOST_CRASHES {
-            Ok(Err("it crashed the program".to_owned()))
+        let bad_endings: u32 = if is_locked { text.parse().unwrap_or(0) } else { 0 };
+        let mut outcome = if bad_endings >= MOST_BAD_ENDINGS {
+            Ok(Err(Flaw::certain(CRASHED)))
         } else {
-            let _alone = (crashes > 0).then(|| self.running.write());
-            let _shared = (crashes == 0).then(|| self.running.read());
-            let _ = replace_text(file, &(crashes + 1).to_string());
-            locked(&UNFINISHED).push(path.clone());
+            let _alone = (bad_endings > 0).then(|| self.running.write());
+            let _shared = (bad_endings == 0).then(|| self.running.read());
+            let _ = replace_text(file, &(bad_endings + 1).to_string());
+            locked(&UNFINISHED).push((path.clone(), Instant::now()));
             let outcome = run();
-            locked(&UNFINISHED).retain(|unfinished| *unfinished != path);
+            locked(&UNFINISHED).retain(|(unfinished, _)| *unfinished != path);
             outcome
         };
+        if let Ok(Err(flaw)) = &mut outcome {
+            flaw.is_certain |= bad_endings + 1 >= MOST_BAD_ENDINGS;
+        }
         let text = match &outcome {
             Ok(Ok(())) => PASSED.to_owned(),
-            Ok(Err(cause)) => format!("{FAILED}{cause}"),
-            Err(_) => String::new(),
+            Ok(Err(flaw)) if flaw.is_certain => format!("{FAILED}{}", flaw.what_it_did),
+            Ok(Err(_)) => (bad_endings + 1).to_string(),
+            Err(_) => bad_endings.to_string(),
         };
         let _ = replace_text(file, &text);
         outcome
@@ -217,8 +246,11 @@ impl Record {
         locked(&self.verdicts).clear();
         locked(&self.failures).clear();
         for path in self.folder.iter().flat_map(|folder| entries_of(folder)) {
-            // Without the counts of crashes, a check that crashes could never finish.
-            if !fs::read_to_string(&path).is_ok_and(|text| text.parse::<u32>().is_ok()) {
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            if text.strip_prefix(FAILED) == Some(CRASHED) {
+                // It gets one more chance. If it crashes again, the next start avoids it.
+                let _ = fs::write(path, (MOST_BAD_ENDINGS - 1).to_string());
+            } else if text.parse::<u32>().is_err() {
                 let _ = fs::remove_file(path);
             }
         }
@@ -232,7 +264,7 @@ pub fn forget_verdicts(adapter: &Adapter) {
 
 /// Keeps this process from opening the adapter again.
 pub fn give_up_on(adapter: &Adapter, cause: String) {
-    Record::of(adapter).add_failure(Failure { shape: None, cause }, false);
+    Record::of(adapter).add_failure(Failure { shape: None, cause, spares_life: false }, false);
 }
 
 pub fn has_given_up_on(adapter: &Adapter) -> bool {
@@ -246,8 +278,10 @@ pub fn failures_found() -> usize {
 
 /// Call when the program ends for a good reason, so that trials on other threads are not blamed for it.
 pub fn excuse_unfinished_trials() {
-    for path in locked(&UNFINISHED).drain(..) {
-        let _ = fs::remove_file(path);
+    for (path, began) in locked(&UNFINISHED).drain(..) {
+        if began.elapsed() < LONGEST_TRIAL {
+            let _ = fs::remove_file(path);
+        }
     }
 }
 
@@ -261,13 +295,18 @@ mod tests {
         let ask = |identity: u64, trial: Trial, outcome: Result<Verdict, Fault>| {
             Record::load(identity, Some(config.path())).verdict(trial, || outcome)
         };
-        let wrong = || Ok(Err("it gave wrong cells".to_owned()));
+        let wrong = || Ok(Err(Flaw::certain("it gave wrong cells")));
         assert_eq!(ask(1, Trial::Seam, Err(Fault::OutOfMemory)), Err(Fault::OutOfMemory));
         assert_eq!(ask(1, Trial::Seam, Ok(Ok(()))), Ok(Ok(())));
         assert_eq!(ask(1, Trial::Seam, wrong()), Ok(Ok(())));
         assert_eq!(ask(2, Trial::Seam, wrong()), wrong());
         assert_eq!(ask(2, Trial::Seam, Ok(Ok(()))), wrong());
         assert_eq!(ask(2, Trial::Editing, Ok(Ok(()))), Ok(Ok(())));
+
+        let lost = |is_certain: bool| Ok(Err(Flaw { what_it_did: "the driver refused it".into(), is_certain }));
+        assert_eq!([ask(3, Trial::Seam, lost(false)), ask(3, Trial::Seam, Ok(Ok(())))], [lost(false), Ok(Ok(()))]);
+        assert_eq!([ask(4, Trial::Seam, lost(false)), ask(4, Trial::Seam, lost(false))], [lost(false), lost(true)]);
+        assert_eq!(ask(4, Trial::Seam, Ok(Ok(()))), lost(true));
 
         Record::load(2, Some(config.path())).forget();
         assert_eq!(ask(2, Trial::Seam, Ok(Ok(()))), Ok(Ok(())));

@@ -40,6 +40,7 @@ fn choose_shape(gpu: &mut Gpu, record: &Record, tuned: Option<Shape>) -> Vec<Str
 }
 
 /// Tries the candidates in order. `tuned` holds the shapes that timing found, by adapter.
+/// If all have failed, it goes back to one that failed only a kernel that Life does not need.
 /// `attach` makes whatever else the device needs, and if it fails the next candidate is tried.
 pub fn open<T>(
     candidates: &[Adapter],
@@ -47,11 +48,18 @@ pub fn open<T>(
     mut attach: impl FnMut(&Gpu) -> anyhow::Result<T>,
 ) -> Result<Opened<T>, GpuError> {
     let mut causes = Vec::new();
-    for adapter in candidates {
+    let rounds =
+        [false, true].into_iter().flat_map(|is_last_resort| candidates.iter().map(move |it| (is_last_resort, it)));
+    for (is_last_resort, adapter) in rounds {
         let record = Record::of(adapter);
-        if let Some(cause) = record.objection_to(None) {
-            causes.push(format!("on {} {cause}", adapter.full_name()));
-            continue;
+        match record.objection_to(None) {
+            Some(cause) if !is_last_resort => {
+                causes.push(format!("on {} {cause}", adapter.full_name()));
+                continue;
+            }
+            Some(_) if record.still_runs_life() => {}
+            None if !is_last_resort => {}
+            _ => continue,
         }
         let mut gpu = match Gpu::on(adapter) {
             Ok(gpu) => gpu,

@@ -27,14 +27,19 @@ pub fn remember_shape(
     Ok(best)
 }
 
-/// If it fails or is cancelled, the card stays untuned.
+/// If it is cancelled, the card stays untuned.
 pub fn tune_card(gpu: &Gpu, folder: Option<&Path>, progress: &Progress) -> Option<Shape> {
     let tune = || {
-        // Timing tries many shapes unchecked. If the driver crashes on them all, this is where that is found out.
         for kernel in step_kernels(gpu, Rule::life(), Edges::Wrap)? {
             gpu.check_kernel(kernel)?;
         }
-        tune_quickly(gpu, progress)
+        // Timing tries shapes that have not been checked. If the driver crashes on one, the present shape then stays.
+        Settings::update(folder, |settings| _ = settings.tuned.insert(gpu.full_name(), gpu.shape()))?;
+        let best = tune_quickly(gpu, progress);
+        if progress.is_cancelled() {
+            Settings::update(folder, |settings| _ = settings.tuned.remove(&gpu.full_name()))?;
+        }
+        best
     };
     remember_shape(gpu, folder, tune).inspect_err(|error| log::debug!("tuning failed: {error:#}")).ok()
 }

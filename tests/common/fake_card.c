@@ -3,6 +3,7 @@
 // FAKE_KIND        1 for an integrated card, and 2 for a discrete one.
 // FAKE_FLAW        What it does with a kernel: "refuse" it, "miscompute" it, or "crash".
 // FAKE_EVERY       If set, the flaw touches every kernel. Otherwise it touches those that shuffle within a subgroup.
+// FAKE_SOLIDS      If set, it touches only the kernels of three dimensions.
 // FAKE_ONE_DEVICE  If set, it gives no device while another lives, as DirectX 12 does after a reset.
 // FAKE_NOTE        A file that gets a line each time that the flaw shows.
 #include <dlfcn.h>
@@ -19,7 +20,7 @@ typedef struct { uint32_t type; void *next; Properties properties; } Properties2
 typedef struct { uint32_t type; void *next; uint32_t flags; size_t bytes; const uint32_t *code; } ModuleInfo;
 
 enum { SPIRV_HEADER_WORDS = 5, OP_ENTRY_POINT = 15, OP_BITWISE_OR = 197, OP_BITWISE_XOR = 198, OP_SHUFFLE = 345 };
-enum { COMPUTE_SHADER = 5 };
+enum { OP_TYPE_IMAGE = 25, COMPUTE_SHADER = 5 };
 enum { VK_ERROR_INITIALIZATION_FAILED = -3, VK_ERROR_UNKNOWN = -13 };
 
 static void (*real_properties)(void *, Properties *);
@@ -69,7 +70,9 @@ static int module(void *device, const ModuleInfo *info, void *allocator, uint64_
     for (size_t at = SPIRV_HEADER_WORDS; at < words; at += code[at] >> 16) {
         uint32_t operation = code[at] & 0xffff;
         int is_kernel = operation == OP_ENTRY_POINT && code[at + 1] == COMPUTE_SHADER;
-        is_last_module_touched |= operation == OP_SHUFFLE || (is_kernel && getenv("FAKE_EVERY"));
+        int has_layers = operation == OP_TYPE_IMAGE && code[at + 5] == 1;
+        if (getenv("FAKE_SOLIDS")) is_last_module_touched |= has_layers;
+        else is_last_module_touched |= operation == OP_SHUFFLE || (is_kernel && getenv("FAKE_EVERY"));
     }
     if (meets("miscompute")) {
         for (size_t at = SPIRV_HEADER_WORDS; at < words; at += code[at] >> 16)

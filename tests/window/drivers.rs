@@ -56,3 +56,14 @@ fn with_no_adapter_and_no_terminal_the_cause_is_shown_in_a_window() {
     desktop.xdotool(&format!("windowactivate --sync {} key Return", message_box()));
     until("the message closes", || message_box().is_empty());
 }
+
+#[test]
+fn the_only_card_stays_in_use_when_it_cannot_run_one_family() {
+    let _turn = ONE_AT_A_TIME.lock();
+    let mut desktop = desktop_with_card("FAKE_FLAW=refuse FAKE_SOLIDS=1 WGPU_BACKEND=vulkan");
+    desktop.launch("--rule 4/4/5/M --size 16");
+    until("the world is refused", || desktop.log().contains("gave up after"));
+    desktop.xdotool("key s");
+    desktop.expect_title("[B3/S23]");
+    assert!(desktop.processes.last_mut().unwrap().try_wait().unwrap().is_none());
+}

@@ -31,7 +31,7 @@ pub use layout::{BLOCK, blocks_of};
 pub use sleep::dense_invocations;
 pub use snapshot::GridSnapshot;
 pub use transfer::BlockWrite;
-pub use trial::{run_one_pass, step_kernels};
+pub use trial::{run_passes, step_kernels};
 
 #[cfg(test)]
 pub mod uniforms {

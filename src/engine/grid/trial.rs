@@ -19,13 +19,21 @@ pub fn step_kernels(gpu: &Gpu, rule: Rule, edges: Edges) -> Result<Vec<Kernel>, 
     Ok(kernels)
 }
 
-/// Runs this very kernel once over the grid, whichever one the engine would have chosen.
-pub fn run_one_pass(engine: &mut GridEngine, kernel: Kernel, shape: Shape) -> Result<(), GpuError> {
+/// Runs this very kernel over the grid, whichever one the engine would have chosen.
+pub fn run_passes(
+    engine: &mut GridEngine,
+    kernel: Kernel,
+    shape: Shape,
+    skipping: Skipping,
+    count: u64,
+) -> Result<(), GpuError> {
     let store = &mut engine.store;
-    let mut stepper = Stepper::new(&store.gpu, &store.grid.layout, &store.setup.rule, shape, Skipping::Never);
+    let mut stepper = Stepper::new(&store.gpu, &store.grid.layout, &store.setup.rule, shape, skipping);
     let generations = shape.generations.into();
-    let pass = Pass { kernel, generations, reach: generations, repeatable: false };
-    // A costly pass is cut into bands, and only the last of them completes it.
-    while stepper.submit(&store.gpu, &mut store.grid, pass, 1)?.passes == 0 {}
+    let pass = Pass { kernel, generations, reach: generations, repeatable: true };
+    let mut done = 0;
+    while done < count {
+        done += stepper.submit(&store.gpu, &mut store.grid, pass, 1)?.passes;
+    }
     Ok(stepper.land(&store.gpu, 0)?)
 }

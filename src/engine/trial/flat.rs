@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use super::expect_cells;
 use crate::engine::build::new_world;
 use crate::engine::edit::Edit;
-use crate::engine::grid::{GridEngine, run_one_pass};
+use crate::engine::grid::{GridEngine, run_passes};
 use crate::engine::interface::{Engine, Options, Skipping, Watching, World};
 use crate::engine::setup::Setup;
 use crate::gpu::{Gpu, Kernel, Shape};
@@ -84,9 +84,25 @@ pub fn pass(gpu: &Gpu, kernel: Kernel) -> anyhow::Result<()> {
     let edges = if walls { Edges::Dead } else { Edges::Wrap };
     let mut engine = GridEngine::new(gpu, setup_of(rule, edges, area), area)?;
     engine.edit(&Edit::stamp(start.clone()))?;
-    run_one_pass(&mut engine, kernel, shape)?;
+    run_passes(&mut engine, kernel, shape, Skipping::Never, 1)?;
     let generations = generation.into()..u64::from(generation + shape.generations);
     let expected = generations.fold(start, |cells, generation| reference::step(&cells, &rule, edges, area, generation));
+    expect_cells(&(Box::new(engine) as World), &expected)?;
+    if matches!(rule, Rule::Local(_)) && !rule.alternates() {
+        sparse_passes(gpu, kernel, setup_of(rule, edges, Rect { height: 256, ..area }), shape)?;
+    }
+    Ok(())
+}
+
+/// In a quiet world the same kernel takes its tiles from a list, and a team then steps several small ones.
+fn sparse_passes(gpu: &Gpu, kernel: Kernel, setup: Setup, shape: Shape) -> anyhow::Result<()> {
+    let area = setup.topology.grid().unwrap_or_default();
+    let start = even_cells(Size::new(40, 12).centred().moved(area.middle()), setup.rule.states());
+    let mut engine = GridEngine::new(gpu, setup, area)?;
+    engine.edit(&Edit::stamp(start.clone()))?;
+    // The first pass finds the quiet tiles, and the second leaves them out.
+    run_passes(&mut engine, kernel, shape, Skipping::Always, 2)?;
+    let expected = reference::run(&start, &setup.rule, Edges::Open, area, 2 * u64::from(shape.generations));
     expect_cells(&(Box::new(engine) as World), &expected)
 }
 

@@ -93,6 +93,10 @@ impl Trial {
         }
     }
 
+    pub fn uses_shuffles(self) -> bool {
+        matches!(self, Self::Pass(Kernel::Step { shape, .. }) if shape.has_team())
+    }
+
     /// Whether Life on a torus needs it. An adapter that fails one of these is of no use.
     pub fn is_needed_for_life(self) -> bool {
         match self {
