@@ -17,7 +17,7 @@ use crate::document::{Recipe, save_world, write_world};
 use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::life::{Edges, EngineChoice, Point, Topology, parse_count};
+use crate::life::{Edges, Point, Topology, parse_count};
 use crate::pattern::catalogue::Kind;
 use crate::pattern::{About, Format, Source};
 use crate::storage;
@@ -229,7 +229,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let (start, most) = (world.generation(), arguments.generations.unwrap_or(PATIENCE));
     world.warm_up(most);
     // The open plane measures itself as it runs, and that kernel should not be compiled on the clock either.
-    if !world.status().is_hashlife {
+    if !world.status().engine.is_sparse {
         world.summary()?;
     }
 
@@ -283,7 +283,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         population: summary.population,
         seconds,
         adapter: supply.opened().map_or("none", |gpu| gpu.name()).into(),
-        engine: if world.status().is_hashlife { EngineChoice::HashLife } else { EngineChoice::Gpu }.name(),
+        engine: world.status().engine.choice.name(),
         fate,
         census: census.as_ref().map(counts),
         finds: census.as_ref().map(|census| finds_of(census, setup.topology)),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use super::capabilities::Capabilities;
 use super::edit::Edit;
 use super::field::{Field, Gatherer};
 use super::framing::Sight;
@@ -149,7 +150,9 @@ pub struct Status {
     pub is_skipping: bool,
     /// Whether it stands still because it is lent.
     pub is_lent: bool,
-    pub is_hashlife: bool,
+    /// Of the engine that holds the cells now.
+    pub engine: &'static Capabilities,
+    /// The engine that the user asked for.
     pub choice: EngineChoice,
     /// The cells that are computed in each generation.
     pub cells_stepped: f64,
@@ -215,9 +218,9 @@ impl dyn Engine {
         self.read(self.status().extent)
     }
 
-    /// Reads `area` from the top down. Under HashLife it may be far too tall for bands, and comes as one.
+    /// Reads `area` from the top down. In a sparse engine it may be far too tall for bands, and comes as one.
     pub fn read_bands(&self, area: Rect) -> impl ExactSizeIterator<Item = Result<Cells, GpuError>> {
-        let bands = if self.status().is_hashlife { vec![area] } else { dense_bands(area).collect() };
+        let bands = if self.status().engine.is_sparse { vec![area] } else { dense_bands(area).collect() };
         bands.into_iter().map(|band| self.read(band))
     }
 }

@@ -1,6 +1,7 @@
 //! The engines, which hold a world's cells and move them forward in time, behind one interface.
 
 mod build;
+mod capabilities;
 mod company;
 mod edit;
 mod field;

@@ -27,8 +27,8 @@ pub fn run_towards_picture(
         let until_picture = generations - done + afterwards;
         let (watching, stretch) = match until_picture {
             left if left > MEMORY => (Watching::Off, left - MEMORY),
-            // HashLife keeps no heat from the way.
-            left if status.is_hashlife && status.options.watching != Watching::Off => (Watching::Closely, left),
+            // Short steps would give such an engine no better heat.
+            left if !status.engine.keeps_heat && status.options.watching != Watching::Off => (Watching::Closely, left),
             left if left > close => (Watching::Closely, left - close),
             _ => (Watching::Closely, PERIOD),
         };

@@ -59,7 +59,7 @@ pub struct SwitchingEngine {
 impl SwitchingEngine {
     pub fn new(inner: World, supply: Supply, choice: EngineChoice, origin: Origin) -> Self {
         let status = inner.status();
-        let alignment = if status.is_hashlife { Point::default() } else { status.extent.corner() };
+        let alignment = if status.engine.is_sparse { Point::default() } else { status.extent.corner() };
         let stint = Stint::new(&status, None);
         Self {
             inner,
@@ -76,7 +76,7 @@ impl SwitchingEngine {
     }
 
     fn is_tree(&self) -> bool {
-        self.inner.status().is_hashlife
+        self.inner.status().engine.is_sparse
     }
 
     fn may_choose(&self) -> bool {
@@ -105,7 +105,10 @@ impl SwitchingEngine {
     }
 
     fn use_grid(&mut self) -> Result<(), GpuError> {
-        let Status { setup, extent, is_hashlife: true, .. } = self.inner.status() else { return Ok(()) };
+        if !self.is_tree() {
+            return Ok(());
+        }
+        let Status { setup, extent, .. } = self.inner.status();
         let mut grid = GridEngine::aligned(self.supply.gpu()?, setup, extent, self.alignment)?;
         grid.store.origin = self.origin;
         for band in dense_bands(extent) {
@@ -132,7 +135,7 @@ impl SwitchingEngine {
         let status = self.inner.status();
         let Options { watching, is_live, .. } = status.options;
         let keeps_up = is_live && watching != Watching::Thrifty;
-        if status.is_hashlife {
+        if status.engine.is_sparse {
             let cost = self.stint.grid_cost(status.extent, self.supply.opened());
             let is_easy =
                 keeps_up && !self.is_far_out && status.extent.area() <= SMALL_BOX && most as f64 * cost < EASY_FRAME;

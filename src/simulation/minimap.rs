@@ -51,7 +51,7 @@ impl Minimap {
         if self.drawn.is_some_and(|(drawn, revision, _)| (drawn, revision) == (picture, status.revision)) {
             return self.pending.is_some();
         }
-        let visited = if status.is_hashlife { 0 } else { area.area() };
+        let visited = if status.engine.is_sparse { 0 } else { area.area() };
         let interval = Duration::from_secs_f64(visited as f64 / CELLS_A_SECOND).max(LEAST_INTERVAL);
         if self.pending.is_some() || self.drawn.is_some_and(|(_, _, at)| at.elapsed() < interval) {
             return true;

@@ -317,8 +317,8 @@ impl Worker {
         let last_shown = self.shown.fields.first().map_or(0, |field| field.contents.generation);
         let Some(world) = self.document.world().filter(|_| self.is_saturated && shows_cells) else { return false };
         let status = world.status();
-        // A shift by one generation costs HashLife all that it remembers.
-        let is_cheap = !status.is_hashlife || status.summary.as_ref().is_some_and(|summary| summary.population < 1000);
+        // A shift by one generation costs an engine that leaps all that it remembers.
+        let is_cheap = !status.engine.leaps || status.summary.as_ref().is_some_and(|summary| summary.population < 1000);
         !status.is_compiling && is_cheap && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
     }
 

@@ -56,11 +56,11 @@ pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Ac
         figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| counted(summary.population)));
         let speed = viewer.pace.real_speed;
         figure(ui, "Generations/s", if viewer.is_moving() { abbreviated(speed) } else { "paused".into() });
-        if !status.is_hashlife {
+        if !status.engine.leaps {
             figure(ui, "Cell updates/s", abbreviated(speed * status.cells_stepped));
         }
         if setup.topology == Topology::Plane {
-            figure(ui, "Engine", if status.is_hashlife { "HashLife" } else { "GPU" });
+            figure(ui, "Engine", status.engine.name);
         }
         if !viewer.navigator.is_solid() {
             let cell = viewer.pointed_cell().map(|cell| setup.topology.torus().map_or(cell, |torus| torus.wrap(cell)));

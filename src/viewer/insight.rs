@@ -120,7 +120,7 @@ impl Insight {
         if self.fate.is_some() || self.fate_job.is_some() {
             return;
         }
-        if document.status.bytes > LARGEST_FOR_FATE && !document.status.is_hashlife {
+        if document.status.bytes > LARGEST_FOR_FATE && !document.status.engine.is_sparse {
             self.fate = Some(Err("too large to work out here; use `lifescope run --until-settled`".into()));
             return;
         }

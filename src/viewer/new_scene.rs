@@ -75,7 +75,7 @@ pub fn add_scene(viewer: &mut Viewer, deck_path: &Path) -> anyhow::Result<()> {
         let path = storage::unused_path(
             deck_path.parent().unwrap_or(&deck_path),
             &stem,
-            if viewer.status().is_hashlife {
+            if viewer.status().engine.is_sparse {
                 "mc"
             } else if viewer.setup().rule.is_cubic() {
                 "rle3"

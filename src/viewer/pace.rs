@@ -27,7 +27,8 @@ pub struct Conditions {
     pub zoom: f64,
     /// Caps the speed.
     pub most_rate: f64,
-    pub is_hashlife: bool,
+    /// Whether the engine is fastest in steps that are powers of two.
+    pub engine_leaps: bool,
 }
 
 #[derive(Default)]
@@ -128,7 +129,10 @@ impl Pace {
         self.owed = 0.0;
     }
 
-    pub fn allow(&mut self, Conditions { generation, seconds, zoom, most_rate, is_hashlife }: Conditions) -> Allowance {
+    pub fn allow(
+        &mut self,
+        Conditions { generation, seconds, zoom, most_rate, engine_leaps }: Conditions,
+    ) -> Allowance {
         self.zoom = zoom;
         if !self.is_running {
             let generations = std::mem::take(&mut self.granted);
@@ -139,7 +143,7 @@ impl Pace {
             self.accelerated = (self.accelerated * (seconds / DOUBLING).exp2()).min(LAST_GENERATION as f64);
         }
         let rate = self.rate().min(most_rate);
-        let leap = if is_hashlife && rate.is_finite() && rate > LEAPS_FROM {
+        let leap = if engine_leaps && rate.is_finite() && rate > LEAPS_FROM {
             1 << ((rate / LEAPS_A_SECOND) as u64).ilog2()
         } else {
             1

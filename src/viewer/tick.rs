@@ -119,7 +119,7 @@ impl Viewer {
 
         let most_rate = if self.explainer.verdicts.is_some() { MOST_RATE } else { f64::INFINITY };
         let (generation, zoom) = (status.setup.generation, self.navigator.camera.zoom);
-        let conditions = Conditions { generation, seconds, zoom, most_rate, is_hashlife: status.is_hashlife };
+        let conditions = Conditions { generation, seconds, zoom, most_rate, engine_leaps: status.engine.leaps };
         let allowance = self.shows_world().then(|| self.pace.allow(conditions));
         self.explainer.judge(&self.pace, &self.navigator, &self.simulation.frame);
         self.ask_for_frame(allowance.unwrap_or_default(), seconds);

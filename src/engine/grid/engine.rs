@@ -6,6 +6,7 @@ use super::heat::{PERIOD, Sampling};
 use super::snapshot::GridSnapshot;
 use super::store::{self, Store};
 use super::{advance, gather, plane, watch};
+use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
 use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
@@ -84,7 +85,7 @@ impl Engine for GridEngine {
             shape: Some(store.stepper.shape),
             is_mid_step: store.stepper.unfinished().is_some(),
             is_lent: store.grid.is_shared(),
-            is_hashlife: false,
+            engine: &Capabilities::GPU,
             choice: EngineChoice::Gpu,
             is_skipping: store.stepper.is_skipping(),
             cells_stepped: store.extent.area() as f64 * store.stepper.awake_share(),

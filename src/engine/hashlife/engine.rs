@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::square::MOST_GENERATIONS;
 use super::universe::{Leap, Outcome, Universe};
 use super::{gather, survey};
+use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
 use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
@@ -21,6 +22,9 @@ use crate::engine::supply::Supply;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::{Operation, Square, Tree};
 use crate::life::{Cells, EngineChoice, Rect, Soup, Summary, soup_cells};
+
+const CAPABILITIES: Capabilities =
+    Capabilities { name: "HashLife", choice: EngineChoice::HashLife, is_sparse: true, leaps: true, keeps_heat: false };
 
 /// How long one call works. Stopping costs next to nothing.
 const SLICE: Duration = Duration::from_millis(10);
@@ -202,7 +206,7 @@ impl Engine for TreeEngine {
             is_mid_step: false,
             is_skipping: false,
             is_lent: false,
-            is_hashlife: true,
+            engine: &CAPABILITIES,
             choice: EngineChoice::HashLife,
             cells_stepped: 0.0,
             is_compiling: false,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::stepper::Stepper;
 use super::{fill, survey};
+use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
 use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
@@ -169,7 +170,7 @@ impl Engine for SpaceEngine {
             is_mid_step: self.stepper.as_ref().is_some_and(|stepper| stepper.layers_done > 0),
             is_skipping: false,
             is_lent: false,
-            is_hashlife: false,
+            engine: &Capabilities::GPU,
             choice: EngineChoice::Gpu,
             cells_stepped: self.space.volume() as f64,
             is_compiling: false,

@@ -131,12 +131,12 @@ fn auto_leaves_the_gpu_once_a_soup_has_settled_and_a_far_stamp_takes_no_grid() {
         world.edit(&Edit::Fill(area, Soup::even(Density::HALF, 1))).unwrap();
         world
     });
-    assert!(!auto.status().is_hashlife);
+    assert!(!auto.status().engine.leaps);
     let mut stamped = auto.duplicate().unwrap();
     for world in [&mut auto, &mut tree] {
         world.run(1 << 30).unwrap();
     }
-    assert!(auto.status().is_hashlife && auto.read_all().unwrap() == tree.read_all().unwrap());
+    assert!(auto.status().engine.leaps && auto.read_all().unwrap() == tree.read_all().unwrap());
     stamped.edit(&Edit::stamp(named("glider").moved(Point::new(1 << 50, 0)))).unwrap();
-    assert!(stamped.status().is_hashlife);
+    assert!(stamped.status().engine.leaps);
 }

@@ -246,7 +246,7 @@ fn drawing_undo_stepping_back_and_fitting_work_at_a_far_generation() {
     let population = |viewer: &Viewer| viewer.status().summary.as_ref().unwrap().population;
     let (before, near) = (population(&viewer), Some(Size::square(200).centred()));
     let cells = cells_in(&mut viewer, near);
-    assert!(viewer.status().is_hashlife && before > 1 << 39);
+    assert!(viewer.status().engine.leaps && before > 1 << 39);
 
     act(&mut viewer, EditAction::SetTool(Tool::Draw));
     drag(&mut viewer, Point::new(-20, -12), Point::new(-18, -12));
