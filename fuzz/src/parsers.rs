@@ -47,7 +47,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = pattern::rules::RuleFile { place: "fuzz".into(), first_line: 1, text: text.to_string() };
     if let Some(Ok(diagram)) = file.diagram() {
         assert!(u16::from(diagram.next(|at| at.x.unsigned_abs() as u8)) < diagram.states);
-        pattern::rules::dress(&mut life::automaton::Looks::plain(diagram.states), &[file]);
+        pattern::rules::apply_appearance(&mut life::automaton::Looks::plain(diagram.states), &[file]);
     }
     if let Ok(game) = phutball::read_game(&text, None) {
         assert_eq!(phutball::read_game(&phutball::write_game(&game), None), Ok(game));

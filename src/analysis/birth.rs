@@ -1,6 +1,6 @@
 //! Watches an object's place in every generation of a stretch of time, for the one in which it forms.
 
-use super::board::{Board, Law};
+use super::board::{Board, CensusRule};
 use super::sighting::{Presence, Sighting};
 use crate::engine::World;
 use crate::gpu::GpuError;
@@ -9,14 +9,14 @@ use crate::life::Rect;
 /// The world itself is read only this often. Nothing from further away can reach the object meanwhile.
 const STRIDE: u64 = 96;
 
-pub struct Vigil<'a> {
+pub struct BirthSearch<'a> {
     sighting: &'a Sighting,
     /// The first generation in which it stood clear, since it was last absent.
     pub clear_since: Option<u64>,
     pub was_absent: bool,
 }
 
-impl<'a> Vigil<'a> {
+impl<'a> BirthSearch<'a> {
     pub fn new(sighting: &'a Sighting) -> Self {
         Self { sighting, clear_since: None, was_absent: false }
     }
@@ -42,19 +42,20 @@ impl<'a> Vigil<'a> {
     pub fn watch(&mut self, world: &World, most: u64) -> Result<u64, GpuError> {
         let setup = world.setup();
         let (now, topology) = (setup.generation, setup.topology);
-        let law = Law::of(&setup.rule).ok();
+        let census_rule = CensusRule::of(&setup.rule).ok();
         // Near a wall, or on a small torus, less can be foreseen.
         let mut lengths = std::iter::successors(Some(most.min(STRIDE)), |length| (*length > 1).then(|| length / 2));
-        let length = lengths.find(|length| law.is_some() && topology.holds(self.cone(now, length - 1))).unwrap_or(1);
+        let length =
+            lengths.find(|length| census_rule.is_some() && topology.holds(self.cone(now, length - 1))).unwrap_or(1);
 
         let area = self.cone(now, length - 1);
         let cells = world.read(self.sighting.surface.area_to_read(area))?;
         self.note(now, self.sighting.presence_among(now, cells.clone()));
-        let (Some(law), 2..) = (law, length) else { return Ok(length) };
+        let (Some(census_rule), 2..) = (census_rule, length) else { return Ok(length) };
 
         let mut board = Board::new(area, cells.iter().filter(|(_, state)| state % 2 == 1).map(|(cell, _)| cell));
         for generation in now + 1..now + length {
-            board.step(&law);
+            board.step(&census_rule);
             self.note(generation, self.sighting.presence(generation, |cell| board.is_alive(cell)));
         }
         Ok(length)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::life::{Neighbourhood, Orientation, Point, Rect, Rule, Table};
+use crate::life::{Neighbourhood, Orientation, Point, Rect, Rule, TruthTable};
 
 /// Live cells, sorted.
 pub type Group = Vec<Point>;
@@ -19,8 +19,8 @@ struct Term {
 }
 
 /// A rule that has a census, made ready to step 64 cells at once.
-pub struct Law {
-    pub table: Table,
+pub struct CensusRule {
+    pub table: TruthTable,
     pub neighbourhood: Neighbourhood,
     /// Whether it is the same when turned or mirrored.
     pub is_isotropic: bool,
@@ -33,7 +33,7 @@ fn add(a: u64, b: u64, c: u64) -> (u64, u64) {
     (a ^ b ^ c, a & b | c & (a ^ b))
 }
 
-impl Law {
+impl CensusRule {
     pub fn of(rule: &Rule) -> anyhow::Result<Self> {
         let rule = rule.unmarked().unwrap_or(*rule);
         let local = match rule {
@@ -51,11 +51,6 @@ impl Law {
         });
         let is_isotropic = Orientation::all().all(|turn| local.table.is_symmetric_under(turn));
         Ok(Self { table: local.table, neighbourhood: local.neighbourhood, is_isotropic, terms })
-    }
-
-    /// A cell's bit in an index of the table, from its offset from the middle.
-    pub fn bit_of(offset: Point) -> usize {
-        1 << (4 - 3 * offset.y - offset.x)
     }
 
     /// As offsets from a cell.
@@ -148,7 +143,7 @@ impl Board {
         Self::new(bounds(group).grown(margin), group.iter().copied())
     }
 
-    pub fn step(&mut self, law: &Law) {
+    pub fn step(&mut self, census_rule: &CensusRule) {
         let (words, stride) = (&self.words, self.stride);
         let reached = self.rows.start.max(2) - 1..self.rows.end.min(self.area.height as usize) + 1;
         let (mut population, mut first, mut end) = (0, usize::MAX, 0);
@@ -164,7 +159,7 @@ impl Board {
                 if a | b | c | d | e | f | g | h | i == 0 {
                     continue;
                 }
-                let next = law.next([a, b, c, d, e, f, g, h, i]);
+                let next = census_rule.next([a, b, c, d, e, f, g, h, i]);
                 if next != 0 {
                     self.spare[index] = next;
                     population += next.count_ones() as usize;
@@ -222,7 +217,7 @@ mod tests {
             let rule: Rule = spelling.parse().unwrap();
             let start = reference::soup(Soup::even(Density::HALF, seed), area);
             let mut board = Board::new(area, start.iter().map(|(cell, _)| cell));
-            (0..9).for_each(|_| board.step(&Law::of(&rule).unwrap()));
+            (0..9).for_each(|_| board.step(&CensusRule::of(&rule).unwrap()));
             let expected = reference::run(&start, &rule, Edges::Dead, area, 9);
             assert!(Cells::from_iter(board.cells()) == expected && board.bounds() == expected.bounds(), "{spelling}");
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 use rustc_hash::FxHashMap;
 
-use super::board::{Group, Law};
+use super::board::{CensusRule, Group};
 use super::groups::{FIRE_REACH, Groups, Members};
 use super::growth::growing;
 use super::object::Object;
@@ -56,7 +56,7 @@ pub struct Census {
 }
 
 /// A field whose oscillators in pieces have been put together.
-pub struct Survey {
+pub struct GroupedCells {
     groups: Groups,
     recogniser: Recogniser,
     /// The groups that do not repeat.
@@ -65,7 +65,7 @@ pub struct Survey {
     boundary: Option<Cells>,
 }
 
-impl Survey {
+impl GroupedCells {
     pub fn new(cells: &Cells, topology: Topology, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
         let surface = Surface::of(topology);
         let mut recogniser = Recogniser::new(rule, surface)?;
@@ -86,19 +86,19 @@ impl Survey {
             }
         }
         let is_burning = fragments.len() > FEW_FRAGMENTS + groups.all.len() / GROUPS_FOR_A_FRAGMENT;
-        let mut survey = Self { groups, recogniser, fragments, boundary };
-        for index in survey.fragments.clone() {
+        let mut grouped = Self { groups, recogniser, fragments, boundary };
+        for index in grouped.fragments.clone() {
             ensure!(!progress.is_cancelled(), "the census was cancelled");
-            survey.mend(index, is_burning);
+            grouped.join_nearby(index, is_burning);
         }
-        survey.forget_joined();
+        grouped.forget_joined();
         if !is_burning {
             for reach in [FIRE_REACH, 2 * FIRE_REACH] {
-                survey.groups.fires(&survey.fragments, reach).into_iter().for_each(|fire| survey.mend_fire(&fire));
-                survey.forget_joined();
+                grouped.groups.fires(&grouped.fragments, reach).into_iter().for_each(|fire| grouped.join_fire(&fire));
+                grouped.forget_joined();
             }
         }
-        Ok(survey)
+        Ok(grouped)
     }
 
     fn forget_joined(&mut self) {
@@ -106,7 +106,7 @@ impl Survey {
     }
 
     /// A wide oscillator's pieces may each be out of reach of some others.
-    fn mend_fire(&mut self, fire: &Members) {
+    fn join_fire(&mut self, fire: &Members) {
         let is_whole = fire.keys().all(|member| !self.groups.all[*member].is_empty());
         if is_whole && self.recogniser.parts(&self.groups.cells_of(fire)).is_some() {
             self.groups.join(fire);
@@ -114,7 +114,7 @@ impl Survey {
     }
 
     /// Joins a group that does not repeat to those near it, if together they do.
-    fn mend(&mut self, index: usize, is_burning: bool) {
+    fn join_nearby(&mut self, index: usize, is_burning: bool) {
         let (reaches, most_cells) = if is_burning { (&REACHES[..2], SMALL) } else { (&REACHES[..], MOST_CELLS) };
         if !(1..=most_cells).contains(&self.groups.all[index].len()) {
             return;
@@ -163,10 +163,10 @@ impl Census {
     /// `cells` may be only a part of the world. The rest is then taken to be empty.
     pub fn of_cells(cells: &Cells, topology: Topology, rule: &Rule, progress: &Progress) -> anyhow::Result<Self> {
         Self::check_population(cells.population().into())?;
-        let survey = Survey::new(cells, topology, rule, progress)?;
-        let mut census = Self { growth: survey.growth(rule, progress), ..Self::default() };
+        let grouped = GroupedCells::new(cells, topology, rule, progress)?;
+        let mut census = Self { growth: grouped.growth(rule, progress), ..Self::default() };
         let mut indices = FxHashMap::<String, usize>::default();
-        survey.visit(|object, cells| {
+        grouped.visit(|object, cells| {
             let Some(object) = object else { return census.other += 1 };
             let index = indices.get(&object.apgcode).copied().unwrap_or_else(|| {
                 indices.insert(object.apgcode.clone(), census.tallies.len());
@@ -185,7 +185,7 @@ impl Census {
 
     /// Refuses a rule that has no census.
     pub fn check(rule: &Rule) -> anyhow::Result<()> {
-        Law::of(rule).map(drop)
+        CensusRule::of(rule).map(drop)
     }
 
     pub fn check_population(population: u128) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! Looks among the last fires of a soup for one that, left alone, would never stop growing.
 
-use super::board::{Group, Law};
+use super::board::{CensusRule, Group};
 use super::groups::{FIRE_REACH, Groups};
 use crate::engine::{Edit, Setup, Supply, new_tree_world};
 use crate::gpu::GpuError;
@@ -47,7 +47,7 @@ fn course_of(fire: &Group, rule: Rule) -> Result<Course, GpuError> {
 /// Those of the fires that grow, each with its surroundings. `fragments` are the groups that do not repeat.
 pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Progress) -> Vec<Group> {
     let rule = rule.unmarked().unwrap_or(*rule);
-    let Ok(law) = Law::of(&rule) else { return Vec::new() };
+    let Ok(census_rule) = CensusRule::of(&rule) else { return Vec::new() };
     let (mut growing, mut explosions) = (Vec::new(), 0);
     for fire in groups.fires(fragments, FIRE_REACH).iter().map(|members| groups.cells_of(members)) {
         match course_of(&fire, rule) {
@@ -61,6 +61,6 @@ pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Pro
             break;
         }
     }
-    growing.retain(|fire| groups.surface.runs_as_on_plane(&law, fire, UNDISTURBED));
+    growing.retain(|fire| groups.surface.runs_as_on_plane(&census_rule, fire, UNDISTURBED));
     growing.into_iter().map(|fire| groups.surface.brought_home(fire)).collect()
 }

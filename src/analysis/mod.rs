@@ -7,7 +7,7 @@ mod fate;
 mod graph;
 mod groups;
 mod growth;
-mod nature;
+mod known_objects;
 mod object;
 mod recogniser;
 mod sighting;
@@ -19,7 +19,7 @@ mod symmetry;
 mod tests;
 mod trend;
 
-pub use birth::Vigil;
+pub use birth::BirthSearch;
 pub use board::bounds;
 pub use census::Census;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::nature::Rarity;
+use super::known_objects::Rarity;
 use crate::life::Cells;
 use crate::pattern::catalogue::Kind;
 

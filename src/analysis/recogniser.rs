@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::board::{Board, Group, Law, bounds};
-use super::nature;
+use super::board::{Board, CensusRule, Group, bounds};
+use super::known_objects;
 use super::object::{EDGE_SUFFIX, Object};
 use super::split::{split, touching_parts};
 use super::surface::Surface;
-use super::symmetry::Symmetry;
-use crate::life::{Cells, Point, Rect, Rule};
+use super::symmetry::symmetries_of;
+use crate::life::{Cells, LatticeSymmetry, Point, Rect, Rule};
 use crate::pattern::apgcode;
 use crate::pattern::catalogue::Kind;
 
@@ -25,18 +25,18 @@ fn normalised(group: &[Point]) -> Group {
 }
 
 /// On the open plane.
-pub fn period_of(law: &Law, group: &[Point]) -> Option<usize> {
-    period_and_reach(law, group, &mut Rect::default())
+pub fn period_of(census_rule: &CensusRule, group: &[Point]) -> Option<usize> {
+    period_and_reach(census_rule, group, &mut Rect::default())
 }
 
 /// Sets `reach` to the box around all the generations that it took to tell.
-fn period_and_reach(law: &Law, group: &[Point], reach: &mut Rect) -> Option<usize> {
+fn period_and_reach(census_rule: &CensusRule, group: &[Point], reach: &mut Rect) -> Option<usize> {
     *reach = bounds(group);
     let mut board = Board::around(group, MOST_SPREAD);
     let (start, extent) = (normalised(&board.cells()), bounds(group));
     let (mut landmark, mut landmark_size) = (Group::new(), extent.size());
     for generation in 1..=LONGEST_PERIOD {
-        board.step(law);
+        board.step(census_rule);
         let now = board.bounds()?;
         *reach = reach.union(now);
         let has_shape = |shape: &Group, size| {
@@ -61,10 +61,10 @@ fn period_and_reach(law: &Law, group: &[Point], reach: &mut Rect) -> Option<usiz
 }
 
 /// With the world's edges.
-fn period_on(surface: Surface, law: &Law, group: &[Point]) -> Option<usize> {
+fn period_on(surface: Surface, census_rule: &CensusRule, group: &[Point]) -> Option<usize> {
     let (start, shape, extent) = (surface.cells_at(group), normalised(group), bounds(group));
     let mut landmark = Group::new();
-    for (generation, phase) in surface.phases(law, group).enumerate().skip(1).take(LONGEST_PERIOD) {
+    for (generation, phase) in surface.phases(census_rule, group).enumerate().skip(1).take(LONGEST_PERIOD) {
         let (cells, now) = (surface.cells_at(&phase), bounds(&phase));
         if cells == start {
             return Some(generation);
@@ -73,7 +73,7 @@ fn period_on(surface: Surface, law: &Law, group: &[Point]) -> Option<usize> {
         if phase.len() == shape.len() && normalised(&phase) == shape {
             let shift = phase[0] - group[0];
             let expected: Group = phase.iter().map(|position| *position + shift).collect();
-            if surface.phases(law, &phase).nth(generation) == Some(expected) {
+            if surface.phases(census_rule, &phase).nth(generation) == Some(expected) {
                 return Some(generation);
             }
         }
@@ -98,7 +98,7 @@ type Parts = Option<Arc<[(Arc<Object>, Group)]>>;
 
 /// What a shape does on the open plane.
 #[derive(Clone)]
-struct Verdict {
+struct PlaneBehaviour {
     period: Option<usize>,
     parts: Parts,
     /// The box around all that it did before that was known, measured from its first cell.
@@ -107,11 +107,11 @@ struct Verdict {
 
 /// Remembers every shape that it has met: ash is the same few, over and over.
 pub struct Recogniser {
-    law: Law,
+    census_rule: CensusRule,
     surface: Surface,
-    symmetries: Vec<Symmetry>,
+    symmetries: Vec<LatticeSymmetry>,
     is_life: bool,
-    verdicts: FxHashMap<Group, Verdict>,
+    behaviours: FxHashMap<Group, PlaneBehaviour>,
     /// Groups that an edge acts on, by their positions and not only their shapes.
     at_edges: FxHashMap<Group, Parts>,
     objects: FxHashMap<Group, Arc<Object>>,
@@ -119,20 +119,20 @@ pub struct Recogniser {
 
 impl Recogniser {
     pub fn new(rule: &Rule, surface: Surface) -> anyhow::Result<Self> {
-        let law = Law::of(rule)?;
+        let census_rule = CensusRule::of(rule)?;
         Ok(Self {
-            symmetries: Symmetry::all_of(&law),
+            symmetries: symmetries_of(&census_rule),
             is_life: rule.unmarked().unwrap_or(*rule) == Rule::life(),
-            law,
+            census_rule,
             surface,
-            verdicts: FxHashMap::default(),
+            behaviours: FxHashMap::default(),
             at_edges: FxHashMap::default(),
             objects: FxHashMap::default(),
         })
     }
 
     fn identify(&self, surface: Surface, group: &[Point], period: usize) -> Object {
-        let phases: Vec<Group> = surface.phases(&self.law, group).take(period + 1).collect();
+        let phases: Vec<Group> = surface.phases(&self.census_rule, group).take(period + 1).collect();
         let views = phases[..period].iter().flat_map(|phase| self.symmetries.iter().map(move |turn| (phase, turn)));
         let spelt = views.map(|(phase, turn)| {
             let cells = phase.iter().map(|cell| turn.apply(*cell)).collect::<Cells>().normalised();
@@ -149,8 +149,8 @@ impl Recogniser {
         if !matches!(surface, Surface::Plane) {
             return Object { apgcode: apgcode + EDGE_SUFFIX, kind, period, cells, name: None, rarity: None };
         }
-        let name = nature::name_of(&apgcode).filter(|_| self.is_life);
-        let rarity = self.is_life.then(|| nature::rarity_of(&apgcode));
+        let name = known_objects::name_of(&apgcode).filter(|_| self.is_life);
+        let rarity = self.is_life.then(|| known_objects::rarity_of(&apgcode));
         Object { apgcode, kind, period, cells, name, rarity }
     }
 
@@ -160,45 +160,51 @@ impl Recogniser {
         if let Some(known) = self.objects.get(&shape) {
             return known.clone();
         }
-        let object = Arc::new(self.identify(Surface::Plane, &shape, period_of(&self.law, &shape).unwrap_or(whole)));
+        let object =
+            Arc::new(self.identify(Surface::Plane, &shape, period_of(&self.census_rule, &shape).unwrap_or(whole)));
         self.objects.insert(shape, object.clone());
         object
     }
 
-    fn on_plane(&mut self, group: &[Point]) -> Verdict {
+    fn on_plane(&mut self, group: &[Point]) -> PlaneBehaviour {
         let shape = normalised(group);
-        if let Some(known) = self.verdicts.get(&shape) {
+        if let Some(known) = self.behaviours.get(&shape) {
             return known.clone();
         }
         let mut reach = Rect::default();
-        let period = period_and_reach(&self.law, &shape, &mut reach);
+        let period = period_and_reach(&self.census_rule, &shape, &mut reach);
         let parts = period.map(|period| {
-            let repeats = |part: &[Point]| period_of(&self.law, part).is_some();
-            let groups = split(&self.law, Surface::Plane, &touching_parts(&shape), period, &repeats);
+            let repeats = |part: &[Point]| period_of(&self.census_rule, part).is_some();
+            let groups = split(&self.census_rule, Surface::Plane, &touching_parts(&shape), period, &repeats);
             groups.into_iter().map(|group| (self.object(&group, period), group)).collect()
         });
-        let verdict = Verdict { period, parts, reach };
-        self.verdicts.insert(shape, verdict.clone());
-        verdict
+        let behaviour = PlaneBehaviour { period, parts, reach };
+        self.behaviours.insert(shape, behaviour.clone());
+        behaviour
     }
 
     /// Its period on the open plane, if it has one and the edges leave it alone for that long.
     fn ordinary_period(&self, group: &[Point]) -> Option<usize> {
-        period_of(&self.law, group).filter(|period| self.surface.runs_as_on_plane(&self.law, group, *period))
+        period_of(&self.census_rule, group)
+            .filter(|period| self.surface.runs_as_on_plane(&self.census_rule, group, *period))
     }
 
     /// For a group that does not run as on the open plane. Some of its parts may.
     fn parts_at_edge(&mut self, group: &[Point]) -> Parts {
         let surface = self.surface;
-        let whole = period_on(surface, &self.law, group)?;
-        let repeats = |part: &[Point]| period_on(surface, &self.law, part).is_some();
+        let whole = period_on(surface, &self.census_rule, group)?;
+        let repeats = |part: &[Point]| period_on(surface, &self.census_rule, part).is_some();
         let mut parts = Vec::new();
-        for part in split(&self.law, surface, &touching_parts(group), whole, &repeats) {
+        for part in split(&self.census_rule, surface, &touching_parts(group), whole, &repeats) {
             // A rule that is not isotropic runs otherwise in a mirrored copy of the grid.
             let home = surface.brought_home(part.clone());
             let object = match self.ordinary_period(&home) {
                 Some(period) => self.object(&home, period),
-                None => Arc::new(self.identify(surface, &home, period_on(surface, &self.law, &home).unwrap_or(whole))),
+                None => Arc::new(self.identify(
+                    surface,
+                    &home,
+                    period_on(surface, &self.census_rule, &home).unwrap_or(whole),
+                )),
             };
             parts.push((object, part.iter().map(|position| *position - group[0]).collect()));
         }
@@ -210,9 +216,9 @@ impl Recogniser {
         if group.len() > MOST_CELLS {
             return None;
         }
-        let Verdict { period, parts, reach } = self.on_plane(group);
-        if self.surface.is_flat(reach.moved(group[0]), &self.law)
-            || period.is_some_and(|period| self.surface.runs_as_on_plane(&self.law, group, period))
+        let PlaneBehaviour { period, parts, reach } = self.on_plane(group);
+        if self.surface.is_flat(reach.moved(group[0]), &self.census_rule)
+            || period.is_some_and(|period| self.surface.runs_as_on_plane(&self.census_rule, group, period))
         {
             return parts;
         }
@@ -226,10 +232,11 @@ impl Recogniser {
 
     /// Whether one of `boundary` would kill a cell that an object needs. They kill all their live neighbours.
     pub fn is_broken_by(&self, boundary: &Cells, group: &[Point], period: usize) -> bool {
-        let phases = self.surface.phases(&self.law, group).take(period + 1);
+        let phases = self.surface.phases(&self.census_rule, group).take(period + 1);
         let phases: Vec<Group> = phases.map(|phase| self.surface.cells_at(&phase)).collect();
-        let is_killed =
-            |cell: &Point| self.law.neighbours().any(|offset| boundary.get(self.surface.cell_at(*cell + offset)) != 0);
+        let is_killed = |cell: &Point| {
+            self.census_rule.neighbours().any(|offset| boundary.get(self.surface.cell_at(*cell + offset)) != 0)
+        };
         let mut survivors =
             phases.windows(2).flat_map(|pair| pair[0].iter().filter(|cell| pair[1].binary_search(cell).is_ok()));
         survivors.any(is_killed)

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::board::{Group, Law, bounds};
-use super::census::Survey;
+use super::board::{CensusRule, Group, bounds};
+use super::census::GroupedCells;
 use super::object::Object;
 use super::surface::Surface;
 use crate::engine::Setup;
@@ -40,9 +40,9 @@ pub struct Sighting {
 impl Sighting {
     pub fn new(object: &Arc<Object>, cells: &[Point], setup: &Setup) -> Self {
         let (Setup { rule, generation, .. }, surface) = (*setup, Surface::of(setup.topology));
-        let law = Law::of(&rule).ok().filter(|_| object.kind != Kind::Growth);
-        let mut phases: Vec<Group> = match law {
-            Some(law) => surface.phases(&law, cells).take(object.period + 1).collect(),
+        let census_rule = CensusRule::of(&rule).ok().filter(|_| object.kind != Kind::Growth);
+        let mut phases: Vec<Group> = match census_rule {
+            Some(census_rule) => surface.phases(&census_rule, cells).take(object.period + 1).collect(),
             None => vec![cells.to_vec(); 2],
         };
         let again = phases.pop().filter(|_| object.kind == Kind::Spaceship);
@@ -56,7 +56,7 @@ impl Sighting {
     pub fn at(place: Point, cells: &Cells, setup: &Setup) -> Option<Self> {
         let surface = Surface::of(setup.topology);
         let mut near = Vec::new();
-        Survey::new(cells, setup.topology, &setup.rule, &Progress::default()).ok()?.visit(|object, group| {
+        GroupedCells::new(cells, setup.topology, &setup.rule, &Progress::default()).ok()?.visit(|object, group| {
             let Some(object) = object else { return };
             // Any copy of the object may be the one that is pointed at.
             let area = bounds(&group);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::board::{Group, Law};
+use super::board::{CensusRule, Group};
 use super::surface::Surface;
 use crate::life::Point;
 
@@ -45,7 +45,7 @@ pub fn touching_parts(group: &[Point]) -> Vec<Group> {
 }
 
 struct Splitter<'a> {
-    law: &'a Law,
+    census_rule: &'a CensusRule,
     surface: Surface,
     atoms: &'a [Group],
     /// The phases of all the atoms together.
@@ -59,7 +59,7 @@ impl Splitter<'_> {
     }
 
     fn phases(&self, group: &[Point]) -> impl Iterator<Item = Group> {
-        self.surface.phases(self.law, group).map(|phase| self.surface.cells_at(&phase))
+        self.surface.phases(self.census_rule, group).map(|phase| self.surface.cells_at(&phase))
     }
 
     /// Whether it repeats by itself, and does nothing that it does not do among the others.
@@ -121,16 +121,16 @@ impl Splitter<'_> {
 
 /// The smallest parts that run the same apart as together, for `period` generations.
 pub fn split(
-    law: &Law,
+    census_rule: &CensusRule,
     surface: Surface,
     atoms: &[Group],
     period: usize,
     repeats: &dyn Fn(&[Point]) -> bool,
 ) -> Vec<Group> {
     let all = joined(atoms);
-    let whole = surface.phases(law, &all).take(period + 1).map(|phase| surface.cells_at(&phase)).collect();
-    let splitter = Splitter { law, surface, atoms, whole, repeats };
+    let whole = surface.phases(census_rule, &all).take(period + 1).map(|phase| surface.cells_at(&phase)).collect();
+    let splitter = Splitter { census_rule, surface, atoms, whole, repeats };
     let Some(parts) = splitter.partition() else { return vec![all] };
     let atoms_of = |part: Choice| part.into_iter().map(|index| atoms[index].clone()).collect::<Vec<_>>();
-    parts.into_iter().flat_map(|part| split(law, surface, &atoms_of(part), period, repeats)).collect()
+    parts.into_iter().flat_map(|part| split(census_rule, surface, &atoms_of(part), period, repeats)).collect()
 }

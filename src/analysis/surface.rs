@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::board::{Board, Group, Law, bounds};
+use super::board::{Board, CensusRule, Group, bounds};
 use crate::life::{Cells, Glue, Point, Rect, Topology};
 
 /// A turn or a mirroring, and then a shift.
@@ -206,7 +206,7 @@ impl Surface {
     }
 
     /// Whether cells that stay within `area` are sure to run as on the open plane.
-    pub fn is_flat(self, area: Rect, law: &Law) -> bool {
+    pub fn is_flat(self, area: Rect, census_rule: &CensusRule) -> bool {
         let (grid, glue) = match self {
             Self::Plane => return true,
             Self::Walled(grid) => return grid.encloses(area),
@@ -217,25 +217,25 @@ impl Surface {
         match glue {
             _ if grid.encloses(near) => true,
             None | Some(Glue::Shifted { .. }) => fits,
-            Some(Glue::Klein { .. }) => fits && law.is_isotropic,
+            Some(Glue::Klein { .. }) => fits && census_rule.is_isotropic,
             Some(Glue::Cross | Glue::Sphere) => {
                 // Round a corner of these grids, a group meets a turned copy of itself.
                 let wide = near.grown(near.width.max(near.height));
                 let is_within_columns = grid.x <= wide.x && wide.right() <= grid.right();
                 let is_within_rows = grid.y <= wide.y && wide.bottom() <= grid.bottom();
-                law.is_isotropic && (is_within_columns || is_within_rows)
+                census_rule.is_isotropic && (is_within_columns || is_within_rows)
             }
         }
     }
 
     /// The next generation of a group that is alone in the world.
-    pub fn step(self, law: &Law, group: &[Point]) -> Group {
+    pub fn step(self, census_rule: &CensusRule, group: &[Point]) -> Group {
         let is_joined = matches!(self, Self::Joined(..));
-        let mut next = if is_joined && !self.is_flat(bounds(group).grown(1), law) {
-            self.step_cell_by_cell(law, group)
+        let mut next = if is_joined && !self.is_flat(bounds(group).grown(1), census_rule) {
+            self.step_cell_by_cell(census_rule, group)
         } else {
             let mut board = Board::around(group, 1);
-            board.step(law);
+            board.step(census_rule);
             board.cells()
         };
         if let Self::Walled(grid) = self {
@@ -245,14 +245,14 @@ impl Surface {
         next
     }
 
-    fn step_cell_by_cell(self, law: &Law, group: &[Point]) -> Group {
+    fn step_cell_by_cell(self, census_rule: &CensusRule, group: &[Point]) -> Group {
         let live: FxHashSet<Point> = group.iter().map(|position| self.cell_at(*position)).collect();
         let (mut judged, mut next) = (FxHashSet::default(), Group::new());
         // The group's own positions come first, so that a cell which survives stays in the same copy of the grid.
         for position in group.iter().copied().chain(group.iter().copied().flat_map(block_around)) {
             let cell = self.cell_at(position);
             let add_bit = |block: usize, near: Point| block << 1 | usize::from(live.contains(&self.cell_at(near)));
-            if judged.insert(cell) && law.table.get(block_around(cell).fold(0, add_bit)) {
+            if judged.insert(cell) && census_rule.table.get(block_around(cell).fold(0, add_bit)) {
                 next.push(position);
             }
         }
@@ -260,13 +260,13 @@ impl Surface {
     }
 
     /// The group and then each generation after it.
-    pub fn phases(self, law: &Law, group: &[Point]) -> impl Iterator<Item = Group> {
-        std::iter::successors(Some(group.to_vec()), move |phase| Some(self.step(law, phase)))
+    pub fn phases(self, census_rule: &CensusRule, group: &[Point]) -> impl Iterator<Item = Group> {
+        std::iter::successors(Some(group.to_vec()), move |phase| Some(self.step(census_rule, phase)))
     }
 
     /// Whether the edges make no difference to a group for so many generations.
-    pub fn runs_as_on_plane(self, law: &Law, group: &[Point], generations: usize) -> bool {
-        let mut pairs = self.phases(law, group).zip(law.phases(group)).take(generations + 1);
+    pub fn runs_as_on_plane(self, census_rule: &CensusRule, group: &[Point], generations: usize) -> bool {
+        let mut pairs = self.phases(census_rule, group).zip(census_rule.phases(group)).take(generations + 1);
         pairs.all(|(here, on_plane)| self.cells_at(&here) == self.cells_at(&on_plane))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::job::Progress;
-use crate::life::{Density, LocalRule, Miniature, Neighbourhood, Rule, Size, Soup, soup_cells};
+use crate::life::{Density, LocalRule, Neighbourhood, Rule, Size, SmallTorus, Soup, soup_cells};
 
 pub const SURPRISE_SHARE: f64 = 0.35;
 
@@ -18,7 +18,7 @@ const TESTS: [(u64, RangeInclusive<f64>); 3] = [(48, 0.01..=0.3), (160, 0.01..=0
 fn is_lively(rule: Rule, seed: u64) -> bool {
     let size = Size::square(SIDE);
     let soup = soup_cells(Soup::even(Density::from_share(SURPRISE_SHARE), seed), size.centred(), 2);
-    let mut world = Miniature::flat(rule, size, &soup);
+    let mut world = SmallTorus::flat(rule, size, &soup);
     TESTS.iter().all(|(generation, lively)| {
         (world.generation..generation - BEAT).for_each(|_| world.step());
         let before = world.states.clone();

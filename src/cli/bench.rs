@@ -10,7 +10,7 @@ use super::terminal::{print, remark};
 use crate::document::{dense_world, tune_thoroughly};
 use crate::engine::World;
 use crate::gpu::Shape;
-use crate::life::{EngineChoice, Size, Space};
+use crate::life::{EngineChoice, Lattice, Size, Space};
 use crate::render::{Canvas, Picture};
 use crate::storage::config_folder;
 use crate::trust::remember_shape;
@@ -82,7 +82,7 @@ fn median(mut times: Vec<f64>) -> f64 {
 }
 
 fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
-    let screen = Screen { size: [1920.0, 1080.0], hexagonal: false };
+    let screen = Screen { size: [1920.0, 1080.0], lattice: Lattice::Square };
     let mut canvas = Canvas::new(world.gpu(), Size::new(1920, 1080));
     let whole = Camera::fitting(world.status().extent, screen, 0.0);
     let is_cubic = world.setup().rule.is_cubic();

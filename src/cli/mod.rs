@@ -87,7 +87,7 @@ impl Cli {
 
 fn execute(Cli { command, view, .. }: Cli) -> anyhow::Result<()> {
     match command {
-        None => view::execute(view).map_err(advice::on_failed_view),
+        None => view::execute(view).map_err(|error| advice::on_failed_view(&Cli::command(), error)),
         Some(Command::Run(arguments)) => run::execute(&arguments),
         Some(Command::Render(arguments)) => render::execute(&arguments),
         Some(Command::Bench(arguments)) => bench::execute(&arguments),
@@ -118,7 +118,7 @@ fn execute_until_kernels_pass() -> anyhow::Result<()> {
 
 pub fn main() -> ExitCode {
     terminal::start_logging();
-    let cli = Cli::try_parse().unwrap_or_else(|error| advice::on_refusal(error).exit());
+    let cli = Cli::try_parse().unwrap_or_else(|error| advice::on_refusal(Cli::command(), error).exit());
     let opens_window = cli.opens_window();
     crate::pattern::rules::add_folders(cli.rules);
     // A window watches for signals itself, since it has drawings to keep as well.

@@ -15,12 +15,12 @@ use crate::engine::{Setup, Supply};
 use crate::gpu::{Backends, Fault, Gpu, GpuError};
 use crate::job::Progress;
 use crate::life::{Edges, FARTHEST, GridSize, Size};
-use crate::pattern::rules::Shelf;
+use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{Source, WorldOptions};
 use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::trust;
-use crate::view::{Stance, Style, Theme, View, Viewpoint};
+use crate::view::{PoseOptions, Style, Theme, View, Viewpoint};
 
 pub const HEADLESS_SIZE: Size = Size::square(4096);
 
@@ -82,12 +82,14 @@ impl WorldArguments {
         if source.is_some() && describes_soup {
             log::warn!("--density, --seed, --soup and --symmetry are for soups, and do nothing to a pattern");
         }
-        let mut shelf = Shelf::in_folder(Path::new(""));
-        shelf.folders.splice(..0, pattern.and_then(Path::parent).filter(|folder| folder.is_dir()).map(Path::to_owned));
+        let mut search_path = RuleSearchPath::in_folder(Path::new(""));
+        search_path
+            .folders
+            .splice(..0, pattern.and_then(Path::parent).filter(|folder| folder.is_dir()).map(Path::to_owned));
         let size: Option<GridSize> = parsed(self.size.as_ref())?;
         Ok(WorldOptions {
             source,
-            rule: self.rule.as_ref().map(|rule| shelf.spec(rule)).transpose()?,
+            rule: self.rule.as_ref().map(|rule| search_path.spec(rule)).transpose()?,
             rule_folders: Vec::new(),
             size: size.map(|size| size.layer),
             depth: size.and_then(|size| size.depth),
@@ -163,8 +165,8 @@ fn parse_centre(text: &str) -> Result<[f64; 2], String> {
 impl ViewArguments {
     /// Refuses a view that the world does not suit, and warns of options that do nothing.
     pub fn check(&self, setup: &Setup) -> anyhow::Result<()> {
-        let stance = self.viewpoint()?.stance;
-        let view = stance.view.unwrap_or_default();
+        let pose_options = self.viewpoint()?.pose_options;
+        let view = pose_options.view.unwrap_or_default();
         setup.check_view(view).map_err(|cause| anyhow!("--view {}: {cause}", view.name()))?;
         let is_cubic = setup.rule.is_cubic();
         let orbits = self.orbit.is_some() || self.distance.is_some() || self.spin.is_some();
@@ -186,9 +188,9 @@ impl ViewArguments {
 
     pub fn viewpoint(&self) -> anyhow::Result<Viewpoint> {
         let Self { orbit, distance, roll, cut, spin, .. } = *self;
-        let stance = Stance { view: parsed(self.view.as_ref())?, orbit, distance, roll, cut, spin };
-        stance.check().map_err(|(option, cause)| anyhow!("--{option}: {cause}"))?;
-        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, centre: self.centre, stance, ..Viewpoint::default() })
+        let pose_options = PoseOptions { view: parsed(self.view.as_ref())?, orbit, distance, roll, cut, spin };
+        pose_options.check().map_err(|(option, cause)| anyhow!("--{option}: {cause}"))?;
+        Ok(Viewpoint { zoom: parsed(self.zoom.as_ref())?, centre: self.centre, pose_options, ..Viewpoint::default() })
     }
 
     /// `usual` with what these options change.

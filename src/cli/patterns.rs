@@ -60,8 +60,9 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let entries = catalogue::search(&query);
     let mut files = folders::scan(&[settings().folders, Vec::from_iter(golly::collection().map(Into::into))].concat());
     files.retain(|file| file.matches(&query));
-    let showpieces: Vec<_> = golly::SHOWPIECES.iter().filter(|it| it.matches(&query) && it.path().is_some()).collect();
-    if entries.is_empty() && files.is_empty() && showpieces.is_empty() {
+    let featured_patterns: Vec<_> =
+        golly::FEATURED.iter().filter(|it| it.matches(&query) && it.path().is_some()).collect();
+    if entries.is_empty() && files.is_empty() && featured_patterns.is_empty() {
         let near = catalogue::near(&query).join(" or ");
         remark(format!(
             "Nothing matches \"{query}\".{}",
@@ -84,14 +85,18 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             &built_in.chain(files.iter().filter_map(row_of_file)).collect::<Vec<_>>(),
         )?);
     }
-    let width =
-        entries.iter().map(|entry| entry.id.len()).chain(showpieces.iter().map(|it| it.id.len())).max().unwrap_or(0);
+    let width = entries
+        .iter()
+        .map(|entry| entry.id.len())
+        .chain(featured_patterns.iter().map(|it| it.id.len()))
+        .max()
+        .unwrap_or(0);
     for entry in entries {
         let credit = entry.credit().map(|credit| format!(" ({credit})")).unwrap_or_default();
         print(format!("{:width$}  {}{credit}: {}", entry.id, entry.summary(), entry.description))?;
     }
-    for showpiece in showpieces {
-        print(format!("{:width$}  {}, from Golly: {}", showpiece.id, showpiece.name, showpiece.description))?;
+    for featured in featured_patterns {
+        print(format!("{:width$}  {}, from Golly: {}", featured.id, featured.name, featured.description))?;
     }
     if golly::collection().is_none() && query.is_empty() {
         remark(format!("For Life in Life, a Turing machine and hundreds more, {}.", golly::HOW_TO_GET));

@@ -12,7 +12,7 @@ use crate::document::Recipe;
 use crate::engine::World;
 use crate::life::{Rect, Size, parse_count};
 use crate::render::{Canvas, Picture};
-use crate::view::{Detail, Screen, Stance, Style, Theme};
+use crate::view::{Detail, PoseOptions, Screen, Style, Theme};
 use crate::viewer::{Orbiter, Subject, fitting_distance};
 use crate::{export, storage};
 
@@ -95,12 +95,15 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let mut world = recipe.build_named(&gpu)?;
 
     let first = if save_animation.is_some() { *skip } else { skip + generations };
-    let screen = Screen { size: [size.width.into(), size.height.into()], hexagonal: recipe.setup.rule.is_hexagonal() };
+    let screen = Screen { size: [size.width.into(), size.height.into()], lattice: recipe.setup.rule.lattice() };
     let (subject, distance) =
         subject(&recipe, &world, &[first, first.midpoint(skip + generations), skip + generations])?;
     let camera = subject.camera(viewpoint, screen);
     let mut orbiter = Orbiter::default();
-    orbiter.take(Stance { distance: viewpoint.stance.distance.or(Some(distance)), ..viewpoint.stance }, 0.0);
+    orbiter.take(
+        PoseOptions { distance: viewpoint.pose_options.distance.or(Some(distance)), ..viewpoint.pose_options },
+        0.0,
+    );
     let flat = Picture::new(camera, screen, theme, arguments.view.style(Style::default()));
     let seen_by = |orbiter: &Orbiter| Picture {
         solid: orbiter.solid(&recipe.setup, (camera, screen), false, Detail::Final),

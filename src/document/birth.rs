@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 
 use super::capture::Capture;
 use super::timeline::{Timeline, WantedFor};
-use crate::analysis::{Sighting, Vigil};
+use crate::analysis::{BirthSearch, Sighting};
 use crate::gpu::Gpu;
 use crate::job::Progress;
 
@@ -15,9 +15,9 @@ fn watch<'a>(
     sighting: &'a Sighting,
     [first, end]: [u64; 2],
     progress: &Progress,
-) -> anyhow::Result<Vigil<'a>> {
+) -> anyhow::Result<BirthSearch<'a>> {
     let mut world = timeline.replay(gpu, first, WantedFor::Cells, &Progress::default())?;
-    let mut vigil = Vigil::new(sighting);
+    let mut birth_search = BirthSearch::new(sighting);
     loop {
         let now = world.generation();
         ensure!(
@@ -26,9 +26,9 @@ fn watch<'a>(
         );
         let later = &timeline.events[timeline.events_until(now)..];
         let until = later.first().map_or(end, |event| event.generation.min(end));
-        let reached = now + vigil.watch(&world, until - now)?;
+        let reached = now + birth_search.watch(&world, until - now)?;
         if reached == end {
-            return Ok(vigil);
+            return Ok(birth_search);
         }
         world.run(reached - now)?;
         for event in later.iter().take_while(|event| event.generation == reached) {
@@ -44,10 +44,10 @@ impl Capture {
         let (mut end, mut born) = (sighting.generation + 1, None);
         while end > timeline.start() {
             let first = timeline.replay_start(end - 1);
-            let vigil =
+            let birth_search =
                 self.devices.retrying(progress, |gpu| watch(gpu, timeline, sighting, [first, end], progress))?;
-            born = vigil.clear_since.or(born);
-            if vigil.was_absent {
+            born = birth_search.clear_since.or(born);
+            if birth_search.was_absent {
                 break;
             }
             end = first;

@@ -84,7 +84,7 @@ pub struct Plan {
 }
 
 fn turned_cell(cell: Point, orientation: Orientation, rule: &Rule) -> Point {
-    if rule.is_hexagonal() { orientation.apply_hexagonal(cell) } else { orientation.apply(cell) }
+    rule.lattice().orient(orientation, cell)
 }
 
 pub fn turned_cells(cells: &Cells, orientation: Orientation, rule: &Rule) -> Cells {
@@ -116,7 +116,8 @@ fn turning(area: Rect, orientation: Orientation, world: &World, gesture: &mut Ge
 
     let cells = turned_cells(&lifted.cells, orientation, &setup.rule).moved(offset);
     // The box around a slanted rectangle would take in more of the world with each turn.
-    let selection = cells.bounds().filter(|_| setup.rule.is_hexagonal()).unwrap_or(selection);
+    let selection =
+        if setup.rule.lattice().has_square_cells() { selection } else { cells.bounds().unwrap_or(selection) };
     let edits = lifted.put(cells, selection, world)?;
     gesture.lifted = Some(lifted);
     Ok(Plan { edits, stroke: None, selection: Some(selection) })

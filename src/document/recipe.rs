@@ -11,7 +11,7 @@ use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::Tree;
 use crate::life::{Cells, Edges, EngineChoice, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology};
 use crate::pattern::catalogue::{self, Entry, Kind};
-use crate::pattern::golly::Showpiece;
+use crate::pattern::golly::FeaturedPattern;
 use crate::pattern::{About, Source};
 use crate::view::Speed;
 
@@ -134,16 +134,16 @@ impl Recipe {
         }
     }
 
-    pub fn showpiece(&self) -> Option<&'static Showpiece> {
+    pub fn featured(&self) -> Option<&'static FeaturedPattern> {
         match &self.source {
-            Some(Source::Catalogue(id)) => Showpiece::with_id(id),
-            _ => self.file().and_then(Showpiece::of_file),
+            Some(Source::Catalogue(id)) => FeaturedPattern::with_id(id),
+            _ => self.file().and_then(FeaturedPattern::of_file),
         }
     }
 
     /// The speed that shows it well, if that is known.
     pub fn own_speed(&self) -> Option<Speed> {
-        self.entry().map(|entry| Speed::Rate(entry.pace())).or_else(|| self.showpiece()?.speed.parse().ok())
+        self.entry().map(|entry| Speed::Rate(entry.pace())).or_else(|| self.featured()?.speed.parse().ok())
     }
 
     /// The one that it was read from.
@@ -194,7 +194,7 @@ impl Recipe {
     /// Whether the camera should keep up with it.
     pub fn travels(&self) -> bool {
         self.setup.newest_row.is_some()
-            || self.showpiece().is_some_and(|showpiece| showpiece.grows)
+            || self.featured().is_some_and(|featured| featured.grows)
             || self.entry().is_some_and(|it| matches!(it.kind, Kind::Spaceship | Kind::Puffer | Kind::Growth))
     }
 }

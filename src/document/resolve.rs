@@ -12,7 +12,7 @@ use crate::life::{
     Density, Edges, EngineChoice, Form, Glue, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology,
     check_hashlife,
 };
-use crate::pattern::rules::Shelf;
+use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{Pattern, ReadOptions, Source, WorldOptions, expanded};
 
 /// Moves a pattern into a finite grid if it lies outside.
@@ -53,7 +53,7 @@ impl Recipe {
             rule: options.rule.map(|spec| spec.rule),
             room: options.size.or(options.rule.and_then(|spec| spec.bounds).map(|bounds| bounds.size)).map(finite),
             keeps_trees: true,
-            shelf: Shelf { borrowed: options.rule_folders.clone(), ..Shelf::default() },
+            search_path: RuleSearchPath { deck_folders: options.rule_folders.clone(), ..RuleSearchPath::default() },
             progress: progress.clone(),
         };
         let pattern = options.source.as_ref().map(|source| source.read(&read_options)).transpose()?;
@@ -92,7 +92,7 @@ impl Recipe {
                 "a disc, C4 and D8 need two dimensions, and {rule} has one"
             );
             let mut recipe = Self::of_soup(rule, edges, size.unwrap_or(default_size), soup);
-            if rule.is_hexagonal() && !matches!(soup.form.symmetry, Symmetry::C1 | Symmetry::C2) {
+            if !rule.lattice().keeps(soup.form.symmetry) {
                 recipe.warnings.push(format!("a hexagonal rule keeps no {} symmetry", soup.form.symmetry.name()));
             }
             return Ok(recipe);

@@ -29,8 +29,10 @@ pub fn write_world(
         return Ok(write_macrocell(output, &world.to_tree()?, about, setup.rule_spec(), setup.generation, newest_row)?);
     }
     let summary = world.summary()?;
-    let (bounds, cuboid) =
-        (summary.bounds.unwrap_or_default(), summary.bulk.map(|bulk| bulk.cuboid).unwrap_or_default());
+    let (bounds, cuboid) = (
+        summary.bounds.unwrap_or_default(),
+        summary.space_extent.map(|space_extent| space_extent.cuboid).unwrap_or_default(),
+    );
     let position = if bounds.area() == 0 { Point::default() } else { bounds.corner() + shift };
     let header = Header {
         about,

@@ -31,7 +31,7 @@ pub fn new_tree_world(
     tree: Option<&Tree>,
     choice: EngineChoice,
 ) -> Result<World, GpuError> {
-    let planes = setup.rule.planes() as usize;
+    let planes = setup.rule.cell_format().planes() as usize;
     let tree = tree.map_or_else(|| Tree::empty(planes), |tree| tree.recast(planes, true));
     let engine = TreeEngine::new(&supply, setup, Origin::of(&setup), tree)?;
     Ok(Box::new(SwitchingEngine::new(Box::new(engine), supply, choice, Origin::of(&setup))))

@@ -38,7 +38,8 @@ const ICONS_FROM: f64 = 6.0;
 impl Contents {
     pub fn icon_sheet(&self) -> Option<IconSheet> {
         let Sight { theme, seen_at, screen, style, .. } = self.sight;
-        let has_room = self.has_history() && seen_at >= ICONS_FROM && !screen.hexagonal && !style.shows_activity;
+        let has_room =
+            self.has_history() && seen_at >= ICONS_FROM && screen.lattice.has_square_cells() && !style.shows_activity;
         let automaton = self.automaton.filter(|automaton| has_room && !automaton.looks.icons.is_empty());
         automaton.map(|automaton| IconSheet::new(automaton, theme, seen_at))
     }

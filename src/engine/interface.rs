@@ -44,7 +44,7 @@ pub trait Engine: Send {
     /// All the cells, with the rule's planes. A finite grid is centred on the origin.
     fn to_tree(&self) -> Result<Tree, GpuError> {
         let Status { setup, extent, .. } = self.status();
-        let mut tree = Tree::empty(setup.rule.planes() as usize);
+        let mut tree = Tree::empty(setup.rule.cell_format().planes() as usize);
         for band in dense_bands(extent) {
             let planted = tree.nodes.plant(&self.read(band)?.moved(setup.topology.centring()));
             tree.apply(Operation::Join, planted);

@@ -1,7 +1,7 @@
 //! Writes the kernel of a Larger than Life rule.
 
 use super::shader::{assemble, state_constants, wgsl};
-use crate::life::{Counts, LargerRule, Reach};
+use crate::life::{Counts, LargerRule, WideNeighbourhood};
 
 /// The cells whose count is above `bound`.
 fn exceeding(bound: u32, digits: u32) -> String {
@@ -27,7 +27,7 @@ pub fn larger_source(rule: LargerRule, workgroup: u32, walls: bool) -> String {
     let settings = [
         ("RANGE", rule.range),
         ("DIGITS", digits),
-        ("SQUARE", (rule.reach == Reach::Square).into()),
+        ("SQUARE", (rule.neighbourhood == WideNeighbourhood::Square).into()),
         ("STRIPS", rule.strips().len() as u32),
         ("WORKGROUP", workgroup),
         ("WALLS", walls.into()),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{LargerRule, Reach, Rule, Size};
+use crate::life::{LargerRule, Rule, Size, WideNeighbourhood};
 
 /// A team's shuffles are free of halos only within it, so a narrower one would gain nothing.
 pub const LEAST_TEAM: u32 = 8;
@@ -77,14 +77,18 @@ impl Shape {
         let column = |rows: u32| Self { words: 1, rows, team: solo(), ..self };
         match rule {
             // A stage with more planes, or one that keeps each neighbour, takes more registers.
-            Rule::Local(_) if rule.planes() > 2 => {
-                shape.generations = shorter(rule.planes());
-                shape.words = self.words.min(if rule.planes() > 4 { 2 } else { 4 });
+            Rule::Local(_) if rule.cell_format().planes() > 2 => {
+                shape.generations = shorter(rule.cell_format().planes());
+                shape.words = self.words.min(if rule.cell_format().planes() > 4 { 2 } else { 4 });
             }
-            Rule::Local(local) if local.counts().is_none() || rule.planes() == 2 => shape.generations = shorter(2),
+            Rule::Local(local) if local.counts().is_none() || rule.cell_format().planes() == 2 => {
+                shape.generations = shorter(2)
+            }
             Rule::Local(_) | Rule::Elementary(_) | Rule::Cubic(_) => {}
             // A strip spends twice the range in rows on getting started.
-            Rule::Larger(LargerRule { range: 65.., reach: Reach::Square, .. }) => shape = column(512),
+            Rule::Larger(LargerRule { range: 65.., neighbourhood: WideNeighbourhood::Square, .. }) => {
+                shape = column(512)
+            }
             Rule::Larger(_) | Rule::Automaton(_) => shape = column(1 << self.rows.min(LargerRule::MOST_ROWS).ilog2()),
         }
         while shape.rows.is_multiple_of(64) && shape.invocations(size) < invocations_wanted {
@@ -98,14 +102,17 @@ impl Shape {
         let range = u64::from(rule.range());
         let a_row = match rule {
             Rule::Larger(rule) => {
-                let counting =
-                    if rule.reach == Reach::Square { 500 + 3 * range } else { 110 * rule.strips().len() as u64 };
+                let counting = if rule.neighbourhood == WideNeighbourhood::Square {
+                    500 + 3 * range
+                } else {
+                    110 * rule.strips().len() as u64
+                };
                 let intervals = rule.birth.intervals().len() + rule.survival.intervals().len();
                 counting + 40 * intervals as u64 + 100
             }
             Rule::Automaton(_) => 2500,
             Rule::Local(local) if local.counts().is_none() => 200 * u64::from(self.generations * self.slots()),
-            _ => 25 * u64::from(self.generations * self.slots() * rule.planes()),
+            _ => 25 * u64::from(self.generations * self.slots() * rule.cell_format().planes()),
         };
         a_row * (u64::from(self.rows) + 2 * range.max(self.generations.into()))
     }

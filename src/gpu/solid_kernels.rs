@@ -1,7 +1,7 @@
 //! The compute kernels of three dimensions, and their source.
 
 use super::shader::{assemble, wgsl};
-use crate::life::{CubicRule, Space, Symmetry, Touch};
+use crate::life::{CubicNeighbourhood, CubicRule, Space, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SolidKernel {
@@ -35,8 +35,8 @@ fn size_constants([width, height, depth]: [u32; 3]) -> [(&'static str, u32); 3] 
 
 fn step_source(rule: CubicRule, space: Space, [across, down, layers]: [u32; 3]) -> String {
     // With its middle the full block is three like layers, which share their sums.
-    let counts_middle = rule.touch == Touch::All;
-    let is_counted = |offset: [i64; 3]| counts_middle || rule.touch.has(offset);
+    let counts_middle = rule.neighbourhood == CubicNeighbourhood::All;
+    let is_counted = |offset: [i64; 3]| counts_middle || rule.neighbourhood.has(offset);
     let mask = |z: i64| (0..9).map(|bit| u32::from(is_counted([bit % 3 - 1, bit / 3 - 1, z])) << bit).sum();
     let constants = [
         ("ACROSS", across),

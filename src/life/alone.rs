@@ -1,21 +1,21 @@
 //! Runs a few cells of any flat rule as if there were no others.
 
-use super::{Cells, Outcome, Point, Rect, Rule, verdict};
+use super::{CellChange, Cells, Point, Rect, Rule, explain_cells};
 
 /// In cells times the square that each looks at. It takes some tens of milliseconds.
 const MOST_WORK: u64 = 1_500_000;
 
 /// The cells that follow in `area`.
 pub fn next_within(area: Rect, cells: &Cells, rule: &Rule, generation: u64) -> Cells {
-    let judge = verdict(rule, generation);
+    let judge = explain_cells(rule, generation);
     let next = |cell: Point| {
         let state_at = |offset: Point| cells.get(cell + offset);
         if let Some(automaton) = rule.automaton() {
             return automaton.diagram.next(state_at);
         }
         match judge(&state_at).outcome {
-            Outcome::Born | Outcome::Survives => 1,
-            Outcome::StaysEmpty => 0,
+            CellChange::Born | CellChange::Survives => 1,
+            CellChange::StaysEmpty => 0,
             _ => ((u16::from(cells.get(cell)) + 1) % rule.states()) as u8,
         }
     };

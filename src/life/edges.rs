@@ -100,7 +100,7 @@ impl FromStr for Edges {
 
 /// What a rule's suffix says. A tube's endless side is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
+pub struct BoundedGrid {
     pub edges: Edges,
     pub size: Size,
 }
@@ -158,7 +158,7 @@ fn edges_of(kind: char, top: Side, side: Side) -> Result<Edges, &'static str> {
     })
 }
 
-impl Bounds {
+impl BoundedGrid {
     /// Reads what follows the colon. `None` is the open plane.
     pub fn parse(suffix: &str) -> Result<Option<Self>, String> {
         let suffix: String = suffix.to_ascii_uppercase().split_whitespace().collect();
@@ -175,7 +175,7 @@ impl Bounds {
     }
 }
 
-impl fmt::Display for Bounds {
+impl fmt::Display for BoundedGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Size { width, height } = self.size;
         let (kind, is_top, mark) = match self.edges {

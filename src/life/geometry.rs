@@ -231,16 +231,6 @@ impl Orientation {
         (0..8).map(Self)
     }
 
-    /// What the three named orientations mean on a hexagonal grid, where a turn is a sixth of the way round.
-    pub fn apply_hexagonal(self, Point { x, y }: Point) -> Point {
-        match self {
-            Self::CLOCKWISE => Point::new(x - y, x),
-            Self::FLIP_ACROSS => Point::new(y - x, y),
-            Self::FLIP_DOWN => Point::new(x - y, -y),
-            _ => Point::new(x, y),
-        }
-    }
-
     pub fn apply(self, point: Point) -> Point {
         let (x, y) = if self.0 & 4 == 0 { (point.x, point.y) } else { (point.y, point.x) };
         Point::new(if self.0 & 1 == 0 { x } else { -x }, if self.0 & 2 == 0 { y } else { -y })

@@ -2,6 +2,7 @@
 
 mod alone;
 pub mod automaton;
+mod cell_format;
 mod cells;
 mod choice;
 mod circuit;
@@ -9,11 +10,12 @@ mod count;
 mod edges;
 mod explain;
 mod geometry;
-mod miniature;
+mod lattice;
 mod mirror;
 pub mod presets;
 pub mod reference;
 mod rule;
+mod small_torus;
 mod soup;
 mod soup_formula;
 mod space;
@@ -23,20 +25,23 @@ pub mod tree;
 
 pub use alone::{advanced, next_within};
 pub use automaton::Automaton;
+pub use cell_format::CellFormat;
 pub use cells::{CHUNK, Cells, Chunk, Run};
 pub use choice::{EngineChoice, check_hashlife};
 pub use circuit::{Circuit, Input};
 pub use count::{LAST_GENERATION, parse_count};
-pub use edges::{Bounds, Edges, Glue};
-pub use explain::{Outcome, Verdict, neighbours, verdict};
+pub use edges::{BoundedGrid, Edges, Glue};
+pub use explain::{CellChange, CellExplanation, explain_cells, neighbours};
 pub use geometry::{FARTHEST, LONGEST_SIDE, Orientation, Point, Rect, Size};
-pub use miniature::Miniature;
+pub use lattice::{Lattice, LatticeSymmetry};
 pub use mirror::Mirror;
 pub use rule::{
-    Counts, CubicRule, LargerRule, LocalRule, Neighbourhood, Reach, Rule, RuleError, RuleSpec, Table, Touch,
+    Counts, CubicNeighbourhood, CubicRule, LargerRule, LocalRule, Neighbourhood, Rule, RuleError, RuleSpec, TruthTable,
+    WideNeighbourhood,
 };
+pub use small_torus::SmallTorus;
 pub use soup::{Density, Form, Soup, SoupShape, Symmetry, choose};
 pub use soup_formula::{soup_cells, space_soup_cells};
 pub use space::{Cuboid, GridSize, LONGEST_EDGE, Space, in_space, on_sheet};
-pub use summary::{Bulk, Fire, Region, Summary};
+pub use summary::{Fire, Region, SpaceExtent, Summary};
 pub use topology::{Piece, Topology};

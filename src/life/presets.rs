@@ -155,21 +155,21 @@ pub fn spelling_of(name: &str) -> Option<&'static str> {
 }
 
 /// What other programs mean by a name that one of our presets has.
-pub enum Elsewhere {
+pub enum ForeignMeaning {
     Means(&'static str),
     Disputed { life_viewer: &'static str, golly: &'static str },
 }
 
 /// `None` if LifeViewer and Golly agree with us, or do not use the name.
-pub fn meaning_elsewhere(name: &str) -> Option<Elsewhere> {
+pub fn meaning_elsewhere(name: &str) -> Option<ForeignMeaning> {
     Some(match rule_key(name).as_str() {
-        "diamonds" => Elsewhere::Means("B2en3ij4a5e7e8/S1c2cek3-a4aiqw5aky"),
+        "diamonds" => ForeignMeaning::Means("B2en3ij4a5e7e8/S1c2cek3-a4aiqw5aky"),
         // In LifeViewer, "Hex Life" and "HexLife" are two rules.
-        "hexlife" if name.trim().contains(char::is_whitespace) => Elsewhere::Means("B2o3m56/S2-p4oH"),
-        "hexlife" => Elsewhere::Means("B3o/S234-o6H"),
-        "clouds" => Elsewhere::Means("B2e3aceij/S23-a4"),
-        "bugs" => Elsewhere::Disputed { life_viewer: "B3567/S15678", golly: "R5,C0,M1,S34..58,B34..45,NM" },
-        "majority" => Elsewhere::Disputed { life_viewer: "B45678/S5678", golly: "R4,C0,M1,S41..81,B41..81,NM" },
+        "hexlife" if name.trim().contains(char::is_whitespace) => ForeignMeaning::Means("B2o3m56/S2-p4oH"),
+        "hexlife" => ForeignMeaning::Means("B3o/S234-o6H"),
+        "clouds" => ForeignMeaning::Means("B2e3aceij/S23-a4"),
+        "bugs" => ForeignMeaning::Disputed { life_viewer: "B3567/S15678", golly: "R5,C0,M1,S34..58,B34..45,NM" },
+        "majority" => ForeignMeaning::Disputed { life_viewer: "B45678/S5678", golly: "R4,C0,M1,S41..81,B41..81,NM" },
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! The plainest possible steppers. They share no logic with the kernels, which tests and trials compare with them.
 
-use super::{Cells, CubicRule, Edges, Glue, Point, Reach, Rect, Rule, Space, Touch, on_sheet};
+use super::{Cells, CubicNeighbourhood, CubicRule, Edges, Glue, Point, Rect, Rule, Space, WideNeighbourhood, on_sheet};
 
 #[cfg(test)]
 pub fn soup(soup: super::Soup, area: Rect) -> Cells {
@@ -54,11 +54,11 @@ pub fn step(cells: &Cells, rule: &Rule, edges: Edges, area: Rect, generation: u6
                 != background(generation + 1)
         }
         Rule::Larger(rule) => {
-            let counted = offsets.iter().copied().filter(|offset| match rule.reach {
+            let counted = offsets.iter().copied().filter(|offset| match rule.neighbourhood {
                 _ if *offset == Point::default() => rule.counts_middle,
-                Reach::Square => true,
-                Reach::Diamond => offset.x.abs() + offset.y.abs() <= range,
-                Reach::Circle => (offset.x as f64).hypot(offset.y as f64) < range as f64 + 0.5,
+                WideNeighbourhood::Square => true,
+                WideNeighbourhood::Diamond => offset.x.abs() + offset.y.abs() <= range,
+                WideNeighbourhood::Circle => (offset.x as f64).hypot(offset.y as f64) < range as f64 + 0.5,
                 drawn => drawn.has(*offset, rule.range),
             });
             let count = counted.filter(|offset| alive(at + *offset)).count() as u32;
@@ -92,9 +92,12 @@ pub fn elementary_rows(number: u8, first: Vec<bool>, wraps: bool, generations: u
 /// One generation of a three-dimensional rule.
 pub fn step_in_space(cells: &Cells, rule: CubicRule, space: Space) -> Cells {
     let packed = [[1, -1, 0], [-1, 1, 0], [1, 0, -1], [-1, 0, 1], [0, 1, -1], [0, -1, 1]];
-    let is_neighbour = |offset: &[i64; 3]| match (rule.touch, offset.iter().map(|step| step.abs()).sum()) {
-        (Touch::All, 1..) | (Touch::Faces | Touch::Packed, 1) | (Touch::Edges, 2) | (Touch::Corners, 3) => true,
-        (Touch::Packed, _) => packed.contains(offset),
+    let is_neighbour = |offset: &[i64; 3]| match (rule.neighbourhood, offset.iter().map(|step| step.abs()).sum()) {
+        (CubicNeighbourhood::All, 1..)
+        | (CubicNeighbourhood::Faces | CubicNeighbourhood::Packed, 1)
+        | (CubicNeighbourhood::Edges, 2)
+        | (CubicNeighbourhood::Corners, 3) => true,
+        (CubicNeighbourhood::Packed, _) => packed.contains(offset),
         _ => false,
     };
     let block = Space { sides: [3; 3], wraps: false };

@@ -27,7 +27,7 @@ impl Fire {
 
 /// Where the live cells of a space are.
 #[derive(Clone, Copy, Debug)]
-pub struct Bulk {
+pub struct SpaceExtent {
     pub cuboid: Cuboid,
     /// About the grid's middle.
     pub radius: f64,
@@ -44,7 +44,7 @@ pub struct Summary {
     /// The box around the live cells.
     pub bounds: Option<Rect>,
     /// In three dimensions, where there are no regions.
-    pub bulk: Option<Bulk>,
+    pub space_extent: Option<SpaceExtent>,
     /// What `regions` covers, row by row.
     pub area: Rect,
     pub regions: Vec<Region>,

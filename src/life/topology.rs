@@ -1,6 +1,6 @@
 //! How a world's cells are joined up, and so what a position or a rectangle stands for.
 
-use super::{Bounds, Edges, Glue, Point, Rect, Size, Space};
+use super::{BoundedGrid, Edges, Glue, Point, Rect, Size, Space};
 
 /// Half of what stands for a tube's endless length. No grid could travel so far.
 const ENDLESS: i64 = 1 << 40;
@@ -113,9 +113,9 @@ impl Topology {
     }
 
     /// As a rule's suffix gives it.
-    pub fn bounds(self) -> Option<Bounds> {
+    pub fn bounds(self) -> Option<BoundedGrid> {
         let size: Size = self.grid().unwrap_or(self.across_tube(Rect::default())).size();
-        (!matches!(self, Self::Plane | Self::Space(_))).then_some(Bounds { edges: self.edges(), size })
+        (!matches!(self, Self::Plane | Self::Space(_))).then_some(BoundedGrid { edges: self.edges(), size })
     }
 
     /// The move that centres a finite grid on the origin, where a file has it.

@@ -90,7 +90,7 @@ fn colours(picture: &DynamicImage) -> impl Iterator<Item = (Point, Colour<'_>)> 
 }
 
 /// How much of a picture has one colour.
-struct Tally<'a> {
+struct ColourCount<'a> {
     colour: Colour<'a>,
     along_edge: u64,
     in_all: u64,
@@ -98,9 +98,9 @@ struct Tally<'a> {
 }
 
 /// `None` as soon as a third colour is seen.
-fn tally_two_colours(picture: &DynamicImage) -> Option<Vec<Tally<'_>>> {
+fn tally_two_colours(picture: &DynamicImage) -> Option<Vec<ColourCount<'_>>> {
     let last = Point::new(i64::from(picture.width()) - 1, i64::from(picture.height()) - 1);
-    let mut tallies: Vec<Tally<'_>> = Vec::new();
+    let mut tallies: Vec<ColourCount<'_>> = Vec::new();
     for (at, colour) in colours(picture) {
         let index = tallies.iter().position(|tally| tally.colour == colour).unwrap_or(tallies.len());
         if index == 2 {
@@ -108,7 +108,7 @@ fn tally_two_colours(picture: &DynamicImage) -> Option<Vec<Tally<'_>>> {
         }
         if index == tallies.len() {
             let lightness = picture.get_pixel(at.x as u32, at.y as u32).to_luma()[0];
-            tallies.push(Tally { colour, along_edge: 0, in_all: 0, lightness });
+            tallies.push(ColourCount { colour, along_edge: 0, in_all: 0, lightness });
         }
         tallies[index].along_edge += u64::from(at.x == 0 || at.y == 0 || at.x == last.x || at.y == last.y);
         tallies[index].in_all += 1;
@@ -116,9 +116,9 @@ fn tally_two_colours(picture: &DynamicImage) -> Option<Vec<Tally<'_>>> {
     Some(tallies)
 }
 
-fn exact_cells(picture: &DynamicImage, tallies: [&Tally<'_>; 2], room: Option<Size>) -> Result<Cells, String> {
+fn exact_cells(picture: &DynamicImage, tallies: [&ColourCount<'_>; 2], room: Option<Size>) -> Result<Cells, String> {
     // The higher rank is dead. Each part of it settles a tie in the part before.
-    let rank = |tally: &Tally<'_>| (tally.colour.is_none(), tally.along_edge, tally.in_all, tally.lightness);
+    let rank = |tally: &ColourCount<'_>| (tally.colour.is_none(), tally.along_edge, tally.in_all, tally.lightness);
     let [first, second] = tallies;
     let dead = if rank(first) >= rank(second) { first.colour } else { second.colour };
     let corner = Size::new(picture.width(), picture.height()).centred().corner();

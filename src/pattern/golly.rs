@@ -7,7 +7,7 @@ pub const HOW_TO_GET: &str = "install Golly (golly.sourceforge.io, or your syste
                               or set LIFESCOPE_GOLLY to its folder";
 
 /// One of Golly's patterns that makes a talk.
-pub struct Showpiece {
+pub struct FeaturedPattern {
     pub id: &'static str,
     pub name: &'static str,
     /// In the collection.
@@ -20,22 +20,22 @@ pub struct Showpiece {
 }
 
 #[rustfmt::skip]
-pub const SHOWPIECES: &[Showpiece] = &[
-    Showpiece { id: "metapixel-galaxy", name: "Life in Life: a galaxy", file: "HashLife/metapixel-galaxy.mc.gz", speed: "1024/zoom", grows: false,
+pub const FEATURED: &[FeaturedPattern] = &[
+    FeaturedPattern { id: "metapixel-galaxy", name: "Life in Life: a galaxy", file: "HashLife/metapixel-galaxy.mc.gz", speed: "1024/zoom", grows: false,
         description: "Each cell of this oscillator is a machine 2,048 cells wide. Zoom in until you see its gliders." },
-    Showpiece { id: "metapixel-gun", name: "Life in Life: a gun", file: "HashLife/metapixel-p216-gun.mc.gz", speed: "1024/zoom", grows: false,
+    FeaturedPattern { id: "metapixel-gun", name: "Life in Life: a gun", file: "HashLife/metapixel-p216-gun.mc.gz", speed: "1024/zoom", grows: false,
         description: "The same machines, firing gliders that are made of machines." },
-    Showpiece { id: "turing-machine", name: "A Turing machine", file: "Life/Signal-Circuitry/Turing-Machine-3-state.rle", speed: "2000", grows: false,
+    FeaturedPattern { id: "turing-machine", name: "A Turing machine", file: "Life/Signal-Circuitry/Turing-Machine-3-state.rle", speed: "2000", grows: false,
         description: "A table of states in the middle, and a tape made of two diagonal stacks." },
-    Showpiece { id: "hexadecimal", name: "A hexadecimal counter", file: "HashLife/hexadecimal.mc.gz", speed: "2^18", grows: false,
+    FeaturedPattern { id: "hexadecimal", name: "A hexadecimal counter", file: "HashLife/hexadecimal.mc.gz", speed: "2^18", grows: false,
         description: "Cells made of machines count on a display." },
-    Showpiece { id: "demonoid", name: "A ship that builds itself", file: "HashLife/demonoid-c512-hashlife-friendly.mc.gz", speed: "2^18", grows: true,
+    FeaturedPattern { id: "demonoid", name: "A ship that builds itself", file: "HashLife/demonoid-c512-hashlife-friendly.mc.gz", speed: "2^18", grows: true,
         description: "It moves by constructing a copy ahead and destroying the one behind." },
-    Showpiece { id: "metacatacryst", name: "Metacatacryst", file: "HashLife/metacatacryst.mc", speed: "accelerate", grows: true,
+    FeaturedPattern { id: "metacatacryst", name: "Metacatacryst", file: "HashLife/metacatacryst.mc", speed: "accelerate", grows: true,
         description: "A few dozen cells that grow into a branching fractal." },
-    Showpiece { id: "gotts-dots", name: "Gotts dots", file: "HashLife/gotts-dots.mc", speed: "accelerate", grows: true,
+    FeaturedPattern { id: "gotts-dots", name: "Gotts dots", file: "HashLife/gotts-dots.mc", speed: "accelerate", grows: true,
         description: "41 cells whose first new branch comes at generation 215,643, and the next after trillions." },
-    Showpiece { id: "jagged-lines", name: "Jagged lines", file: "HashLife/jagged.mc", speed: "accelerate", grows: true,
+    FeaturedPattern { id: "jagged-lines", name: "Jagged lines", file: "HashLife/jagged.mc", speed: "accelerate", grows: true,
         description: "Far enough out, its streams of gliders draw a pattern of their own." },
 ];
 
@@ -85,13 +85,13 @@ pub fn collection() -> Option<&'static Path> {
     FOUND.as_deref()
 }
 
-impl Showpiece {
+impl FeaturedPattern {
     pub fn with_id(id: &str) -> Option<&'static Self> {
-        SHOWPIECES.iter().find(|showpiece| showpiece.id == id)
+        FEATURED.iter().find(|featured| featured.id == id)
     }
 
     pub fn of_file(path: &Path) -> Option<&'static Self> {
-        SHOWPIECES.iter().find(|showpiece| path.ends_with(showpiece.file))
+        FEATURED.iter().find(|featured| path.ends_with(featured.file))
     }
 
     pub fn path(&self) -> Option<PathBuf> {
@@ -116,13 +116,13 @@ mod tests {
             std::fs::create_dir_all(applications.path().join(version).join("Patterns/HashLife")).unwrap();
         }
         assert_eq!(collection_in(applications.path()), Some(applications.path().join("golly-4.3-mac/Patterns")));
-        for showpiece in SHOWPIECES {
+        for featured in FEATURED {
             assert!(
-                showpiece.path().is_some() && showpiece.speed.parse::<crate::view::Speed>().is_ok(),
+                featured.path().is_some() && featured.speed.parse::<crate::view::Speed>().is_ok(),
                 "{}",
-                showpiece.id
+                featured.id
             );
-            assert!(crate::pattern::catalogue::find(showpiece.id).is_none(), "{}", showpiece.id);
+            assert!(crate::pattern::catalogue::find(featured.id).is_none(), "{}", featured.id);
         }
     }
 }

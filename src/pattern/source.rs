@@ -80,11 +80,11 @@ impl Source {
                     ..Pattern::default()
                 })
             }
-            Self::Catalogue(id) if let Some(showpiece) = golly::Showpiece::with_id(id) => {
+            Self::Catalogue(id) if let Some(featured) = golly::FeaturedPattern::with_id(id) => {
                 let cause = format!("this pattern comes with Golly; {}", golly::HOW_TO_GET);
-                let path = showpiece.path().ok_or(PatternError { source_name: id.clone(), line: None, cause })?;
+                let path = featured.path().ok_or(PatternError { source_name: id.clone(), line: None, cause })?;
                 let mut pattern = read_file(&path, options)?;
-                pattern.about.name = Some(showpiece.name.into());
+                pattern.about.name = Some(featured.name.into());
                 Ok(pattern)
             }
             Self::Catalogue(id) => catalogue::find(id).map(catalogue::Entry::pattern).ok_or_else(|| {

@@ -242,7 +242,7 @@ proptest! {
             prop_assert!(back.cells == cells && back.rule == Some(rule) && back.generation == u64::from(generation));
         }
         let mut macrocell = Vec::new();
-        let tree = crate::life::tree::Tree::of_cells(&cells, rule.rule.planes() as usize);
+        let tree = crate::life::tree::Tree::of_cells(&cells, rule.rule.cell_format().planes() as usize);
         write_macrocell(&mut macrocell, &tree, &about, rule, generation.into(), None).unwrap();
         let back = parse(macrocell).unwrap();
         prop_assert!(back.cells == cells && back.rule == Some(rule) && back.generation == u64::from(generation));

@@ -16,7 +16,7 @@ pub enum Distinct {
     /// Those that end on one point. Exact under optional removal, and a quick estimate under compulsory.
     Landings,
     /// Those that end on one point having jumped the same coins.
-    Outcomes,
+    Positions,
 }
 
 struct Walk<F> {
@@ -26,7 +26,7 @@ struct Walk<F> {
     budget: usize,
     /// A bit for each point, with a border of one.
     landed: [u32; MOST_ROWS as usize + 2],
-    outcomes: FxHashSet<Position>,
+    positions: FxHashSet<Position>,
     path: Vec<Spot>,
     visit: F,
 }
@@ -42,8 +42,8 @@ impl<F: FnMut(&[Spot]) -> ControlFlow<()>> Walk<F> {
             next.ball = landing;
             let is_repeat = match (self.distinct, self.removal) {
                 (Distinct::Landings, _) => self.landed[row] & bit != 0,
-                (Distinct::Outcomes, Removal::Optional) => landing == board.ball || self.path.contains(&landing),
-                (Distinct::Outcomes, Removal::Compulsory) => !self.outcomes.insert(next),
+                (Distinct::Positions, Removal::Optional) => landing == board.ball || self.path.contains(&landing),
+                (Distinct::Positions, Removal::Compulsory) => !self.positions.insert(next),
             };
             if is_repeat {
                 continue;
@@ -73,8 +73,8 @@ pub fn walk(
     visit: impl FnMut(&[Spot]) -> ControlFlow<()>,
 ) -> bool {
     let directions = DIRECTIONS.map(|(down, across)| (if side == Side::Top { down } else { -down }, across));
-    let (outcomes, path) = (FxHashSet::default(), Vec::new());
-    let mut walk = Walk { removal, distinct, directions, budget, landed: [0; _], outcomes, path, visit };
+    let (positions, path) = (FxHashSet::default(), Vec::new());
+    let mut walk = Walk { removal, distinct, directions, budget, landed: [0; _], positions, path, visit };
     if !position.contains(position.ball) {
         return true;
     }
@@ -84,7 +84,7 @@ pub fn walk(
 
 /// What finds every landing under each rule.
 pub fn exact(removal: Removal, budget: usize) -> (Distinct, usize) {
-    if removal == Removal::Optional { (Distinct::Landings, usize::MAX) } else { (Distinct::Outcomes, budget) }
+    if removal == Removal::Optional { (Distinct::Landings, usize::MAX) } else { (Distinct::Positions, budget) }
 }
 
 /// Every point where a turn of jumps can end.

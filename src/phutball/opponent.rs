@@ -59,7 +59,7 @@ fn last_defence(game: &Game, search: &Search<'_>) -> Option<Move> {
     let mut defence = placements(position).take_while(|_| !search.is_out_of_time()).find(|it| is_safe(game, it));
     // Removing all is tried on every chain first: it is the likeliest to work.
     for most_choices in [1_u32, 1 << 14].into_iter().take(if removal == Removal::Optional { 2 } else { 1 }) {
-        walk(position, removal, game.to_move(), (Distinct::Outcomes, MOST_CHAINS), |path| {
+        walk(position, removal, game.to_move(), (Distinct::Positions, MOST_CHAINS), |path| {
             if defence.is_some() || search.is_out_of_time() {
                 return ControlFlow::Break(());
             }

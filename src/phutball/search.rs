@@ -71,7 +71,7 @@ fn removal_choices(chain: &Chain, removal: Removal) -> Vec<Vec<Spot>> {
 /// Up to `width` placements and jumps, best first by the look of the position that each leaves, with that score.
 pub fn promising_moves(position: &Position, removal: Removal, side: Side, width: [usize; 2]) -> Vec<(i32, Move)> {
     let (mut stands, mut chains) = (vec![position.ball], Vec::new());
-    let method = if removal == Removal::Optional { QUICK } else { (Distinct::Outcomes, 96) };
+    let method = if removal == Removal::Optional { QUICK } else { (Distinct::Positions, 96) };
     walk(position, removal, side, method, |path| {
         stands.push(path[path.len() - 1]);
         chains.push(path.to_vec());

@@ -3,7 +3,7 @@
 use super::picture::Picture;
 use crate::engine::Field;
 use crate::gpu::shader_struct;
-use crate::life::{Glue, Rect, Topology};
+use crate::life::{Glue, Lattice, Rect, Topology};
 
 /// `CELLS_BETWEEN_MAJOR_LINES` in `draw.wgsl`.
 const MAJOR_SPACING: i64 = 10;
@@ -130,8 +130,10 @@ impl Placing {
 
         let entry = match framing.level {
             0 if pixels >= SHAPED_FROM && field.icons.is_some() => "icon_cells",
-            0 if pixels >= SHAPED_FROM && screen.hexagonal => "hexagonal_cells",
-            0 if pixels >= SHAPED_FROM => "square_cells",
+            0 if pixels >= SHAPED_FROM => match screen.lattice {
+                Lattice::Square => "square_cells",
+                Lattice::Hexagonal => "hexagonal_cells",
+            },
             0 if is_aligned => "exact_bins",
             _ if pixels == 1.0 => "exact_bins",
             0 if pixels > std::f64::consts::SQRT_2 => "averaged_bins",

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::engine::{Sight, World};
 use crate::job::Job;
-use crate::life::{Rect, Size};
+use crate::life::{Lattice, Rect, Size};
 use crate::render::{Canvas, Image, Picture};
 use crate::view::{Camera, Screen};
 
@@ -46,7 +46,7 @@ impl Minimap {
         let area = status.extent;
         let zoom = LONGEST_SIDE / area.width.max(area.height) as f64;
         let [width, height] = [area.width, area.height].map(|cells| (cells as f64 * zoom).round().max(1.0));
-        let screen = Screen { size: [width, height], hexagonal: false };
+        let screen = Screen { size: [width, height], lattice: Lattice::Square };
         let picture = Picture::new(Camera::new(area.centre(), zoom), screen, sight.theme, sight.style);
         if self.drawn.is_some_and(|(drawn, revision, _)| (drawn, revision) == (picture, status.revision)) {
             return self.pending.is_some();

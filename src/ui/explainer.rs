@@ -4,23 +4,23 @@ use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, StrokeKind, Ui, vec2
 
 use super::marks::{cell_square, plated, world_rect};
 use super::style::{colour, ink, plate, shade};
-use crate::life::{Outcome, Rule, neighbours};
+use crate::life::{CellChange, Rule, neighbours};
 use crate::talk::slide::unit;
 use crate::view::Theme;
 use crate::viewer::Viewer;
 
-const LEGEND: [(Outcome, &str); 6] = [
-    (Outcome::Survives, "survives"),
-    (Outcome::Born, "is born"),
-    (Outcome::Isolated, "dies of isolation"),
-    (Outcome::Overcrowded, "dies of overcrowding"),
-    (Outcome::Dies, "dies"),
-    (Outcome::Fades, "fades"),
+const LEGEND: [(CellChange, &str); 6] = [
+    (CellChange::Survives, "survives"),
+    (CellChange::Born, "is born"),
+    (CellChange::Isolated, "dies of isolation"),
+    (CellChange::Overcrowded, "dies of overcrowding"),
+    (CellChange::Dies, "dies"),
+    (CellChange::Fades, "fades"),
 ];
 
 /// Draws an outcome's shape in `cell`, and returns the colour for text on it. The colours are from Okabe and Ito's
 /// palette for colour blindness.
-fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Outcome) -> Color32 {
+fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: CellChange) -> Color32 {
     let (middle, side) = (cell.center(), cell.width());
     let polygon = |corners: &[(f32, f32)], fill: Color32| {
         painter.add(Shape::convex_polygon(
@@ -30,26 +30,26 @@ fn paint_outcome(painter: &Painter, theme: &Theme, cell: egui::Rect, outcome: Ou
         ));
     };
     match outcome {
-        Outcome::StaysEmpty => return shade(theme, 0.5),
-        Outcome::Survives => {
+        CellChange::StaysEmpty => return shade(theme, 0.5),
+        CellChange::Survives => {
             _ = painter.rect_filled(cell.shrink(0.07 * side), 0.16 * side, Color32::from_rgb(86, 180, 233))
         }
-        Outcome::Born => {
+        CellChange::Born => {
             let green = if theme.is_dark { Color32::from_rgb(40, 220, 150) } else { Color32::from_rgb(0, 140, 100) };
             painter.circle_stroke(middle, 0.34 * side, Stroke::new(0.09 * side, green));
             return ink(theme);
         }
-        Outcome::Isolated => polygon(&[(-0.46, -0.34), (0.46, -0.34), (0.0, 0.5)], Color32::from_rgb(240, 205, 50)),
-        Outcome::Overcrowded => {
+        CellChange::Isolated => polygon(&[(-0.46, -0.34), (0.46, -0.34), (0.0, 0.5)], Color32::from_rgb(240, 205, 50)),
+        CellChange::Overcrowded => {
             polygon(&[(0.0, -0.48), (0.48, 0.0), (0.0, 0.48), (-0.48, 0.0)], Color32::from_rgb(250, 115, 50))
         }
-        Outcome::Dies => polygon(&[(0.0, -0.5), (0.46, 0.34), (-0.46, 0.34)], Color32::from_rgb(215, 135, 180)),
-        Outcome::Fades => _ = painter.circle_filled(middle, 0.3 * side, Color32::GRAY),
+        CellChange::Dies => polygon(&[(0.0, -0.5), (0.46, 0.34), (-0.46, 0.34)], Color32::from_rgb(215, 135, 180)),
+        CellChange::Fades => _ = painter.circle_filled(middle, 0.3 * side, Color32::GRAY),
     }
     Color32::BLACK
 }
 
-fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[Outcome]) {
+fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[CellChange]) {
     let (screen, painter) = (world_rect(ui, viewer), ui.painter());
     let (size, margin) = match viewer.stage {
         Some(_) => (3.2 * unit(super::slide_area::slide_rect(ui, viewer).size()), 0.05 * screen.width()),
@@ -99,7 +99,7 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
     };
     for (cell, verdict) in verdicts {
         let square = cell_square(ui, viewer, *cell);
-        let is_alive = !matches!(verdict.outcome, Outcome::StaysEmpty | Outcome::Born);
+        let is_alive = !matches!(verdict.outcome, CellChange::StaysEmpty | CellChange::Born);
         let text_colour = match (explainer.is_marked, is_alive) {
             (true, _) => {
                 if is_alive {

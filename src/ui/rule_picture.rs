@@ -3,7 +3,7 @@
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 
 use super::style::colour;
-use crate::life::{Cells, Density, Miniature, Point, Rect, Rule, Size, Soup, in_space, soup_cells};
+use crate::life::{Cells, Density, Point, Rect, Rule, Size, SmallTorus, Soup, in_space, soup_cells};
 use crate::pattern::{ReadOptions, catalogue, read};
 use crate::view::Theme;
 
@@ -14,12 +14,12 @@ const GENERATIONS_A_SECOND: f64 = 10.0;
 /// The world starts again after this many generations.
 const LIFETIME: u64 = 120;
 
-fn flat(rule: Rule, size: Size, cells: &Cells) -> Miniature {
-    Miniature::flat(rule, size, &cells.moved(-cells.bounds().unwrap_or_default().middle()))
+fn flat(rule: Rule, size: Size, cells: &Cells) -> SmallTorus {
+    SmallTorus::flat(rule, size, &cells.moved(-cells.bounds().unwrap_or_default().middle()))
 }
 
 /// A small cube cut from the middle of a three-dimensional pattern, whose space is `side` cells across.
-fn solid(rule: Rule, cells: &Cells, side: i64) -> Miniature {
+fn solid(rule: Rule, cells: &Cells, side: i64) -> SmallTorus {
     let mut states = vec![0; CUBE.pow(3)];
     for (cell, state) in cells.iter() {
         let [x, y, z] = in_space(cell).map(|at| (at - side / 2 + CUBE as i64 / 2) as usize);
@@ -27,28 +27,28 @@ fn solid(rule: Rule, cells: &Cells, side: i64) -> Miniature {
             states[(z * CUBE + y) * CUBE + x] = state;
         }
     }
-    Miniature::new(rule, [CUBE; 3], states)
+    SmallTorus::new(rule, [CUBE; 3], states)
 }
 
 /// A soup with a fixed seed, so that rules can be compared. With `is_patch` it fills only the middle, which shows
 /// whether the rule spreads.
-fn of_soup(rule: Rule, density: Density, is_patch: bool) -> Miniature {
+fn of_soup(rule: Rule, density: Density, is_patch: bool) -> SmallTorus {
     let soup = |area: Rect| soup_cells(Soup::even(density, 3), area, rule.soup_states());
     let size = if rule.range() > 1 { Size::new(2 * SIZE.width, 2 * SIZE.height) } else { SIZE };
     match rule {
         Rule::Cubic(_) => {
             let sheet = Rect::new(0, 0, CUBE as i64, CUBE.pow(2) as i64);
             let cells = soup(sheet);
-            Miniature::new(rule, [CUBE; 3], sheet.points().map(|cell| cells.get(cell)).collect())
+            SmallTorus::new(rule, [CUBE; 3], sheet.points().map(|cell| cells.get(cell)).collect())
         }
-        Rule::Elementary(_) => Miniature::flat(rule, size, &soup(Rect { height: 1, ..size.centred() })),
-        _ if is_patch => Miniature::flat(rule, size, &soup(Size::new(size.width / 2, size.height * 5 / 9).centred())),
-        _ => Miniature::flat(rule, size, &soup(size.centred())),
+        Rule::Elementary(_) => SmallTorus::flat(rule, size, &soup(Rect { height: 1, ..size.centred() })),
+        _ if is_patch => SmallTorus::flat(rule, size, &soup(Size::new(size.width / 2, size.height * 5 / 9).centred())),
+        _ => SmallTorus::flat(rule, size, &soup(size.centred())),
     }
 }
 
 /// The start of the rule's preset, or a soup if it has none.
-fn at_its_best(rule: Rule) -> Miniature {
+fn at_its_best(rule: Rule) -> SmallTorus {
     let Some(preset) = rule.preset() else { return of_soup(rule, Density::from_share(0.35), false) };
     let seed = preset.seed.and_then(|seed| read("the preset", seed.as_bytes(), &ReadOptions::default()).ok());
     match (preset.machine.and_then(catalogue::find), seed) {
@@ -60,7 +60,7 @@ fn at_its_best(rule: Rule) -> Miniature {
             flat(rule, Size::new(height * 3 / 2, height), &cells)
         }
         (_, Some(_)) if rule.is_elementary() => {
-            Miniature::flat(rule, SIZE, &Cells::from_iter([Point::new(0, SIZE.centred().y)]))
+            SmallTorus::flat(rule, SIZE, &Cells::from_iter([Point::new(0, SIZE.centred().y)]))
         }
         (_, Some(seed)) => flat(rule, SIZE, &seed.cells),
         // A thin soup dies at once in so small a world, so the picture starts from a denser patch.
@@ -84,7 +84,7 @@ fn colour_of(state: u8, rule: &Rule, theme: &Theme) -> Color32 {
 }
 
 /// The world as an image. A three-dimensional one is seen from above, and nearer cells are brighter.
-fn image_of(world: &Miniature, theme: &Theme) -> ColorImage {
+fn image_of(world: &SmallTorus, theme: &Theme) -> ColorImage {
     let [width, height, depth] = world.sides;
     if depth == 1 {
         let colours: Vec<Color32> =
@@ -105,8 +105,8 @@ fn image_of(world: &Miniature, theme: &Theme) -> ColorImage {
 
 /// A small world that runs one rule over and over, and its texture.
 pub struct RulePicture {
-    start: Miniature,
-    world: Miniature,
+    start: SmallTorus,
+    world: SmallTorus,
     /// The latest image, with the tick of the clock and the name of the theme that it was made for.
     texture: Option<(u64, &'static str, TextureHandle)>,
 }
@@ -115,7 +115,7 @@ impl RulePicture {
     /// Starts from a soup of `density`, or without one as the rule's preset does. `None` if the rule is too slow to run
     /// on the CPU.
     pub fn new(rule: Rule, density: Option<Density>) -> Option<Self> {
-        let start = (rule.range() <= Miniature::MOST_RANGE)
+        let start = (rule.range() <= SmallTorus::MOST_RANGE)
             .then(|| density.map_or_else(|| at_its_best(rule), |it| of_soup(rule, it, true)))?;
         Some(Self { world: start.clone(), start, texture: None })
     }

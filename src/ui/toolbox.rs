@@ -37,7 +37,7 @@ fn title(ui: &mut Ui, viewer: &Viewer, text: impl Into<String>) {
 
 fn drawing(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     let (editor, rule) = (&viewer.editor, viewer.setup().rule);
-    if !rule.is_cubic() && !rule.is_hexagonal() {
+    if !rule.is_cubic() && rule.lattice().has_square_cells() {
         ui.weak("Symmetry");
         for (symmetry, help) in Symmetry::ALL.into_iter().zip(SYMMETRY_HELP) {
             let button = choice(ui, editor.mirror.symmetry == symmetry, symmetry.name());

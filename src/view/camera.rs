@@ -1,6 +1,6 @@
 //! The mapping between pixels and cells.
 
-use crate::life::{FARTHEST, Point, Rect, Topology};
+use crate::life::{FARTHEST, Lattice, Point, Rect, Topology};
 
 pub const MAX_ZOOM: f64 = 256.0;
 /// The longest pattern then takes a few hundred pixels.
@@ -14,7 +14,7 @@ const REACH: f64 = (FARTHEST - (1 << 20)) as f64;
 pub struct Screen {
     /// In physical pixels.
     pub size: [f64; 2],
-    pub hexagonal: bool,
+    pub lattice: Lattice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,8 +44,9 @@ impl Camera {
 
     /// How far each row shifts left, and how tall it is. A hexagonal grid takes its true shape as cells become visible.
     pub fn skew(&self, screen: Screen) -> [f64; 2] {
-        let blend = if screen.hexagonal { ((self.zoom - 2.0) / 3.0).clamp(0.0, 1.0) } else { 0.0 };
-        [0.5 * blend, 1.0 + (0.75_f64.sqrt() - 1.0) * blend]
+        let [shear, height] = screen.lattice.row_shape();
+        let blend = ((self.zoom - 2.0) / 3.0).clamp(0.0, 1.0);
+        [shear * blend, 1.0 + (height - 1.0) * blend]
     }
 
     pub fn world_at(&self, pixel: [f64; 2], screen: Screen) -> [f64; 2] {
@@ -105,8 +106,8 @@ mod tests {
 
     #[test]
     fn zooming_keeps_the_cell_under_the_pointer_at_the_far_corner() {
-        for hexagonal in [false, true] {
-            let screen = Screen { size: [1920.0, 1080.0], hexagonal };
+        for lattice in [Lattice::Square, Lattice::Hexagonal] {
+            let screen = Screen { size: [1920.0, 1080.0], lattice };
             let mut camera = Camera::new([262_143.3, -32_767.6], 0.01);
             let place = camera.world_at([1700.0, 90.0], screen);
             while camera.zoom < 100.0 {

@@ -13,7 +13,7 @@ pub use camera::{Camera, MAX_ZOOM, MIN_ZOOM, Screen};
 pub use flight::Flight;
 pub use options::{Viewpoint, Zoom};
 pub use orbit::{DISTANCES, ELEVATIONS, Eye, Pose, View, eased};
-pub use solid::{Detail, Figure, Solid, Stance, distance_for};
+pub use solid::{Detail, Figure, PoseOptions, Solid, distance_for};
 pub use speed::Speed;
 pub use style::Style;
 pub use theme::{Colour, Palette, THEMES, Theme};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{MAX_ZOOM, MIN_ZOOM, Stance};
+use super::{MAX_ZOOM, MIN_ZOOM, PoseOptions};
 use crate::life::parse_count;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,5 +43,5 @@ pub struct Viewpoint {
     pub centre: Option<[f64; 2]>,
     /// In place of `centre`: wherever the world's rarest object is.
     pub is_on_rarest: bool,
-    pub stance: Stance,
+    pub pose_options: PoseOptions,
 }

@@ -79,7 +79,7 @@ pub fn distance_for(radius: f64, space: Space) -> f64 {
 
 /// Whatever is `None` stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stance {
+pub struct PoseOptions {
     pub view: Option<View>,
     /// The azimuth and the elevation.
     pub orbit: Option<[f64; 2]>,
@@ -90,7 +90,7 @@ pub struct Stance {
     pub spin: Option<f64>,
 }
 
-impl Stance {
+impl PoseOptions {
     /// A refusal comes with the key or option at fault.
     pub fn check(&self) -> Result<(), (&'static str, String)> {
         let limits: [(&str, &str, Option<f64>, RangeInclusive<f64>); 6] = [

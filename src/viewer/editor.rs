@@ -121,7 +121,7 @@ impl Editor {
 
     /// Only a flat, square grid has these symmetries.
     pub fn mirror_under(&self, rule: &Rule) -> Mirror {
-        if rule.is_hexagonal() || rule.is_cubic() { Mirror::default() } else { self.mirror }
+        if !rule.lattice().has_square_cells() || rule.is_cubic() { Mirror::default() } else { self.mirror }
     }
 
     fn held_stamp(&self) -> Option<Arc<Cells>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::navigator::Navigator;
 use super::pace::Pace;
 use crate::engine::Setup;
-use crate::life::{Cells, Outcome, Point, Rect, Verdict, neighbours, verdict};
+use crate::life::{CellChange, CellExplanation, Cells, Point, Rect, explain_cells, neighbours};
 use crate::simulation::Frame;
 use crate::view::Camera;
 
@@ -27,7 +27,7 @@ pub struct Explainer {
     /// The first beat: the verdicts are on show, and the next step applies them.
     pub is_marked: bool,
     /// For each cell in view that is alive or has live neighbours; `None` when the view is too far out.
-    pub verdicts: Option<Vec<(Point, Verdict)>>,
+    pub verdicts: Option<Vec<(Point, CellExplanation)>>,
     judged: Option<Arc<Cells>>,
 }
 
@@ -73,10 +73,11 @@ impl Explainer {
             None => Some(shown),
         };
         let state_at = |cell: Point| patch.cells.get(setup.topology.first_copy(cell, patch.area));
-        let judge = verdict(&setup.rule, setup.generation);
+        let judge = explain_cells(&setup.rule, setup.generation);
         let judged = |cell: Point| (cell, judge(&|offset| state_at(cell + offset)));
-        let matters =
-            |(_, verdict): &(Point, Verdict)| verdict.live_neighbours > 0 || verdict.outcome != Outcome::StaysEmpty;
+        let matters = |(_, explain_cells): &(Point, CellExplanation)| {
+            explain_cells.live_neighbours > 0 || explain_cells.outcome != CellChange::StaysEmpty
+        };
         self.verdicts = area.map(|area| area.points().map(judged).filter(matters).collect());
     }
 }

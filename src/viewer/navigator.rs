@@ -70,7 +70,7 @@ fn is_spread(live: Rect, setup: &Setup) -> bool {
 
 /// That of the orbiting camera.
 pub fn fitting_distance(status: &Status) -> f64 {
-    let live = status.summary.as_ref().and_then(|summary| summary.bulk);
+    let live = status.summary.as_ref().and_then(|summary| summary.space_extent);
     live.zip(status.setup.topology.space()).map_or(1.0, |(live, space)| distance_for(live.radius, space))
 }
 
@@ -146,7 +146,7 @@ impl Navigator {
     pub fn frame(&mut self, subject: Subject, view: Viewpoint, seconds: f64) {
         self.fly(self.framed(subject, view), seconds);
         self.framing = Some((subject, view));
-        self.orbiter.take(view.stance, seconds);
+        self.orbiter.take(view.pose_options, seconds);
         self.glide(0.0);
     }
 

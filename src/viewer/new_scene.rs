@@ -25,7 +25,7 @@ fn scene_of_view(viewer: &Viewer) -> Scene {
             is_on_rarest: false,
             span: Some(span),
             centre: Some(camera.centre),
-            stance: viewer.navigator.orbiter.stance(viewer.setup()),
+            pose_options: viewer.navigator.orbiter.pose_options(viewer.setup()),
         },
         speed: Some(viewer.pace.speed),
         is_paused: !viewer.pace.is_running,

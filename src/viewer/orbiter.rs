@@ -3,7 +3,7 @@
 use super::action::LookAction;
 use crate::engine::Setup;
 use crate::life::{Point, Rect, Size};
-use crate::view::{Camera, DISTANCES, Detail, ELEVATIONS, Figure, Pose, Screen, Solid, Stance, View, eased};
+use crate::view::{Camera, DISTANCES, Detail, ELEVATIONS, Figure, Pose, PoseOptions, Screen, Solid, View, eased};
 
 /// Degrees for a drag across the screen's height.
 const TURN: f64 = 200.0;
@@ -68,12 +68,12 @@ impl Orbiter {
     }
 
     /// The options that give this view again.
-    pub fn stance(&self, setup: &Setup) -> Stance {
+    pub fn pose_options(&self, setup: &Setup) -> PoseOptions {
         let Pose { azimuth, elevation, distance, roll, cut } = self.goal();
         if self.view == View::Flat && !setup.rule.is_cubic() {
-            return Stance::default();
+            return PoseOptions::default();
         }
-        Stance {
+        PoseOptions {
             view: Some(self.view).filter(|view| *view != View::Flat),
             orbit: Some([azimuth % 360.0, elevation]),
             distance: Some(distance),
@@ -83,18 +83,18 @@ impl Orbiter {
         }
     }
 
-    pub fn take(&mut self, stance: Stance, seconds: f64) {
-        if stance == Stance::default() {
+    pub fn take(&mut self, pose_options: PoseOptions, seconds: f64) {
+        if pose_options == PoseOptions::default() {
             return;
         }
-        self.view = stance.view.unwrap_or(self.view);
+        self.view = pose_options.view.unwrap_or(self.view);
         if self.view != View::Flat && std::mem::replace(&mut self.rolled, self.view) != self.view {
-            let [azimuth, elevation] = stance.orbit.unwrap_or(self.view.usual_orbit());
+            let [azimuth, elevation] = pose_options.orbit.unwrap_or(self.view.usual_orbit());
             self.pose = Pose { azimuth, elevation, roll: 0.0, ..self.goal() };
             self.moving = None;
         }
-        let to = stance.applied_to(self.goal());
-        self.spin = stance.spin.unwrap_or(if stance.view == Some(View::Flat) { 0.0 } else { self.spin });
+        let to = pose_options.applied_to(self.goal());
+        self.spin = pose_options.spin.unwrap_or(if pose_options.view == Some(View::Flat) { 0.0 } else { self.spin });
         self.moving = Some(Move { from: self.pose, to, seconds, elapsed: 0.0 });
         self.glide(0.0);
     }
@@ -158,7 +158,7 @@ impl Orbiter {
     fn move_to(&mut self, distance: f64) {
         let distance = Some(distance.clamp(*DISTANCES.start(), *DISTANCES.end()));
         let left = self.moving.map_or(0.0, |moving| moving.seconds - moving.elapsed);
-        self.take(Stance { distance, ..Stance::default() }, left.max(0.3));
+        self.take(PoseOptions { distance, ..PoseOptions::default() }, left.max(0.3));
     }
 
     /// `fitting` is the distance at which all the cells are in view.

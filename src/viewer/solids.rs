@@ -7,7 +7,7 @@ use super::navigator::fitting_distance;
 use super::state::Viewer;
 use super::worlds;
 use crate::simulation::Command;
-use crate::view::{Detail, Solid, Stance, View};
+use crate::view::{Detail, PoseOptions, Solid, View};
 
 /// The seconds that the way in takes. The way out takes half as long.
 const ROLLING: f64 = 5.0;
@@ -47,27 +47,27 @@ pub fn show(viewer: &mut Viewer, view: View) -> anyhow::Result<()> {
     viewer.editor.put_tools_away();
     viewer.explainer.is_on = false;
     let distance = Some(if viewer.shows_overlay() { CLEAR_OF_OVERLAY } else { 1.0 });
-    viewer.navigator.orbiter.take(Stance { view: Some(view), distance, ..Stance::default() }, seconds);
+    viewer.navigator.orbiter.take(PoseOptions { view: Some(view), distance, ..PoseOptions::default() }, seconds);
     Ok(())
 }
 
 /// For a new world, which is seen from the same side as the last.
 pub fn begin(viewer: &mut Viewer) {
     let is_suited = viewer.setup().check_view(viewer.navigator.orbiter.view).is_ok();
-    let stance = Stance {
+    let pose_options = PoseOptions {
         view: (!is_suited).then_some(View::Flat),
         distance: Some(fitting_distance(viewer.status())),
         cut: Some(1.0),
         spin: (viewer.navigator.orbiter.view == View::Flat && !viewer.setup().rule.is_cubic()).then_some(0.0),
-        ..Stance::default()
+        ..PoseOptions::default()
     };
-    viewer.navigator.orbiter.take(stance, 0.0);
+    viewer.navigator.orbiter.take(pose_options, 0.0);
 }
 
 /// Leaves a view that the world no longer suits.
 pub fn keep_suited(viewer: &mut Viewer) {
     if let Err(cause) = viewer.setup().check_view(viewer.navigator.orbiter.view) {
-        viewer.navigator.orbiter.take(Stance { view: Some(View::Flat), ..Stance::default() }, 0.0);
+        viewer.navigator.orbiter.take(PoseOptions { view: Some(View::Flat), ..PoseOptions::default() }, 0.0);
         if !viewer.setup().rule.is_cubic() {
             viewer.notices.tell(format!("Back to the flat view: {cause}."));
         }
@@ -79,7 +79,7 @@ pub fn make_way_for(viewer: &mut Viewer, action: &Action) -> anyhow::Result<()> 
     let needs_flat = match action {
         Action::Edit(EditAction::SetTool(Tool::Draw | Tool::Line | Tool::Erase)) if viewer.setup().rule.is_cubic() => {
             if viewer.navigator.orbiter.goal().cut == 1.0 {
-                viewer.navigator.orbiter.take(Stance { cut: Some(0.5), ..Stance::default() }, 0.4);
+                viewer.navigator.orbiter.take(PoseOptions { cut: Some(0.5), ..PoseOptions::default() }, 0.4);
             }
             false
         }
@@ -96,7 +96,7 @@ pub fn make_way_for(viewer: &mut Viewer, action: &Action) -> anyhow::Result<()> 
         bail!("that needs a flat world, and this one has three dimensions");
     }
     if needs_flat && viewer.navigator.orbiter.is_rolled() {
-        viewer.navigator.orbiter.take(Stance { view: Some(View::Flat), ..Stance::default() }, 0.5);
+        viewer.navigator.orbiter.take(PoseOptions { view: Some(View::Flat), ..PoseOptions::default() }, 0.5);
     }
     Ok(())
 }

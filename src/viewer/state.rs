@@ -21,7 +21,7 @@ use crate::document::{Overview, Recipe, RecoveryFolder};
 use crate::engine::{Setup, Status};
 use crate::gpu::{Devices, Gpu};
 use crate::job::Waker;
-use crate::life::{Density, Point};
+use crate::life::{Density, Lattice, Point};
 use crate::pattern::About;
 use crate::pattern::folders::FolderFile;
 use crate::render::Picture;
@@ -124,7 +124,7 @@ impl Viewer {
             simulation: Simulation::start(devices.clone(), recovery.clone(), host.wake)?,
             workspace: Workspace::default(),
             pace: Pace::new(DEFAULT_SPEED, true),
-            navigator: Navigator::new(Screen { size: host.screen_size, hexagonal: false }),
+            navigator: Navigator::new(Screen { size: host.screen_size, lattice: Lattice::Square }),
             viewport: Viewport::default(),
             window_size: host.screen_size,
             world_corner: [0.0; 2],
@@ -222,7 +222,7 @@ impl Viewer {
         let size = [pane.width(), pane.height()].map(|side| f64::from(side.max(1.0)));
         self.world_corner = [pane.left().into(), pane.top().into()];
         self.navigator.space = self.setup().topology.space();
-        self.navigator.set_screen(Screen { size, hexagonal: self.setup().rule.is_hexagonal() });
+        self.navigator.set_screen(Screen { size, lattice: self.setup().rule.lattice() });
     }
 
     pub fn is_ambient(&self) -> bool {

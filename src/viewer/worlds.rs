@@ -13,7 +13,7 @@ use super::tasks::{Outcome, TaskKind};
 use crate::analysis::{SURPRISE_SHARE, surprising_rule};
 use crate::document::{Arrival, Change, DEFAULT_SIDE, Direction, Move, Opening, Recipe};
 use crate::life::{Density, Edges, Form, GridSize, Rule, RuleSpec, Size, Soup, Topology, presets};
-use crate::pattern::rules::Shelf;
+use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{Source, WorldOptions};
 use crate::simulation::Command;
 use crate::view::{Camera, Speed, Viewpoint, Zoom};
@@ -119,7 +119,7 @@ fn show_preset(viewer: &mut Viewer, preset: &presets::Preset) {
     let (like, window) = (viewer.soup_like_this().size, viewer.window_soup_size());
     let size = if like.layer.area() < window.area() && like.depth.is_none() { like.layer } else { window };
     let filling = Camera::filling(size.centred(), viewer.navigator.screen).zoom;
-    let least_zoom = if rule.is_hexagonal() || preset.seed.is_some() { 5.0 } else { 2.0 };
+    let least_zoom = if !rule.lattice().has_square_cells() || preset.seed.is_some() { 5.0 } else { 2.0 };
     let mut view = Viewpoint { zoom: Some(Zoom::Exact(filling.max(least_zoom))), ..Viewpoint::default() };
     let mut options =
         soup(rule, Edges::Wrap, SoupLike { size: size.into(), density: preset.density(), form: Form::default() });
@@ -164,10 +164,10 @@ pub fn apply(viewer: &mut Viewer, action: WorldAction) -> anyhow::Result<()> {
             set_rule(viewer, text.parse()?)?;
         }
         WorldAction::SetRule(text) => {
-            let shelf = viewer.recipe().file().map(Shelf::beside).unwrap_or_default();
+            let search_path = viewer.recipe().file().map(RuleSearchPath::beside).unwrap_or_default();
             viewer.tasks.start(TaskKind::Other, "Reading the rule", move |_| {
                 // The present rule may have come inside its pattern's file.
-                let find = |name: &str| if name.trim() == rule.to_string() { Ok(rule) } else { shelf.rule(name) };
+                let find = |name: &str| if name.trim() == rule.to_string() { Ok(rule) } else { search_path.rule(name) };
                 Ok(Outcome::Rule(RuleSpec::parse_with(&text, find)?))
             });
         }
@@ -262,7 +262,7 @@ pub fn welcome(viewer: &mut Viewer, arrival: Arrival, previous: &Recipe) {
             viewer.files.saved_to = None;
             solids::begin(viewer);
             viewer.navigator.frame(Subject::of(&recipe), view, 0.0);
-            viewer.navigator.follows = recipe.travels() && view.stance.distance.is_none();
+            viewer.navigator.follows = recipe.travels() && view.pose_options.distance.is_none();
             let status = &viewer.simulation.frame.document.status;
             let directed = viewer.director.as_mut().and_then(|director| director.begin(status, &mut viewer.navigator));
             let own_speed = directed.map(Speed::Rate).or(recipe.own_speed());

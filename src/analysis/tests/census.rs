@@ -152,7 +152,7 @@ fn on_a_hexagonal_grid_an_object_has_one_code_in_all_six_directions() {
     let (mut line, mut cells) = ([0, 1, 2].map(|x| Point::new(x, 0)), Cells::default());
     for turn in 0..6 {
         cells.merge(&line.into_iter().collect(), Point::new(40 * turn, 0));
-        line = line.map(|cell| Orientation::CLOCKWISE.apply_hexagonal(cell));
+        line = line.map(|cell| crate::life::Lattice::Hexagonal.orient(Orientation::CLOCKWISE, cell));
     }
     let census = Census::of_cells(&cells, Topology::Plane, &"B3/S12H".parse().unwrap(), &Progress::default()).unwrap();
     let counts: Vec<_> = census.tallies.iter().map(|tally| (tally.object.apgcode.as_str(), tally.count)).collect();

@@ -3,7 +3,7 @@
 use super::{life_on, named};
 use crate::analysis::{Census, Presence, Sighting, Surface};
 use crate::job::Progress;
-use crate::life::{Bounds, Cells, Density, Orientation, Point, Rect, Rule, Soup, Topology, reference};
+use crate::life::{BoundedGrid, Cells, Density, Orientation, Point, Rect, Rule, Soup, Topology, reference};
 use crate::pattern::catalogue::Kind;
 
 const SMALL_GRIDS: [&str; 12] = [
@@ -23,7 +23,7 @@ const SMALL_GRIDS: [&str; 12] = [
 const TUBES: [&str; 4] = ["T0,7", "T6,0", "P0,9", "P8,0"];
 
 fn topology(suffix: &str) -> Topology {
-    let bounds = Bounds::parse(suffix).unwrap().unwrap();
+    let bounds = BoundedGrid::parse(suffix).unwrap().unwrap();
     Topology::new(bounds.edges, bounds.size.centred())
 }
 

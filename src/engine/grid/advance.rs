@@ -6,7 +6,7 @@ use super::warm::Variant;
 use super::watch;
 use crate::engine::interface::next_revision;
 use crate::gpu::{GpuError, Kernel, Shape};
-use crate::life::{LocalRule, Neighbourhood, Rule, Table, Topology};
+use crate::life::{LocalRule, Neighbourhood, Rule, Topology, TruthTable};
 
 /// Below about this many cell updates, single generations finish before the long kernel has compiled.
 const WORTH_COMPILING: u64 = 500_000_000;
@@ -43,7 +43,7 @@ pub fn pass_of(store: &Store, generations: u64) -> Pass {
         Rule::Local(rule) => rule,
         Rule::Cubic(_) => unreachable!("a space has an engine of its own"),
         Rule::Elementary(number) => {
-            LocalRule { table: Table::elementary(number), neighbourhood: Neighbourhood::Moore, states: 2 }
+            LocalRule { table: TruthTable::elementary(number), neighbourhood: Neighbourhood::Moore, states: 2 }
         }
     };
     let alternates = store.setup.rule.alternates();

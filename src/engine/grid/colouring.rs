@@ -119,7 +119,7 @@ pub fn colour(gpu: &Gpu, source: &Source<'_>, contents: &Contents, targets: &mut
 
     let history = targets.earlier_history;
     let module = Module::Field {
-        planes: source.setup.rule.planes(),
+        planes: source.setup.rule.cell_format().planes(),
         shading,
         is_uploaded,
         has_own_colours: contents.automaton.is_some(),

@@ -28,7 +28,7 @@ pub fn area_around(gpu: &Gpu, bounds: Rect, rule: &Rule) -> Result<Rect, GpuErro
         // Odd multiples keep clear of powers of two, for which Mesa would compile every kernel again.
         Rect::new(x * ALIGNMENT, y * ALIGNMENT, (width | 1) * ALIGNMENT, (height | 1) * ALIGNMENT)
     };
-    let layout = |area: &Rect| Layout::new(gpu, area.size(), rule.planes(), Edges::Open, rule.range());
+    let layout = |area: &Rect| Layout::new(gpu, area.size(), rule.cell_format().planes(), Edges::Open, rule.range());
     let least = least_margin(rule);
     let tightest = with_slack(i64::MAX, least);
     layout(&tightest).check_fits(gpu)?;

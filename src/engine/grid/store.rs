@@ -35,7 +35,7 @@ pub struct Store {
 }
 
 fn layout_of(gpu: &Gpu, setup: &Setup, extent: Rect) -> Layout {
-    Layout::new(gpu, extent.size(), setup.rule.planes(), setup.topology.edges(), setup.rule.range())
+    Layout::new(gpu, extent.size(), setup.rule.cell_format().planes(), setup.topology.edges(), setup.rule.range())
 }
 
 pub fn check_fits(gpu: &Gpu, setup: &Setup, extent: Rect) -> Result<(), GpuError> {

@@ -198,7 +198,7 @@ impl Survey {
         let totals: Vec<RegionTotals> = readback.read(gpu, bytemuck::pod_collect_to_vec)?;
         let regions: Vec<Region> = totals.iter().map(|totals| totals.region(area.corner())).collect();
         let summary = Summary {
-            bulk: None,
+            space_extent: None,
             generation,
             population: regions.iter().map(|region| u128::from(region.population)).sum(),
             activity: regions.iter().map(|region| u64::from(region.activity)).sum(),

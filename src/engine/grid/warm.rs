@@ -37,7 +37,7 @@ impl Variant {
         // With the padding of their seams, these sides come to powers of two or not.
         let [across, down] = self.is_power_of_two;
         let size = Size::new(if across { 33 } else { 65 }, if down { 29 } else { 33 });
-        let layout = Layout { size, planes: rule.planes(), edges: Edges::Wrap, slabs: None };
+        let layout = Layout { size, planes: rule.cell_format().planes(), edges: Edges::Wrap, slabs: None };
         let pass = Pass { kernel: self.kernel, generations: 1, reach: 1, repeatable: true };
 
         let mut stepper = Stepper::new(gpu, &layout, &rule, shape, Skipping::Always);

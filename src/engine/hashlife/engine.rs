@@ -235,7 +235,9 @@ impl Engine for TreeEngine {
             Edit::Paint { cells, mask } => self.paint(cells, mask),
             Edit::Fill(area, soup) => self.fill(*area, *soup)?,
             Edit::Rule(rule) => {
-                let tree = self.cells().recast(rule.planes() as usize, rule.states() >= self.setup.rule.states());
+                let tree = self
+                    .cells()
+                    .recast(rule.cell_format().planes() as usize, rule.states() >= self.setup.rule.states());
                 let changed = Self::new(&self.supply, Setup { rule: *rule, ..self.setup }, self.origin, tree)?;
                 *self = Self { options: self.options, summary: self.summary.take(), ..changed };
                 return Ok(());
@@ -253,7 +255,7 @@ impl Engine for TreeEngine {
     }
 
     fn to_tree(&self) -> Result<Tree, GpuError> {
-        Ok(self.cells().recast(self.setup.rule.planes() as usize, true))
+        Ok(self.cells().recast(self.setup.rule.cell_format().planes() as usize, true))
     }
 
     fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {

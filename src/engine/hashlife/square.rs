@@ -6,7 +6,7 @@ use multiversion::multiversion;
 
 use super::lookup::Lookup;
 use crate::life::tree::Rows;
-use crate::life::{Circuit, Input, Rule, Table};
+use crate::life::{Circuit, Input, Rule, TruthTable};
 
 /// Lane `l` of part `p` is row 4 l + p, so that the rows above and below are whole parts but for two shifts.
 type Lanes = [u32; 8];
@@ -133,7 +133,7 @@ impl SquareStepper {
     pub fn new(rule: &Rule) -> Self {
         let table = match rule {
             Rule::Local(local) if *rule != Rule::life() => Some(local.table),
-            Rule::Elementary(number) => Some(Table::elementary(*number)),
+            Rule::Elementary(number) => Some(TruthTable::elementary(*number)),
             _ => None,
         };
         let circuits = table.map(|table| [0, 1].map(|parity| Circuit::of(&table.stored(parity))));

@@ -48,7 +48,7 @@ pub fn summarise(universe: &mut Universe, generation: u64, bounds: Option<Rect>,
         }
     }
     Summary {
-        bulk: None,
+        space_extent: None,
         generation,
         population: universe.population(universe.tree.root),
         activity: universe.moving.map_or(0, |moving| universe.population(moving)).try_into().unwrap_or(u64::MAX),

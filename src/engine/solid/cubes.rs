@@ -13,7 +13,7 @@ use crate::engine::interface::Status;
 use crate::engine::look::Look;
 use crate::engine::volume::Volume;
 use crate::gpu::{Gpu, Module, Uniform, shader_struct};
-use crate::life::{Bulk, Cuboid, Space};
+use crate::life::{Cuboid, Space, SpaceExtent};
 use crate::view::{Eye, Pose};
 
 const BLOOM: f32 = 0.05;
@@ -90,8 +90,9 @@ pub fn gather_space(
 ) -> Arc<Field> {
     workshop.use_device(gpu);
     let pose = sight.solid.map_or(Pose::default(), |solid| solid.pose);
-    let bulk = status.summary.as_ref().and_then(|summary| summary.bulk);
-    let Bulk { cuboid: live, radius } = bulk.unwrap_or(Bulk { cuboid: Cuboid::of_cell([0; 3]), radius: 1.0 });
+    let space_extent = status.summary.as_ref().and_then(|summary| summary.space_extent);
+    let SpaceExtent { cuboid: live, radius } =
+        space_extent.unwrap_or(SpaceExtent { cuboid: Cuboid::of_cell([0; 3]), radius: 1.0 });
     // The floor comes nearer with the camera, but stays under the cells.
     let (middle, nearness) = (UVec3::from(space.sides).as_dvec3() / 2.0, pose.distance.min(1.0));
     let height = (middle.z - 0.8 * nearness * middle.length()).max(0.0).min(live.first[2] as f64)

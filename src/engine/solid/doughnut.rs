@@ -11,7 +11,7 @@ use crate::engine::field::{Field, Gatherer};
 use crate::engine::framing::Sight;
 use crate::engine::interface::Status;
 use crate::gpu::{Gpu, Module, Uniform, shader_struct};
-use crate::life::Rect;
+use crate::life::{Lattice, Rect};
 use crate::view::{Camera, Detail, Screen, Solid, eased};
 
 /// The ring's radius over the tube's. Within these, cells are square.
@@ -71,7 +71,7 @@ fn sight_of_skin(gpu: &Gpu, sight: &Sight, grid: Rect, zoom: f64, detail: Detail
     let size = [grid.width, grid.height].map(|cells| (cells as f64 * scale).ceil());
     let flat = Sight {
         camera: Camera::new(grid.centre(), scale),
-        screen: Screen { size, hexagonal: false },
+        screen: Screen { size, lattice: Lattice::Square },
         pixels: Rect::new(0, 0, size[0] as i64, size[1] as i64),
         seen_at: zoom.min(if scale < 1.0 { 1.4 * scale } else { CLOSEST_LOOK }),
         solid: None,

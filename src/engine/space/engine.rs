@@ -45,7 +45,7 @@ fn too_large(gpu: &Gpu, space: Space) -> GpuError {
 }
 
 fn stacking(rule: CubicRule, space: Space) -> Stacking {
-    Stacking { sides: space.sides, planes: Rule::Cubic(rule).planes() }
+    Stacking { sides: space.sides, planes: Rule::Cubic(rule).cell_format().planes() }
 }
 
 impl SpaceEngine {

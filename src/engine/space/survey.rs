@@ -2,7 +2,7 @@
 
 use crate::engine::volume::Volume;
 use crate::gpu::{Fault, Gpu, Kernel, Readback, SolidKernel};
-use crate::life::{Bulk, Cuboid, Fire, Space, Summary};
+use crate::life::{Cuboid, Fire, Space, SpaceExtent, Summary};
 
 pub fn summarise(gpu: &Gpu, volume: &Volume, space: Space, generation: u64) -> Result<Summary, Fault> {
     let [across, _, depth] = volume.stacking.blocks();
@@ -31,7 +31,7 @@ pub fn summarise(gpu: &Gpu, volume: &Volume, space: Space, generation: u64) -> R
         has_activity: false,
         fire: Fire::SPARSE,
         bounds: cuboid.map(Cuboid::sheet),
-        bulk: cuboid.map(|cuboid| Bulk { cuboid, radius: f64::from(farthest).sqrt() / 2.0 + 1.0 }),
+        space_extent: cuboid.map(|cuboid| SpaceExtent { cuboid, radius: f64::from(farthest).sqrt() / 2.0 + 1.0 }),
         area: space.whole().sheet(),
         regions: Vec::new(),
         columns: 0,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::life::{Cells, Form, LocalRule, Neighbourhood, Point, Rect, SoupShape, Symmetry, Table, reference};
+use crate::life::{Cells, Form, LocalRule, Neighbourhood, Point, Rect, SoupShape, Symmetry, TruthTable, reference};
 
 pub fn assert_exact(gpu: &Gpu, rule: Rule, edges: Edges, size: Size, generations: u64) {
     let mut world = soup_world(gpu, rule, edges, size, size.area());
@@ -69,7 +69,7 @@ fn b0_hexagonal_and_von_neumann_rules() {
 #[test]
 fn hensel_and_arbitrary_rules() {
     let mut random = fastrand::Rng::with_seed(5);
-    let table = Table::from_fn(|block| fastrand::Rng::with_seed(block as u64).bool());
+    let table = TruthTable::from_fn(|block| fastrand::Rng::with_seed(block as u64).bool());
     let arbitrary = Rule::Local(LocalRule { table, neighbourhood: Neighbourhood::Moore, states: 2 });
     for rule in ["B2-a/S12".parse().unwrap(), "B2ik3-jq4w5y/S1e23-a4tz6c".parse().unwrap(), arbitrary] {
         assert_exact_on_all_edges(&shaped("2,1,32,8"), rule, &mut random, 7);

@@ -3,7 +3,7 @@
 use super::*;
 use crate::engine::{Supply, new_tree_world};
 use crate::gpu::GpuError;
-use crate::life::{Cells, LAST_GENERATION, LocalRule, Neighbourhood, Point, Rect, Table, reference};
+use crate::life::{Cells, LAST_GENERATION, LocalRule, Neighbourhood, Point, Rect, TruthTable, reference};
 
 fn plane(rule: Rule) -> Setup {
     Setup { rule, topology: Topology::Plane, generation: 0, newest_row: None }
@@ -28,7 +28,7 @@ fn random_rule(random: &mut fastrand::Rng) -> Rule {
         random.choice([Neighbourhood::Moore, Neighbourhood::Hexagonal, Neighbourhood::VonNeumann]).unwrap();
     let birth = random.u16(..512) & if states > 2 { !1 } else { !0 };
     let seed = random.u64(..1000);
-    let table = Table::from_fn(|block| fastrand::Rng::with_seed(512 * seed + block as u64).bool());
+    let table = TruthTable::from_fn(|block| fastrand::Rng::with_seed(512 * seed + block as u64).bool());
     match random.u8(..5) {
         0 => Rule::life(),
         1 => Rule::Local(LocalRule { table, neighbourhood: Neighbourhood::Moore, states: 2 }),

@@ -47,11 +47,17 @@ fn random_rules_on_awkward_sizes_match_a_plain_stepper() {
         // Its texture has the shape of a cube map.
         [20, 30, 6],
     ];
-    let touches = [(Touch::All, 26), (Touch::Faces, 6), (Touch::Edges, 12), (Touch::Corners, 8), (Touch::Packed, 12)];
+    let touches = [
+        (CubicNeighbourhood::All, 26),
+        (CubicNeighbourhood::Faces, 6),
+        (CubicNeighbourhood::Edges, 12),
+        (CubicNeighbourhood::Corners, 8),
+        (CubicNeighbourhood::Packed, 12),
+    ];
     for (index, sides) in sizes.into_iter().enumerate() {
-        let (touch, most) = touches[(index + 3) % 5];
+        let (neighbourhood, most) = touches[(index + 3) % 5];
         let [survival, birth] = [(); 2].map(|()| random.u32(..2 << most));
-        let rule = CubicRule { survival, birth: birth & !1, states: [2, 2, 5, 2, 256, 4][index % 6], touch };
+        let rule = CubicRule { survival, birth: birth & !1, states: [2, 2, 5, 2, 256, 4][index % 6], neighbourhood };
         let space = Space { sides, wraps: index % 3 != 1 };
         let mut gpu = gpu();
         if index % 4 == 0 {
@@ -68,7 +74,7 @@ fn random_rules_on_awkward_sizes_match_a_plain_stepper() {
         }
         let summary = world.summary().unwrap();
         assert_eq!(summary.population, expected.population().into());
-        assert_eq!(summary.bulk.map(|bulk| bulk.cuboid), Cuboid::around(&expected));
+        assert_eq!(summary.space_extent.map(|space_extent| space_extent.cuboid), Cuboid::around(&expected));
     }
 }
 

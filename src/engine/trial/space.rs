@@ -8,7 +8,8 @@ use crate::engine::interface::World;
 use crate::engine::space::SpaceEngine;
 use crate::gpu::Gpu;
 use crate::life::{
-    Cells, CubicRule, Density, Form, Soup, SoupShape, Space, Symmetry, Touch, on_sheet, reference, space_soup_cells,
+    Cells, CubicNeighbourhood, CubicRule, Density, Form, Soup, SoupShape, Space, Symmetry, on_sheet, reference,
+    space_soup_cells,
 };
 
 /// No side is a multiple of a block's or a tile's.
@@ -16,7 +17,7 @@ const SPACE: Space = Space { sides: [70, 18, 11], wraps: true };
 
 /// For a trial in which nothing is stepped.
 fn any_rule(states: u16) -> CubicRule {
-    CubicRule { survival: 1 << 4, birth: 1 << 4, states, touch: Touch::All }
+    CubicRule { survival: 1 << 4, birth: 1 << 4, states, neighbourhood: CubicNeighbourhood::All }
 }
 
 /// A world with random cells in it. Their density rises from left to right, so that every count of neighbours occurs.

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::life::{Neighbourhood, Point, Rect, Table};
+use crate::life::{Neighbourhood, Point, Rect, TruthTable};
 
 /// In words, for a diagram and all that is kept while it is made.
 const MOST_MEMORY: usize = 16 << 20;
@@ -71,7 +71,7 @@ impl<F: Fold> Builder<'_, F> {
 
 /// A rule that ages its cells, as the block of live ones so far and the middle's state.
 struct Ageing<'a> {
-    table: &'a Table,
+    table: &'a TruthTable,
     inputs: &'a [Point],
     states: u16,
 }
@@ -81,7 +81,7 @@ impl Fold for Ageing<'_> {
 
     fn take(&self, &(block, middle): &Self::Kept, input: usize, state: u8) -> Self::Kept {
         let middle = if input == 0 { state } else { middle };
-        (if state == 1 && middle < 2 { block | Table::bit(self.inputs[input]) } else { block }, middle)
+        (if state == 1 && middle < 2 { block | TruthTable::bit(self.inputs[input]) } else { block }, middle)
     }
 
     fn result(&self, &(block, middle): &Self::Kept) -> u8 {
@@ -105,11 +105,11 @@ impl Diagram {
 
     /// The middle, and then its neighbours in reading order.
     pub fn inputs_of(neighbourhood: Neighbourhood) -> Vec<Point> {
-        let around = Rect::new(-1, -1, 3, 3).points().filter(|at| neighbourhood.mask() & Table::bit(*at) != 0);
+        let around = Rect::new(-1, -1, 3, 3).points().filter(|at| neighbourhood.mask() & TruthTable::bit(*at) != 0);
         [Point::default()].into_iter().chain(around).collect()
     }
 
-    pub fn of_table(table: &Table, neighbourhood: Neighbourhood, states: u16) -> Self {
+    pub fn of_table(table: &TruthTable, neighbourhood: Neighbourhood, states: u16) -> Self {
         let inputs = Self::inputs_of(neighbourhood);
         Self::of(&Ageing { table, inputs: &inputs, states }, (0, 0), inputs.clone(), states).expect("it is small")
     }

@@ -2,7 +2,7 @@
 //!
 //! While the tip of a wire builds, it shows a 1 as an excited ordinary arrow, and a 0 as an excited special one.
 
-use super::von_neumann::{Around, Arrow, CONFLUENT, CROSSING};
+use super::von_neumann_states::{Arrow, CONFLUENT, CROSSING, Neighbours};
 
 /// The sensitised state that follows each of 1 to 3 on a 0; on a 1 it is the next.
 const FIRST_CHILD: [u8; 3] = [2, 4, 6];
@@ -11,11 +11,11 @@ const FIRST_CHILD: [u8; 3] = [2, 4, 6];
 const ORPHANED: [u8; 4] = [7, 17, 15, 8];
 
 /// The first excited arrow that points in, from the west round by the south.
-fn builder(around: Around) -> Option<Arrow> {
+fn builder(around: Neighbours) -> Option<Arrow> {
     [2, 3, 0, 1].into_iter().find_map(|side| around.incoming(side).filter(|arrow| arrow.is_excited))
 }
 
-fn next_sensitised(state: u8, around: Around) -> u8 {
+fn next_sensitised(state: u8, around: Neighbours) -> u8 {
     let bit = around.has_pulse(false);
     let (quarter_turns, is_special) = match (state, bit) {
         (0, true) => return 1,
@@ -38,7 +38,7 @@ fn next_sensitised(state: u8, around: Around) -> u8 {
     }
 }
 
-fn next_ordinary(arrow: Arrow, around: Around) -> u8 {
+fn next_ordinary(arrow: Arrow, around: Neighbours) -> u8 {
     let ahead = around.0[arrow.way];
     let is_fed = (0..4).any(|side| side != arrow.way && (around.pulses(side, false) || around.fires(side)));
     let ends_an_arrow = ahead == 8 || ahead == if arrow.is_excited { 4 } else { 5 };
@@ -54,7 +54,7 @@ fn next_ordinary(arrow: Arrow, around: Around) -> u8 {
     }
 }
 
-fn next_special(arrow: Arrow, around: Around) -> u8 {
+fn next_special(arrow: Arrow, around: Neighbours) -> u8 {
     let ahead = around.0[arrow.way];
     let from_behind = |holds: &dyn Fn(usize) -> bool| (0..4).any(|side| side != arrow.way && holds(side));
     let is_tip = arrow.is_excited && (1..=8).contains(&ahead) && (0..4).any(|side| around.has_ordinary_input(side));
@@ -71,7 +71,7 @@ fn next_special(arrow: Arrow, around: Around) -> u8 {
     }
 }
 
-fn next_confluent(state: u8, around: Around) -> u8 {
+fn next_confluent(state: u8, around: Neighbours) -> u8 {
     let count = |holds: &dyn Fn(usize) -> bool| (0..4).filter(|side| holds(*side)).count();
     let is_junction =
         count(&|side| around.incoming(side).is_some()) == 2 && count(&|side| around.leads_away(side)) == 2;
@@ -84,7 +84,7 @@ fn next_confluent(state: u8, around: Around) -> u8 {
     }
 }
 
-pub fn next(state: u8, around: Around) -> u8 {
+pub fn next(state: u8, around: Neighbours) -> u8 {
     match Arrow::of(state) {
         Some(arrow) if arrow.is_special => next_special(arrow, around),
         Some(arrow) => next_ordinary(arrow, around),

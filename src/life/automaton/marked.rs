@@ -1,14 +1,7 @@
 //! History, Super and Investigator: a two-state rule, with more states that mark or disturb its cells.
 
-use super::{Definition, Diagram, Family, Fold, Looks};
+use super::{Definition, Diagram, Family, Fold, Looks, Marking};
 use crate::life::LocalRule;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Marking {
-    History,
-    Super,
-    Investigator,
-}
 
 const BOUNDARY: u8 = 6;
 
@@ -164,32 +157,16 @@ impl Fold for Marked {
     }
 }
 
-impl Marking {
-    pub const ALL: [Self; 3] = [Self::History, Self::Super, Self::Investigator];
-
-    pub fn suffix(self) -> &'static str {
-        ["History", "Super", "Investigator"][self as usize]
-    }
-
-    /// The marking that a rule's name ends with, and the rest of the name.
-    pub fn of_name(name: &str) -> Option<(Self, &str)> {
-        Self::ALL.into_iter().find_map(|marking| {
-            let (stem, end) = name.split_at_checked(name.len().checked_sub(marking.suffix().len())?)?;
-            end.eq_ignore_ascii_case(marking.suffix()).then_some((marking, stem))
-        })
-    }
-
-    pub(super) fn define(self, name: String, rule: LocalRule) -> Definition {
-        let listed: &[_] = [&HISTORY_LOOKS[..], &SUPER_LOOKS, &INVESTIGATOR_LOOKS][self as usize];
-        let base = Diagram::of_table(&rule.table, rule.neighbourhood, 2);
-        let (start, inputs) = (Kept { middle: 0, node: base.root(), beside: 0 }, base.inputs.clone());
-        let diagram = Diagram::of(&Marked { base, marking: self }, start, inputs, listed.len() as u16 + 1);
-        let looks = Looks::listed(listed.iter().copied());
-        Definition {
-            name,
-            family: Family::Marked(rule, self),
-            looks,
-            diagram: diagram.expect("a test makes the largest"),
-        }
+pub fn define(marking: Marking, name: String, rule: LocalRule) -> Definition {
+    let listed: &[_] = [&HISTORY_LOOKS[..], &SUPER_LOOKS, &INVESTIGATOR_LOOKS][marking as usize];
+    let base = Diagram::of_table(&rule.table, rule.neighbourhood, 2);
+    let (start, inputs) = (Kept { middle: 0, node: base.root(), beside: 0 }, base.inputs.clone());
+    let diagram = Diagram::of(&Marked { base, marking }, start, inputs, listed.len() as u16 + 1);
+    let looks = Looks::listed(listed.iter().copied());
+    Definition {
+        name,
+        family: Family::Marked(rule, marking),
+        looks,
+        diagram: diagram.expect("a test makes the largest"),
     }
 }

@@ -1,12 +1,15 @@
 //! Automata whose states each have a meaning of their own: rule tables, and those that are built in.
 
+mod definition;
 mod diagram;
 mod hutton;
 mod looks;
 mod marked;
+mod marking;
 #[cfg(test)]
 mod tests;
 mod von_neumann;
+mod von_neumann_states;
 mod wireworld;
 
 use std::fmt;
@@ -14,30 +17,14 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use definition::{Definition, Family};
 pub use diagram::{Diagram, Fold};
 pub use looks::{Icon, Looks};
-pub use marked::Marking;
-use von_neumann::Variant;
+pub use marking::Marking;
+use von_neumann::VonNeumannVariant;
 
 use super::presets::name_key;
-use super::{LocalRule, Neighbourhood, Orientation};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Family {
-    /// With the text of its file.
-    Table(String),
-    WireWorld,
-    VonNeumann,
-    Marked(LocalRule, Marking),
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Definition {
-    pub name: String,
-    pub family: Family,
-    pub looks: Looks,
-    pub diagram: Diagram,
-}
+use super::{Lattice, LocalRule, Neighbourhood, Orientation};
 
 /// Stands for a definition, which is kept for good so that a rule is cheap to copy and compare.
 #[derive(Clone, Copy)]
@@ -67,17 +54,17 @@ impl Automaton {
     pub fn built_in(name: &str) -> Option<Self> {
         Some(match name_key(name).as_str() {
             "wireworld" => Self::once("WireWorld", wireworld::define),
-            "jvn29" => Self::once("JvN29", |name| Variant::Original.define(name)),
-            "nobili32" | "jvn32" => Self::once("Nobili32", |name| Variant::Nobili.define(name)),
-            "hutton32" | "modjvn32" => Self::once("Hutton32", |name| Variant::Hutton.define(name)),
+            "jvn29" => Self::once("JvN29", |name| VonNeumannVariant::Original.define(name)),
+            "nobili32" | "jvn32" => Self::once("Nobili32", |name| VonNeumannVariant::Nobili.define(name)),
+            "hutton32" | "modjvn32" => Self::once("Hutton32", |name| VonNeumannVariant::Hutton.define(name)),
             _ => return None,
         })
     }
 
     /// `base` has two states, and no birth on 0.
     pub fn marked(base: LocalRule, marking: Marking) -> Self {
-        let stem = if super::Rule::Local(base) == super::Rule::life() { "Life".into() } else { base.to_string() };
-        Self::once(&format!("{stem}{}", marking.suffix()), |name| marking.define(name, base))
+        let stem = if base == LocalRule::life() { "Life".into() } else { base.to_string() };
+        Self::once(&format!("{stem}{}", marking.suffix()), |name| marked::define(marking, name, base))
     }
 
     /// What a saved pattern must take along.
@@ -85,8 +72,9 @@ impl Automaton {
         if let Family::Table(text) = &self.0.family { Some(text) } else { None }
     }
 
-    pub fn is_hexagonal(self) -> bool {
-        self.diagram.inputs.len() == 1 + Neighbourhood::Hexagonal.size() as usize
+    pub fn lattice(self) -> Lattice {
+        let has_six_neighbours = self.diagram.inputs.len() == 1 + Neighbourhood::Hexagonal.size() as usize;
+        if has_six_neighbours { Lattice::Hexagonal } else { Lattice::Square }
     }
 
     /// An arrow turns with the pattern.

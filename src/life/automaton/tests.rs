@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::life::{Point, Rule, Table};
+use crate::life::{Point, Rule, TruthTable};
 
 /// What the base rule makes of the cell, given which states are alive.
 type Thrives<'a> = &'a dyn Fn(&dyn Fn(u8) -> bool) -> bool;
@@ -67,7 +67,7 @@ fn super_and_investigator_follow_their_definitions() {
                 let cells: Vec<u8> = inputs.iter().map(|_| few[random.usize(..few.len())]).collect();
                 let thrives = |is_alive: &dyn Fn(u8) -> bool| {
                     let live = inputs.iter().zip(&cells).filter(|(_, state)| is_alive(**state));
-                    local.table.get(live.map(|(at, _)| Table::bit(*at)).sum())
+                    local.table.get(live.map(|(at, _)| TruthTable::bit(*at)).sum())
                 };
                 let state_at = |at: Point| cells[inputs.iter().position(|it| *it == at).unwrap()];
                 assert_eq!(

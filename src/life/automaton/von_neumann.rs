@@ -1,102 +1,20 @@
 //! John von Neumann's automaton of 29 states, and Renato Nobili's, whose three more let signals cross.
-//!
-//! State 0 is ground, and 1 to 8 are sensitised: on their way to being built. Then come the arrows, in fours that point
-//! east, north, west and south: ordinary, ordinary and excited, special, special and excited. The rest are confluent.
 
+use super::von_neumann_states::{Arrow, CONFLUENT, CROSSING, FIRST_ARROW, Neighbours, WAYS};
 use super::{Definition, Diagram, Family, Fold, Icon, Looks, hutton};
 use crate::life::{Orientation, Point};
-
-const WAYS: [Point; 4] = [Point::new(1, 0), Point::new(0, -1), Point::new(-1, 0), Point::new(0, 1)];
-
-const FIRST_ARROW: u8 = 9;
-
-/// Add 1 if it fires next, and 2 if it fires now.
-pub const CONFLUENT: u8 = 25;
-
-/// A signal crosses it from side to side, from top to bottom, or both.
-pub const CROSSING: [u8; 3] = [29, 30, 31];
 
 /// What a sensitised cell becomes when twice its state, and one for a pulse, comes to 9 or more.
 const BUILT: [u8; 9] = [11, 12, 17, 18, 19, 20, 25, 9, 10];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Variant {
+pub enum VonNeumannVariant {
     Original,
     Nobili,
     Hutton,
 }
 
-#[derive(Clone, Copy)]
-pub struct Arrow {
-    /// An index of [`WAYS`].
-    pub way: usize,
-    pub is_excited: bool,
-    pub is_special: bool,
-}
-
-impl Arrow {
-    pub fn of(state: u8) -> Option<Self> {
-        let index = state.checked_sub(FIRST_ARROW).filter(|index| *index < 16)?;
-        Some(Self { way: usize::from(index % 4), is_excited: index & 4 != 0, is_special: index & 8 != 0 })
-    }
-
-    pub fn state(self) -> u8 {
-        FIRST_ARROW + (self.way % 4) as u8 + 4 * u8::from(self.is_excited) + 8 * u8::from(self.is_special)
-    }
-}
-
-/// A cell's neighbours, in the order of [`WAYS`].
-#[derive(Clone, Copy)]
-pub struct Around(pub [u8; 4]);
-
-impl Around {
-    /// The arrow on a side, if it points at the middle.
-    pub fn incoming(self, side: usize) -> Option<Arrow> {
-        Arrow::of(self.0[side]).filter(|arrow| arrow.way == (side + 2) % 4)
-    }
-
-    /// Whether an arrow on a side can take a signal from the middle.
-    pub fn leads_away(self, side: usize) -> bool {
-        Arrow::of(self.0[side]).is_some() && self.incoming(side).is_none()
-    }
-
-    pub fn pulses(self, side: usize, is_special: bool) -> bool {
-        self.incoming(side).is_some_and(|arrow| arrow.is_excited && arrow.is_special == is_special)
-    }
-
-    pub fn has_pulse(self, is_special: bool) -> bool {
-        (0..4).any(|side| self.pulses(side, is_special))
-    }
-
-    pub fn has_ordinary_input(self, side: usize) -> bool {
-        self.incoming(side).is_some_and(|arrow| !arrow.is_special)
-    }
-
-    /// Whether a confluent cell on a side fires at the middle.
-    pub fn fires(self, side: usize) -> bool {
-        [CONFLUENT + 2, CONFLUENT + 3, CROSSING[side % 2], CROSSING[2]].contains(&self.0[side])
-    }
-
-    /// The next state of a confluent cell that works as an AND gate with a delay.
-    pub fn gated(self, state: u8) -> u8 {
-        let all_agree =
-            self.has_pulse(false) && (0..4).all(|side| self.pulses(side, false) == self.has_ordinary_input(side));
-        let is_pending = state == CONFLUENT + 1 || state == CONFLUENT + 3;
-        CONFLUENT + u8::from(all_agree) + 2 * u8::from(is_pending)
-    }
-
-    /// The next state of one that works as a crossing.
-    pub fn crossed(self) -> u8 {
-        match [0, 1].map(|axis| self.pulses(axis, false) || self.pulses(axis + 2, false)) {
-            [false, false] => CONFLUENT,
-            [true, false] => CROSSING[0],
-            [false, true] => CROSSING[1],
-            [true, true] => CROSSING[2],
-        }
-    }
-}
-
-fn next_nobili_confluent(state: u8, around: Around) -> u8 {
+fn next_nobili_confluent(state: u8, around: Neighbours) -> u8 {
     let on_both_axes = |holds: &dyn Fn(usize) -> bool| (0..2).all(|axis| holds(axis) || holds(axis + 2));
     if on_both_axes(&|side| around.has_ordinary_input(side)) && on_both_axes(&|side| around.leads_away(side)) {
         return around.crossed();
@@ -107,7 +25,7 @@ fn next_nobili_confluent(state: u8, around: Around) -> u8 {
     if has_news || (0..4).any(|side| around.leads_away(side)) { gated } else { state }
 }
 
-fn next(variant: Variant, state: u8, around: Around) -> u8 {
+fn next(variant: VonNeumannVariant, state: u8, around: Neighbours) -> u8 {
     match Arrow::of(state) {
         Some(arrow) if around.has_pulse(!arrow.is_special) => 0,
         Some(arrow) => {
@@ -120,12 +38,12 @@ fn next(variant: Variant, state: u8, around: Around) -> u8 {
             built => BUILT[usize::from(built - FIRST_ARROW)],
         },
         None if around.has_pulse(true) => 0,
-        None if variant == Variant::Nobili => next_nobili_confluent(state, around),
+        None if variant == VonNeumannVariant::Nobili => next_nobili_confluent(state, around),
         None => around.gated(state),
     }
 }
 
-impl Fold for Variant {
+impl Fold for VonNeumannVariant {
     type Kept = (u8, [u8; 4]);
 
     /// Of the neighbours that have the same effect, one stands for all.
@@ -133,7 +51,7 @@ impl Fold for Variant {
         let Some(side) = input.checked_sub(1) else { return (state, around) };
         around[side] = state;
         let is_pointed_at = Arrow::of(middle).is_some_and(|arrow| arrow.way == side);
-        around[side] = match Around(around) {
+        around[side] = match Neighbours(around) {
             it if it.incoming(side).is_some() || *self == Self::Hutton && is_pointed_at => state,
             it if it.leads_away(side) && middle >= CONFLUENT => FIRST_ARROW + side as u8,
             it if it.fires(side) => CONFLUENT + 2,
@@ -143,7 +61,11 @@ impl Fold for Variant {
     }
 
     fn result(&self, &(middle, around): &Self::Kept) -> u8 {
-        if *self == Self::Hutton { hutton::next(middle, Around(around)) } else { next(*self, middle, Around(around)) }
+        if *self == Self::Hutton {
+            hutton::next(middle, Neighbours(around))
+        } else {
+            next(*self, middle, Neighbours(around))
+        }
     }
 }
 
@@ -179,7 +101,7 @@ fn look_of(state: u8) -> (String, [u8; 3], Icon) {
     (name.into(), colour, icon)
 }
 
-impl Variant {
+impl VonNeumannVariant {
     pub fn define(self, name: String) -> Definition {
         let states = if self == Self::Original { 29 } else { 32 };
         let (names, colours, icons) = (0..states).map(look_of).collect();

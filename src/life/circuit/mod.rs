@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use lru::LruCache;
 
-use super::Table;
+use super::TruthTable;
 
 /// A function of the 3×3 block, one bit for each of its 512 values.
 type Truth = [u64; 8];
@@ -69,7 +69,7 @@ impl Input {
             [0o700, 0o070, 0o007].iter().map(|row: &usize| (block & row).count_ones() >> digit & 1).sum()
         };
         truth(|block| match self {
-            Self::Centre => block & Table::CENTRE != 0,
+            Self::Centre => block & TruthTable::CENTRE != 0,
             Self::Ones => digits(block, 0) & 1 != 0,
             Self::CarriedTwos => digits(block, 0) >= 2,
             Self::Twos => digits(block, 1) & 1 != 0,
@@ -254,7 +254,7 @@ impl Circuit {
 
     /// The best of many random orders in which to split on the inputs, shrunk. With the count first, a rule that nearly
     /// goes by counting asks about single neighbours only where it must.
-    fn search(table: &Table) -> Self {
+    fn search(table: &TruthTable) -> Self {
         let target = truth(|block| table.get(block));
         let mut best = Self::life();
         if best.truth_of(best.output) == target {
@@ -271,9 +271,9 @@ impl Circuit {
         let (mixed, neighbours) = with_neighbours(counting.clone());
         let (mut plain, mut cells) = with_neighbours(Self::new());
         cells.push(plain.gate(Gate::Given(Input::Centre)));
-        let key = |block: usize| (block.count_ones(), block & Table::CENTRE);
+        let key = |block: usize| (block.count_ones(), block & TruthTable::CENTRE);
         let like = |block: usize| (0..block).find(|other| key(*other) == key(block)).unwrap_or(block);
-        let starts = if (0..=Table::FULL).all(|block| table.get(block) == table.get(like(block))) {
+        let starts = if (0..=TruthTable::FULL).all(|block| table.get(block) == table.get(like(block))) {
             vec![(counting, vec![count])]
         } else {
             vec![(mixed, vec![count, neighbours]), (plain, vec![cells])]
@@ -302,8 +302,8 @@ impl Circuit {
     }
 
     /// Remembered, since every kernel of a rule asks for the same.
-    pub fn of(table: &Table) -> Arc<Self> {
-        static FOUND: LazyLock<Mutex<LruCache<Table, Arc<Circuit>>>> =
+    pub fn of(table: &TruthTable) -> Arc<Self> {
+        static FOUND: LazyLock<Mutex<LruCache<TruthTable, Arc<Circuit>>>> =
             LazyLock::new(|| Mutex::new(LruCache::new(const { std::num::NonZeroUsize::new(16).unwrap() })));
         let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
         let search = || {
@@ -363,7 +363,7 @@ mod tests {
     use super::*;
     use crate::life::{LocalRule, Neighbourhood, Rule};
 
-    fn cost_of(table: &Table) -> usize {
+    fn cost_of(table: &TruthTable) -> usize {
         let circuit = Circuit::search(table);
         assert_eq!(circuit.truth_of(circuit.output), truth(|block| table.get(block)));
         circuit.cost()
@@ -387,8 +387,8 @@ mod tests {
         }
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..8 {
-            let bits: Vec<bool> = (0..=Table::FULL).map(|_| random.bool()).collect();
-            assert!(cost_of(&Table::from_fn(|block| bits[block])) < 130);
+            let bits: Vec<bool> = (0..=TruthTable::FULL).map(|_| random.bool()).collect();
+            assert!(cost_of(&TruthTable::from_fn(|block| bits[block])) < 130);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::refusal::{Refusal, parse_states};
 
 /// Which cells of the 3×3×3 block are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Touch {
+pub enum CubicNeighbourhood {
     All,
     Faces,
     Edges,
@@ -15,7 +15,7 @@ pub enum Touch {
     Packed,
 }
 
-impl Touch {
+impl CubicNeighbourhood {
     pub fn has(self, offset: [i64; 3]) -> bool {
         let steps = offset.iter().filter(|step| **step != 0).count();
         match self {
@@ -49,7 +49,7 @@ pub struct CubicRule {
     pub survival: u32,
     pub birth: u32,
     pub states: u16,
-    pub touch: Touch,
+    pub neighbourhood: CubicNeighbourhood,
 }
 
 fn parse_counts(list: &str, most: u32) -> Result<u32, Refusal> {
@@ -87,7 +87,7 @@ fn spelt(mut counts: u32, range_sign: &str) -> String {
 impl CubicRule {
     /// Takes lower-case text without spaces, as does [`Self::parse`].
     pub(super) fn is_meant(text: &str) -> bool {
-        let is_listed = matches!(text.split('/').collect::<Vec<_>>()[..], [_, _, _, letters] if !letters.is_empty() && Touch::of_letters(letters).is_some());
+        let is_listed = matches!(text.split('/').collect::<Vec<_>>()[..], [_, _, _, letters] if !letters.is_empty() && CubicNeighbourhood::of_letters(letters).is_some());
         is_listed || text.starts_with("3d") && text.contains('/')
     }
 
@@ -101,23 +101,25 @@ impl CubicRule {
             }
             _ => return Err(Some("write a three-dimensional rule as 3D5..7/6, or as 4/4/5/M".into())),
         };
-        let touch = Touch::of_letters(letters).ok_or(Some("the neighbourhood is one of M, F, E, C and H".into()))?;
-        let (survival, birth) = (parse_counts(survival, touch.size())?, parse_counts(birth, touch.size())?);
+        let neighbourhood = CubicNeighbourhood::of_letters(letters)
+            .ok_or(Some("the neighbourhood is one of M, F, E, C and H".into()))?;
+        let (survival, birth) =
+            (parse_counts(survival, neighbourhood.size())?, parse_counts(birth, neighbourhood.size())?);
         if birth & 1 == 1 {
             return Err(Some("a three-dimensional rule cannot have birth on 0".into()));
         }
-        Ok(Self { survival, birth, states, touch })
+        Ok(Self { survival, birth, states, neighbourhood })
     }
 }
 
 impl fmt::Display for CubicRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { survival, birth, states, touch } = *self;
+        let Self { survival, birth, states, neighbourhood } = *self;
         if states == 2 {
-            let letter = ["", "F", "E", "C", "H"][touch as usize];
+            let letter = ["", "F", "E", "C", "H"][neighbourhood as usize];
             return write!(f, "3D{}/{}{letter}", spelt(survival, ".."), spelt(birth, ".."));
         }
-        let letter = ["M", "N", "E", "C", "H"][touch as usize];
+        let letter = ["M", "N", "E", "C", "H"][neighbourhood as usize];
         write!(f, "{}/{}/{states}/{letter}", spelt(survival, "-"), spelt(birth, "-"))
     }
 }

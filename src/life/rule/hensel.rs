@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::{Neighbourhood, Table};
+use super::{Neighbourhood, TruthTable};
 use crate::life::Orientation;
 
-const RING: usize = Table::FULL ^ Table::CENTRE;
+const RING: usize = TruthTable::FULL ^ TruthTable::CENTRE;
 
 /// One 3×3 picture for each letter of 1 to 4 neighbours. Counts 5 to 7 are the complements of 3 to 1.
 const PICTURES: [&[(char, usize)]; 4] = [
@@ -66,7 +66,7 @@ fn square_letter_of(block: usize) -> char {
     static LETTERS: LazyLock<[char; 512]> = LazyLock::new(|| {
         let mut table = [' '; 512];
         for (letter, example) in (0..=8).flat_map(square_letters) {
-            Orientation::all().for_each(|orientation| table[Table::turn(example, orientation)] = letter);
+            Orientation::all().for_each(|orientation| table[TruthTable::turn(example, orientation)] = letter);
         }
         table
     });

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::reach::{Reach, kept};
 use super::refusal::{Refusal, parse_states};
+use super::wide_neighbourhood::{WideNeighbourhood, interned};
 use crate::life::Point;
 
 /// Software Vulkan ends a shader after 65,535 turns of its loops.
@@ -25,7 +25,7 @@ impl Counts {
             }
             touches
         });
-        Self(kept(intervals.as_flattened()))
+        Self(interned(intervals.as_flattened()))
     }
 
     pub fn intervals(self) -> &'static [[u32; 2]] {
@@ -57,7 +57,7 @@ pub struct LargerRule {
     pub counts_middle: bool,
     pub survival: Counts,
     pub birth: Counts,
-    pub reach: Reach,
+    pub neighbourhood: WideNeighbourhood,
 }
 
 impl LargerRule {
@@ -69,7 +69,7 @@ impl LargerRule {
         let range = i64::from(self.range);
         let mut strips: Vec<[i64; 3]> = Vec::new();
         for x in -range..=range {
-            for y in (-range..=range).filter(|y| self.reach.has(Point::new(x, *y), self.range)) {
+            for y in (-range..=range).filter(|y| self.neighbourhood.has(Point::new(x, *y), self.range)) {
                 match strips.last_mut() {
                     Some([column, _, bottom]) if (*column, *bottom + 1) == (x, y) => *bottom = y,
                     _ => strips.push([x, y, y]),
@@ -87,7 +87,11 @@ impl LargerRule {
     /// Whether Golly's older spelling can hold it.
     fn is_classic(&self) -> bool {
         let has_intervals = [self.survival, self.birth].iter().all(|counts| counts.intervals().len() == 1);
-        has_intervals && matches!(self.reach, Reach::Square | Reach::Diamond | Reach::Circle)
+        has_intervals
+            && matches!(
+                self.neighbourhood,
+                WideNeighbourhood::Square | WideNeighbourhood::Diamond | WideNeighbourhood::Circle
+            )
     }
 
     /// The counts on which a cell survives, itself among them.
@@ -112,7 +116,7 @@ impl LargerRule {
     }
 
     fn parse_fields(text: &str) -> Result<Self, Refusal> {
-        let (mut range, mut middle, mut states, mut reach) = (None, None, 2, Reach::Square);
+        let (mut range, mut middle, mut states, mut neighbourhood) = (None, None, 2, WideNeighbourhood::Square);
         // Survival and birth, and which of them a bare interval belongs to.
         let mut lists: [Option<Vec<[u32; 2]>>; 2] = [None, None];
         let mut open_list = None;
@@ -123,7 +127,7 @@ impl LargerRule {
                 ("c", "0" | "1") => {}
                 ("c", value) => states = parse_states(value)?,
                 ("m", value @ ("0" | "1")) => middle = Some(value == "1"),
-                ("n", value) => reach = Reach::parse(value)?,
+                ("n", value) => neighbourhood = WideNeighbourhood::parse(value)?,
                 (letter @ ("s" | "b"), value) => {
                     let first = (!value.is_empty()).then(|| parse_interval(value)).transpose()?;
                     lists[*open_list.insert(usize::from(letter == "b"))] = Some(Vec::from_iter(first));
@@ -135,7 +139,7 @@ impl LargerRule {
         }
         let [survival, birth] = lists.map(|list| list.map(Counts::new));
         let (range, survival, birth) = (range.ok_or(None)?, survival.ok_or(None)?, birth.ok_or(None)?);
-        let rule = Self { range, states, counts_middle: middle.unwrap_or(false), survival, birth, reach };
+        let rule = Self { range, states, counts_middle: middle.unwrap_or(false), survival, birth, neighbourhood };
         // Each rule has one spelling, so only one that was written with M0 leaves the middle out.
         if middle.is_some() && rule.is_classic() {
             return rule.checked();
@@ -145,17 +149,17 @@ impl LargerRule {
 
     fn checked(self) -> Result<Self, Refusal> {
         // Other shapes cost a cell time in proportion to their strips, where a square costs next to none.
-        let (range, most) = (self.range, if self.reach == Reach::Square { 500 } else { 100 });
+        let (range, most) = (self.range, if self.neighbourhood == WideNeighbourhood::Square { 500 } else { 100 });
         if !(1..=most).contains(&range) {
             return Err(Some(format!("range {range} is outside 1 to {most} for this neighbourhood")));
         }
         let needed = (range * (range + 1)) as usize;
-        if matches!(self.reach, Reach::Drawn { digits, .. } if digits.len() != needed) {
+        if matches!(self.neighbourhood, WideNeighbourhood::Drawn { digits, .. } if digits.len() != needed) {
             return Err(Some(format!("at range {range}, N@ takes {needed} digits")));
         }
         // An invocation visits every strip for each of its blocks of four rows, and for those that lead up to them.
         let blocks = (Self::MOST_ROWS + 2 * range).div_ceil(4) as usize;
-        if self.reach != Reach::Square && self.strips().len() * blocks > MOST_TURNS {
+        if self.neighbourhood != WideNeighbourhood::Square && self.strips().len() * blocks > MOST_TURNS {
             return Err(Some(format!("range {range} is too large for a neighbourhood with so many gaps")));
         }
         if self.survival.intervals().len().max(self.birth.intervals().len()) > MOST_INTERVALS {
@@ -180,13 +184,14 @@ fn parse_interval(text: &str) -> Result<[u32; 2], Refusal> {
 
 impl fmt::Display for LargerRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { range, states, survival, birth, reach, .. } = *self;
+        let Self { range, states, survival, birth, neighbourhood, .. } = *self;
         if !self.is_classic() {
-            let shape = if reach == Reach::Square { String::new() } else { format!(",N{reach}") };
+            let shape =
+                if neighbourhood == WideNeighbourhood::Square { String::new() } else { format!(",N{neighbourhood}") };
             return write!(f, "R{range},C{states},S{},B{}{shape}", survival.spelt(1), birth.spelt(0));
         }
         let ([s0, s1], [b0, b1]) = (survival.span(), birth.span());
         let states = if states == 2 { 0 } else { states };
-        write!(f, "R{range},C{states},M{},S{s0}..{s1},B{b0}..{b1},N{reach}", u8::from(self.counts_middle))
+        write!(f, "R{range},C{states},M{},S{s0}..{s1},B{b0}..{b1},N{neighbourhood}", u8::from(self.counts_middle))
     }
 }

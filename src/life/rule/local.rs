@@ -6,53 +6,12 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, STANDARD_NO_PAD};
 
 use super::refusal::{Refusal, parse_states};
-use super::{Table, hensel};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Neighbourhood {
-    Moore,
-    /// A square grid sheared into hexagons: north-east and south-west don't count.
-    Hexagonal,
-    VonNeumann,
-}
-
-impl Neighbourhood {
-    /// The neighbours, as bits of a [`Table`] index.
-    pub fn mask(self) -> usize {
-        match self {
-            Self::Moore => 0b111_101_111,
-            Self::Hexagonal => 0b110_101_011,
-            Self::VonNeumann => 0b010_101_010,
-        }
-    }
-
-    pub fn size(self) -> u32 {
-        self.mask().count_ones()
-    }
-
-    pub fn count(self, block: usize) -> u32 {
-        (block & self.mask()).count_ones()
-    }
-
-    fn suffix(self) -> &'static str {
-        match self {
-            Self::Moore => "",
-            Self::Hexagonal => "H",
-            Self::VonNeumann => "V",
-        }
-    }
-
-    /// A MAP rule indexes its bits by the cells that count, packed together.
-    fn map_index(self, block: usize) -> usize {
-        let used = (0..9).rev().filter(|bit| (self.mask() | Table::CENTRE) >> bit & 1 == 1);
-        used.fold(0, |index, bit| index << 1 | block >> bit & 1)
-    }
-}
+use super::{Neighbourhood, TruthTable, hensel};
 
 /// With more than two states, a cell that fails to survive ages through the others, and only state 1 counts as alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LocalRule {
-    pub table: Table,
+    pub table: TruthTable,
     pub neighbourhood: Neighbourhood,
     pub states: u16,
 }
@@ -61,18 +20,23 @@ pub struct LocalRule {
 type Conditions = Vec<(u32, char)>;
 
 impl LocalRule {
+    /// Conway's Life, B3/S23.
+    pub fn life() -> Self {
+        Self::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3, 2)
+    }
+
     /// `birth` and `survival` have bit n set for n neighbours.
     pub fn totalistic(neighbourhood: Neighbourhood, birth: u16, survival: u16, states: u16) -> Self {
-        let counts = |block: usize| if block & Table::CENTRE == 0 { birth } else { survival };
-        let table = Table::from_fn(|block| counts(block) >> neighbourhood.count(block) & 1 == 1);
+        let counts = |block: usize| if block & TruthTable::CENTRE == 0 { birth } else { survival };
+        let table = TruthTable::from_fn(|block| counts(block) >> neighbourhood.count(block) & 1 == 1);
         Self { table, neighbourhood, states }
     }
 
     /// Birth and survival counts as bit sets, if the count alone decides.
     pub fn counts(&self) -> Option<[u16; 2]> {
         let mut counts = [0; 2];
-        for block in (0..=Table::FULL).filter(|block| self.table.get(*block)) {
-            counts[usize::from(block & Table::CENTRE != 0)] |= 1 << self.neighbourhood.count(block);
+        for block in (0..=TruthTable::FULL).filter(|block| self.table.get(*block)) {
+            counts[usize::from(block & TruthTable::CENTRE != 0)] |= 1 << self.neighbourhood.count(block);
         }
         (Self::totalistic(self.neighbourhood, counts[0], counts[1], self.states) == *self).then_some(counts)
     }
@@ -90,8 +54,8 @@ impl LocalRule {
         let states = states.map_or(Ok(2), parse_states)?;
         let birth = parse_conditions(birth.unwrap_or(""), neighbourhood)?;
         let survival = parse_conditions(survival.unwrap_or(""), neighbourhood)?;
-        let table = Table::from_fn(|block| {
-            let conditions = if block & Table::CENTRE == 0 { &birth } else { &survival };
+        let table = TruthTable::from_fn(|block| {
+            let conditions = if block & TruthTable::CENTRE == 0 { &birth } else { &survival };
             conditions.contains(&(neighbourhood.count(block), hensel::letter_of(neighbourhood, block)))
         });
         Self { table, neighbourhood, states }.checked()
@@ -109,7 +73,8 @@ impl LocalRule {
         let lenient = GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
         let bytes = lenient.decode(&text[..length]).map_err(|_| Some("the MAP data is not base64".into()))?;
         let bit = |index: usize| bytes[index / 8] << (index % 8) & 0x80 != 0;
-        Self { table: Table::from_fn(|block| bit(neighbourhood.map_index(block))), neighbourhood, states }.checked()
+        Self { table: TruthTable::from_fn(|block| bit(neighbourhood.map_index(block))), neighbourhood, states }
+            .checked()
     }
 
     pub fn checked(self) -> Result<Self, Refusal> {
@@ -129,9 +94,11 @@ impl LocalRule {
         let follows_letter = |block: usize| {
             let is_like = |(letter, _): &&(char, usize)| *letter == hensel::letter_of(neighbourhood, block);
             let example = letters[neighbourhood.count(block) as usize].iter().find(is_like);
-            example.is_some_and(|(_, example)| self.table.get(example | block & Table::CENTRE) == self.table.get(block))
+            example.is_some_and(|(_, example)| {
+                self.table.get(example | block & TruthTable::CENTRE) == self.table.get(block)
+            })
         };
-        let isotropic = (0..=Table::FULL).all(follows_letter);
+        let isotropic = (0..=TruthTable::FULL).all(follows_letter);
         let spell = |centre: usize, count: u32| {
             let letters = |wanted: bool| -> String {
                 let chosen =
@@ -146,13 +113,13 @@ impl LocalRule {
             }
         };
         isotropic.then(|| {
-            [0, Table::CENTRE].map(|centre| (0..=neighbourhood.size()).map(|count| spell(centre, count)).collect())
+            [0, TruthTable::CENTRE].map(|centre| (0..=neighbourhood.size()).map(|count| spell(centre, count)).collect())
         })
     }
 
     fn map_text(&self) -> String {
         let mut bytes = vec![0_u8; 1 << (self.neighbourhood.size() - 2)];
-        for block in (0..=Table::FULL).filter(|block| self.table.get(*block)) {
+        for block in (0..=TruthTable::FULL).filter(|block| self.table.get(*block)) {
             let index = self.neighbourhood.map_index(block);
             bytes[index / 8] |= 0x80 >> (index % 8);
         }

@@ -5,25 +5,27 @@ mod hensel;
 mod larger;
 mod local;
 mod nearby;
-mod reach;
+mod neighbourhood;
 mod refusal;
-mod table;
+mod truth_table;
+mod wide_neighbourhood;
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-pub use cubic::{CubicRule, Touch};
+pub use cubic::{CubicNeighbourhood, CubicRule};
 pub use larger::{Counts, LargerRule};
-pub use local::{LocalRule, Neighbourhood};
-pub use reach::Reach;
-pub use table::Table;
+pub use local::LocalRule;
+pub use neighbourhood::Neighbourhood;
+pub use truth_table::TruthTable;
+pub use wide_neighbourhood::WideNeighbourhood;
 
 use refusal::Refusal;
 
 use super::automaton::{Family, Marking};
-use super::presets::{self, Elsewhere, Preset};
-use super::{Automaton, Bounds, Edges};
+use super::presets::{self, ForeignMeaning, Preset};
+use super::{Automaton, BoundedGrid, CellFormat, Edges, Lattice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
@@ -48,7 +50,7 @@ pub enum RuleError {
 
 impl Rule {
     pub fn life() -> Self {
-        Self::Local(LocalRule::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3, 2))
+        Self::Local(LocalRule::life())
     }
 
     pub fn of_preset(preset: &Preset) -> Self {
@@ -71,9 +73,8 @@ impl Rule {
         }
     }
 
-    /// The bits that one cell takes.
-    pub fn planes(&self) -> u32 {
-        u32::from(self.states() - 1).ilog2() + 1
+    pub fn cell_format(&self) -> CellFormat {
+        CellFormat::for_states(self.states())
     }
 
     /// The farthest that a change can travel in one generation.
@@ -84,12 +85,12 @@ impl Rule {
         }
     }
 
-    pub fn is_hexagonal(&self) -> bool {
+    pub fn lattice(&self) -> Lattice {
         match self {
-            Self::Local(rule) => rule.neighbourhood == Neighbourhood::Hexagonal,
-            Self::Larger(rule) => rule.reach.is_hexagonal(),
-            Self::Elementary(_) | Self::Cubic(_) => false,
-            Self::Automaton(automaton) => automaton.is_hexagonal(),
+            Self::Local(rule) => rule.neighbourhood.lattice(),
+            Self::Larger(rule) => rule.neighbourhood.lattice(),
+            Self::Elementary(_) | Self::Cubic(_) => Lattice::Square,
+            Self::Automaton(automaton) => automaton.lattice(),
         }
     }
 
@@ -175,8 +176,8 @@ impl Rule {
         let (name, suffix) = Marking::of_name(text).map_or((text, ""), |(marking, stem)| (stem, marking.suffix()));
         match presets::meaning_elsewhere(name) {
             None => text.parse(),
-            Some(Elsewhere::Means(spelling)) => format!("{spelling}{suffix}").parse(),
-            Some(Elsewhere::Disputed { life_viewer, golly }) => Err(RuleError::Invalid {
+            Some(ForeignMeaning::Means(spelling)) => format!("{spelling}{suffix}").parse(),
+            Some(ForeignMeaning::Disputed { life_viewer, golly }) => Err(RuleError::Invalid {
                 rule: text.chars().take(120).collect(),
                 cause: format!(
                     "LifeViewer means {life_viewer} by this name, and Golly {golly}; write out the one you mean"
@@ -252,7 +253,7 @@ impl fmt::Display for Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleSpec {
     pub rule: Rule,
-    pub bounds: Option<Bounds>,
+    pub bounds: Option<BoundedGrid>,
 }
 
 impl RuleSpec {
@@ -260,7 +261,7 @@ impl RuleSpec {
     pub fn parse_with(text: &str, rule_of: impl FnOnce(&str) -> Result<Rule, RuleError>) -> Result<Self, RuleError> {
         let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
         let invalid = |cause| RuleError::Invalid { rule: text.trim().chars().take(120).collect(), cause };
-        let spec = Self { rule: rule_of(rule)?, bounds: Bounds::parse(suffix).map_err(invalid)? };
+        let spec = Self { rule: rule_of(rule)?, bounds: BoundedGrid::parse(suffix).map_err(invalid)? };
         if spec.rule.is_cubic() && spec.bounds.is_some() {
             return Err(invalid("a three-dimensional rule takes no suffix; give a size and edges instead".into()));
         }

@@ -1,29 +1,29 @@
 //! The rules that are one change away from another.
 
-use super::{Counts, CubicRule, LargerRule, LocalRule, Rule, Table};
+use super::{Counts, CubicRule, LargerRule, LocalRule, Rule, TruthTable};
 
 /// The change as a few characters, such as "+B6", and the rule that it gives.
-pub type Change = (String, Rule);
+pub type NearbyRule = (String, Rule);
 
 fn toggle(letter: char, count: u32, was_on: bool) -> String {
     format!("{}{letter}{count}", if was_on { '−' } else { '+' })
 }
 
 /// A count that holds only for some arrangements is taken away. B0 is left alone, since it inverts the world.
-fn of_local(rule: LocalRule) -> Vec<Change> {
+fn of_local(rule: LocalRule) -> Vec<NearbyRule> {
     let counts =
         |letter: char, centre: usize| (0..=rule.neighbourhood.size()).map(move |count| (letter, centre, count));
     let change = |(letter, centre, count): (char, usize, u32)| {
-        let is_meant = |block: usize| block & Table::CENTRE == centre && rule.neighbourhood.count(block) == count;
-        let was_on = (0..=Table::FULL).any(|block| is_meant(block) && rule.table.get(block));
-        let table = Table::from_fn(|block| if is_meant(block) { !was_on } else { rule.table.get(block) });
+        let is_meant = |block: usize| block & TruthTable::CENTRE == centre && rule.neighbourhood.count(block) == count;
+        let was_on = (0..=TruthTable::FULL).any(|block| is_meant(block) && rule.table.get(block));
+        let table = TruthTable::from_fn(|block| if is_meant(block) { !was_on } else { rule.table.get(block) });
         (toggle(letter, count, was_on), Rule::Local(LocalRule { table, ..rule }))
     };
-    counts('B', 0).skip(1).chain(counts('S', Table::CENTRE)).map(change).collect()
+    counts('B', 0).skip(1).chain(counts('S', TruthTable::CENTRE)).map(change).collect()
 }
 
 /// Each end of the first interval, moved by one.
-fn of_larger(rule: LargerRule) -> Vec<Change> {
+fn of_larger(rule: LargerRule) -> Vec<NearbyRule> {
     let mut changes = Vec::new();
     for (letter, counts) in [('B', rule.birth), ('S', rule.survival)] {
         let Some((&[least, most], rest)) = counts.intervals().split_first() else { continue };
@@ -43,7 +43,7 @@ fn of_larger(rule: LargerRule) -> Vec<Change> {
 }
 
 /// The counts on either side of each border.
-fn of_cubic(rule: CubicRule) -> Vec<Change> {
+fn of_cubic(rule: CubicRule) -> Vec<NearbyRule> {
     let mut changes = Vec::new();
     for (letter, counts) in [('B', rule.birth), ('S', rule.survival)] {
         let at_border = counts ^ counts << 1 | counts ^ counts >> 1;
@@ -59,7 +59,7 @@ fn of_cubic(rule: CubicRule) -> Vec<Change> {
 
 impl Rule {
     /// A table has none.
-    pub fn nearby(&self) -> Vec<Change> {
+    pub fn nearby(&self) -> Vec<NearbyRule> {
         let changes = match *self {
             Self::Local(rule) => of_local(rule),
             Self::Larger(rule) => of_larger(rule),

@@ -1,8 +1,8 @@
 //! An apgcode, alone or in a sentence or address.
 
-use super::draft::Draft;
+use super::builder::PatternBuilder;
+use super::classify::check_is_prose;
 use super::format::Reader;
-use super::likeness::check_is_prose;
 use super::lines::Line;
 use crate::pattern::apgcode;
 
@@ -18,7 +18,7 @@ pub struct Apgcode {
 }
 
 impl Reader for Apgcode {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         if line.text.starts_with(['#', '!']) {
             return Ok(());
         }
@@ -30,11 +30,11 @@ impl Reader for Apgcode {
         if let Some(rule) =
             line.text.split_once(&format!("{code}/")).and_then(|(_, rest)| rest.split_whitespace().next())
         {
-            draft.set_rule(
+            builder.set_rule(
                 rule.split(['/', '?', '#']).next().unwrap_or(rule).trim_end_matches(['.', ',', '!', ')', '"', '`']),
             )?;
         }
-        draft.about.name = Some(code.chars().take(60).collect());
-        apgcode::decode(code)?.into_iter().try_for_each(|cell| draft.add_cell(cell))
+        builder.about.name = Some(code.chars().take(60).collect());
+        apgcode::decode(code)?.into_iter().try_for_each(|cell| builder.add_cell(cell))
     }
 }

@@ -1,10 +1,10 @@
 //! Life 1.06: one cell a line.
 
-use super::draft::{Draft, parse_coordinate, parse_point};
+use super::builder::{PatternBuilder, parse_coordinate, parse_point};
+use super::classify::{check_is_prose, is_row, left_out};
 use super::format::{Reader, block_place, tagged};
-use super::likeness::{check_is_prose, is_row, left_out};
 use super::lines::Line;
-use super::picture;
+use super::plaintext;
 use crate::life::Point;
 
 #[derive(Default)]
@@ -15,14 +15,14 @@ pub struct Coordinates {
 }
 
 impl Reader for Coordinates {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
-        draft.position.get_or_insert_default();
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
+        builder.position.get_or_insert_default();
         let is_prose = line.text.starts_with(char::is_alphabetic) && !line.text.ends_with(|c: char| c.is_ascii_digit());
         match tagged(&line.text) {
             Some(_) if let Some(place) = block_place(&line.text).filter(|place| !place.is_empty()) => {
                 self.corner = parse_point(place)?
             }
-            Some((tag, rest)) => picture::read_life_tag(tag, rest, draft)?,
+            Some((tag, rest)) => plaintext::read_life_tag(tag, rest, builder)?,
             None if is_row(&line.text) && line.text.len() > 1 || self.has_ended && parse_point(&line.text).is_ok() => {
                 return Err(left_out(&line.text));
             }
@@ -32,14 +32,14 @@ impl Reader for Coordinates {
                 let placed =
                     |own: i64, corner: i64| parse_coordinate(&(i128::from(own) + i128::from(corner)).to_string());
                 let is_plain = self.corner == Point::default();
-                draft.add_cell(if is_plain {
+                builder.add_cell(if is_plain {
                     cell
                 } else {
                     Point::new(placed(cell.x, self.corner.x)?, placed(cell.y, self.corner.y)?)
                 })?;
             }
         }
-        self.has_ended |= line.closes_block && draft.chunk_count() > 0;
+        self.has_ended |= line.closes_block && builder.chunk_count() > 0;
         Ok(())
     }
 }

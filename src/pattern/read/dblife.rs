@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::draft::{Draft, excerpt, parse_coordinate};
+use super::builder::{PatternBuilder, excerpt, parse_coordinate};
 use super::format::Reader;
 use super::lines::Line;
 use crate::life::{FARTHEST, Point, Run};
@@ -37,10 +37,10 @@ pub struct DbLife {
 }
 
 impl Reader for DbLife {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         let text = line.text.as_str();
         if let Some(comment) = text.strip_prefix(['!', '#']) {
-            draft.comment(comment);
+            builder.comment(comment);
         } else if MOVES.is_match(text) && !self.has_rows {
             let mut corner = Point::default();
             for step in counted(text) {
@@ -53,13 +53,13 @@ impl Reader for DbLife {
                     _ => {}
                 }
             }
-            draft.position = Some(corner);
+            builder.position = Some(corner);
         } else if ROW.is_match(text) {
             let mut start = self.next_row;
             for run in counted(text) {
                 let (length, symbol) = run?;
                 let end = moved(start.x, length)?;
-                draft.add(Run { start, length, state: u8::from(symbol != '.') })?;
+                builder.add(Run { start, length, state: u8::from(symbol != '.') })?;
                 start.x = end;
             }
             self.has_rows = true;

@@ -1,15 +1,15 @@
 //! Tells the format from the first lines.
 
 use super::apgcode::{Apgcode, apgcode_in};
+use super::builder::parse_point;
+use super::classify::{self, is_headerless_data, is_row};
 use super::coordinates::Coordinates;
 use super::dblife::{self, DbLife};
-use super::draft::parse_point;
 use super::format::{Reader, block_place, tagged};
-use super::likeness::{self, is_headerless_data, is_row};
 use super::lines::Line;
 use super::macrocell::Macrocell;
 use super::mcell::MCell;
-use super::picture::{self, Picture};
+use super::plaintext::{self, Plaintext};
 use super::rle::Rle;
 use super::rle3::{Rle3, is_rle3};
 
@@ -31,12 +31,12 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
     if data.iter().take_while(|text| !text.contains('$')).any(|text| is_rle3(text)) {
         return Ok(Box::<Rle3>::default());
     }
-    let others = picture::other_symbols(texts.clone());
+    let others = plaintext::other_symbols(texts.clone());
     let has_blocks = texts.clone().any(|text| block_place(text).is_some());
     let has_coordinates = data.iter().filter(|text| parse_point(text).is_ok()).count() * 2 > data.len();
     let is_data = |text: &str| is_row(text) || is_headerless_data(text);
     let has_header =
-        data.iter().take_while(|text| !(is_data(text) && text.contains('!'))).any(|text| likeness::has_header(text));
+        data.iter().take_while(|text| !(is_data(text) && text.contains('!'))).any(|text| classify::has_header(text));
     for text in texts.clone() {
         let (tag, rest) = tagged(text).map_or((String::new(), ""), |(tag, rest)| (tag.to_lowercase(), rest));
         match tag.as_str() {
@@ -48,7 +48,7 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
             "life" if has_coordinates || rest.starts_with("1.06") && !data.iter().all(|text| is_row(text)) => {
                 return Ok(Box::<Coordinates>::default());
             }
-            "life" if rest.starts_with("1.0") => return Ok(Box::new(Picture::new(true, others, lines))),
+            "life" if rest.starts_with("1.0") => return Ok(Box::new(Plaintext::new(true, others, lines))),
             _ => {}
         }
     }
@@ -60,18 +60,18 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
     }
     for text in &data {
         if is_row(text) {
-            return Ok(Box::new(Picture::new(has_blocks, others, lines)));
+            return Ok(Box::new(Plaintext::new(has_blocks, others, lines)));
         } else if is_headerless_data(text) {
             return Ok(Box::new(Rle::new(false)));
         } else if apgcode_in(text).is_some() {
             return Ok(Box::<Apgcode>::default());
         }
     }
-    let has_spaced_rows = data.iter().any(|text| picture::is_spaced_row(text));
+    let has_spaced_rows = data.iter().any(|text| plaintext::is_spaced_row(text));
     let is_not_prose = !data.is_empty() || texts.clone().all(|text| !text.contains(char::is_alphabetic));
     let is_drawn_in_other_signs = !others.is_empty() && !has_coordinates && is_not_prose;
     if has_spaced_rows || is_drawn_in_other_signs {
-        Ok(Box::new(Picture::new(has_blocks, others, lines)))
+        Ok(Box::new(Plaintext::new(has_blocks, others, lines)))
     } else if data.is_empty() {
         Err("there are only comments, and no pattern data")
     } else if has_coordinates {

@@ -1,13 +1,13 @@
 //! What the readers of all text formats share.
 
-use super::draft::Draft;
+use super::builder::PatternBuilder;
 use super::lines::Line;
 
 /// One format. Its errors are causes, to which the caller adds the file and line.
 pub trait Reader {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String>;
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String>;
 
-    fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
+    fn finish(&mut self, _draft: &mut PatternBuilder) -> Result<(), String> {
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! Golly's quadtree format.
 
-use super::draft::{Draft, excerpt};
+use super::builder::{PatternBuilder, excerpt};
+use super::classify::{check_is_prose, left_out};
 use super::format::{Reader, tagged};
-use super::likeness::{check_is_prose, left_out};
 use super::lines::Line;
 use super::rle::parse_generation;
 use crate::life::tree::{self, EMPTY, Id, Nodes, Rows, Square, Tree};
@@ -172,7 +172,7 @@ impl Macrocell {
 }
 
 impl Reader for Macrocell {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         let text = line.text.as_str();
         if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("[m2]")) {
             if !self.nodes.is_empty() {
@@ -182,27 +182,27 @@ impl Reader for Macrocell {
             self.names_program = text.contains('(');
         }
         match tagged(text) {
-            Some(("R" | "r", rule)) => draft.set_rule(rule)?,
-            Some(("G" | "g", generation)) => draft.generation = parse_generation(generation)?,
-            Some(("CXRLE", fields)) => super::rle::read_extended(fields, draft)?,
-            Some(("N" | "n", name)) => draft.about.name = Some(name.into()),
-            Some(("O", author)) => draft.about.author = Some(author.into()),
+            Some(("R" | "r", rule)) => builder.set_rule(rule)?,
+            Some(("G" | "g", generation)) => builder.generation = parse_generation(generation)?,
+            Some(("CXRLE", fields)) => super::rle::read_extended(fields, builder)?,
+            Some(("N" | "n", name)) => builder.about.name = Some(name.into()),
+            Some(("O", author)) => builder.about.author = Some(author.into()),
             Some(("FRAMES", _)) => return Err("a Golly timeline, with several frames, is not supported".into()),
-            Some((_, comment)) => draft.comment(comment),
+            Some((_, comment)) => builder.comment(comment),
             None if (!self.has_begun || self.has_ended) && looks_like_node(text) => return Err(left_out(text)),
             None if !self.has_begun || self.has_ended => check_is_prose(text)?,
             None if text.starts_with(['.', '*', '$']) => self.nodes.push(leaf(text)?),
             None if text.starts_with(|c: char| c.is_ascii_digit()) => {
-                if draft.flattens && text.starts_with("1 ") && text.split(' ').any(|state| state == "6") {
-                    draft.warn_of_boundary_cells();
+                if builder.flattens && text.starts_with("1 ") && text.split(' ').any(|state| state == "6") {
+                    builder.warn_of_boundary_cells();
                 }
-                self.nodes.push(self.branch(text, draft.flattens)?);
+                self.nodes.push(self.branch(text, builder.flattens)?);
             }
             // A sentence may follow the tree.
             None if text.contains(' ') || text.is_empty() || text.starts_with('[') => check_is_prose(text)?,
             None => return Err(format!("\"{}\" is neither a leaf nor a node", excerpt(text))),
         }
-        draft.nodes = self.nodes.len() as u64;
+        builder.nodes = self.nodes.len() as u64;
         if self.nodes.len() > MOST_NODES {
             return Err(format!("the pattern is too large: it has over {MOST_NODES} nodes"));
         }
@@ -210,8 +210,8 @@ impl Reader for Macrocell {
         Ok(())
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
+    fn finish(&mut self, builder: &mut PatternBuilder) -> Result<(), String> {
         self.check_is_whole()?;
-        self.nodes.last().map_or(Ok(()), |root| draft.set_tree(self.tree(root), root.highest_state))
+        self.nodes.last().map_or(Ok(()), |root| builder.set_tree(self.tree(root), root.highest_state))
     }
 }

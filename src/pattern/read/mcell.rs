@@ -1,11 +1,11 @@
 //! Mirek's Cellebration files.
 
-use super::draft::{Draft, excerpt};
+use super::builder::{PatternBuilder, excerpt};
+use super::classify::{check_is_prose, left_out};
 use super::format::{Reader, tagged};
-use super::likeness::{check_is_prose, left_out};
 use super::lines::Line;
 use super::runs::Runs;
-use crate::life::{Bounds, Edges, Rule, RuleSpec, Size};
+use crate::life::{BoundedGrid, Edges, Rule, RuleSpec, Size};
 
 #[derive(Default)]
 pub struct MCell {
@@ -19,7 +19,7 @@ pub struct MCell {
 }
 
 impl Reader for MCell {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         let Some((tag, rest)) = tagged(&line.text) else {
             let is_code = |symbol: char| matches!(symbol, '0'..='9' | 'A'..='X' | 'a'..='j' | '.' | '$');
             if self.runs.is_mcell && !line.text.is_empty() && line.text.chars().all(is_code) {
@@ -35,18 +35,18 @@ impl Reader for MCell {
                 self.refusal = Some(format!("MCell's game \"{rest}\" is not supported"));
             }
             "GOLLY" => {
-                draft.set_rule(rest)?;
+                builder.set_rule(rest)?;
                 self.has_own_rule = true;
             }
-            "RULE" if !self.has_own_rule && self.refusal.is_none() => draft.set_rule(rest)?,
+            "RULE" if !self.has_own_rule && self.refusal.is_none() => builder.set_rule(rest)?,
             "BOARD" => self.board = Some(rest.parse()?),
             "WRAP" => self.wraps = rest != "0",
-            "N" => draft.about.name = Some(rest.into()),
-            "D" => draft.comment(rest),
+            "N" => builder.about.name = Some(rest.into()),
+            "D" => builder.comment(rest),
             "L" if !self.runs.has_ended => {
                 self.refusal.take().filter(|_| !self.has_own_rule).map_or(Ok(()), Err)?;
                 self.runs.is_mcell = true;
-                self.runs.feed(rest, draft)?;
+                self.runs.feed(rest, builder)?;
             }
             "L" if !rest.is_empty() => return Err(left_out(rest)),
             _ => {}
@@ -54,7 +54,7 @@ impl Reader for MCell {
         Ok(())
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
+    fn finish(&mut self, builder: &mut PatternBuilder) -> Result<(), String> {
         if !self.runs.is_mcell {
             return Err("there are no #L lines, and so no pattern data".into());
         }
@@ -63,8 +63,8 @@ impl Reader for MCell {
         }
         if let Some(size) = self.board {
             let edges = if self.wraps { Edges::Wrap } else { Edges::Dead };
-            let rule = draft.rule.map_or_else(Rule::life, |spec| spec.rule);
-            draft.rule = Some(RuleSpec { rule, bounds: Some(Bounds { edges, size }) });
+            let rule = builder.rule.map_or_else(Rule::life, |spec| spec.rule);
+            builder.rule = Some(RuleSpec { rule, bounds: Some(BoundedGrid { edges, size }) });
         }
         self.runs.finish()
     }

@@ -2,16 +2,16 @@
 
 mod apgcode;
 mod archive;
+mod builder;
+mod classify;
 mod coordinates;
 mod dblife;
 mod detect;
-mod draft;
 mod format;
-mod likeness;
 mod lines;
 mod macrocell;
 mod mcell;
-mod picture;
+mod plaintext;
 mod rle;
 mod rle3;
 mod runs;
@@ -23,11 +23,11 @@ use std::path::Path;
 
 pub use apgcode::apgcode_in;
 use archive::Archive;
-use draft::Draft;
-pub use draft::expanded;
+use builder::PatternBuilder;
+pub use builder::expanded;
 use lines::Lines;
 
-use super::rules::Shelf;
+use super::rules::RuleSearchPath;
 use super::{Pattern, PatternError, bitmap};
 use crate::job::Progress;
 use crate::life::{Rule, Size};
@@ -49,7 +49,7 @@ pub struct ReadOptions {
     /// Leaves a macrocell file as a tree, however many cells it has.
     pub keeps_trees: bool,
     /// Where else its rule may be.
-    pub shelf: Shelf,
+    pub search_path: RuleSearchPath,
     pub progress: Progress,
 }
 
@@ -80,7 +80,7 @@ fn read_archive(
     let mut archive = Archive::open(input).map_err(fail)?;
     let member = member.map_or_else(|| archive.main_pattern(), Ok).map_err(fail)?;
     let mut options = options.clone();
-    options.shelf.files.extend(archive.rules().map_err(fail)?);
+    options.search_path.files.extend(archive.rules().map_err(fail)?);
     read_text(&format!("{source_name}/{member}"), archive.member(&member).map_err(fail)?, &options)
 }
 
@@ -89,37 +89,37 @@ fn read_text(source_name: &str, input: impl Read, options: &ReadOptions) -> Resu
     let unreadable = |error: std::io::Error| fail(None, lines::describe(&error));
     let mut lines = Lines::open(input).map_err(unreadable)?;
     let mut reader = detect::reader_for(lines.ahead()).map_err(|cause| fail(None, cause.into()))?;
-    let mut draft = Draft::default();
-    draft.rule_override = options.rule;
-    draft.keeps_trees = options.keeps_trees;
-    draft.shelf = options.shelf.clone();
+    let mut builder = PatternBuilder::default();
+    builder.rule_override = options.rule;
+    builder.keeps_trees = options.keeps_trees;
+    builder.search_path = options.search_path.clone();
     // Text after the pattern is read too, so that a damaged gzip stream is noticed.
     while let Some(line) = lines.next_line().map_err(unreadable)? {
-        draft.line = line.number;
+        builder.line = line.number;
         if line.is_rule {
-            draft.add_rule_line(&line.text, source_name);
+            builder.add_rule_line(&line.text, source_name);
         } else {
             let at_line = |cause| fail(Some(line.number), cause);
-            line.outside.split(['[', ']', '<', '>', '`']).try_for_each(likeness::check_is_prose).map_err(at_line)?;
-            reader.line(&line, &mut draft).map_err(at_line)?;
+            line.outside.split(['[', ']', '<', '>', '`']).try_for_each(classify::check_is_prose).map_err(at_line)?;
+            reader.line(&line, &mut builder).map_err(at_line)?;
         }
         if options.progress.is_cancelled() {
             return Err(fail(None, "loading was cancelled".into()));
         }
-        if lines.bytes_read > SPARE_TEXT + TEXT_FOR_A_CHUNK * draft.chunk_count() + TEXT_FOR_A_NODE * draft.nodes {
+        if lines.bytes_read > SPARE_TEXT + TEXT_FOR_A_CHUNK * builder.chunk_count() + TEXT_FOR_A_NODE * builder.nodes {
             return Err(fail(
                 Some(line.number),
                 "the file is too large: over 64 MiB of its text describes no cells".into(),
             ));
         }
     }
-    draft.settle_rule().map_err(|(line, cause)| fail(Some(line), cause))?;
-    reader.finish(&mut draft).map_err(|cause| fail(Some(draft.line), cause))?;
-    let ((state, line), states) = (draft.highest, draft.states());
+    builder.settle_rule().map_err(|(line, cause)| fail(Some(line), cause))?;
+    reader.finish(&mut builder).map_err(|cause| fail(Some(builder.line), cause))?;
+    let ((state, line), states) = (builder.highest, builder.states());
     if u16::from(state) >= states {
         return Err(fail(Some(line), format!("cell state {state} does not exist in a {states}-state rule")));
     }
-    draft.finish().map_err(|cause| fail(None, cause))
+    builder.finish().map_err(|cause| fail(None, cause))
 }
 
 struct Metered<'a> {
@@ -144,8 +144,9 @@ pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Pattern, PatternE
     let member =
         in_archive.and_then(|outer| path.strip_prefix(outer).ok()).map(|it| it.to_string_lossy().replace('\\', "/"));
     let path = in_archive.unwrap_or(path);
-    let shelf = Shelf { borrowed: options.shelf.borrowed.clone(), ..Shelf::beside(path) };
-    let (source_name, options) = (path.display().to_string(), &ReadOptions { shelf, ..options.clone() });
+    let search_path =
+        RuleSearchPath { deck_folders: options.search_path.deck_folders.clone(), ..RuleSearchPath::beside(path) };
+    let (source_name, options) = (path.display().to_string(), &ReadOptions { search_path, ..options.clone() });
     match std::fs::File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
         Ok((_, file)) if member.is_some() => read_archive(&source_name, file, member, options),
         Ok((total, file)) => read(&source_name, Metered { file, done: 0, total, progress: &options.progress }, options),

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::draft::{Draft, excerpt, parse_coordinate, parse_point};
+use super::builder::{PatternBuilder, excerpt, parse_coordinate, parse_point};
+use super::classify::{HEADER, check_is_prose, is_headerless_data};
 use super::format::{Reader, tagged};
-use super::likeness::{HEADER, check_is_prose, is_headerless_data};
 use super::lines::Line;
 use super::runs::Runs;
 use crate::life::{LAST_GENERATION, LONGEST_SIDE, Rect};
@@ -39,27 +39,27 @@ impl Rle {
         }
     }
 
-    fn read_tag(&mut self, tag: &str, rest: &str, draft: &mut Draft) -> Result<(), String> {
+    fn read_tag(&mut self, tag: &str, rest: &str, builder: &mut PatternBuilder) -> Result<(), String> {
         match tag.to_uppercase().as_str() {
-            "N" if draft.about.name.is_none() && !rest.is_empty() => draft.about.name = Some(rest.into()),
-            "O" if draft.about.author.is_none() && !rest.is_empty() => draft.about.author = Some(rest.into()),
-            "CXRLE" if !self.in_data => read_extended(rest, draft)?,
+            "N" if builder.about.name.is_none() && !rest.is_empty() => builder.about.name = Some(rest.into()),
+            "O" if builder.about.author.is_none() && !rest.is_empty() => builder.about.author = Some(rest.into()),
+            "CXRLE" if !self.in_data => read_extended(rest, builder)?,
             "P" if self.in_data && parse_point(rest).is_ok() => {
                 return Err("blocks of RLE, each with its #P, are not supported".into());
             }
             "R" | "P" if !self.in_data => match parse_point(rest) {
-                Ok(point) => draft.position = draft.position.or(Some(point)),
+                Ok(point) => builder.position = builder.position.or(Some(point)),
                 Err(_) if tag.eq_ignore_ascii_case("r") && !rest.is_empty() => self.fallback_rule = Some(rest.into()),
                 Err(_) => {}
             },
-            "C" | "D" | "N" | "O" | "" => draft.comment(rest),
-            _ => draft.comment(&format!("{} {rest}", tag.strip_prefix(['C', 'D']).unwrap_or(tag))),
+            "C" | "D" | "N" | "O" | "" => builder.comment(rest),
+            _ => builder.comment(&format!("{} {rest}", tag.strip_prefix(['C', 'D']).unwrap_or(tag))),
         }
         Ok(())
     }
 
     /// Notes may show other patterns, as those in Golly's collection do. Elsewhere, a second pattern is refused.
-    fn read_after_data(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
+    fn read_after_data(&mut self, text: &str, builder: &mut PatternBuilder) -> Result<(), String> {
         if text.is_empty() {
             return Ok(());
         }
@@ -67,13 +67,13 @@ impl Rle {
             return check_is_prose(text);
         }
         if check_is_prose(text).is_err() {
-            draft.warn("the notes after the pattern's '!' show another pattern, which was not opened");
+            builder.warn("the notes after the pattern's '!' show another pattern, which was not opened");
         }
         Ok(())
     }
 
     /// Returns any cell data that follows on the same line.
-    fn read_header<'a>(&mut self, text: &'a str, draft: &mut Draft) -> Result<Option<&'a str>, String> {
+    fn read_header<'a>(&mut self, text: &'a str, builder: &mut PatternBuilder) -> Result<Option<&'a str>, String> {
         let Some(header) = text.contains('=').then(|| HEADER.captures(text)).flatten() else {
             check_is_prose(text)?;
             return Ok(None);
@@ -84,7 +84,7 @@ impl Rle {
             _ => Err("the header's width or height is too large"),
         };
         check_is_prose(&text[..header.get(0).map_or(0, |whole| whole.start())])?;
-        draft.declared = Some(Rect::new(0, 0, side(1)?, side(2)?));
+        builder.declared = Some(Rect::new(0, 0, side(1)?, side(2)?));
         let rest = text[header.get(0).map_or(0, |whole| whole.end())..].trim();
         if header.get(3).is_none() || rest.is_empty() {
             return Ok(Some(rest));
@@ -95,20 +95,20 @@ impl Rle {
             |word: &str| word.contains(['$', '!']) || word.ends_with('o') && is_headerless_data(&format!("{word}!"));
         let words = rest.match_indices(' ').map(|(at, _)| (at, rest[at + 1..].split(' ').next().unwrap_or("")));
         let end = words.into_iter().find(|(_, word)| is_data(word)).map_or(rest.len(), |(at, _)| at);
-        draft.set_rule(&rest[..end])?;
+        builder.set_rule(&rest[..end])?;
         Ok(Some(&rest[end..]))
     }
 }
 
 /// `Pos=x,y Gen=n`, and our own `Row=y`.
-pub fn read_extended(text: &str, draft: &mut Draft) -> Result<(), String> {
+pub fn read_extended(text: &str, builder: &mut PatternBuilder) -> Result<(), String> {
     static FIELD: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(\w+)\s*=\s*([^\s,]*(\s*,\s*-?\d+)*)").expect("it is valid"));
     for field in FIELD.captures_iter(text) {
         match field[1].to_lowercase().as_str() {
-            "pos" => draft.position = Some(parse_point(&field[2])?),
-            "gen" => draft.generation = parse_generation(&field[2])?,
-            "row" => draft.newest_row = Some(parse_coordinate(&field[2])?),
+            "pos" => builder.position = Some(parse_point(&field[2])?),
+            "gen" => builder.generation = parse_generation(&field[2])?,
+            "row" => builder.newest_row = Some(parse_coordinate(&field[2])?),
             _ => {}
         }
     }
@@ -121,18 +121,18 @@ pub fn parse_generation(text: &str) -> Result<u64, String> {
 }
 
 impl Reader for Rle {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         if self.runs.has_ended || self.is_closed {
-            return self.read_after_data(&line.text, draft);
+            return self.read_after_data(&line.text, builder);
         }
         if let Some((tag, rest)) = tagged(&line.text) {
-            return self.read_tag(tag, rest, draft);
+            return self.read_tag(tag, rest, builder);
         }
         let plain = if self.in_data { line.text.as_str().into() } else { OTHER_FIELD.replace_all(&line.text, "") };
         let mut data: &str = &plain;
         if !self.in_data {
             data = match self.expects_header {
-                true if !data.starts_with('!') => match self.read_header(data, draft)? {
+                true if !data.starts_with('!') => match self.read_header(data, builder)? {
                     Some(rest) => rest,
                     None => return Ok(()),
                 },
@@ -144,20 +144,20 @@ impl Reader for Rle {
                 _ => return check_is_prose(data),
             };
             self.in_data = true;
-            self.fallback_rule.take().map_or(Ok(()), |rule| draft.set_rule(&rule))?;
+            self.fallback_rule.take().map_or(Ok(()), |rule| builder.set_rule(&rule))?;
         }
-        self.runs.feed(data, draft)?;
-        self.is_closed = line.closes_block && draft.highest.0 > 0;
+        self.runs.feed(data, builder)?;
+        self.is_closed = line.closes_block && builder.highest.0 > 0;
         Ok(())
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
-        if !self.runs.has_ended && draft.highest.0 == 0 && draft.declared.is_some_and(|size| size.area() > 0) {
+    fn finish(&mut self, builder: &mut PatternBuilder) -> Result<(), String> {
+        if !self.runs.has_ended && builder.highest.0 == 0 && builder.declared.is_some_and(|size| size.area() > 0) {
             return Err("the header is followed by no cell data".into());
         }
         self.runs.finish()?;
         // The header gives no depth, so it cannot vouch for data with several layers.
         let depth = |size: Rect| i64::from(size.area() > 0);
-        self.runs.check_is_whole(draft.declared.map(|size| [size.width, size.height, depth(size)]))
+        self.runs.check_is_whole(builder.declared.map(|size| [size.width, size.height, depth(size)]))
     }
 }

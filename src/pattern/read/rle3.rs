@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::draft::{Draft, excerpt};
+use super::builder::{PatternBuilder, excerpt};
+use super::classify::{check_is_prose, left_out};
 use super::format::{Reader, tagged};
-use super::likeness::{check_is_prose, left_out};
 use super::lines::Line;
 use super::rle::parse_generation;
 use super::runs::Runs;
@@ -40,7 +40,7 @@ fn parse_position(text: &str) -> Result<[i64; 3], String> {
     position.ok_or(format!("the position \"{}\" is not three numbers from 0 up", excerpt(text)))
 }
 
-fn read_first_line(text: &str, draft: &mut Draft) -> Result<(), String> {
+fn read_first_line(text: &str, builder: &mut PatternBuilder) -> Result<(), String> {
     let (mut sides, mut wraps) = (None, true);
     for field in FIELD.captures_iter(text) {
         let value = &field[2];
@@ -54,36 +54,36 @@ fn read_first_line(text: &str, draft: &mut Draft) -> Result<(), String> {
                 edges @ (Edges::Wrap | Edges::Dead) => wraps = edges.wraps(),
                 _ => return Err("in three dimensions the edges are wrap or dead".into()),
             },
-            "pos" => draft.corner = parse_position(value)?,
-            "gen" => draft.generation = parse_generation(value)?,
+            "pos" => builder.corner = parse_position(value)?,
+            "gen" => builder.generation = parse_generation(value)?,
             _ => {}
         }
     }
     if sides.is_none() && !wraps {
         return Err("walls need a grid; give size=N or grid=WxHxD too".into());
     }
-    draft.space = sides.map(|sides| Space::new(sides, wraps)).transpose()?;
+    builder.space = sides.map(|sides| Space::new(sides, wraps)).transpose()?;
     Ok(())
 }
 
 impl Reader for Rle3 {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         let text = line.text.as_str();
         let is_data = text.contains(['$', '!']) && !text.contains(' ');
         match tagged(text) {
-            Some(("N", name)) => draft.about.name = Some(name.into()),
-            Some(("O", author)) => draft.about.author = Some(author.into()),
-            Some(("C" | "", comment)) => draft.comment(comment),
-            Some(_) => draft.comment(&text[1..]),
+            Some(("N", name)) => builder.about.name = Some(name.into()),
+            Some(("O", author)) => builder.about.author = Some(author.into()),
+            Some(("C" | "", comment)) => builder.comment(comment),
+            Some(_) => builder.comment(&text[1..]),
             None if self.runs.has_ended && (is_data || is_rle3(text)) => return Err(left_out(text)),
             None if self.runs.has_ended => check_is_prose(text)?,
-            None if self.size.is_some() => self.runs.feed(text, draft)?,
-            None if FIRST_LINE.is_match(text) => read_first_line(text, draft)?,
+            None if self.size.is_some() => self.runs.feed(text, builder)?,
+            None if FIRST_LINE.is_match(text) => read_first_line(text, builder)?,
             None if let Some(header) = HEADER.captures(text) => {
                 self.size = Some([1, 2, 3].map(|index| header[index].parse().unwrap_or(i64::MAX)));
-                draft.has_layers = true;
-                draft.set_rule(header.get(4).map_or(DEFAULT_RULE, |rule| rule.as_str()))?;
-                if let Some(spec) = draft.rule.filter(|spec| !spec.rule.is_cubic()) {
+                builder.has_layers = true;
+                builder.set_rule(header.get(4).map_or(DEFAULT_RULE, |rule| rule.as_str()))?;
+                if let Some(spec) = builder.rule.filter(|spec| !spec.rule.is_cubic()) {
                     return Err(format!("the pattern has three dimensions, and {} is not a rule for those", spec.rule));
                 }
             }
@@ -95,9 +95,9 @@ impl Reader for Rle3 {
         Ok(())
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), String> {
+    fn finish(&mut self, builder: &mut PatternBuilder) -> Result<(), String> {
         let size = self.size.ok_or("there is no header, and no cell data")?;
-        if !self.runs.has_ended && size[2] > 0 && draft.highest.0 == 0 {
+        if !self.runs.has_ended && size[2] > 0 && builder.highest.0 == 0 {
             return Err("the header is followed by no cell data".into());
         }
         self.runs.finish()?;

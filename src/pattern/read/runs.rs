@@ -1,7 +1,7 @@
 //! The run-length code that RLE and MCell files share. A line may end anywhere in it.
 
-use super::draft::Draft;
-use super::likeness::check_is_prose;
+use super::builder::PatternBuilder;
+use super::classify::check_is_prose;
 use crate::life::{LONGEST_SIDE, Point, Run};
 
 /// With no size to check against, data needs no `!` if it is one line of this many characters at most.
@@ -37,9 +37,9 @@ fn advanced(position: i64, count: i64) -> Result<i64, &'static str> {
 }
 
 impl Runs {
-    pub fn feed(&mut self, text: &str, draft: &mut Draft) -> Result<(), String> {
-        let has_two_states = draft.states() == 2 && !draft.flattens && !self.is_mcell;
-        draft.has_layers |= draft.known_rule().is_some_and(|rule| rule.is_cubic());
+    pub fn feed(&mut self, text: &str, builder: &mut PatternBuilder) -> Result<(), String> {
+        let has_two_states = builder.states() == 2 && !builder.flattens && !self.is_mcell;
+        builder.has_layers |= builder.known_rule().is_some_and(|rule| rule.is_cubic());
         self.lines += usize::from(!text.is_empty());
         self.characters += text.len();
         let mut symbols = text.chars().peekable();
@@ -66,7 +66,7 @@ impl Runs {
                     self.ends_in_dead_run = false;
                     continue;
                 }
-                '/' if draft.has_layers => {
+                '/' if builder.has_layers => {
                     self.layer = advanced(self.layer, self.count.take().unwrap_or(1))?;
                     self.at = Point::default();
                     self.covered[2] = self.layer;
@@ -101,7 +101,7 @@ impl Runs {
             let length = self.count.take().unwrap_or(1);
             let end = advanced(self.at.x, length)?;
             let run = Run { start: self.at, length, state };
-            if draft.has_layers { draft.add_in_layer(run, self.layer) } else { draft.add(run) }?;
+            if builder.has_layers { builder.add_in_layer(run, self.layer) } else { builder.add(run) }?;
             self.at.x = end;
             self.covered = [self.covered[0].max(end), self.covered[1].max(self.at.y + 1), self.layer + 1];
             self.ends_in_dead_run = state == 0;

@@ -116,7 +116,7 @@ fn a_prefix_of_a_saved_macrocell_file_is_refused_unless_it_is_a_whole_tree() {
     for rule in ["B3/S23", "23/3/60"].repeat(3) {
         let spec: RuleSpec = rule.parse().unwrap();
         let (cells, mut bytes) = (random_cells(&mut random, spec.rule), Vec::new());
-        let tree = Tree::of_cells(&cells, spec.rule.planes() as usize);
+        let tree = Tree::of_cells(&cells, spec.rule.cell_format().planes() as usize);
         write_macrocell(&mut bytes, &tree, &About::default(), spec, 0, None).unwrap();
         let text = String::from_utf8(bytes).unwrap();
         assert!(parse(&text).unwrap().cells == cells);
@@ -201,5 +201,5 @@ fn a_rules_name_in_a_file_means_what_other_programs_mean() {
         assert!(rule_of(name).unwrap_err().contains("write out the one you mean"));
     }
     assert!(parse("x=1 y=1 z=1 rule=Clouds\no!").unwrap().rule_or_life().is_cubic());
-    assert_eq!(Shelf::default().rule("Diamonds").unwrap().to_string(), "B13/S012V");
+    assert_eq!(RuleSearchPath::default().rule("Diamonds").unwrap().to_string(), "B13/S012V");
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::file::{Flaw, Numbered, RuleFile, Section};
+use super::file::RuleFile;
+use super::section::{Flaw, Numbered, Section};
 use crate::life::automaton::{Icon, Looks};
 
 const SIDES: [usize; 3] = [7, 15, 31];
@@ -93,7 +94,7 @@ fn read_icons(file: &RuleFile, section: &Section<'_>) -> Vec<Icon> {
 }
 
 /// Takes each section from the first of `files` that has it.
-pub fn dress(looks: &mut Looks, files: &[RuleFile]) {
+pub fn apply_appearance(looks: &mut Looks, files: &[RuleFile]) {
     let first = |heading: &str| files.iter().find_map(|file| Some((file, file.section(&[heading])?)));
     first("@COLORS").iter().for_each(|(_, section)| read_colours(section, looks));
     first("@NAMES").iter().for_each(|(_, section)| read_names(section, looks));

@@ -2,20 +2,10 @@
 
 use std::path::Path;
 
+use super::section::{Flaw, Numbered, Section};
 use super::{table, tree};
 use crate::life::automaton::Diagram;
 use crate::storage;
-
-/// A line's number, and its text without the space around it.
-pub type Numbered<'a> = (usize, &'a str);
-
-/// A line's number, and what is wrong there.
-pub type Flaw = (usize, String);
-
-pub struct Section<'a> {
-    pub heading: Numbered<'a>,
-    pub lines: Vec<Numbered<'a>>,
-}
 
 #[derive(Clone)]
 pub struct RuleFile {
@@ -24,14 +14,6 @@ pub struct RuleFile {
     /// In that place.
     pub first_line: usize,
     pub text: String,
-}
-
-impl Section<'_> {
-    /// Without comments and empty lines.
-    pub fn code(&self) -> impl Iterator<Item = Numbered<'_>> {
-        let bare = self.lines.iter().map(|(number, line)| (*number, line.split('#').next().unwrap_or_default().trim()));
-        bare.filter(|(_, line)| !line.is_empty())
-    }
 }
 
 impl RuleFile {

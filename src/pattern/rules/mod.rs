@@ -2,13 +2,14 @@
 
 mod appearance;
 mod file;
-mod shelf;
+mod search_path;
+mod section;
 mod table;
 #[cfg(test)]
 mod tests;
 mod transitions;
 mod tree;
 
-pub use appearance::dress;
+pub use appearance::apply_appearance;
 pub use file::RuleFile;
-pub use shelf::{Shelf, add_folders};
+pub use search_path::{RuleSearchPath, add_folders};

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::file::{Flaw, Section};
-use super::transitions::{Line, Symmetry, Term, Transitions};
+use super::section::{Flaw, Section};
+use super::transitions::{TableLine, TableSymmetry, Term, Transitions};
 use crate::life::Point;
 use crate::life::automaton::Diagram;
 
@@ -14,7 +14,7 @@ const MOST_TRANSITIONS: u64 = 1_000_000;
 /// As in Golly.
 const LONGEST_VARIABLE: usize = 4000;
 
-struct Lattice {
+struct TableNeighbourhood {
     name: &'static str,
     neighbours: &'static [(i64, i64)],
     /// Besides `none` and `permute`.
@@ -22,22 +22,24 @@ struct Lattice {
 }
 
 #[rustfmt::skip]
-const LATTICES: [Lattice; 4] = [
-    Lattice { name: "vonNeumann", neighbours: &[(0, -1), (1, 0), (0, 1), (-1, 0)],
+const NEIGHBOURHOODS: [TableNeighbourhood; 4] = [
+    TableNeighbourhood { name: "vonNeumann", neighbours: &[(0, -1), (1, 0), (0, 1), (-1, 0)],
         symmetries: &["rotate4", "rotate4reflect", "reflect_horizontal"] },
-    Lattice { name: "Moore", neighbours: &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)],
+    TableNeighbourhood { name: "Moore", neighbours: &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)],
         symmetries: &["rotate4", "rotate8", "rotate4reflect", "rotate8reflect", "reflect_horizontal"] },
-    Lattice { name: "hexagonal", neighbours: &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)],
+    TableNeighbourhood { name: "hexagonal", neighbours: &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)],
         symmetries: &["rotate2", "rotate3", "rotate6", "rotate6reflect"] },
-    Lattice { name: "oneDimensional", neighbours: &[(-1, 0), (1, 0)], symmetries: &["reflect"] },
+    TableNeighbourhood { name: "oneDimensional", neighbours: &[(-1, 0), (1, 0)], symmetries: &["reflect"] },
 ];
 
-impl Lattice {
-    fn symmetry(&self, name: &str) -> Result<Symmetry, String> {
+impl TableNeighbourhood {
+    fn symmetry(&self, name: &str) -> Result<TableSymmetry, String> {
         let count = self.neighbours.len();
         let turns = match name {
-            "permute" => return Ok(Symmetry::Permute),
-            "reflect" if self.symmetries.contains(&name) => return Ok(Symmetry::Orders(vec![vec![0, 1], vec![1, 0]])),
+            "permute" => return Ok(TableSymmetry::Permute),
+            "reflect" if self.symmetries.contains(&name) => {
+                return Ok(TableSymmetry::Orders(vec![vec![0, 1], vec![1, 0]]));
+            }
             _ if name == "none" || self.symmetries.contains(&name) => {
                 name.chars().find_map(|it| it.to_digit(10)).unwrap_or(1)
             }
@@ -56,17 +58,17 @@ impl Lattice {
             let mirror = |order: &Vec<usize>| (0..count).map(|it| order[(count - it) % count]).collect();
             orders.extend(orders.iter().map(mirror).collect::<Vec<_>>());
         }
-        Ok(Symmetry::Orders(orders))
+        Ok(TableSymmetry::Orders(orders))
     }
 }
 
 #[derive(Default)]
-struct Table<'a> {
+struct TableReader<'a> {
     states: Option<u16>,
-    lattice: Option<&'static Lattice>,
-    symmetry: Option<Rc<Symmetry>>,
+    neighbourhood: Option<&'static TableNeighbourhood>,
+    symmetry: Option<Rc<TableSymmetry>>,
     variables: HashMap<&'a str, Rc<[u8]>>,
-    lines: Vec<Line>,
+    lines: Vec<TableLine>,
     count: u64,
 }
 
@@ -74,7 +76,7 @@ fn shown(word: &str) -> String {
     word.chars().take(40).collect()
 }
 
-impl<'a> Table<'a> {
+impl<'a> TableReader<'a> {
     fn header(&mut self, key: &str, value: &str) -> Result<(), String> {
         let has_begun = !self.lines.is_empty() || !self.variables.is_empty();
         match key.trim().to_lowercase().as_str() {
@@ -86,13 +88,13 @@ impl<'a> Table<'a> {
             }
             "neighborhood" if self.symmetry.is_some() => return Err("neighborhood must come before symmetries".into()),
             "neighborhood" => {
-                let found = LATTICES.iter().find(|lattice| lattice.name.eq_ignore_ascii_case(value));
-                self.lattice =
+                let found = NEIGHBOURHOODS.iter().find(|neighbourhood| neighbourhood.name.eq_ignore_ascii_case(value));
+                self.neighbourhood =
                     Some(found.ok_or("the neighborhood must be vonNeumann, Moore, hexagonal or oneDimensional")?);
             }
             "symmetries" => {
                 self.symmetry =
-                    Some(self.lattice.ok_or("neighborhood must come before symmetries")?.symmetry(value)?.into());
+                    Some(self.neighbourhood.ok_or("neighborhood must come before symmetries")?.symmetry(value)?.into());
             }
             other => return Err(format!("\"{}\" is not n_states, neighborhood or symmetries", shown(other))),
         }
@@ -128,7 +130,9 @@ impl<'a> Table<'a> {
     }
 
     fn transition(&mut self, text: &str) -> Result<(), String> {
-        let (Some(states), Some(lattice), Some(symmetry)) = (self.states, self.lattice, self.symmetry.clone()) else {
+        let (Some(states), Some(neighbourhood), Some(symmetry)) =
+            (self.states, self.neighbourhood, self.symmetry.clone())
+        else {
             return Err("n_states, neighborhood and symmetries must come before the transitions".into());
         };
         let is_short = states <= 10 && self.variables.is_empty() && !text.contains(',');
@@ -136,9 +140,13 @@ impl<'a> Table<'a> {
             true => text.matches(|it: char| !it.is_whitespace()).collect(),
             false => text.split([',', ' ', '\t']).filter(|word| !word.is_empty()).collect(),
         };
-        let needed = lattice.neighbours.len() + 2;
+        let needed = neighbourhood.neighbours.len() + 2;
         if words.len() < needed {
-            return Err(format!("the transition has {} entries, and {} takes {needed}", words.len(), lattice.name));
+            return Err(format!(
+                "the transition has {} entries, and {} takes {needed}",
+                words.len(),
+                neighbourhood.name
+            ));
         }
         words.truncate(needed);
 
@@ -153,7 +161,8 @@ impl<'a> Table<'a> {
         if matches!(terms.last(), Some(Term::Any(members)) if members.len() > 1) {
             return Err("the result must be one state, or a variable that is also an input".into());
         }
-        let line = Line { terms, bound: bound.iter().map(|name| self.variables[name].clone()).collect(), symmetry };
+        let line =
+            TableLine { terms, bound: bound.iter().map(|name| self.variables[name].clone()).collect(), symmetry };
         self.count = self.count.saturating_add(line.count(MOST_TRANSITIONS));
         if self.count > MOST_TRANSITIONS {
             return Err(
@@ -178,14 +187,14 @@ impl<'a> Table<'a> {
 }
 
 pub fn read(section: &Section<'_>) -> Result<Diagram, Flaw> {
-    let mut table = Table::default();
+    let mut table = TableReader::default();
     for (number, line) in section.code() {
         table.line(line).map_err(|cause| (number, cause))?;
     }
     let flaw = |cause: &str| (section.heading.0, cause.to_owned());
-    let (states, lattice) =
-        table.states.zip(table.lattice).ok_or(flaw("the table has no n_states or no neighborhood"))?;
-    let inputs = [(0, 0)].iter().chain(lattice.neighbours).map(|(x, y)| Point::new(*x, *y)).collect();
+    let (states, neighbourhood) =
+        table.states.zip(table.neighbourhood).ok_or(flaw("the table has no n_states or no neighborhood"))?;
+    let inputs = [(0, 0)].iter().chain(neighbourhood.neighbours).map(|(x, y)| Point::new(*x, *y)).collect();
     Transitions::diagram(&table.lines, inputs, states)
         .ok_or(flaw("the table is too large: it tells too many neighbourhoods apart"))
 }

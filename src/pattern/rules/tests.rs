@@ -7,8 +7,9 @@ const HEAD: &str = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsym
 
 fn load(text: &str) -> Result<Automaton, String> {
     let files = vec![RuleFile { place: "Mine.rule".into(), first_line: 1, text: text.into() }];
-    let rule =
-        Shelf { files, borrowed: Vec::new(), folders: Vec::new() }.rule("Mine").map_err(|error| error.to_string())?;
+    let rule = RuleSearchPath { files, deck_folders: Vec::new(), folders: Vec::new() }
+        .rule("Mine")
+        .map_err(|error| error.to_string())?;
     Ok(rule.automaton().unwrap())
 }
 
@@ -78,12 +79,14 @@ fn a_table_or_tree_file_is_found_beside_a_pattern_and_is_saved_with_it() {
         let pattern = read_file(&path, &ReadOptions::default()).unwrap();
         let rule = pattern.rule_or_life();
         assert_eq!(rule.states(), states);
-        assert_eq!(Shelf::in_folder(folder.path()).rule(name), Ok(rule));
+        assert_eq!(RuleSearchPath::in_folder(folder.path()).rule(name), Ok(rule));
         let saved = read("saved", to_rle(&pattern.cells, rule).as_bytes(), &ReadOptions::default()).unwrap();
         assert_eq!(saved.rule_or_life(), rule);
     }
     std::fs::write(folder.path().join("Bad.table"), "n_states:3\nn_states:1").unwrap();
-    assert!(Shelf::in_folder(folder.path()).rule("Bad").unwrap_err().to_string().contains("Bad.table, line 2"));
+    assert!(
+        RuleSearchPath::in_folder(folder.path()).rule("Bad").unwrap_err().to_string().contains("Bad.table, line 2")
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::life::Point;
 use crate::life::automaton::{Diagram, Fold};
 
-pub enum Symmetry {
+pub enum TableSymmetry {
     /// For each variant, where its neighbours come from.
     Orders(Vec<Vec<usize>>),
     Permute,
@@ -18,16 +18,16 @@ pub enum Symmetry {
 
 pub enum Term {
     Any(Rc<[u8]>),
-    /// An index of [`Line::bound`].
+    /// An index of [`TableLine::bound`].
     Bound(usize),
 }
 
-pub struct Line {
+pub struct TableLine {
     /// The middle, its neighbours and the result.
     pub terms: Vec<Term>,
     /// The values of each bound variable. The first varies fastest.
     pub bound: Vec<Rc<[u8]>>,
-    pub symmetry: Rc<Symmetry>,
+    pub symmetry: Rc<TableSymmetry>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,7 +54,7 @@ fn permute<T: Ord>(items: &mut [T]) -> bool {
     true
 }
 
-impl Line {
+impl TableLine {
     fn bindings(&self) -> u64 {
         self.bound.iter().fold(1, |product, values| product.saturating_mul(values.len() as u64))
     }
@@ -93,9 +93,9 @@ impl Line {
                 / inputs[1..].chunk_by(States::eq).map(|alike| factorial(alike.len())).product::<u64>()
         };
         match &*self.symmetry {
-            Symmetry::Orders(orders) => self.bindings().saturating_mul(orders.len() as u64),
-            Symmetry::Permute if self.bindings() > most => u64::MAX,
-            Symmetry::Permute => self.bound_forms().map(orderings).sum(),
+            TableSymmetry::Orders(orders) => self.bindings().saturating_mul(orders.len() as u64),
+            TableSymmetry::Permute if self.bindings() > most => u64::MAX,
+            TableSymmetry::Permute => self.bound_forms().map(orderings).sum(),
         }
     }
 }
@@ -135,10 +135,10 @@ impl Transitions {
         })
     }
 
-    fn write_out(&mut self, line: &Line, list: &mut Vec<u32>) {
+    fn write_out(&mut self, line: &TableLine, list: &mut Vec<u32>) {
         for (inputs, result) in line.bound_forms() {
             let mut inputs: Vec<u32> = inputs.into_iter().map(|set| self.number_of(set)).collect();
-            let Symmetry::Orders(orders) = &*line.symmetry else {
+            let TableSymmetry::Orders(orders) = &*line.symmetry else {
                 inputs[1..].sort_unstable();
                 list.push(self.tail(inputs.iter().copied(), result));
                 while permute(&mut inputs[1..]) {
@@ -155,7 +155,7 @@ impl Transitions {
     }
 
     /// `None` if it is too large.
-    pub fn diagram(lines: &[Line], inputs: Vec<Point>, states: u16) -> Option<Diagram> {
+    pub fn diagram(lines: &[TableLine], inputs: Vec<Point>, states: u16) -> Option<Diagram> {
         let every_state = || (0..states).map(|state| state as u8);
         let tails = every_state().map(|result| Tail { first: 0, rest: 0, result, matches_anything: true }).collect();
         let mut all =

@@ -1,6 +1,6 @@
 //! Reads a `@TREE`, which is a decision diagram already.
 
-use super::file::{Flaw, Section};
+use super::section::{Flaw, Section};
 use crate::life::Point;
 use crate::life::automaton::Diagram;
 
@@ -8,7 +8,7 @@ use crate::life::automaton::Diagram;
 const INPUTS: [(i64, i64); 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
 #[derive(Default)]
-struct Tree {
+struct TreeReader {
     states: Option<usize>,
     neighbours: Option<usize>,
     count: Option<usize>,
@@ -16,7 +16,7 @@ struct Tree {
     entries: Vec<u32>,
 }
 
-impl Tree {
+impl TreeReader {
     fn header(&mut self, key: &str, value: &str) -> Result<(), String> {
         let (slot, value, wanted) = match (key.trim(), value.trim().parse().ok()) {
             _ if !self.levels.is_empty() => return Err("the headers must come before the nodes".into()),
@@ -65,7 +65,7 @@ impl Tree {
 }
 
 pub fn read(section: &Section<'_>) -> Result<Diagram, Flaw> {
-    let (mut tree, mut last) = (Tree::default(), section.heading.0);
+    let (mut tree, mut last) = (TreeReader::default(), section.heading.0);
     for (number, line) in section.code() {
         last = number;
         let outcome =

@@ -8,11 +8,11 @@ use super::*;
 use crate::engine::tests::{empty_world, soup_world};
 use crate::engine::{Edit, World, run_towards_picture};
 use crate::gpu::tests::gpu;
-use crate::life::{Cells, Density, Edges, EngineChoice, Form, Point, Rect, Rule, Size, Soup, SoupShape};
+use crate::life::{Cells, Density, Edges, EngineChoice, Form, Lattice, Point, Rect, Rule, Size, Soup, SoupShape};
 use crate::view::{Camera, Screen, Style, Theme};
 
 fn picture(size: Size, theme: &str, centre: [f64; 2], zoom: f64) -> Picture {
-    let screen = Screen { size: [size.width.into(), size.height.into()], hexagonal: false };
+    let screen = Screen { size: [size.width.into(), size.height.into()], lattice: Lattice::Square };
     Picture::new(Camera::new(centre, zoom), screen, Theme::named(theme).unwrap(), Style::default())
 }
 

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::read::{Checked, read};
 use super::scene::Deck;
-use crate::pattern::golly::Showpiece;
+use crate::pattern::golly::FeaturedPattern;
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
 fn built_in_talk() -> String {
-    let has_golly = Showpiece::with_id("metapixel-galaxy").and_then(Showpiece::path).is_some();
+    let has_golly = FeaturedPattern::with_id("metapixel-galaxy").and_then(FeaturedPattern::path).is_some();
     let scene = if has_golly { include_str!("../../../assets/talk-golly.toml") } else { "" };
     include_str!("../../../assets/talk.toml").replace("# Life in Life comes here, if Golly is installed.", scene)
 }

@@ -20,7 +20,7 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
     let count = |count: u64| i64::try_from(count).map_or_else(|_| value(count.to_string()), value);
     let flag = |is_set: bool| is_set.then(|| value(true));
     let rounded = |number: f64| value((number * 1e4).round() / 1e4);
-    let (world, stance) = (&scene.world, scene.view.stance);
+    let (world, pose_options) = (&scene.world, scene.view.pose_options);
     let (pattern, cells) = match &world.source {
         Some(Source::File(path)) => (Some(path.strip_prefix(folder).unwrap_or(path).display().to_string()), None),
         Some(Source::Catalogue(id)) => (Some(id.clone()), None),
@@ -47,12 +47,12 @@ fn table_of(scene: &Scene, folder: &Path) -> Table {
         ("theme", scene.theme.map(|theme| value(theme.name))),
         ("centre", scene.view.centre.map(pair)),
         ("span", scene.view.span.map(pair)),
-        ("view", stance.view.map(|view| value(view.name()))),
-        ("orbit", stance.orbit.map(pair)),
-        ("distance", stance.distance.map(rounded)),
-        ("roll", stance.roll.map(rounded)),
-        ("cut", stance.cut.map(rounded)),
-        ("spin", stance.spin.map(rounded)),
+        ("view", pose_options.view.map(|view| value(view.name()))),
+        ("orbit", pose_options.orbit.map(pair)),
+        ("distance", pose_options.distance.map(rounded)),
+        ("roll", pose_options.roll.map(rounded)),
+        ("cut", pose_options.cut.map(rounded)),
+        ("spin", pose_options.spin.map(rounded)),
         (
             "speed",
             scene.speed.map(|speed| if let Speed::Rate(rate) = speed { value(rate) } else { value(speed.spelling()) }),

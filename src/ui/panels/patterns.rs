@@ -65,14 +65,14 @@ fn pattern_row(
 
 /// A pattern that is not built in.
 enum Listed<'a> {
-    Showpiece(&'static golly::Showpiece),
+    FeaturedPattern(&'static golly::FeaturedPattern),
     File(&'a FolderFile),
 }
 
 impl Listed<'_> {
     fn show(&self, ui: &mut Ui, actions: &mut Actions) {
         match self {
-            Self::Showpiece(it) => {
+            Self::FeaturedPattern(it) => {
                 pattern_row(ui, [it.name, it.description], Source::Catalogue(it.id.into()), |_| (), actions)
             }
             Self::File(FolderFile { name, path, .. }) => {
@@ -140,8 +140,10 @@ impl PatternsPanel {
         let files =
             viewer.files.in_folders.iter().filter(|file| is_listed(file.is_from_golly) && file.matches(&self.query));
         let has_golly = viewer.files.in_folders.iter().any(|file| file.is_from_golly);
-        let showpieces = golly::SHOWPIECES.iter().filter(|it| has_golly && is_listed(true) && it.matches(&self.query));
-        let files: Vec<Listed<'_>> = showpieces.map(Listed::Showpiece).chain(files.map(Listed::File)).collect();
+        let featured_patterns =
+            golly::FEATURED.iter().filter(|it| has_golly && is_listed(true) && it.matches(&self.query));
+        let files: Vec<Listed<'_>> =
+            featured_patterns.map(Listed::FeaturedPattern).chain(files.map(Listed::File)).collect();
         if self.filter == Filter::Golly && !has_golly {
             hint(ui, format!("For Life in Life, a Turing machine and hundreds more, {}.", golly::HOW_TO_GET));
             return;

@@ -120,7 +120,7 @@ impl Props {
                 let rarest = moment_at(deck, place, recipe).and_then(|moment| rarest_in(gpu, moment, progress));
                 failures.extend(rarest.map(|rarest| props.rarest = Some((place, rarest))).err());
             }
-            let views = viewpoints.iter().filter_map(|viewpoint| viewpoint.stance.view);
+            let views = viewpoints.iter().filter_map(|viewpoint| viewpoint.pose_options.view);
             failures.extend(views.filter_map(|view| check_view(view, recipe?).err()).map(anyhow::Error::msg));
             let pointers = step.filter(|_| place.step > 0).map_or(&scene.slide.pointers, |step| &step.pointers);
             for (label, recipe) in

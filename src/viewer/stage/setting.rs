@@ -38,10 +38,10 @@ pub fn show_place(viewer: &mut Viewer, stage: &mut Stage, place: Place) {
 
 /// What a move leaves out stays as the camera would have had it.
 pub fn move_camera(viewer: &mut Viewer, stage: &Stage, view: Viewpoint, seconds: f64) {
-    let Viewpoint { zoom, span, centre, stance, .. } = stage.props.resolved(view, viewer);
+    let Viewpoint { zoom, span, centre, pose_options, .. } = stage.props.resolved(view, viewer);
     let camera = viewer.navigator.foreseen(f64::INFINITY);
     let zoom = if zoom.is_none() && span.is_none() { Some(Zoom::Exact(camera.zoom)) } else { zoom };
-    let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)), stance, is_on_rarest: false };
+    let view = Viewpoint { zoom, span, centre: centre.or(Some(camera.centre)), pose_options, is_on_rarest: false };
     viewer.navigator.frame(Subject::of(viewer.recipe()), view, seconds);
 }
 

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::fields::{FARTHEST_NUMBER, Fields};
 use crate::life::{Rule, RuleSpec, parse_count};
-use crate::pattern::rules::Shelf;
+use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{ReadOptions, Source};
 use crate::talk::deck::step::{Ends, Label, Pointers};
-use crate::view::{Stance, Viewpoint};
+use crate::view::{PoseOptions, Viewpoint};
 
-fn stance(fields: &mut Fields<'_>) -> Stance {
-    let stance = Stance {
+fn pose_options(fields: &mut Fields<'_>) -> PoseOptions {
+    let pose_options = PoseOptions {
         view: fields.parsed("view"),
         orbit: fields.pair("orbit", -FARTHEST_NUMBER),
         distance: fields.parsed("distance"),
@@ -18,14 +18,14 @@ fn stance(fields: &mut Fields<'_>) -> Stance {
         cut: fields.parsed("cut"),
         spin: fields.parsed("spin"),
     };
-    let Err((key, cause)) = stance.check() else { return stance };
+    let Err((key, cause)) = pose_options.check() else { return pose_options };
     fields.fault(key, cause);
-    Stance::default()
+    PoseOptions::default()
 }
 
 pub fn viewpoint(fields: &mut Fields<'_>) -> Viewpoint {
     Viewpoint {
-        stance: stance(fields),
+        pose_options: pose_options(fields),
         is_on_rarest: fields.flag("rarest").unwrap_or(false),
         zoom: fields.parsed("zoom"),
         span: fields.pair("span", 1.0),
@@ -49,8 +49,8 @@ pub fn pattern(fields: &mut Fields<'_>, key: &'static str, folder: &Path) -> Opt
 
 /// For a world that has its grid already.
 pub fn bare_rule(fields: &mut Fields<'_>, folder: &Path) -> Option<Rule> {
-    let shelf = shelf(fields, folder);
-    fields.spelt("rule", |text| match shelf.spec(text).map_err(|error| error.to_string())? {
+    let search_path = search_path(fields, folder);
+    fields.spelt("rule", |text| match search_path.spec(text).map_err(|error| error.to_string())? {
         RuleSpec { rule, bounds: None } => Ok(rule),
         _ => Err("here a rule cannot change the grid; leave out its suffix".into()),
     })
@@ -84,8 +84,8 @@ pub fn pointers(fields: &mut Fields<'_>) -> Pointers {
     }
 }
 
-pub fn shelf(fields: &Fields<'_>, folder: &Path) -> Shelf {
-    Shelf { borrowed: fields.rule_folders.clone(), ..Shelf::in_folder(folder) }
+pub fn search_path(fields: &Fields<'_>, folder: &Path) -> RuleSearchPath {
+    RuleSearchPath { deck_folders: fields.rule_folders.clone(), ..RuleSearchPath::in_folder(folder) }
 }
 
 /// As `--rules`, for this table and those in it.

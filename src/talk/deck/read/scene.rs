@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::fields::Fields;
-use super::parts::{add_rule_folder, bare_rule, pattern, pointers, shelf, viewpoint};
+use super::parts::{add_rule_folder, bare_rule, pattern, pointers, search_path, viewpoint};
 use super::step::{change, step};
 use crate::life::{GridSize, Rule, parse_count};
 use crate::pattern::{Source, WorldOptions};
@@ -120,11 +120,11 @@ fn variant(fields: &mut Fields<'_>, folder: &Path) -> Option<(Variant, String)> 
 
 fn with_new_world(fields: &mut Fields<'_>, folder: &Path, mut slide: Slide, has_world: bool) -> Scene {
     let size = fields.spelt("size", |text| (text != "largest").then(|| text.parse::<GridSize>()).transpose());
-    let shelf = shelf(fields, folder);
+    let search_path = search_path(fields, folder);
     let world = WorldOptions {
-        rule_folders: shelf.borrowed.clone(),
+        rule_folders: search_path.deck_folders.clone(),
         source: source(fields, folder),
-        rule: fields.spelt("rule", |text| shelf.spec(text).map_err(|error| error.to_string())),
+        rule: fields.spelt("rule", |text| search_path.spec(text).map_err(|error| error.to_string())),
         size: size.flatten().map(|size| size.layer),
         depth: size.flatten().and_then(|size| size.depth),
         edges: fields.parsed("edges"),

@@ -1,8 +1,8 @@
 //! Formats that draw the cells: plaintext, and Life 1.05 with its blocks.
 
-use super::draft::{Draft, excerpt, parse_point};
+use super::builder::{PatternBuilder, excerpt, parse_point};
+use super::classify::{ALIVE, check_is_prose, is_cell, is_headerless_data, is_row, is_unmistakable_row};
 use super::format::{Reader, block_place, tagged};
-use super::likeness::{ALIVE, check_is_prose, is_cell, is_headerless_data, is_row, is_unmistakable_row};
 use super::lines::Line;
 use crate::life::Point;
 
@@ -65,29 +65,29 @@ fn not_a_row(text: &str) -> String {
 }
 
 /// The tags that Life 1.05 and 1.06 share.
-pub fn read_life_tag(tag: &str, rest: &str, draft: &mut Draft) -> Result<(), String> {
+pub fn read_life_tag(tag: &str, rest: &str, builder: &mut PatternBuilder) -> Result<(), String> {
     match tag.to_uppercase().as_str() {
         // In Xlife's files it says that coordinates follow, and from where.
         "R" if rest.is_empty() => {}
-        "R" if let Ok(offset) = parse_point(rest) => draft.position = Some(offset),
-        "R" => draft.set_rule(rest)?,
+        "R" if let Ok(offset) = parse_point(rest) => builder.position = Some(offset),
+        "R" => builder.set_rule(rest)?,
         "I" | "B"
             if rest.split_whitespace().count() == 1
                 || rest.ends_with(|it: char| it.is_ascii_digit()) && rest.contains(':') =>
         {
             return Err("Xlife's named and included blocks, #B and #I, are not supported".into());
         }
-        "N" if rest.is_empty() => draft.set_rule("B3/S23")?,
-        "N" => draft.about.name = Some(rest.into()),
-        "O" => draft.about.author = Some(rest.into()),
+        "N" if rest.is_empty() => builder.set_rule("B3/S23")?,
+        "N" => builder.about.name = Some(rest.into()),
+        "O" => builder.about.author = Some(rest.into()),
         "LIFE" => {}
-        _ => draft.comment(rest),
+        _ => builder.comment(rest),
     }
     Ok(())
 }
 
 #[derive(Default)]
-pub struct Picture {
+pub struct Plaintext {
     has_blocks: bool,
     others: Vec<char>,
     next_row: Point,
@@ -104,7 +104,7 @@ pub struct Picture {
     ended_at: Option<u64>,
 }
 
-impl Picture {
+impl Plaintext {
     /// `others` are from [`other_symbols`], and `lines` are the first of the file.
     pub fn new(has_blocks: bool, others: Vec<char>, lines: &[Line]) -> Self {
         Self { has_blocks, margin: margin_of_spaced_picture(lines, &others), others, ..Self::default() }
@@ -121,7 +121,7 @@ impl Picture {
         !is_empty_author && self.is_row(text.replace('#', "").trim())
     }
 
-    fn read_row(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+    fn read_row(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         if let Some(end) = self.ended_at {
             return Err(format!(
                 "more cells follow the text on line {end}; keep one picture, and start comments with '!'"
@@ -129,7 +129,7 @@ impl Picture {
         }
         let left = self.margin.map_or(0, |margin| line.indent as i64 - margin as i64);
         for (x, _) in line.text.chars().enumerate().filter(|(_, symbol)| is_alive(*symbol)) {
-            draft.add_cell(self.next_row + Point::new(left + x as i64, 0))?;
+            builder.add_cell(self.next_row + Point::new(left + x as i64, 0))?;
         }
         self.has_rows = true;
         self.has_dots |= line.text.contains(is_dead);
@@ -144,32 +144,32 @@ impl Picture {
         Ok(())
     }
 
-    fn read_comment(text: &str, draft: &mut Draft) -> Result<(), String> {
+    fn read_comment(text: &str, builder: &mut PatternBuilder) -> Result<(), String> {
         let (key, value) =
             text.split_once(':').map_or((String::new(), ""), |(key, value)| (key.to_lowercase(), value.trim()));
         match key.as_str() {
-            "name" => draft.about.name = Some(value.into()),
-            "author" => draft.about.author = Some(value.into()),
-            "rule" => draft.set_rule(value)?,
-            "cxrle" => super::rle::read_extended(value, draft)?,
-            _ => draft.comment(text),
+            "name" => builder.about.name = Some(value.into()),
+            "author" => builder.about.author = Some(value.into()),
+            "rule" => builder.set_rule(value)?,
+            "cxrle" => super::rle::read_extended(value, builder)?,
+            _ => builder.comment(text),
         }
         Ok(())
     }
 }
 
-impl Reader for Picture {
-    fn line(&mut self, line: &Line, draft: &mut Draft) -> Result<(), String> {
+impl Reader for Plaintext {
+    fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String> {
         let text = line.text.as_str();
         if self.has_blocks {
-            draft.position.get_or_insert_default();
+            builder.position.get_or_insert_default();
         }
         if let Some(comment) = text.strip_prefix('!') {
-            return Self::read_comment(comment, draft);
+            return Self::read_comment(comment, builder);
         }
         match tagged(text).filter(|_| !self.is_row(text)) {
             Some(_) if let Some(place) = block_place(text) => {
-                if place.is_empty() && draft.chunk_count() > 0 {
+                if place.is_empty() && builder.chunk_count() > 0 {
                     return Err("this #P gives no place, so its block would lie on the one before".into());
                 }
                 self.next_row = if place.is_empty() { Point::default() } else { parse_point(place)? };
@@ -180,8 +180,8 @@ impl Reader for Picture {
                 self.has_blocks = true;
             }
             Some(_) if self.may_be_row(text) => return Err(not_a_row(text)),
-            Some((tag, rest)) => read_life_tag(tag, rest, draft)?,
-            None if self.is_row(text) => self.read_row(line, draft)?,
+            Some((tag, rest)) => read_life_tag(tag, rest, builder)?,
+            None if self.is_row(text) => self.read_row(line, builder)?,
             None if text.is_empty() => self.next_row.y += i64::from(self.has_rows),
             None if text.chars().filter(|symbol| is_cell(*symbol)).count() * 2 >= text.chars().count() => {
                 let stray = text.chars().find(|symbol| !is_cell(*symbol)).unwrap_or_default();
@@ -208,7 +208,7 @@ impl Reader for Picture {
         Ok(())
     }
 
-    fn finish(&mut self, _draft: &mut Draft) -> Result<(), String> {
+    fn finish(&mut self, _draft: &mut PatternBuilder) -> Result<(), String> {
         if self.has_dots {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::draft::excerpt;
+use super::builder::excerpt;
 
 /// The usual symbols for a live cell in a drawn row.
 pub const ALIVE: [char; 4] = ['O', 'o', '*', 'X'];

@@ -8,7 +8,7 @@ use crate::life::{
     CHUNK, Cells, FARTHEST, LONGEST_EDGE, LONGEST_SIDE, Point, Rect, Rule, RuleError, RuleSpec, Run, Space, Topology,
     on_sheet,
 };
-use crate::pattern::rules::{RuleFile, Shelf};
+use crate::pattern::rules::{RuleFile, RuleSearchPath};
 use crate::pattern::{About, Pattern};
 
 /// The most 32×32 squares with live cells in them: a full 65536² soup, however it is aligned.
@@ -20,7 +20,7 @@ const MOST_COMMENTS: usize = 10_000;
 const LONG_RUN: i64 = 256;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct PatternBuilder {
     pub about: About,
     pub rule: Option<RuleSpec>,
     /// Replaces the file's rule, which then need not be one that we know.
@@ -44,7 +44,7 @@ pub struct Draft {
     pub keeps_trees: bool,
     /// Of a macrocell file, so far.
     pub nodes: u64,
-    pub shelf: Shelf,
+    pub search_path: RuleSearchPath,
     /// As the file has it, and its line.
     rule_text: Option<(String, u64)>,
     /// Why the rule could not be had, unless it comes after the pattern.
@@ -97,7 +97,7 @@ pub fn excerpt(text: &str) -> String {
     text.chars().take(40).collect()
 }
 
-impl Draft {
+impl PatternBuilder {
     fn find_rule(&mut self, text: &str) -> Result<(), RuleError> {
         let name = text.split(':').next().unwrap_or(text).trim();
         let is_marked = Marking::of_name(name).is_some_and(|(marking, _)| marking != Marking::Investigator);
@@ -106,7 +106,7 @@ impl Draft {
         let find = |name: &str| {
             let name = name.trim().trim_end_matches(".rule");
             // No other program has names for rules of three dimensions.
-            if self.has_layers { self.shelf.named(name) } else { self.shelf.named_in_pattern(name) }
+            if self.has_layers { self.search_path.named(name) } else { self.search_path.named_in_pattern(name) }
         };
         self.rule = Some(RuleSpec::parse_with(text, |name| self.rule_override.map_or_else(|| find(name), Ok))?);
         Ok(())
@@ -145,7 +145,7 @@ impl Draft {
         if self.appended.is_empty() {
             return missing.map_or(Ok(()), |cause| Err((line, cause)));
         }
-        self.shelf.files.splice(..0, std::mem::take(&mut self.appended));
+        self.search_path.files.splice(..0, std::mem::take(&mut self.appended));
         self.find_rule(&text).map_err(|error| (line, error.to_string()))
     }
 

@@ -1,9 +1,9 @@
 //! A world of a few thousand cells on the CPU, with edges that wrap. It needs no kernel, so many rules can run at once.
 
-use super::{Cells, Point, Rect, Rule, Size, Table, neighbours};
+use super::{Cells, Point, Rect, Rule, Size, TruthTable, neighbours};
 
 #[derive(Clone)]
-pub struct Miniature {
+pub struct SmallTorus {
     pub rule: Rule,
     pub sides: [usize; 3],
     /// Row by row, and then layer by layer.
@@ -18,12 +18,12 @@ fn taps_of(rule: &Rule) -> Vec<([i64; 3], u16)> {
     match rule {
         // The sum is an index into the rule's table.
         Rule::Local(_) | Rule::Elementary(_) => {
-            block.points().map(|at| ([at.x, at.y, 0], Table::bit(at) as u16)).collect()
+            block.points().map(|at| ([at.x, at.y, 0], TruthTable::bit(at) as u16)).collect()
         }
         Rule::Larger(_) => neighbours(rule).into_iter().map(|at| ([at.x, at.y, 0], 1)).collect(),
         Rule::Cubic(cubic) => {
             let offsets = (-1..=1).flat_map(|z| block.points().map(move |at| [at.x, at.y, z]));
-            offsets.filter(|offset| cubic.touch.has(*offset)).map(|offset| (offset, 1)).collect()
+            offsets.filter(|offset| cubic.neighbourhood.has(*offset)).map(|offset| (offset, 1)).collect()
         }
         Rule::Automaton(_) => Vec::new(),
     }
@@ -33,7 +33,7 @@ fn wrapped(at: usize, offset: i64, side: usize) -> usize {
     (at as i64 + offset).rem_euclid(side as i64) as usize
 }
 
-impl Miniature {
+impl SmallTorus {
     /// Beyond this range a cell has too many neighbours.
     pub const MOST_RANGE: u32 = 10;
 
@@ -105,10 +105,10 @@ mod tests {
         for rule in presets::all().map(Rule::of_preset).filter(|rule| rule.dimensions() == 2) {
             let soup =
                 crate::life::soup_cells(Soup::even(Density::from_share(0.4), 1), size.centred(), rule.soup_states());
-            let mut world = Miniature::flat(rule, size, &soup);
+            let mut world = SmallTorus::flat(rule, size, &soup);
             (0..3).for_each(|_| world.step());
             let expected = reference::run(&soup, &rule, Edges::Wrap, size.centred(), 3);
-            assert!(world.states == Miniature::flat(rule, size, &expected).states, "{rule}");
+            assert!(world.states == SmallTorus::flat(rule, size, &expected).states, "{rule}");
         }
     }
 }

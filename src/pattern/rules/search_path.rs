@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::dress;
+use super::apply_appearance;
 use super::file::RuleFile;
 use crate::life::automaton::{Definition, Family, Looks};
 use crate::life::{Automaton, Rule, RuleError, RuleSpec};
@@ -24,12 +24,12 @@ pub fn add_folders(folders: impl IntoIterator<Item = PathBuf>) {
 
 /// What is searched before the user's folders and Golly's.
 #[derive(Clone, Default)]
-pub struct Shelf {
+pub struct RuleSearchPath {
     /// Those that came with a pattern.
     pub files: Vec<RuleFile>,
     pub folders: Vec<PathBuf>,
     /// A deck's, which come after those.
-    pub borrowed: Vec<PathBuf>,
+    pub deck_folders: Vec<PathBuf>,
 }
 
 fn open(path: &Path) -> Result<RuleFile, String> {
@@ -70,7 +70,7 @@ fn golly_folders() -> Vec<PathBuf> {
     own.into_iter().chain(golly::collection().map(|patterns| patterns.with_file_name("Rules"))).collect()
 }
 
-impl Shelf {
+impl RuleSearchPath {
     pub fn in_folder(folder: &Path) -> Self {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         Self { folders: vec![folder.into()], ..Self::default() }
@@ -84,7 +84,7 @@ impl Shelf {
         let added = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).clone();
         self.folders
             .iter()
-            .chain(&self.borrowed)
+            .chain(&self.deck_folders)
             .cloned()
             .chain(added)
             .chain(storage::config_folder().map(|folder| folder.join("rules")))
@@ -106,7 +106,7 @@ impl Shelf {
         }
         let diagram = diagram?;
         let mut looks = Looks::plain(diagram.states);
-        dress(&mut looks, &files);
+        apply_appearance(&mut looks, &files);
         // Under the name by which it was found, so that a saved pattern finds it again.
         let body = text.lines().filter(|line| !line.trim_start().starts_with("@RULE")).collect::<Vec<_>>().join("\n");
         let name = &storable(name);
@@ -121,7 +121,7 @@ impl Shelf {
             (Some(rule), _) => Ok(rule),
             (_, Some(Rule::Automaton(automaton))) if !files.is_empty() => {
                 let mut definition = (*automaton).clone();
-                dress(&mut definition.looks, &files);
+                apply_appearance(&mut definition.looks, &files);
                 Ok(Rule::Automaton(Automaton::new(definition)))
             }
             (_, Some(rule)) => Ok(rule),

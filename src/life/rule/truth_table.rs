@@ -10,9 +10,9 @@ use crate::life::{Orientation, Point};
 /// 2 1 0
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Table([u64; 8]);
+pub struct TruthTable([u64; 8]);
 
-impl Table {
+impl TruthTable {
     pub const CENTRE: usize = 1 << 4;
     pub const FULL: usize = 511;
 

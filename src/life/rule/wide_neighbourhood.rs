@@ -5,10 +5,10 @@ use std::fmt;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::refusal::Refusal;
-use crate::life::Point;
+use crate::life::{Lattice, Point};
 
 /// Keeps a list for good, once, so that a rule can be copied.
-pub fn kept(list: &[u32]) -> &'static [u32] {
+pub fn interned(list: &[u32]) -> &'static [u32] {
     static KEPT: LazyLock<Mutex<HashSet<&'static [u32]>>> = LazyLock::new(Mutex::default);
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     kept.get(list).copied().unwrap_or_else(|| {
@@ -19,7 +19,7 @@ pub fn kept(list: &[u32]) -> &'static [u32] {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reach {
+pub enum WideNeighbourhood {
     Square,
     Diamond,
     Circle,
@@ -36,34 +36,35 @@ pub enum Reach {
     /// A bit for each cell but the middle, in reading order.
     Drawn {
         digits: &'static [u32],
-        is_hexagonal: bool,
+        lattice: Lattice,
     },
 }
 
-const LETTERS: [(&str, Reach); 13] = [
-    ("M", Reach::Square),
-    ("N", Reach::Diamond),
-    ("C", Reach::Circle),
-    ("2", Reach::Euclidean),
-    ("B", Reach::Chequered),
-    ("D", Reach::Aligned),
-    ("+", Reach::Cross),
-    ("X", Reach::Saltire),
-    ("*", Reach::Star),
-    ("#", Reach::Hash),
-    ("H", Reach::Hexagon),
-    ("A", Reach::Asterisk),
-    ("3", Reach::Tripod),
+const LETTERS: [(&str, WideNeighbourhood); 13] = [
+    ("M", WideNeighbourhood::Square),
+    ("N", WideNeighbourhood::Diamond),
+    ("C", WideNeighbourhood::Circle),
+    ("2", WideNeighbourhood::Euclidean),
+    ("B", WideNeighbourhood::Chequered),
+    ("D", WideNeighbourhood::Aligned),
+    ("+", WideNeighbourhood::Cross),
+    ("X", WideNeighbourhood::Saltire),
+    ("*", WideNeighbourhood::Star),
+    ("#", WideNeighbourhood::Hash),
+    ("H", WideNeighbourhood::Hexagon),
+    ("A", WideNeighbourhood::Asterisk),
+    ("3", WideNeighbourhood::Tripod),
 ];
 
-impl Reach {
+impl WideNeighbourhood {
     /// Reads what follows the N, in lower case.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
-        let named = LETTERS.iter().find(|(letter, _)| letter.eq_ignore_ascii_case(text)).map(|(_, reach)| *reach);
+        let named = LETTERS.iter().find(|(letter, _)| letter.eq_ignore_ascii_case(text)).map(|(_, shape)| *shape);
         let drawn = text.strip_prefix('@').and_then(|mask| {
             let digits: Vec<u32> =
                 mask.trim_end_matches('h').chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
-            Some(Self::Drawn { digits: kept(&digits), is_hexagonal: mask.ends_with('h') })
+            let lattice = if mask.ends_with('h') { Lattice::Hexagonal } else { Lattice::Square };
+            Some(Self::Drawn { digits: interned(&digits), lattice })
         });
         let shown: String = text.to_uppercase().chars().take(12).collect();
         named
@@ -71,8 +72,12 @@ impl Reach {
             .ok_or(Some(format!("neighbourhood N{shown} is not supported; triangular and weighted ones are left out")))
     }
 
-    pub fn is_hexagonal(self) -> bool {
-        matches!(self, Self::Hexagon | Self::Asterisk | Self::Tripod | Self::Drawn { is_hexagonal: true, .. })
+    pub fn lattice(self) -> Lattice {
+        match self {
+            Self::Hexagon | Self::Asterisk | Self::Tripod => Lattice::Hexagonal,
+            Self::Drawn { lattice, .. } => lattice,
+            _ => Lattice::Square,
+        }
     }
 
     /// For an offset within `range` each way. The middle is always in.
@@ -101,13 +106,16 @@ impl Reach {
     }
 }
 
-impl fmt::Display for Reach {
+impl fmt::Display for WideNeighbourhood {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Drawn { digits, is_hexagonal } = self else {
-            return LETTERS.iter().filter(|(_, reach)| reach == self).try_for_each(|(letter, _)| f.write_str(letter));
+        let Self::Drawn { digits, lattice } = self else {
+            return LETTERS.iter().filter(|(_, shape)| shape == self).try_for_each(|(letter, _)| f.write_str(letter));
         };
         let mask: String = digits.iter().filter_map(|digit| char::from_digit(*digit, 16)).collect();
-        write!(f, "@{mask}{}", if *is_hexagonal { "H" } else { "" })
+        match lattice {
+            Lattice::Square => write!(f, "@{mask}"),
+            Lattice::Hexagonal => write!(f, "@{mask}H"),
+        }
     }
 }
 
@@ -131,9 +139,9 @@ mod tests {
             ("3", "..o.. ..o.. ooo.. ...o. ....o"),
             ("@801803", "o.... ..... .ooo. ..... ...oo"),
         ] {
-            let reach = Reach::parse(letter).unwrap();
+            let shape = WideNeighbourhood::parse(letter).unwrap();
             let drawn: String =
-                Rect::new(-2, -2, 5, 5).points().map(|at| if reach.has(at, 2) { 'o' } else { '.' }).collect();
+                Rect::new(-2, -2, 5, 5).points().map(|at| if shape.has(at, 2) { 'o' } else { '.' }).collect();
             assert_eq!(drawn, rows.replace(' ', ""), "{letter}");
         }
     }
