@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use rustc_hash::FxHashMap;
 
 use crate::life::Size;
-use crate::render::Image;
+use crate::picture::Image;
 use crate::storage;
 
 /// Yields the frames of an animation in turn.

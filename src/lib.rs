@@ -15,7 +15,7 @@ mod job;
 mod life;
 mod pattern;
 mod phutball;
-mod render;
+mod picture;
 mod settings;
 #[cfg(test)]
 mod shader_tests;

@@ -5,7 +5,7 @@ use naga::back::{hlsl, msl, spv};
 use crate::engine::*;
 use crate::gpu::{Inputs, Kernel, Module, ShaderStruct, Shading, Shape, SolidKernel, parse_and_split};
 use crate::life::{Automaton, Glue, Rule, SoupShape, Space, Symmetry};
-use crate::render::{FlashClock, ViewUniform};
+use crate::picture::{FieldUniform, FlashClock, Look, RaySceneUniform, Rolling, StackUniform, ViewUniform};
 use crate::view::Palette;
 
 fn modules() -> Vec<naga::Module> {
@@ -17,7 +17,7 @@ fn modules() -> Vec<naga::Module> {
         Kernel::FlashArea,
     ]);
     kernels.extend([
-        Kernel::Survey { planes: 2 },
+        Kernel::Counts { planes: 2 },
         Kernel::Heat { planes: 2, is_coarse: true },
         Kernel::Mirror(Symmetry::C4),
     ]);
@@ -153,17 +153,26 @@ fn structs_have_the_same_fields_at_the_same_offsets_in_rust_and_wgsl() {
     assert_mirrors::<RecastUniform>(&modules);
     assert_mirrors::<Tiling>(&modules);
     assert_mirrors::<LineUniform>(&modules);
-    assert_mirrors::<SurveyUniform>(&modules);
+    assert_mirrors::<BandUniform>(&modules);
     assert_mirrors::<RegionsUniform>(&modules);
     assert_mirrors::<RegionTotals>(&modules);
     assert_mirrors::<FieldUniform>(&modules);
     assert_mirrors::<ViewUniform>(&modules);
     assert_eq!(layout(&modules, "Palette").0, size_of::<Palette>());
-    assert_mirrors::<SampleUniform>(&modules);
+    assert_mirrors::<UpdateUniform>(&modules);
     assert_mirrors::<Look>(&modules);
     assert_mirrors::<FlashClock>(&modules);
     assert_mirrors::<SpaceFill>(&modules);
-    assert_mirrors::<StudioUniform>(&modules);
+    assert_mirrors::<RaySceneUniform>(&modules);
     assert_mirrors::<StackUniform>(&modules);
     assert_mirrors::<Rolling>(&modules);
+}
+
+#[test]
+fn a_word_of_heat_has_the_same_bit_fields_in_rust_and_wgsl() {
+    let source = Kernel::Heat { planes: 1, is_coarse: false }.source();
+    let fields = [heat::FLAME, heat::FIRE, heat::AFTERGLOW];
+    for (name, [x, y, z]) in [("SPOT_SHIFTS", fields.map(|it| it.shift)), ("SPOT_MOST", fields.map(|it| it.most))] {
+        assert!(source.contains(&format!("const {name} = vec3u({x}u, {y}u, {z}u);")), "{name}");
+    }
 }

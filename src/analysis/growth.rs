@@ -2,7 +2,7 @@
 
 use super::board::{CensusRule, Group};
 use super::groups::{FIRE_REACH, Groups};
-use crate::engine::{Edit, Setup, Supply, new_tree_world};
+use crate::engine::{Edit, Hardware, Setup, new_tree_world};
 use crate::gpu::GpuError;
 use crate::job::Progress;
 use crate::life::{Cells, EngineChoice, Rule, Topology};
@@ -26,7 +26,7 @@ enum Course {
 fn course_of(fire: &Group, rule: Rule) -> Result<Course, GpuError> {
     let setup = Setup { rule, topology: Topology::Plane, generation: 0, newest_row: None };
     let mut world =
-        new_tree_world(Supply::on_demand(|| Err(GpuError::NoAdapter)), setup, None, EngineChoice::HashLife)?;
+        new_tree_world(Hardware::on_demand(|| Err(GpuError::NoAdapter)), setup, None, EngineChoice::HashLife)?;
     world.edit(&Edit::stamp(Cells::from_iter(fire.iter().copied()).normalised()))?;
     let mut populations: Vec<u128> = Vec::new();
     for generation in (7..=LAST_LOOK.ilog2()).map(|power| 1 << power) {

@@ -10,7 +10,7 @@ use winit::window::Window;
 use super::held_keys::HeldKeys;
 use super::painter::Painter;
 use crate::gpu::{Gpu, PresentTimer, size_of_view};
-use crate::render::FlashGuard;
+use crate::picture::FlashGuard;
 
 /// One window of the program, with its surface, its input and its egui painter.
 pub struct AppWindow {

@@ -3,7 +3,7 @@
 use super::painter::Painter;
 use super::world_renderer::WorldRenderer;
 use crate::gpu::Gpu;
-use crate::render::CANVAS_FORMAT;
+use crate::picture::CANVAS_FORMAT;
 use crate::ui::{self, SlidePainter};
 use crate::viewer::Viewer;
 

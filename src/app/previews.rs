@@ -9,7 +9,7 @@ use super::offscreen::OffscreenRenderer;
 use crate::gpu::Gpu;
 use crate::job::{Job, Progress};
 use crate::life::Size;
-use crate::render::Image;
+use crate::picture::Image;
 use crate::talk::deck::{Deck, Place};
 use crate::ui::SpeakerView;
 use crate::viewer::{Stage, Viewer};

@@ -15,7 +15,7 @@ use super::tuner::Tuner;
 use super::world_renderer::WorldRenderer;
 use crate::gpu::Fault;
 use crate::job::{Waker, catching};
-use crate::render::Image;
+use crate::picture::Image;
 use crate::settings::Settings;
 use crate::simulation::Command;
 use crate::storage::config_folder;

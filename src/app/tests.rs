@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::OffscreenRenderer;
 use crate::gpu::tests::gpu;
-use crate::render::Image;
+use crate::picture::Image;
 use crate::talk::deck::{self, Place};
 use crate::ui::{Actions, Overlay};
 use crate::viewer::tests::cells;

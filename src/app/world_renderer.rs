@@ -3,7 +3,7 @@
 use super::painter::Painter;
 use crate::gpu::{Gpu, size_of_view};
 use crate::life::Point;
-use crate::render::{CANVAS_FORMAT, Renderer};
+use crate::picture::{CANVAS_FORMAT, Renderer};
 use crate::viewer::{Viewer, Workspace, WorldView};
 
 struct Slot {

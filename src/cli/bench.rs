@@ -11,7 +11,7 @@ use crate::document::{dense_world, tune_thoroughly};
 use crate::engine::World;
 use crate::gpu::Shape;
 use crate::life::{EngineChoice, Lattice, Size, Space};
-use crate::render::{Canvas, Picture};
+use crate::picture::{Canvas, Picture};
 use crate::storage::config_folder;
 use crate::trust::remember_shape;
 use crate::view::{Camera, Detail, Figure, Pose, Screen, Solid, Style, Theme};

@@ -11,12 +11,13 @@ use clap::Args;
 
 use crate::app::{Launch, Opening};
 use crate::document::Recipe;
-use crate::engine::{Setup, Supply};
+use crate::engine::{Hardware, Setup};
 use crate::gpu::{Backends, Fault, Gpu, GpuError};
 use crate::job::Progress;
 use crate::life::{Edges, FARTHEST, GridSize, Size};
 use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{Source, WorldOptions};
+use crate::picture::check_view;
 use crate::settings::Settings;
 use crate::storage::config_folder;
 use crate::trust;
@@ -167,7 +168,7 @@ impl ViewArguments {
     pub fn check(&self, setup: &Setup) -> anyhow::Result<()> {
         let pose_options = self.viewpoint()?.pose_options;
         let view = pose_options.view.unwrap_or_default();
-        setup.check_view(view).map_err(|cause| anyhow!("--view {}: {cause}", view.name()))?;
+        check_view(setup, view).map_err(|cause| anyhow!("--view {}: {cause}", view.name()))?;
         let is_cubic = setup.rule.is_cubic();
         let orbits = self.orbit.is_some() || self.distance.is_some() || self.spin.is_some();
         let idle = [
@@ -240,13 +241,13 @@ pub fn give_up_on_device_if_it_failed_at_once() {
 
 impl AdapterArguments {
     /// Opens the adapter only if it comes to be needed, or has been asked for by name.
-    pub fn supply(&self) -> Result<Supply, GpuError> {
+    pub fn hardware(&self) -> Result<Hardware, GpuError> {
         let arguments = self.clone();
-        let supply = Supply::on_demand(move || arguments.headless());
+        let hardware = Hardware::on_demand(move || arguments.headless());
         if self.adapter.is_some() {
-            supply.gpu()?;
+            hardware.gpu()?;
         }
-        Ok(supply)
+        Ok(hardware)
     }
 
     /// The best device that is not known to fail, with no window.

@@ -11,7 +11,7 @@ use super::terminal::print;
 use crate::document::Recipe;
 use crate::engine::World;
 use crate::life::{Rect, Size, parse_count};
-use crate::render::{Canvas, Picture};
+use crate::picture::{Canvas, Picture};
 use crate::view::{Detail, PoseOptions, Screen, Style, Theme};
 use crate::viewer::{Orbiter, Subject, fitting_distance};
 use crate::{export, storage};

@@ -223,9 +223,9 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     if arguments.census {
         Census::check(&recipe.setup.rule)?;
     }
-    let mut supply = arguments.gpu.supply()?;
-    supply.memory = arguments.memory.map_or(supply.memory, |mebibytes| (mebibytes as usize) << 20);
-    let mut world = recipe.build_named(&supply)?;
+    let mut hardware = arguments.gpu.hardware()?;
+    hardware.memory = arguments.memory.map_or(hardware.memory, |mebibytes| (mebibytes as usize) << 20);
+    let mut world = recipe.build_named(&hardware)?;
     let (start, most) = (world.generation(), arguments.generations.unwrap_or(PATIENCE));
     world.warm_up(most);
     // The open plane measures itself as it runs, and that kernel should not be compiled on the clock either.
@@ -249,7 +249,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     if let Some(path) = &arguments.graph {
         if arguments.until_settled {
             with_bar("Graphing", |progress| {
-                advance_with_graph(&mut recipe.build(&supply)?, world.generation() - start, &mut graph, progress)
+                advance_with_graph(&mut recipe.build(&hardware)?, world.generation() - start, &mut graph, progress)
             })?;
         }
         storage::write_text(path, &graph.csv())?;
@@ -282,7 +282,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         generation: setup.generation,
         population: summary.population,
         seconds,
-        adapter: supply.opened().map_or("none", |gpu| gpu.name()).into(),
+        adapter: hardware.opened().map_or("none", |gpu| gpu.name()).into(),
         engine: world.status().engine.choice.name(),
         fate,
         census: census.as_ref().map(counts),

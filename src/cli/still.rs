@@ -1,9 +1,9 @@
 //! Brings a world to the moment of a picture, with the glow, ages and trails that it would have on screen.
 
-use crate::engine::{HISTORY, TRACED_GENERATIONS, World, run_towards_picture};
+use crate::engine::World;
 use crate::gpu::GpuError;
 use crate::job::Progress;
-use crate::render::{Canvas, Picture};
+use crate::picture::{Canvas, HISTORY, Picture, TRACED_GENERATIONS, run_towards_picture};
 use crate::view::{Detail, Figure, Solid};
 
 /// Advances by `generations`, and leaves the picture on `canvas`.

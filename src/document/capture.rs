@@ -6,10 +6,11 @@ use anyhow::ensure;
 
 use super::saving::save_world;
 use super::timeline::{Moment, WantedFor};
-use crate::engine::{Setup, Trace, World};
+use crate::engine::{Setup, World};
 use crate::gpu::Devices;
 use crate::job::Progress;
 use crate::life::{Cells, Point, Rect};
+use crate::picture::Trace;
 
 /// The most cells that are turned, counted, or copied to the clipboard.
 pub const MOST_CELLS_IN_HAND: u64 = 20_000_000;

@@ -4,6 +4,7 @@ mod birth;
 mod capture;
 mod description;
 mod editing;
+mod ids;
 mod journal;
 mod live;
 mod owner;
@@ -25,6 +26,7 @@ mod unsaved;
 
 pub use capture::{Capture, MOST_CELLS_IN_HAND, Reading};
 pub use editing::{Change, Ink, Stroke, turned_cells};
+pub use ids::{Epoch, WorldId};
 pub use journal::is_journal;
 pub use live::Live;
 pub use owner::{Document, News, Overview};

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::description::Description;
-use crate::engine::{self, Company, Edit, Flip, Setup, Supply, World};
+use crate::engine::{self, Edit, Flip, Hardware, Lockstep, Setup, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::Tree;
 use crate::life::{Cells, Edges, EngineChoice, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology};
 use crate::pattern::catalogue::{self, Entry, Kind};
 use crate::pattern::golly::FeaturedPattern;
 use crate::pattern::{About, Source};
+use crate::picture::check_room_to_draw;
 use crate::view::Speed;
 
 /// A file with more cells than this is most likely a soup.
@@ -95,23 +96,25 @@ impl Recipe {
         }
     }
 
-    pub fn build(&self, supply: impl Into<Supply>) -> Result<World, GpuError> {
-        let supply = supply.into();
+    pub fn build(&self, hardware: impl Into<Hardware>) -> Result<World, GpuError> {
+        let hardware = hardware.into();
         if self.companions.is_empty() {
-            return self.build_under(self.setup.rule, supply);
+            return self.build_under(self.setup.rule, hardware);
         }
         let (rules, flips): (Vec<_>, _) = [(self.setup.rule, None)].into_iter().chain(self.companions.clone()).unzip();
-        let worlds = rules.into_iter().map(|rule| self.build_under(rule, supply.clone())).collect::<Result<_, _>>()?;
-        Ok(Box::new(Company::new(worlds, flips)?))
+        let worlds =
+            rules.into_iter().map(|rule| self.build_under(rule, hardware.clone())).collect::<Result<_, _>>()?;
+        Ok(Box::new(Lockstep::new(worlds, flips)?))
     }
 
-    fn build_under(&self, rule: Rule, supply: Supply) -> Result<World, GpuError> {
+    fn build_under(&self, rule: Rule, hardware: Hardware) -> Result<World, GpuError> {
         let setup = Setup { rule, ..self.setup };
-        let mut world = if self.starts_as_tree() || self.is_too_long_for(supply.gpu()?) {
-            engine::new_tree_world(supply, setup, self.tree.as_deref(), self.engine)?
+        let mut world = if self.starts_as_tree() || self.is_too_long_for(hardware.gpu()?) {
+            engine::new_tree_world(hardware, setup, self.tree.as_deref(), self.engine)?
         } else {
-            engine::new_world(supply.gpu()?, setup, self.area, self.engine)?
+            engine::new_world(hardware, setup, self.area, self.engine)?
         };
+        check_room_to_draw(&mut world)?;
         for (soup, area) in self.soup.into_iter().chain(self.clearing.map(|area| (Soup::EMPTY, area))) {
             world.edit(&Edit::Fill(area, soup))?;
         }
@@ -120,10 +123,10 @@ impl Recipe {
     }
 
     /// As [`Self::build`], with the pattern's name in any error.
-    pub fn build_named(&self, supply: impl Into<Supply>) -> anyhow::Result<World> {
+    pub fn build_named(&self, hardware: impl Into<Hardware>) -> anyhow::Result<World> {
         match &self.source {
-            Some(source) => self.build(supply).with_context(|| source.label()),
-            None => Ok(self.build(supply)?),
+            Some(source) => self.build(hardware).with_context(|| source.label()),
+            None => Ok(self.build(hardware)?),
         }
     }
 

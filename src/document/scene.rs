@@ -9,11 +9,12 @@ use super::placing::stamping;
 use super::recipe::Recipe;
 use super::smooth::largest_smooth_size;
 use super::timeline::{Moment, Timeline};
-use crate::engine::{Edit, Flip, MOST_COMPARED, Setup};
+use crate::engine::{Edit, Flip, Setup};
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::{Cells, Density, EngineChoice, LAST_GENERATION, Orientation, Rule, Size};
 use crate::pattern::{ReadOptions, WorldOptions, expanded};
+use crate::picture::MOST_COMPARED;
 use crate::talk::deck::{Happening, Scene, Stamp};
 
 /// The soup of a scene that gives no size: the same on every machine and screen.

@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::ensure;
 
 use super::recipe::Recipe;
-use crate::engine::{Edit, Options, Room, Setup, Snapshot, Status, World, run_towards_picture};
+use crate::engine::{Edit, Footprint, Options, Setup, Snapshot, Status, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::job::Progress;
 use crate::pattern::About;
+use crate::picture::run_towards_picture;
 
-const CHECKPOINT_BUDGET: Room = Room { memory: 256 << 20, disk: 8 << 30 };
+const CHECKPOINT_BUDGET: Footprint = Footprint { memory: 256 << 20, disk: 8 << 30 };
 const MOST_CHECKPOINTS: usize = 128;
 
 /// A world that is too large for checkpoints replays from its start. In three dimensions they must fit in memory.
@@ -190,7 +191,8 @@ impl Timeline {
     }
 
     fn is_over_budget(&self) -> bool {
-        let taken = |part: fn(Room) -> u64| self.checkpoints.iter().map(|it| part(it.snapshot.room())).sum::<u64>();
+        let taken =
+            |part: fn(Footprint) -> u64| self.checkpoints.iter().map(|it| part(it.snapshot.footprint())).sum::<u64>();
         taken(|room| room.memory) > CHECKPOINT_BUDGET.memory || taken(|room| room.disk) > CHECKPOINT_BUDGET.disk
     }
 
@@ -233,7 +235,7 @@ impl Timeline {
     /// A world to replay from, and how many events it includes. A checkpoint that cannot be read is forgotten.
     fn start_towards(&mut self, gpu: &Gpu, generation: u64) -> anyhow::Result<(World, usize)> {
         while let Some(Checkpoint { applied, snapshot }) = self.checkpoint_for(generation).cloned() {
-            match snapshot.restore(gpu) {
+            match snapshot.restore(&gpu.into()) {
                 Err(error) if error.is::<std::io::Error>() => self.retain_checkpoints(|it| !Arc::ptr_eq(it, &snapshot)),
                 restored => return Ok((restored?, applied)),
             }

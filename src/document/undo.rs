@@ -149,7 +149,7 @@ impl Undo {
             step.moment.timeline.retain_checkpoints(|snapshot| {
                 let identity = Arc::as_ptr(snapshot).cast::<()>();
                 // The disk's budget is the live timeline's alone.
-                let bytes = (snapshot.room().memory + snapshot.room().disk) as usize;
+                let bytes = (snapshot.footprint().memory + snapshot.footprint().disk) as usize;
                 let fits = kept.len() < MOST_CHECKPOINTS && bytes <= room;
                 if fits && kept.insert(identity) {
                     room -= bytes;

@@ -1,40 +1,73 @@
 //! Chooses the engine that a world starts on.
 
-use super::grid::GridEngine;
-use super::hashlife::TreeEngine;
+use super::grid::{GridEngine, GridKind};
+use super::hardware::Hardware;
+use super::hashlife::{TreeEngine, TreeKind};
 use super::interface::World;
+use super::kind::Kinds;
 use super::rows::RowEngine;
 use super::setup::{Origin, Setup};
 use super::space::SpaceEngine;
-use super::supply::Supply;
 use super::switching::SwitchingEngine;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::Tree;
 use crate::life::{EngineChoice, Rect, Rule, Topology};
 
-/// An empty world on the GPU. On the open plane, it starts with room for cells in `room`.
-pub fn new_world(gpu: &Gpu, setup: Setup, room: Rect, choice: EngineChoice) -> Result<World, GpuError> {
-    if let (Rule::Cubic(rule), Topology::Space(space)) = (setup.rule, setup.topology) {
-        return Ok(Box::new(SpaceEngine::new(gpu, rule, space, setup.generation)?.with_room_to_draw()?));
+/// Every engine for flat worlds.
+const KINDS: Kinds = &[&GridKind, &TreeKind];
+
+/// An empty world. On the open plane, it starts with room for cells in `room`. The device is opened only if the
+/// world's first engine needs one.
+pub fn new_world(
+    hardware: impl Into<Hardware>,
+    setup: Setup,
+    room: Rect,
+    choice: EngineChoice,
+) -> Result<World, GpuError> {
+    let hardware = hardware.into();
+    match (setup.rule, setup.topology, setup.newest_row) {
+        (Rule::Cubic(rule), Topology::Space(space), _) => {
+            Ok(Box::new(SpaceEngine::new(hardware.gpu()?, rule, space, setup.generation)?))
+        }
+        (Rule::Elementary(number), _, Some(newest_row)) => {
+            Ok(Box::new(RowEngine::new(GridEngine::new(hardware.gpu()?, setup, room)?, number, newest_row)))
+        }
+        _ => new_flat_world(KINDS, hardware, setup, room, choice),
     }
-    let grid = GridEngine::new(gpu, setup, room)?;
-    Ok(match (setup.rule, setup.newest_row) {
-        (Rule::Elementary(number), Some(newest_row)) => Box::new(RowEngine::new(grid, number, newest_row)),
-        _ => Box::new(SwitchingEngine::new(Box::new(grid), gpu.into(), choice, Origin::of(&setup))),
-    })
 }
 
-/// A world under HashLife, which opens no device until it needs one.
+/// An empty world in the first of `kinds` that suits `choice` and can run it.
+pub fn new_flat_world(
+    kinds: Kinds,
+    hardware: Hardware,
+    setup: Setup,
+    room: Rect,
+    choice: EngineChoice,
+) -> Result<World, GpuError> {
+    let mut refusal = format!("there is no engine called {}", choice.name());
+    for kind in kinds.iter().filter(|kind| choice == EngineChoice::Auto || choice == kind.capabilities().choice) {
+        match kind.check(&setup) {
+            Ok(()) => {
+                let inner = kind.empty(&hardware, setup, room)?;
+                return Ok(Box::new(SwitchingEngine::new(inner, kinds, hardware, choice)));
+            }
+            Err(cause) => refusal = cause,
+        }
+    }
+    Err(GpuError::Limit(refusal))
+}
+
+/// A world that starts under HashLife, with the cells of `tree` if there is one. It opens no device.
 pub fn new_tree_world(
-    supply: Supply,
+    hardware: Hardware,
     setup: Setup,
     tree: Option<&Tree>,
     choice: EngineChoice,
 ) -> Result<World, GpuError> {
     let planes = setup.rule.cell_format().planes() as usize;
     let tree = tree.map_or_else(|| Tree::empty(planes), |tree| tree.recast(planes, true));
-    let engine = TreeEngine::new(&supply, setup, Origin::of(&setup), tree)?;
-    Ok(Box::new(SwitchingEngine::new(Box::new(engine), supply, choice, Origin::of(&setup))))
+    let engine = TreeEngine::new(&hardware, setup, Origin::of(&setup), tree)?;
+    Ok(Box::new(SwitchingEngine::new(Box::new(engine), KINDS, hardware, choice)))
 }
 
 /// Refuses a world that this adapter cannot hold, without taking any memory.

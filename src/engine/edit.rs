@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::life::{Cells, Edges, EngineChoice, Rect, Rule, Soup};
 
+/// One change to a world. It has the same effect on every engine.
 #[derive(Clone)]
 pub enum Edit {
     /// Gives each live cell of `mask` its state in `cells`. Wraps round a torus and stops at walls.

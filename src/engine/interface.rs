@@ -1,14 +1,15 @@
 //! What every engine offers. Coordinates here are the world's own, and never shift.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::capabilities::Capabilities;
 use super::edit::Edit;
-use super::field::{Field, Gatherer};
-use super::framing::Sight;
-use super::setup::Setup;
+use super::hardware::Hardware;
+use super::revision::Revision;
+use super::samples::{DeviceSampler, HostSampler};
+use super::setup::{Origin, Setup};
+use super::volume::Volume;
 use crate::gpu::{Gpu, GpuError, Shape};
 use crate::life::tree::{Operation, Tree};
 use crate::life::{CHUNK, Cells, EngineChoice, Rect, Summary};
@@ -16,9 +17,11 @@ use crate::life::{CHUNK, Cells, EngineChoice, Rect, Summary};
 /// Cells under a rule, at a generation, in whichever engine.
 pub type World = Box<dyn Engine>;
 
+/// Holds one world's cells, and steps, edits and samples them. Every engine gives the same cells for the same world.
+///
 /// Any call may wait for the device, so a window's thread makes none.
 pub trait Engine: Send {
-    /// `None` only in a command that has not needed one.
+    /// `None` if the world has not needed a device so far.
     fn device(&self) -> Option<&Gpu>;
 
     fn status(&self) -> Status;
@@ -53,10 +56,14 @@ pub trait Engine: Send {
     }
 
     /// Brings [`Status::summary`] nearer to the present cells.
-    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError>;
+    fn summarise(&mut self, effort: Effort) -> Result<(), GpuError>;
 
-    /// Gathers what is in sight into a field, which is all that the renderer sees of a world.
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field>;
+    /// Gives access to the cells at any scale. It changes neither the cells nor the engine that holds them.
+    fn samples(&mut self) -> Samples<'_>;
+
+    /// A hint that the samples to come will have about this many bins along a cell's side, which is less than 1 for
+    /// coarse ones. The world may move to an engine that samples better at that scale. Its cells stay the same.
+    fn hint_scale(&mut self, _bins_a_cell: f64) {}
 
     /// An independent copy, with the default options.
     fn duplicate(&self) -> Result<World, GpuError>;
@@ -73,9 +80,26 @@ pub trait Engine: Send {
     fn release_memory(&mut self);
 }
 
+/// A world's cells, in the form in which its engine can offer them without a copy.
+pub enum Samples<'a> {
+    Host(&'a mut dyn HostSampler),
+    Device(&'a dyn DeviceSampler),
+    /// All the cells of a three-dimensional world, on the device.
+    Volume(&'a Volume),
+    /// Several worlds at the same generation, each to be sampled by itself. There is at least one.
+    Lockstep(Vec<Member<'a>>),
+}
+
+/// One of several worlds that step together.
+pub struct Member<'a> {
+    pub world: &'a mut World,
+    /// Whether it is meant to be compared with the first, from which it differs by one flipped cell at some generation.
+    pub is_flipped: bool,
+}
+
 /// What a snapshot takes, in bytes.
 #[derive(Clone, Copy, Default)]
-pub struct Room {
+pub struct Footprint {
     pub memory: u64,
     pub disk: u64,
 }
@@ -83,15 +107,17 @@ pub struct Room {
 /// A world in main memory or on disk, where it outlives the device.
 pub trait Snapshot: Send + Sync {
     fn generation(&self) -> u64;
-    fn room(&self) -> Room;
-    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World>;
+    fn footprint(&self) -> Footprint;
+    /// Opens the device only if the engine needs one.
+    fn restore(&self, hardware: &Hardware) -> anyhow::Result<World>;
 }
 
 /// Waits for the copy, on any thread.
 pub type PendingSnapshot = Box<dyn FnOnce() -> anyhow::Result<Arc<dyn Snapshot>> + Send>;
 
+/// How much of a long job one call does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Patience {
+pub enum Effort {
     /// Start one slice of the work, and take in what has arrived.
     OneSlice,
     UntilDone,
@@ -106,20 +132,22 @@ pub enum Skipping {
     Always,
 }
 
-/// Whether a world keeps its heat: where it burns, and where it has. The glow and the activity view come from that.
+/// How often a world updates its heat, which records where its cells are changing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Watching {
+pub enum HeatUpdates {
     #[default]
     Off,
     /// As often as the passes allow.
-    Closely,
+    Frequent,
     /// Seldom enough to take little from the stepping.
-    Thrifty,
+    Rare,
 }
 
+/// How a world is to be run. No option changes its cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    pub watching: Watching,
+    /// Turning this on outside a window lets the world move to the engine whose heat suits its cells.
+    pub heat_updates: HeatUpdates,
     /// Has summaries look ahead where they could not yet tell active cells from settled ones.
     pub needs_activity: bool,
     /// For the world in a window. It gives way to no other work, and `advance` never waits for a kernel to compile:
@@ -132,13 +160,14 @@ pub struct Options {
 #[derive(Clone, Debug)]
 pub struct Status {
     pub setup: Setup,
+    pub origin: Origin,
     pub options: Options,
     /// Holds every live cell. On the open plane it moves and grows with the pattern.
     pub extent: Rect,
     /// The size of a snapshot.
     pub bytes: u64,
-    /// Changes whenever the picture could, and is never the same for two worlds.
-    pub revision: u64,
+    /// Changes whenever the samples could.
+    pub revision: Revision,
     /// About how long the device has spent stepping, since some time in the past.
     pub stepping_time: Duration,
     /// The generations in the most efficient step.
@@ -160,15 +189,10 @@ pub struct Status {
     pub is_compiling: bool,
     /// The latest to arrive, which may be a frame old.
     pub summary: Option<Arc<Summary>>,
-    /// Whether a far-out field would show the present cells.
-    pub is_surveyed: bool,
+    /// Whether coarse samples are of the present cells. A huge world takes several calls of `summarise` to get there.
+    pub is_counted: bool,
     /// Whether `summary` is of the present cells.
     pub is_summarised: bool,
-}
-
-pub fn next_revision() -> u64 {
-    static REVISIONS: AtomicU64 = AtomicU64::new(0);
-    REVISIONS.fetch_add(1, Ordering::Relaxed)
 }
 
 /// Cuts `area` from the top down into bands of a few megabytes, if it is full.
@@ -210,7 +234,7 @@ impl dyn Engine {
 
     /// The summary of the present cells.
     pub fn summary(&mut self) -> Result<Arc<Summary>, GpuError> {
-        self.summarise(Patience::UntilDone)?;
+        self.summarise(Effort::UntilDone)?;
         Ok(self.status().summary.expect("summarising until done leaves a summary"))
     }
 

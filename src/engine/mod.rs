@@ -1,23 +1,24 @@
 //! The engines, which hold a world's cells and move them forward in time, behind one interface.
+//!
+//! An engine steps, edits, and gives samples of its cells. Turning those into a picture is the job of `picture`.
 
 mod build;
 mod capabilities;
-mod company;
 mod edit;
-mod field;
-mod framing;
 mod grid;
+mod hardware;
 mod hashlife;
-mod icons;
+pub mod heat;
 mod interface;
-mod look;
-mod picturing;
+mod kind;
+mod lockstep;
+mod measurement;
 mod race;
+mod revision;
 mod rows;
+mod samples;
 mod setup;
-mod solid;
 mod space;
-mod supply;
 mod switching;
 #[cfg(test)]
 pub mod tests;
@@ -25,25 +26,18 @@ mod trial;
 mod volume;
 
 pub use build::{check_fits, new_tree_world, new_world};
-pub use company::{Company, Flip, MOST_COMPARED};
 pub use edit::Edit;
-pub use field::{Field, Gatherer};
-pub use framing::Sight;
-pub use grid::{dense_invocations, step_kernels};
+pub use grid::{GridUniform, dense_invocations, step_kernels};
+pub use hardware::Hardware;
+pub use interface::{Effort, Footprint, HeatUpdates, Member, Options, Samples, Skipping, Snapshot, Status, World};
 #[cfg(test)]
 pub use interface::{Engine, PendingSnapshot};
-pub use interface::{Options, Patience, Room, Skipping, Snapshot, Status, Watching, World};
-pub use picturing::{HISTORY, run_towards_picture};
-pub use setup::Setup;
-pub use solid::{TRACED_GENERATIONS, Trace};
-pub use supply::Supply;
+pub use lockstep::{Flip, Lockstep};
+pub use revision::Revision;
+pub use samples::{Bins, DeviceSampler, HostSampler, Strip};
+pub use setup::{Origin, Setup};
 pub use switching::is_scattered;
 pub use trial::{Trial, sample_trials};
+pub use volume::{Stacking, Volume};
 #[cfg(test)]
-pub use {
-    grid::uniforms::*,
-    look::Look,
-    rows::LineUniform,
-    solid::{Rolling, StackUniform, StudioUniform},
-    space::SpaceFill,
-};
+pub use {grid::uniforms::*, rows::LineUniform, space::SpaceFill};

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::edit::Edit;
-use super::field::{Field, Gatherer};
-use super::framing::Sight;
 use super::grid::{BLOCK, BlockWrite, GridEngine, GridSnapshot, blocks_of};
-use super::interface::{Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World};
+use super::hardware::Hardware;
+use super::interface::{
+    Effort, Engine, Footprint, HeatUpdates, Options, PendingSnapshot, Samples, Snapshot, Status, World,
+};
 use crate::gpu::{Gpu, GpuError, Kernel, Ticket, Uniform, shader_struct};
 use crate::life::{Cells, Rect, Topology};
 
-/// What three words of one row can tell.
+/// The most rows in one pass. A word depends on only its two neighbours for this many generations.
 const MOST_ROWS: u64 = 32;
 
 shader_struct! {
@@ -26,6 +27,7 @@ shader_struct! {
     }
 }
 
+/// Keeps each generation as a row of a grid. `newest_row` is always the row that the next is computed from.
 pub struct RowEngine {
     /// Holds the history, and never steps it.
     grid: GridEngine,
@@ -92,7 +94,7 @@ impl Engine for RowEngine {
 
     fn configure(&mut self, options: Options) {
         // No step kernel runs, so there is none to compile, and old rows are not ash.
-        self.grid.configure(Options { watching: Watching::Off, is_live: false, ..options });
+        self.grid.configure(Options { heat_updates: HeatUpdates::Off, is_live: false, ..options });
     }
 
     fn warm_up(&self, _generations: u64) {}
@@ -144,12 +146,12 @@ impl Engine for RowEngine {
         self.grid.read(area)
     }
 
-    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
-        self.grid.summarise(patience)
+    fn summarise(&mut self, effort: Effort) -> Result<(), GpuError> {
+        self.grid.summarise(effort)
     }
 
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        self.grid.gather(sight, gatherer)
+    fn samples(&mut self) -> Samples<'_> {
+        self.grid.samples()
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {
@@ -176,11 +178,15 @@ impl Snapshot for RowSnapshot {
         self.grid.generation()
     }
 
-    fn room(&self) -> Room {
-        self.grid.room
+    fn footprint(&self) -> Footprint {
+        self.grid.footprint
     }
 
-    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
-        Ok(Box::new(RowEngine::new(GridEngine { store: self.grid.upload(gpu)? }, self.number, self.newest_row)))
+    fn restore(&self, hardware: &Hardware) -> anyhow::Result<World> {
+        Ok(Box::new(RowEngine::new(
+            GridEngine { store: self.grid.upload(hardware.gpu()?)? },
+            self.number,
+            self.newest_row,
+        )))
     }
 }

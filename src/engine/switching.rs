@@ -1,173 +1,259 @@
-//! The engine that users get: a grid or a tree, changed for the other when that is faster or the only way.
+//! The engine that users get. It holds a world in one kind of engine, and moves it to another when that is faster or
+//! the only one that can go on.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::capabilities::Capabilities;
 use super::edit::Edit;
-use super::field::{Field, Gatherer};
-use super::framing::Sight;
-use super::grid::{GridEngine, MEMORY};
-use super::hashlife::TreeEngine;
+use super::hardware::Hardware;
+use super::heat;
 use super::interface::{
-    Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World, dense_bands,
+    Effort, Engine, Footprint, HeatUpdates, Options, PendingSnapshot, Samples, Snapshot, Status, World,
 };
-use super::race::{Race, Standing, Stint};
+use super::kind::{EngineKind, Handover, Kinds};
+use super::measurement::Measurement;
+use super::race::{Race, RaceState};
 use super::setup::{Origin, Setup};
-use super::supply::Supply;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::Tree;
-use crate::life::{Cells, EngineChoice, LAST_GENERATION, Point, Rect, Soup, Topology, check_hashlife};
+use crate::life::{Cells, EngineChoice, LAST_GENERATION, Point, Rect, Soup, Topology};
 
-/// A box of no more cells costs little on any grid, where it has the whole of its glow.
+/// A box of up to this many cells costs little on any grid.
 const SMALL_BOX: u64 = 1 << 22;
 
-/// A box with this many cells to a live one is too empty for a larger grid.
+/// A box with more than this many cells to each live one is sparse.
 const SPARSE: u128 = 300;
+
+/// A sparse box of more than this many cells would waste a grid.
 const LARGE_BOX: u64 = 1 << 26;
 
-/// No picture is worth a larger grid.
-const LARGEST_FOR_PICTURE: u64 = 1 << 29;
+/// No larger grid is made only for the sake of its heat.
+const LARGEST_FOR_HEAT: u64 = 1 << 29;
 
-/// A window's world goes back to the grid if a frame's stepping would take less than this there.
+/// A window's world goes back to an engine that keeps heat if a frame's stepping would take fewer seconds than this there.
 const EASY_FRAME: f64 = 0.002;
 
-/// In pixels, the side of a grid that is too small to draw well.
-const SPECK: f64 = 4.0;
+/// The seconds that a generation takes apart from its cells.
+const GENERATION_COST: f64 = 5e-6;
 
-/// Whether a pattern is better off as a tree from the start.
+/// A grid that spans fewer bins than this is too small to be seen in its samples.
+const LEAST_BINS: f64 = 4.0;
+
+/// Whether a pattern is better off in a sparse engine from the start.
 pub fn is_scattered(bounds: Rect, population: u128) -> bool {
     bounds.area() > LARGE_BOX && u128::from(bounds.area()) > SPARSE * population
 }
 
+fn is_sparse(engine: &Capabilities) -> bool {
+    engine.is_sparse
+}
+
+/// A world that can move between engines. `inner` is always of one of `kinds`, and no move changes a cell.
 pub struct SwitchingEngine {
     inner: World,
-    supply: Supply,
+    kinds: Kinds,
     choice: EngineChoice,
-    origin: Origin,
-    /// Where the grids are aligned to, so that fixing one does not depend on what engines there have been.
-    alignment: Point,
-    /// Carried over from the engines before.
+    handover: Handover,
+    /// That of the engines before this one.
     stepping_time: Duration,
-    stint: Stint,
-    race: Option<Box<Race>>,
-    /// HashLife's budget could not hold the cells, and they have not been edited since.
-    is_over_budget: bool,
-    /// The whole grid would be a speck in the last picture, where a tree shows its cells.
+    measurement: Measurement,
+    /// By the kind's name, the seconds for a generation of one cell when it was last timed.
+    measured_costs: HashMap<&'static str, f64>,
+    race: Option<Race>,
+    /// Counts the races, so that the kinds take turns.
+    races: usize,
+    /// The kinds that could not hold the cells. They are not tried for speed again until an edit.
+    unfit: Vec<&'static Capabilities>,
+    /// Whether the last hint was of a scale at which a grid would be too small to see.
     is_far_out: bool,
 }
 
 impl SwitchingEngine {
-    pub fn new(inner: World, supply: Supply, choice: EngineChoice, origin: Origin) -> Self {
-        let status = inner.status();
-        let alignment = if status.engine.is_sparse { Point::default() } else { status.extent.corner() };
-        let stint = Stint::new(&status, None);
+    pub fn new(inner: World, kinds: Kinds, hardware: Hardware, choice: EngineChoice) -> Self {
+        let Status { origin, extent, engine, .. } = inner.status();
+        let alignment = if engine.is_sparse { Point::default() } else { extent.corner() };
+        Self::resumed(inner, kinds, choice, Handover { hardware, origin, alignment })
+    }
+
+    fn resumed(inner: World, kinds: Kinds, choice: EngineChoice, handover: Handover) -> Self {
         Self {
+            measurement: Measurement::new(&inner.status()),
             inner,
-            supply,
+            kinds,
             choice,
-            origin,
-            alignment,
+            handover,
             stepping_time: Duration::ZERO,
-            stint,
+            measured_costs: HashMap::new(),
             race: None,
-            is_over_budget: false,
+            races: 0,
+            unfit: Vec::new(),
             is_far_out: false,
         }
     }
 
-    fn is_tree(&self) -> bool {
-        self.inner.status().engine.is_sparse
+    /// The kinds that this world is free to be in, its present one among them. None if the user has chosen one.
+    fn candidates(&self) -> impl Iterator<Item = &'static dyn EngineKind> + use<> {
+        let kinds = if self.choice == EngineChoice::Auto { self.kinds } else { &[] };
+        let setup = self.inner.setup();
+        kinds.iter().copied().filter(move |kind| kind.check(&setup).is_ok())
     }
 
-    fn may_choose(&self) -> bool {
-        let Setup { rule, topology, .. } = self.inner.setup();
-        self.choice == EngineChoice::Auto && check_hashlife(&rule, topology, false).is_ok()
+    fn may_be_sparse(&self) -> bool {
+        self.candidates().any(|kind| kind.capabilities().is_sparse)
     }
 
-    fn take_over(&mut self, mut next: World) {
+    /// The other candidates that are worth trying.
+    fn rivals(&self) -> Vec<&'static dyn EngineKind> {
+        let present = self.inner.status().engine;
+        let is_rival = |engine: &'static Capabilities| engine != present && !self.unfit.contains(&engine);
+        self.candidates().filter(|kind| is_rival(kind.capabilities())).collect()
+    }
+
+    fn has_sparse_rival(&self) -> bool {
+        self.rivals().iter().any(|kind| kind.capabilities().is_sparse)
+    }
+
+    fn replace_inner(&mut self, mut next: World) {
         let before = self.inner.status();
         next.configure(before.options);
         self.stepping_time += before.stepping_time;
-        self.stint = Stint::new(&next.status(), Some(&self.stint));
+        self.measurement.restart(&next.status());
         self.inner = next;
         self.race = None;
     }
 
-    fn as_tree(&self) -> Result<TreeEngine, GpuError> {
-        TreeEngine::new(&self.supply, self.inner.setup(), self.origin, self.inner.to_tree()?)
-    }
-
-    fn use_tree(&mut self) -> Result<(), GpuError> {
-        if !self.is_tree() {
-            self.take_over(Box::new(self.as_tree()?));
+    fn move_to(&mut self, kind: &dyn EngineKind) -> Result<(), GpuError> {
+        if kind.capabilities() != self.inner.status().engine {
+            self.replace_inner(kind.take_over(&*self.inner, &self.handover)?);
         }
         Ok(())
     }
 
-    fn use_grid(&mut self) -> Result<(), GpuError> {
-        if !self.is_tree() {
-            return Ok(());
+    /// Makes sure that the engine is a `wanted` one that can run `setup`. On failure, it gives the first refusal.
+    fn require_for(&mut self, setup: Setup, wanted: impl Fn(&Capabilities) -> bool) -> Result<(), GpuError> {
+        let present = self.inner.status().engine;
+        let mut kinds: Vec<_> = self.kinds.iter().copied().filter(|kind| wanted(kind.capabilities())).collect();
+        // Staying costs nothing, so the present kind comes first.
+        kinds.sort_by_key(|kind| kind.capabilities() != present);
+        let (able, unable): (Vec<_>, Vec<_>) = kinds.into_iter().partition(|kind| kind.check(&setup).is_ok());
+        let mut refusal = None;
+        for kind in able {
+            match self.move_to(kind) {
+                Ok(()) => return Ok(()),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
         }
-        let Status { setup, extent, .. } = self.inner.status();
-        let mut grid = GridEngine::aligned(self.supply.gpu()?, setup, extent, self.alignment)?;
-        grid.store.origin = self.origin;
-        for band in dense_bands(extent) {
-            grid.edit(&Edit::stamp(self.inner.read(band)?))?;
-        }
-        self.take_over(Box::new(grid));
-        Ok(())
+        let cause = unable.iter().find_map(|kind| kind.check(&setup).err());
+        Err(refusal.unwrap_or(GpuError::Limit(cause.unwrap_or_else(|| "no engine can run this world".into()))))
     }
 
-    /// Goes by the cells alone, so that a picture comes out the same each time.
-    fn choose_for_picture(&mut self) -> Result<(), GpuError> {
+    fn require(&mut self, wanted: impl Fn(&Capabilities) -> bool) -> Result<(), GpuError> {
+        self.require_for(self.inner.setup(), wanted)
+    }
+
+    /// Goes by the cells alone and not by timing, so that the heat comes out the same in every run.
+    fn choose_for_heat(&mut self) -> Result<(), GpuError> {
         let summary = self.inner.summary()?;
         let area = summary.bounds.map_or(0, Rect::area);
-        let is_soup = self.origin.is_soup && u128::from(area) <= SPARSE * summary.population;
-        if area <= SMALL_BOX || is_soup && (area <= LARGEST_FOR_PICTURE || !self.is_tree()) {
-            self.use_grid()
+        let is_dense_soup = self.handover.origin.is_soup && u128::from(area) <= SPARSE * summary.population;
+        let is_affordable = area <= LARGEST_FOR_HEAT || self.inner.status().engine.keeps_heat;
+        if area <= SMALL_BOX || (is_dense_soup && is_affordable) {
+            self.require(|engine| engine.keeps_heat)
         } else {
-            self.use_tree()
+            self.require(is_sparse)
         }
     }
 
-    /// The GPU while the cells boil, and HashLife once it wins a race. Returns whether a race took this turn.
-    fn choose_by_cost(&mut self, most: u64) -> Result<bool, GpuError> {
-        let status = self.inner.status();
-        let Options { watching, is_live, .. } = status.options;
-        let keeps_up = is_live && watching != Watching::Thrifty;
-        if status.engine.is_sparse {
-            let cost = self.stint.grid_cost(status.extent, self.supply.opened());
-            let is_easy =
-                keeps_up && !self.is_far_out && status.extent.area() <= SMALL_BOX && most as f64 * cost < EASY_FRAME;
-            if (is_easy || self.stint.is_losing(&status, cost, most)) && self.use_grid().is_err() {
-                self.stint.give_up_grid();
-            }
-            return Ok(false);
-        }
+    /// The seconds that a generation would take in that kind, or `None` if only a race can tell.
+    fn estimate(&self, kind: &dyn EngineKind, extent: Rect) -> Option<f64> {
+        let usual = kind.seconds_a_cell(&self.handover.hardware)?;
+        let cost = self.measured_costs.get(kind.capabilities().name).copied().unwrap_or(usual);
+        Some(GENERATION_COST + cost * extent.width as f64 * extent.height as f64)
+    }
 
-        if self.is_over_budget {
+    /// Whether a window asks for so little stepping that the engine keeps up with it.
+    fn keeps_up(options: Options) -> bool {
+        options.is_live && options.heat_updates != HeatUpdates::Rare
+    }
+
+    /// Moves to `rival`, which would take `cost` seconds a generation, if that is better. Returns whether it tried to.
+    fn choose_by_estimate(&mut self, rival: &dyn EngineKind, cost: f64, status: &Status, most: u64) -> bool {
+        let gains_heat = rival.capabilities().keeps_heat && !status.engine.keeps_heat && !self.is_far_out;
+        let is_easy =
+            Self::keeps_up(status.options) && status.extent.area() <= SMALL_BOX && most as f64 * cost < EASY_FRAME;
+        let is_slower = self.measurement.is_slower_than(cost, status, most);
+        if is_slower {
+            self.measurement.restart_if_judged(status);
+        }
+        let is_better = (gains_heat && is_easy) || is_slower;
+        if is_better && self.move_to(rival).is_err() {
+            self.unfit.push(rival.capabilities());
+        }
+        is_better
+    }
+
+    /// Runs a slice of a race with one of `racers`, if one is under way or due. Returns whether it did.
+    fn choose_by_race(&mut self, racers: &[&dyn EngineKind], status: &Status, most: u64) -> Result<bool, GpuError> {
+        if Self::keeps_up(status.options) {
             return Ok(false);
         }
-        if status.summary.as_ref().is_some_and(|it| it.bounds.is_some_and(|bounds| is_scattered(bounds, it.population)))
+        if self.race.is_none()
+            && !status.is_mid_step
+            && let Some(terms) = self.measurement.due_race(status, most)
         {
-            return self.use_tree().map(|()| false);
+            let kind = racers[self.races % racers.len()];
+            self.races += 1;
+            self.race = Some(Race::new(kind.challenge(&*self.inner, &self.handover)?, terms));
         }
-        if self.race.is_none() && !keeps_up && !status.is_mid_step {
-            self.race = self
-                .stint
-                .due_race(&status, most)
-                .map(|terms| Race::new(self.as_tree()?, terms).map(Box::new))
-                .transpose()?;
-        }
-        let Some(race) = self.race.take().filter(|_| !keeps_up) else { return Ok(false) };
+        let Some(race) = self.race.take() else { return Ok(false) };
         match race.run_slice(most) {
-            Standing::Won(winner) => self.take_over(winner),
-            Standing::Running(unfinished) => self.race = Some(unfinished),
-            Standing::Lost => self.stint.note_lost_race(&status),
+            RaceState::Won(winner) => self.replace_inner(winner),
+            RaceState::Running(unfinished) => self.race = Some(unfinished),
+            RaceState::Lost => self.measurement.restart(status),
         }
         Ok(true)
     }
 
+    /// Moves to a faster engine, if there is one. Returns whether a race has taken the time of this slice.
+    fn choose_by_cost(&mut self, most: u64) -> Result<bool, GpuError> {
+        let rivals = self.rivals();
+        if rivals.is_empty() {
+            return Ok(false);
+        }
+        let status = self.inner.status();
+        let is_wasteful = !status.engine.is_sparse
+            && status
+                .summary
+                .as_ref()
+                .is_some_and(|it| it.bounds.is_some_and(|bounds| is_scattered(bounds, it.population)));
+        if is_wasteful && self.has_sparse_rival() {
+            return self.require(is_sparse).map(|()| false);
+        }
+
+        let estimates = rivals.iter().filter_map(|kind| Some((*kind, self.estimate(*kind, status.extent)?)));
+        let cheapest = estimates.min_by(|(_, first), (_, second)| first.total_cmp(second));
+        let racers: Vec<_> = rivals.into_iter().filter(|kind| self.estimate(*kind, status.extent).is_none()).collect();
+        // In an engine that keeps up, the time is mostly the overhead of short calls, and says little of its speed.
+        if !Self::keeps_up(status.options)
+            && let Some(cost) = self.measurement.seconds_a_generation(&status)
+        {
+            self.measured_costs.insert(status.engine.name, cost / status.extent.area() as f64);
+        }
+        if let Some((rival, cost)) = cheapest
+            && self.choose_by_estimate(rival, cost, &status, most)
+        {
+            return Ok(false);
+        }
+        if racers.is_empty() {
+            self.measurement.restart_if_judged(&status);
+            return Ok(false);
+        }
+        self.choose_by_race(&racers, &status, most)
+    }
+
+    /// Moves to an engine that can run the world as it will be after `edit`.
     fn prepare_for(&mut self, edit: &Edit) -> Result<(), GpuError> {
         let Status { mut setup, extent, .. } = self.inner.status();
         let mut choice = self.choice;
@@ -177,31 +263,33 @@ impl SwitchingEngine {
             Edit::Engine(chosen) => choice = *chosen,
             Edit::Paint { .. } | Edit::Fill(..) => {}
         }
-        let hashlife = check_hashlife(&setup.rule, setup.topology, false).map_err(GpuError::Limit);
-        let reach = edit.area().filter(|_| !matches!(edit, Edit::Fill(_, Soup::EMPTY))).unwrap_or(extent);
         let is_far = |area: Rect| area.area() > LARGE_BOX.max(4 * extent.area().min(u64::MAX / 4));
-        let stamps_afar = matches!(edit, Edit::Paint { .. }) && extent.checked_union(reach).is_none_or(is_far);
+        let paints_afar = matches!(edit, Edit::Paint { .. })
+            && extent.checked_union(edit.area().unwrap_or(extent)).is_none_or(is_far);
         match choice {
-            EngineChoice::HashLife => hashlife.and_then(|()| self.use_tree()),
-            EngineChoice::Auto if hashlife.is_ok() && stamps_afar && self.may_choose() => self.use_tree(),
-            EngineChoice::Auto if hashlife.is_ok() => Ok(()),
-            EngineChoice::Auto | EngineChoice::Gpu => self.use_grid(),
+            EngineChoice::Auto if paints_afar && self.may_be_sparse() => self.require(is_sparse),
+            EngineChoice::Auto => self.require_for(setup, |_| true),
+            chosen => self.require_for(setup, |engine| engine.choice == chosen),
         }
     }
 
-    /// Timing chooses the engine, so an edit that one refuses must be tried on the other.
-    fn edit_on_either(&mut self, edit: &Edit) -> Result<(), GpuError> {
-        match self.inner.edit(edit) {
-            Err(refusal) if self.may_choose() && edit.area().is_some() && !matches!(refusal, GpuError::Fault(_)) => {
-                let changed = if self.is_tree() { self.use_grid() } else { self.use_tree() };
-                changed.and_then(|()| self.inner.edit(edit)).map_err(|_| refusal)
+    /// Timing chooses the engine, and must not decide whether an edit works. So one that is refused is tried in the others.
+    fn edit_in_any(&mut self, edit: &Edit) -> Result<(), GpuError> {
+        let Err(refusal) = self.inner.edit(edit) else { return Ok(()) };
+        if edit.area().is_some() && !matches!(refusal, GpuError::Fault(_)) {
+            let refusing = self.inner.status().engine;
+            for kind in self.candidates().filter(|kind| kind.capabilities() != refusing) {
+                if self.move_to(kind).and_then(|()| self.inner.edit(edit)).is_ok() {
+                    return Ok(());
+                }
             }
-            outcome => outcome,
         }
+        Err(refusal)
     }
 
-    fn alike(&self, inner: World) -> World {
-        Box::new(Self { alignment: self.alignment, ..Self::new(inner, self.supply.clone(), self.choice, self.origin) })
+    /// Wraps a copy of `inner`.
+    fn wrap_copy(&self, copy: World) -> World {
+        Box::new(Self::resumed(copy, self.kinds, self.choice, self.handover.clone()))
     }
 }
 
@@ -217,10 +305,10 @@ impl Engine for SwitchingEngine {
 
     fn configure(&mut self, options: Options) {
         let before = self.inner.status().options;
-        let starts_picture = options.watching != Watching::Off && before.watching == Watching::Off;
-        if starts_picture && !options.is_live && self.may_choose() {
-            // If the other engine cannot have it, this one draws it.
-            let _ = self.choose_for_picture();
+        let starts_heat = options.heat_updates != HeatUpdates::Off && before.heat_updates == HeatUpdates::Off;
+        if starts_heat && !options.is_live && self.may_be_sparse() {
+            // If the better engine cannot hold the cells, the present one will do.
+            let _ = self.choose_for_heat();
         }
         self.inner.configure(options);
     }
@@ -235,24 +323,27 @@ impl Engine for SwitchingEngine {
             return Err(GpuError::Limit("generation 2^62 is the last".into()));
         }
         let most = most.min(LAST_GENERATION - setup.generation);
-        let is_for_picture = !options.is_live && options.watching == Watching::Closely;
-        if most > 0 && self.may_choose() {
-            if is_for_picture && most > MEMORY && !self.is_over_budget {
-                self.use_tree()?;
-            } else if !is_for_picture && self.choose_by_cost(most)? {
-                return Ok(0);
+        // An export's heat must be the same in every run, so timing has no say in its engine.
+        let must_repeat = !options.is_live && options.heat_updates == HeatUpdates::Frequent;
+        if must_repeat {
+            if most > heat::MEMORY && self.has_sparse_rival() {
+                self.require(is_sparse)?;
             }
+        } else if most > 0 && self.choose_by_cost(most)? {
+            return Ok(0);
         }
+
+        self.race = None;
         let started = Instant::now();
         let done = match self.inner.advance(most) {
-            Err(GpuError::PlaneFull { .. }) if self.may_choose() && !self.is_over_budget => self.use_tree().map(|()| 0),
-            Err(refusal @ GpuError::OverBudget { .. }) if self.may_choose() => {
-                self.is_over_budget = true;
-                self.use_grid().map(|()| 0).map_err(|_| refusal)
+            Err(GpuError::PlaneFull { .. }) if self.has_sparse_rival() => self.require(is_sparse).map(|()| 0),
+            Err(refusal @ GpuError::OverBudget { .. }) if self.choice == EngineChoice::Auto => {
+                self.unfit.push(self.inner.status().engine);
+                self.require(|engine| !engine.is_sparse).map(|()| 0).map_err(|_| refusal)
             }
             outcome => outcome,
         }?;
-        self.stint.record(started.elapsed(), done, &self.inner.status());
+        self.measurement.record(started.elapsed(), done, &self.inner.status());
         Ok(done)
     }
 
@@ -265,12 +356,10 @@ impl Engine for SwitchingEngine {
         self.prepare_for(edit)?;
         match edit {
             Edit::Engine(choice) => self.choice = *choice,
-            Edit::Edges(edges) if *edges == self.inner.setup().topology.edges() && self.is_tree() => {}
-            _ => self.edit_on_either(edit)?,
+            _ => self.edit_in_any(edit)?,
         }
-        self.is_over_budget = false;
-        self.stint.hope_for_grid();
-        self.origin.is_soup |= matches!(edit, Edit::Fill(_, soup) if *soup != Soup::EMPTY);
+        self.unfit.clear();
+        self.handover.origin.is_soup |= matches!(edit, Edit::Fill(_, soup) if *soup != Soup::EMPTY);
         Ok(())
     }
 
@@ -282,33 +371,36 @@ impl Engine for SwitchingEngine {
         self.inner.to_tree()
     }
 
-    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
-        self.inner.summarise(patience)
+    fn summarise(&mut self, effort: Effort) -> Result<(), GpuError> {
+        self.inner.summarise(effort)
     }
 
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        let extent = self.inner.status().extent;
-        self.is_far_out =
-            (extent.width.max(extent.height) as f64) * sight.seen_at < SPECK && extent.area() <= SMALL_BOX;
-        if self.is_far_out && self.may_choose() && !self.is_tree() {
-            // If the tree cannot have it, the grid draws it.
-            let _ = self.use_tree().and_then(|()| self.inner.summarise(Patience::UntilDone));
+    fn samples(&mut self) -> Samples<'_> {
+        self.inner.samples()
+    }
+
+    fn hint_scale(&mut self, bins_a_cell: f64) {
+        let Status { extent, engine, .. } = self.inner.status();
+        let bins = extent.width.max(extent.height) as f64 * bins_a_cell;
+        self.is_far_out = bins < LEAST_BINS && extent.area() <= SMALL_BOX;
+        if self.is_far_out && !engine.is_sparse && self.may_be_sparse() {
+            // If no sparse engine can hold the cells, the present one will do.
+            let _ = self.require(is_sparse).and_then(|()| self.inner.summarise(Effort::UntilDone));
         }
-        self.inner.gather(sight, gatherer)
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {
-        Ok(self.alike(self.inner.duplicate()?))
+        Ok(self.wrap_copy(self.inner.duplicate()?))
     }
 
     fn lend(&self) -> Result<World, GpuError> {
-        Ok(self.alike(self.inner.lend()?))
+        Ok(self.wrap_copy(self.inner.lend()?))
     }
 
     fn snapshot(&self) -> PendingSnapshot {
-        let Self { choice, origin, alignment, .. } = *self;
+        let Self { kinds, choice, handover: Handover { origin, alignment, .. }, .. } = *self;
         let inner = self.inner.snapshot();
-        Box::new(move || Ok(Arc::new(SwitchingSnapshot { inner: inner()?, choice, origin, alignment })))
+        Box::new(move || Ok(Arc::new(SwitchingSnapshot { inner: inner()?, kinds, choice, origin, alignment })))
     }
 
     fn release_memory(&mut self) {
@@ -319,6 +411,7 @@ impl Engine for SwitchingEngine {
 
 struct SwitchingSnapshot {
     inner: Arc<dyn Snapshot>,
+    kinds: Kinds,
     choice: EngineChoice,
     origin: Origin,
     alignment: Point,
@@ -329,12 +422,12 @@ impl Snapshot for SwitchingSnapshot {
         self.inner.generation()
     }
 
-    fn room(&self) -> Room {
-        self.inner.room()
+    fn footprint(&self) -> Footprint {
+        self.inner.footprint()
     }
 
-    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
-        let engine = SwitchingEngine::new(self.inner.restore(gpu)?, gpu.into(), self.choice, self.origin);
-        Ok(Box::new(SwitchingEngine { alignment: self.alignment, ..engine }))
+    fn restore(&self, hardware: &Hardware) -> anyhow::Result<World> {
+        let handover = Handover { hardware: hardware.clone(), origin: self.origin, alignment: self.alignment };
+        Ok(Box::new(SwitchingEngine::resumed(self.inner.restore(hardware)?, self.kinds, self.choice, handover)))
     }
 }

@@ -8,6 +8,7 @@ use crate::life::{CHUNK, Cells, Point, Rect, Size, on_sheet};
 /// The most that goes to or from the device at once.
 const BAND_BYTES: u64 = 16 << 20;
 
+/// The size of a volume, and where each of its cells lies among the words of a layer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stacking {
     pub sides: [u32; 3],
@@ -55,8 +56,11 @@ impl Stacking {
         let corner = self.layer(z).corner();
         for chunk in self.chunks() {
             let (states, marks) = (cells.planes_at(corner + chunk), mask.planes_at(corner + chunk));
+            if marks.is_empty() {
+                continue;
+            }
             let inside = u32::MAX >> (chunk.x + CHUNK - i64::from(self.sides[0])).max(0);
-            for plane in (0..self.planes as usize).filter(|_| !marks.is_empty()) {
+            for plane in 0..self.planes as usize {
                 for (row, word) in self.words_of(chunk, plane).enumerate() {
                     let marked = inside & marks.iter().fold(0, |any, rows| any | rows[row]);
                     layer[word] = layer[word] & !marked | marked & states.get(plane).map_or(0, |rows| rows[row]);
@@ -77,6 +81,7 @@ impl Stacking {
     }
 }
 
+/// A box of cells on the device. Clones share the texture.
 #[derive(Clone)]
 pub struct Volume {
     pub stacking: Stacking,

@@ -9,15 +9,25 @@ use super::adapters::Adapter;
 use super::error::{Fault, GpuError};
 use super::fragment::{FragmentPass, Pipelines};
 use super::kernels::Kernel;
-use super::launch::{KernelCache, KernelChecker, Launch, Resource};
+use super::launch::{KernelCache, Launch, Resource};
 use super::pacing::Pacing;
 use super::profile::Profile;
-use super::relay::Relay;
 use super::shape::Shape;
+use super::token_chain::TokenChain;
 use crate::life::{Rule, Size};
 
 /// How often a thread that waits looks whether a submission has finished.
 const LOOKS_IN_A_SLICE: u32 = 12;
+
+/// Decides whether a kernel gives the right cells on a device's adapter.
+pub trait KernelChecker: Send + Sync {
+    /// For a kernel that is about to be used. If it fails, the next device that is opened will do without it.
+    /// This may take as long as compiling the kernel does.
+    fn check(&self, gpu: &Gpu, kernel: Kernel) -> Result<(), Fault>;
+
+    /// For a kernel that is only being considered. If it fails, nothing else changes.
+    fn passes(&self, gpu: &Gpu, kernel: Kernel) -> bool;
+}
 
 /// Stands for a submission, which may not have run yet.
 #[derive(Clone)]
@@ -46,7 +56,7 @@ pub struct Gpu {
     frame: Arc<AtomicU64>,
     /// Held shared to submit, and alone to configure a surface, which fails if the queue is busy.
     gate: Arc<RwLock<()>>,
-    pub(super) relay: Option<Arc<Relay>>,
+    pub(super) token_chain: Option<Arc<TokenChain>>,
     pipelines: Arc<Pipelines>,
     fault: Arc<OnceLock<Fault>>,
 }
@@ -89,7 +99,7 @@ impl Gpu {
             ..Default::default()
         });
         Ok(Self {
-            relay: (info.backend == wgpu::Backend::Metal).then(|| Arc::new(Relay::new(&device, &queue))),
+            token_chain: (info.backend == wgpu::Backend::Metal).then(|| Arc::new(TokenChain::new(&device, &queue))),
             sampler,
             adapter: Arc::new(adapter.clone()),
             device,
@@ -210,7 +220,7 @@ impl Gpu {
         self.submit_witnessed(label, None, record)
     }
 
-    /// With a relay, the last bytes of `witness` tell whether every submission so far has run.
+    /// With a token chain, the last bytes of `witness` tell whether every submission so far has run.
     pub(super) fn submit_witnessed(
         &self,
         label: &str,
@@ -222,7 +232,7 @@ impl Gpu {
         let is_done = Arc::new(AtomicBool::new(false));
         let flag = is_done.clone();
         encoder.on_submitted_work_done(move || flag.store(true, Ordering::Release));
-        let _turn = self.relay.as_ref().map(|relay| relay.hand_on(&mut encoder, witness));
+        let _turn = self.token_chain.as_ref().map(|token_chain| token_chain.hand_on(&mut encoder, witness));
         let commands = encoder.finish();
         let _gate = self.gate.read();
         Ticket { index: self.queue.submit([commands]), is_done }

@@ -21,6 +21,7 @@ struct Slot {
     is_last: bool,
 }
 
+/// The present device, shared between threads. It is replaced when it fails.
 #[derive(Clone)]
 pub struct Devices {
     slot: Arc<Mutex<Slot>>,

@@ -28,6 +28,7 @@ impl From<wgpu::Error> for Fault {
     }
 }
 
+/// Why a world could not be made, stepped or edited.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
     #[error(

@@ -14,6 +14,7 @@ pub enum Shading {
     Activity,
 }
 
+/// A fragment shader with its constants. Equal values have the same source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Module {
     /// With `is_uploaded`, the bins have been counted already.
@@ -44,7 +45,7 @@ pub enum Module {
 
 impl Module {
     pub fn source(self) -> String {
-        let screen = wgsl!("screen");
+        let screen = wgsl!("picture/screen");
         match self {
             Self::Field { planes, shading, is_uploaded, has_own_colours } => assemble(
                 &[
@@ -53,23 +54,23 @@ impl Module {
                     ("UPLOADED", is_uploaded.into()),
                     ("OWN_COLOURS", has_own_colours.into()),
                 ],
-                &[screen, wgsl!("spot"), wgsl!("colour"), wgsl!("field")],
+                &[screen, wgsl!("engine/spot"), wgsl!("picture/flat/colour"), wgsl!("picture/flat/field")],
             ),
             Self::Glare { texel_pixels } => {
-                assemble(&[("TEXEL_PIXELS", texel_pixels)], &[screen, wgsl!("place"), wgsl!("glare")])
+                assemble(&[("TEXEL_PIXELS", texel_pixels)], &[screen, wgsl!("picture/place"), wgsl!("picture/glare")])
             }
-            Self::Bloom => assemble(&[], &[screen, wgsl!("bloom")]),
+            Self::Bloom => assemble(&[], &[screen, wgsl!("picture/bloom")]),
             Self::Draw { has_bloom, has_extras, has_glue } => assemble(
                 &[("BLOOM", has_bloom.into()), ("EXTRAS", has_extras.into()), ("GLUE", has_glue.into())],
-                &[screen, wgsl!("place"), wgsl!("draw")],
+                &[screen, wgsl!("picture/place"), wgsl!("picture/draw")],
             ),
             Self::Cubes { planes, is_history } => assemble(
                 &[("PLANES", planes), ("HISTORY", is_history.into())],
-                &[screen, wgsl!("solid"), wgsl!("march"), wgsl!("cubes")],
+                &[screen, wgsl!("picture/solid/solid"), wgsl!("picture/solid/march"), wgsl!("picture/solid/cubes")],
             ),
-            Self::Doughnut => assemble(&[], &[screen, wgsl!("solid"), wgsl!("doughnut")]),
-            Self::Halving => assemble(&[], &[screen, wgsl!("halving")]),
-            Self::FlashBlend => assemble(&[], &[screen, wgsl!("flash"), wgsl!("flash_blend")]),
+            Self::Doughnut => assemble(&[], &[screen, wgsl!("picture/solid/solid"), wgsl!("picture/solid/doughnut")]),
+            Self::Halving => assemble(&[], &[screen, wgsl!("picture/solid/halving")]),
+            Self::FlashBlend => assemble(&[], &[screen, wgsl!("picture/flash"), wgsl!("picture/flash_blend")]),
         }
     }
 
@@ -122,6 +123,7 @@ struct Key {
     format: wgpu::TextureFormat,
 }
 
+/// The render pipelines of one device. Each is compiled once.
 #[derive(Default)]
 pub struct Pipelines {
     entries: Mutex<HashMap<Key, Arc<OnceLock<wgpu::RenderPipeline>>>>,

@@ -26,10 +26,11 @@ impl Inputs {
     fn assemble(self, constants: &[(&str, u32)], parts: &[&str], binding: u32) -> String {
         let inputs = format!("const INPUTS = array({}u, {}u);", self.digits as u32, self.digits >> 32);
         let constants = [constants, &[("INPUT_COUNT", self.count), ("DIAGRAM_BINDING", binding)]].concat();
-        assemble(&constants, &[&[inputs.as_str(), wgsl!("diagram")], parts].concat())
+        assemble(&constants, &[&[inputs.as_str(), wgsl!("engine/grid/diagram")], parts].concat())
     }
 }
 
+/// A compute shader with its constants. Equal values have the same source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     /// Made by [`Kernel::step`].
@@ -74,7 +75,7 @@ pub enum Kernel {
         clears: bool,
         workgroup: u32,
     },
-    Survey {
+    Counts {
         planes: u32,
     },
     Heat {
@@ -107,10 +108,13 @@ impl Kernel {
                     ("WALLS", walls.into()),
                     ("LAYERS", planes + u32::from(walls)),
                 ];
-                let entry = if shape.has_team() { wgsl!("team") } else { wgsl!("solo") };
+                let entry = if shape.has_team() { wgsl!("engine/grid/team") } else { wgsl!("engine/grid/solo") };
                 let advance = advance_function(&rule, planes, shape, parity, walls);
                 let constants = [&proportions[..], &states].concat();
-                assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("step"), entry, &advance])
+                assemble(
+                    &constants,
+                    &[wgsl!("engine/grid/tiles"), wgsl!("engine/ageing"), wgsl!("engine/grid/step"), entry, &advance],
+                )
             }
             Self::Larger { rule, workgroup, walls } => larger_source(rule, workgroup, walls),
             Self::Automaton { automaton, workgroup, walls } => {
@@ -119,10 +123,18 @@ impl Kernel {
                     [("WORKGROUP", workgroup), ("WALLS", walls.into()), ("STAYS_EMPTY", diagram.stays_empty().into())];
                 let constants = [&settings[..], &state_constants(diagram.states)].concat();
                 match gates_function(diagram) {
-                    Some(gates) => assemble(&constants, &[wgsl!("tiles"), wgsl!("automaton"), wgsl!("gated"), &gates]),
+                    Some(gates) => assemble(
+                        &constants,
+                        &[
+                            wgsl!("engine/grid/tiles"),
+                            wgsl!("engine/grid/automaton"),
+                            wgsl!("engine/grid/gated"),
+                            &gates,
+                        ],
+                    ),
                     None => Inputs::of(diagram).assemble(
                         &constants,
-                        &[wgsl!("tiles"), wgsl!("automaton"), wgsl!("looked_up")],
+                        &[wgsl!("engine/grid/tiles"), wgsl!("engine/grid/automaton"), wgsl!("engine/grid/looked_up")],
                         5,
                     ),
                 }
@@ -135,33 +147,45 @@ impl Kernel {
                     Glue::Sphere => (3, true),
                 };
                 let constants = [("PLANES", planes), ("GLUE", kind), ("IS_TOP", is_top.into()), ("SHIFT", shift)];
-                inputs.assemble(&constants, &[wgsl!("rim")], 3)
+                inputs.assemble(&constants, &[wgsl!("engine/grid/rim")], 3)
             }
-            Self::Elementary => assemble(&[], &[wgsl!("periodic"), wgsl!("elementary")]),
-            Self::Seam => assemble(&[], &[wgsl!("periodic"), wgsl!("seam")]),
-            Self::Merge => assemble(&[], &[wgsl!("merge")]),
-            Self::Scatter => assemble(&[], &[wgsl!("scatter")]),
-            Self::Fill(shape) => assemble(&[("SHAPE", shape as u32)], &[wgsl!("fill"), wgsl!("soup"), wgsl!("random")]),
-            Self::Mirror(symmetry) => assemble(&[("SYMMETRY", symmetry as u32)], &[wgsl!("fill"), wgsl!("mirror")]),
-            Self::Recast => assemble(&[], &[wgsl!("recast")]),
-            Self::Compare { planes, workgroup } => {
-                assemble(&[("PLANES", planes), ("WORKGROUP", workgroup)], &[wgsl!("tiles"), wgsl!("compare")])
+            Self::Elementary => assemble(&[], &[wgsl!("engine/grid/periodic"), wgsl!("engine/grid/elementary")]),
+            Self::Seam => assemble(&[], &[wgsl!("engine/grid/periodic"), wgsl!("engine/grid/seam")]),
+            Self::Merge => assemble(&[], &[wgsl!("engine/grid/merge")]),
+            Self::Scatter => assemble(&[], &[wgsl!("engine/grid/scatter")]),
+            Self::Fill(shape) => assemble(
+                &[("SHAPE", shape as u32)],
+                &[wgsl!("engine/grid/fill"), wgsl!("engine/grid/soup"), wgsl!("engine/grid/random")],
+            ),
+            Self::Mirror(symmetry) => {
+                assemble(&[("SYMMETRY", symmetry as u32)], &[wgsl!("engine/grid/fill"), wgsl!("engine/grid/mirror")])
             }
-            Self::Wake { far_reach } => {
-                assemble(&[("FAR_REACH", far_reach.unwrap_or(0))], &[wgsl!("tiles"), wgsl!("wake")])
-            }
-            Self::Tally { clears, workgroup } => {
-                assemble(&[("CLEARS", clears.into()), ("WORKGROUP", workgroup)], &[wgsl!("tiles"), wgsl!("tally")])
-            }
-            Self::Survey { planes } => assemble(&[("PLANES", planes)], &[wgsl!("survey")]),
+            Self::Recast => assemble(&[], &[wgsl!("engine/grid/recast")]),
+            Self::Compare { planes, workgroup } => assemble(
+                &[("PLANES", planes), ("WORKGROUP", workgroup)],
+                &[wgsl!("engine/grid/tiles"), wgsl!("engine/grid/compare")],
+            ),
+            Self::Wake { far_reach } => assemble(
+                &[("FAR_REACH", far_reach.unwrap_or(0))],
+                &[wgsl!("engine/grid/tiles"), wgsl!("engine/grid/wake")],
+            ),
+            Self::Tally { clears, workgroup } => assemble(
+                &[("CLEARS", clears.into()), ("WORKGROUP", workgroup)],
+                &[wgsl!("engine/grid/tiles"), wgsl!("engine/grid/tally")],
+            ),
+            Self::Counts { planes } => assemble(&[("PLANES", planes)], &[wgsl!("engine/grid/counts")]),
             Self::Heat { planes, is_coarse } => assemble(
                 &[("PLANES", planes), ("COARSE", is_coarse.into()), ("SIDE", if is_coarse { 2 } else { 4 })],
-                &[wgsl!("spot"), wgsl!("heat")],
+                &[wgsl!("engine/spot"), wgsl!("engine/grid/heat")],
             ),
-            Self::Summary { has_heat } => assemble(&[("HEAT", has_heat.into())], &[wgsl!("summary")]),
+            Self::Summary { has_heat } => assemble(&[("HEAT", has_heat.into())], &[wgsl!("engine/grid/summary")]),
             Self::Solid(kernel) => kernel.source(),
-            Self::FlashMeter => assemble(&[], &[wgsl!("flash"), wgsl!("flash_follow"), wgsl!("flash_meter")]),
-            Self::FlashArea => assemble(&[], &[wgsl!("flash"), wgsl!("flash_follow"), wgsl!("flash_area")]),
+            Self::FlashMeter => {
+                assemble(&[], &[wgsl!("picture/flash"), wgsl!("picture/flash_follow"), wgsl!("picture/flash_meter")])
+            }
+            Self::FlashArea => {
+                assemble(&[], &[wgsl!("picture/flash"), wgsl!("picture/flash_follow"), wgsl!("picture/flash_area")])
+            }
         }
     }
 

@@ -38,5 +38,14 @@ pub fn larger_source(rule: LargerRule, workgroup: u32, walls: bool) -> String {
         counts_function("surviving", rule.survival_with_middle(), digits),
     ];
     let constants = [&settings[..], &state_constants(rule.states)].concat();
-    assemble(&constants, &[wgsl!("tiles"), wgsl!("ageing"), wgsl!("digits"), wgsl!("larger"), &of_rule.join("\n")])
+    assemble(
+        &constants,
+        &[
+            wgsl!("engine/grid/tiles"),
+            wgsl!("engine/ageing"),
+            wgsl!("engine/grid/digits"),
+            wgsl!("engine/grid/larger"),
+            &of_rule.join("\n"),
+        ],
+    )
 }

@@ -5,8 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use lru::LruCache;
 
-use super::device::Gpu;
-use super::error::Fault;
 use super::kernels::Kernel;
 use super::shader::shader_module;
 
@@ -16,16 +14,7 @@ const GROUPS_IN_ROW: u32 = 4096;
 /// Enough for every preset in two shapes, while trying rule after rule keeps memory flat.
 const MOST_CACHED: NonZeroUsize = NonZeroUsize::new(96).unwrap();
 
-/// Decides whether a kernel gives the right cells on a device's adapter.
-pub trait KernelChecker: Send + Sync {
-    /// For a kernel that is about to be used. If it fails, the next device that is opened will do without it.
-    /// This may take as long as compiling the kernel does.
-    fn check(&self, gpu: &Gpu, kernel: Kernel) -> Result<(), Fault>;
-
-    /// For a kernel that is only being considered. If it fails, nothing else changes.
-    fn passes(&self, gpu: &Gpu, kernel: Kernel) -> bool;
-}
-
+/// One kernel's pipeline on one device, which is compiled at most once.
 #[derive(Default)]
 pub struct CachedKernel {
     /// Holds `None` if the device failed before the kernel was ready.
@@ -35,6 +24,7 @@ pub struct CachedKernel {
     pub is_warm: [OnceLock<()>; 4],
 }
 
+/// The kernels that a device has used most recently.
 pub struct KernelCache {
     entries: Mutex<LruCache<Kernel, Arc<CachedKernel>>>,
     /// Lets a test change the text of each kernel before it is compiled.
@@ -121,6 +111,7 @@ impl Launch {
     }
 }
 
+/// Anything that can be bound to a shader.
 pub trait Resource {
     fn binding(&self) -> wgpu::BindingResource<'_>;
 }

@@ -12,7 +12,6 @@ mod launch;
 mod pacing;
 mod profile;
 mod readback;
-mod relay;
 mod shader;
 mod shape;
 mod solid_kernels;
@@ -20,16 +19,17 @@ mod split_locals;
 mod stages;
 #[cfg(test)]
 pub mod tests;
+mod token_chain;
 mod uniform;
 
 pub use adapters::{Adapter, Backends};
-pub use device::{Gpu, Ticket};
+pub use device::{Gpu, KernelChecker, Ticket};
 pub use devices::Devices;
 pub use error::{Fault, GpuError};
 pub use fragment::{FragmentPass, Module, Shading, begin_pass, size_of_view};
 pub use gates::gates_function;
 pub use kernels::{Inputs, Kernel};
-pub use launch::{KernelChecker, Launch, Resource};
+pub use launch::{Launch, Resource};
 #[cfg(test)]
 pub use pacing::Pacing;
 pub use pacing::PresentTimer;
@@ -41,5 +41,5 @@ pub use solid_kernels::SolidKernel;
 pub use split_locals::parse_and_split;
 #[cfg(test)]
 pub use uniform::ShaderStruct;
-pub use uniform::Uniform;
 pub(crate) use uniform::shader_struct;
+pub use uniform::{Uniform, corner_of, sides_of};

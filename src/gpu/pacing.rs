@@ -13,6 +13,7 @@ const SLICES_IN_A_FRAME: u32 = 6;
 /// In software a frame takes as long as it takes, and two of these give stepping about half of the time.
 const SOFTWARE_SLICE: Duration = Duration::from_millis(14);
 
+/// How long a submission may be, and how many may be queued, so that a frame never waits long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pacing {
     /// How long one submission should take.

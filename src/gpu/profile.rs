@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::shape::{LEAST_TEAM, Shape};
 
+/// Every number that depends on the kind of adapter.
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
     /// Drawing and stepping share the processor with everything else, and no display paces the frames.
@@ -22,8 +23,8 @@ pub struct Profile {
     pub safe_operations: u64,
     /// With fewer tiles than this there is nothing to save by skipping: they are all stepped at once anyway.
     pub least_tiles_to_skip: u32,
-    /// The patches that a survey measures in a few milliseconds.
-    pub survey_band: i64,
+    /// The patches that can be counted in a few milliseconds.
+    pub count_band: i64,
     /// Mesa's software driver addresses a texture with 31 bits, and some cards allocate no more at once.
     pub most_texture_bytes: u64,
     /// Whether grids take main memory, which is promised without being there.
@@ -65,7 +66,7 @@ impl Profile {
         huge_bytes: 128 << 20,
         least_band: 16_384,
         least_tiles_to_skip: 16_384,
-        survey_band: 1 << 20,
+        count_band: 1 << 20,
         most_texture_bytes: 1 << 30,
         headless_slice: Duration::from_millis(10),
         blinking_budget: 2e11,
@@ -101,7 +102,7 @@ impl Profile {
         invocations_wanted: 64,
         least_band: 64,
         least_tiles_to_skip: 32,
-        survey_band: 1 << 16,
+        count_band: 1 << 16,
         most_texture_bytes: Self::DISCRETE.most_texture_bytes,
         // There is no watchdog, and each submission leaves the processors idle for a moment.
         headless_slice: Duration::from_millis(100),

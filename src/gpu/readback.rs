@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::device::{Gpu, Ticket};
 use super::error::Fault;
-use super::relay::TOKEN;
+use super::token_chain::TOKEN;
 
+/// A copy from the device that has been submitted, and may not have arrived.
 pub struct Readback {
     pub ticket: Ticket,
     buffer: wgpu::Buffer,
@@ -15,7 +16,7 @@ pub struct Readback {
 
 impl Readback {
     fn start(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Self {
-        let size = size + if gpu.relay.is_some() { TOKEN.len() as u64 } else { 0 };
+        let size = size + if gpu.token_chain.is_some() { TOKEN.len() as u64 } else { 0 };
         let buffer = gpu.buffer("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
         let ticket = gpu.submit_witnessed("readback", Some(&buffer), |encoder| copy(encoder, &buffer));
         let outcome = Arc::new(OnceLock::new());
@@ -63,7 +64,7 @@ impl Readback {
         gpu.check()?;
         match self.buffer.get_mapped_range(..) {
             Ok(bytes) if self.outcome.get() == Some(&true) => {
-                let token = if gpu.relay.is_some() { &TOKEN[..] } else { &[] };
+                let token = if gpu.token_chain.is_some() { &TOKEN[..] } else { &[] };
                 bytes
                     .strip_suffix(token)
                     .map(reader)

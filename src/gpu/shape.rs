@@ -9,6 +9,7 @@ use crate::life::{LargerRule, Rule, Size, WideNeighbourhood};
 /// A team's shuffles are free of halos only within it, so a narrower one would gain nothing.
 pub const LEAST_TEAM: u32 = 8;
 
+/// How the step kernel's work is cut up among invocations. Every shape gives the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shape {
     /// Generations in one pass: even, and 16 at most. More saves memory traffic and costs registers.

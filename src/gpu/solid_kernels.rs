@@ -3,6 +3,7 @@
 use super::shader::{assemble, wgsl};
 use crate::life::{CubicNeighbourhood, CubicRule, Space, Symmetry};
 
+/// A compute shader for three dimensions, with its constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SolidKernel {
     /// An invocation steps a tile of blocks across, blocks down and layers.
@@ -54,7 +55,7 @@ fn step_source(rule: CubicRule, space: Space, [across, down, layers]: [u32; 3]) 
         ("SURVIVAL", rule.survival << u32::from(counts_middle)),
     ];
     let constants = [&size_constants(space.sides)[..], &constants].concat();
-    assemble(&constants, &[wgsl!("ageing"), wgsl!("space"), wgsl!("space_step")])
+    assemble(&constants, &[wgsl!("engine/ageing"), wgsl!("engine/space/space"), wgsl!("engine/space/space_step")])
 }
 
 impl SolidKernel {
@@ -63,15 +64,20 @@ impl SolidKernel {
             Self::Step { rule, space, tile } => step_source(rule, space, tile),
             Self::Fill { sides, symmetry, is_ball } => {
                 let form = [("SYMMETRY", symmetry as u32), ("BALL", is_ball.into())];
-                assemble(&[&size_constants(sides)[..], &form].concat(), &[wgsl!("space"), wgsl!("space_fill")])
+                assemble(
+                    &[&size_constants(sides)[..], &form].concat(),
+                    &[wgsl!("engine/space/space"), wgsl!("engine/space/space_fill")],
+                )
             }
             Self::Count { sides, planes } => {
                 let constants = [&size_constants(sides)[..], &[("PLANES", planes)]].concat();
-                assemble(&constants, &[wgsl!("space"), wgsl!("space_count")])
+                assemble(&constants, &[wgsl!("engine/space/space"), wgsl!("engine/space/space_count")])
             }
-            Self::Bricks { planes } => assemble(&[("PLANES", planes)], &[wgsl!("bricks")]),
-            Self::Coarsen => assemble(&[], &[wgsl!("haze"), wgsl!("haze_coarsen")]),
-            Self::Spread { axis } => assemble(&[("AXIS", axis)], &[wgsl!("haze"), wgsl!("haze_spread")]),
+            Self::Bricks { planes } => assemble(&[("PLANES", planes)], &[wgsl!("picture/solid/bricks")]),
+            Self::Coarsen => assemble(&[], &[wgsl!("picture/solid/haze"), wgsl!("picture/solid/haze_coarsen")]),
+            Self::Spread { axis } => {
+                assemble(&[("AXIS", axis)], &[wgsl!("picture/solid/haze"), wgsl!("picture/solid/haze_spread")])
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::device::Gpu;
+use crate::life::Rect;
 
 /// Lets a test compare a struct with the WGSL one that it mirrors.
 #[cfg(test)]
@@ -28,6 +29,16 @@ macro_rules! shader_struct {
     };
 }
 pub(crate) use shader_struct;
+
+/// As a shader's `vec2i`.
+pub fn corner_of(rect: Rect) -> [i32; 2] {
+    [rect.x as i32, rect.y as i32]
+}
+
+/// As a shader's `vec2i`.
+pub fn sides_of(rect: Rect) -> [i32; 2] {
+    [rect.width as i32, rect.height as i32]
+}
 
 /// A buffer for one value, used again and again. A write lands after every submission made before it.
 pub struct Uniform<T> {

@@ -1,4 +1,4 @@
-//! What defines a random soup. `shaders/random.wgsl` makes the cells.
+//! What defines a random soup. `shaders/engine/grid/random.wgsl` makes the cells.
 
 use std::fmt;
 use std::str::FromStr;

@@ -24,6 +24,7 @@ impl Peeker {
     }
 }
 
+/// Sends commands to the simulation's thread and receives its frames. Dropping it stops the thread.
 pub struct Simulation {
     /// The latest to have been received.
     pub frame: Frame,
@@ -50,7 +51,7 @@ impl Simulation {
     /// Returns the command's number, as [`Frame::commands_shown`] counts.
     pub fn send(&mut self, command: Command) -> u64 {
         // The thread outlives this handle, so the message cannot be refused.
-        let _ = self.messages.send(Message::Command(command, self.frame.document.worlds));
+        let _ = self.messages.send(Message::Command(command, self.frame.document.world_id));
         self.commands_sent += 1;
         self.commands_sent
     }

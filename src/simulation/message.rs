@@ -6,14 +6,16 @@ use std::sync::{Arc, OnceLock, mpsc};
 use anyhow::Context;
 
 use super::minimap::Map;
-use crate::document::{Capture, Change, Live, Moment, Move, News, Opening, Overview, Reading};
-use crate::engine::{Field, Setup, Sight};
+use crate::document::{Capture, Change, Epoch, Live, Moment, Move, News, Opening, Overview, Reading, WorldId};
+use crate::engine::Setup;
 use crate::life::{Cells, Rect};
+use crate::picture::{Field, FieldSpec};
 use crate::view::Viewpoint;
 
+/// All that the simulation's thread can be sent.
 pub enum Message {
-    /// With the world that the window was showing, as `Overview::worlds` counts.
-    Command(Command, u64),
+    /// With the world that the window was showing, so that a change is never made to another.
+    Command(Command, WorldId),
     /// One of the document's jobs has finished.
     Wake,
     /// A look at an area, which may depend on the generation. Unlike a command, it asks for no frame.
@@ -77,8 +79,8 @@ impl<T> Answer<T> {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Request {
     /// The world that it is meant for.
-    pub epoch: u64,
-    pub sight: Sight,
+    pub epoch: Epoch,
+    pub spec: FieldSpec,
     pub needs_activity: bool,
     pub wants_map: bool,
     pub is_running: bool,
@@ -96,6 +98,7 @@ pub struct Allowance {
     pub stop: Option<u64>,
 }
 
+/// The exact cells of a small area, of the same generation as the fields that they come with.
 #[derive(Clone)]
 pub struct Patch {
     pub area: Rect,
@@ -122,6 +125,7 @@ pub struct Frame {
     pub is_settled: bool,
 }
 
+/// A frame, with all that has happened since the one before.
 pub struct Update {
     pub frame: Frame,
     pub news: Vec<News>,

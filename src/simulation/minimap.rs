@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::engine::{Sight, World};
+use crate::engine::{Revision, World};
 use crate::job::Job;
 use crate::life::{Lattice, Rect, Size};
-use crate::render::{Canvas, Image, Picture};
+use crate::picture::{Canvas, FieldSpec, Image, Picture};
 use crate::view::{Camera, Screen};
 
 const LONGEST_SIDE: f64 = 256.0;
@@ -16,19 +16,21 @@ const LEAST_INTERVAL: Duration = Duration::from_millis(250);
 /// Drawing it visits the whole world, so a huge one is drawn less often.
 const CELLS_A_SECOND: f64 = 2e9;
 
+/// A finished picture of the whole world.
 pub struct Map {
     pub image: Image,
     /// The cells that it shows.
     pub area: Rect,
 }
 
+/// Draws one map at a time, and reads it back on another thread.
 #[derive(Default)]
 pub struct Minimap {
     pub latest: Option<Arc<Map>>,
     canvas: Option<Canvas>,
     pending: Option<Job<Map>>,
     /// The picture and the world's revision last drawn, and when.
-    drawn: Option<(Picture, u64, Instant)>,
+    drawn: Option<(Picture, Revision, Instant)>,
 }
 
 impl Minimap {
@@ -38,7 +40,7 @@ impl Minimap {
     }
 
     /// Never waits. Returns whether there is more to do.
-    pub fn keep_up(&mut self, world: &mut World, sight: &Sight) -> bool {
+    pub fn keep_up(&mut self, world: &mut World, spec: &FieldSpec) -> bool {
         if let Some(Ok(map)) = Job::finished(&mut self.pending) {
             self.latest = Some(Arc::new(map));
         }
@@ -47,7 +49,7 @@ impl Minimap {
         let zoom = LONGEST_SIDE / area.width.max(area.height) as f64;
         let [width, height] = [area.width, area.height].map(|cells| (cells as f64 * zoom).round().max(1.0));
         let screen = Screen { size: [width, height], lattice: Lattice::Square };
-        let picture = Picture::new(Camera::new(area.centre(), zoom), screen, sight.theme, sight.style);
+        let picture = Picture::new(Camera::new(area.centre(), zoom), screen, spec.theme, spec.style);
         if self.drawn.is_some_and(|(drawn, revision, _)| (drawn, revision) == (picture, status.revision)) {
             return self.pending.is_some();
         }
@@ -61,7 +63,7 @@ impl Minimap {
         let mut canvas =
             self.canvas.take().filter(|canvas| canvas.size == size).unwrap_or_else(|| Canvas::new(world.gpu(), size));
         let is_drawn = canvas.start_drawing(world, &picture).is_ok();
-        if let Some(target) = canvas.target().filter(|_| is_drawn).cloned() {
+        if is_drawn && let Some(target) = canvas.target().cloned() {
             let gpu = world.gpu().clone();
             self.pending =
                 Some(Job::spawn(move |_| Ok(Map { image: Image::of_texture(&gpu, target.texture())?, area })));

@@ -4,6 +4,8 @@ mod handle;
 mod message;
 mod minimap;
 mod runner;
+mod schedule;
+mod shown;
 mod tracer;
 mod worker;
 

@@ -9,6 +9,7 @@ use crate::gpu::Profile;
 /// A world that is wholly asleep could go any distance at once, and would bury its own history.
 pub const MOST_IN_A_FRAME: u64 = 1 << 15;
 
+/// The generations that the window has allowed, and that have not been stepped yet.
 #[derive(Default)]
 pub struct Runner {
     owed: u64,

@@ -1,11 +1,12 @@
 //! Keeps the generations that space-time shows: records them as they come, and replays those that it has missed.
 
 use crate::document::Document;
-use crate::engine::{TRACED_GENERATIONS, Trace};
 use crate::gpu::GpuError;
 use crate::job::Job;
 use crate::life::Rect;
+use crate::picture::{TRACED_GENERATIONS, Trace};
 
+/// Keeps a trace that ends at the world's present generation, while space-time is shown.
 #[derive(Default)]
 pub struct Tracer {
     pub trace: Option<Trace>,

@@ -1,78 +1,27 @@
 //! The simulation's loop: commands, then a frame if one is due, then a slice of stepping.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::message::{Allowance, Command, Frame, Message, Patch, Request, Update};
-use super::minimap::Minimap;
+use super::message::{Allowance, Command, Frame, Message, Request, Update};
 use super::runner::Runner;
-use super::tracer::Tracer;
-use crate::document::{Document, News};
-use crate::engine::{Field, Gatherer, Options, Patience, Sight, Status, Watching, World};
+use super::schedule::{Load, NextTurn, Unpublished};
+use super::shown::Shown;
+use crate::document::{Document, News, Overview, WorldId};
+use crate::engine::{Effort, HeatUpdates, Options, Status, World};
 use crate::gpu::GpuError;
 use crate::job::{Waker, catching};
 
-/// Between looks at a summary on its way back, or at a kernel that is compiling.
+/// How often the loop looks whether a summary has arrived, or a kernel has compiled.
 const POLLING: Duration = Duration::from_millis(3);
 
-/// The wide field stands in for a moment at most, so it may be this old.
-const WIDE_FIELD_AGE: Duration = Duration::from_secs(1);
-
-/// A second panic this soon would only come again.
+/// After two panics within this time the world is given up, since making it again would only bring a third.
 const PANIC_MEMORY: Duration = Duration::from_secs(10);
 
 /// From this zoom up, a frozen blinker would be seen.
 const SHOWS_CELLS: f64 = 0.7;
 
-/// How soon the next turn is wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Next {
-    AtOnce,
-    Soon,
-    WhenWoken,
-}
-
-/// The fields of one world.
-#[derive(Default)]
-struct Shown {
-    epoch: u64,
-    worlds: u64,
-    near: Gatherer,
-    wide: Gatherer,
-    fields: Vec<Arc<Field>>,
-    patch: Option<Patch>,
-    minimap: Minimap,
-    tracer: Tracer,
-    is_mapping: bool,
-    was_summarised: bool,
-    stepping_time: Duration,
-    /// What they were gathered for, and the world's revision then.
-    answers: Option<(Request, u64)>,
-    wide_gathered: Option<Instant>,
-}
-
-impl Shown {
-    /// Whether gathering again would give a finer picture.
-    fn is_rough(&self) -> bool {
-        self.fields.first().and_then(|field| field.exposure).is_some_and(|exposure| !exposure.is_finished)
-    }
-
-    /// The coarse field that stands in where the camera outruns the near one.
-    fn wide_field(&mut self, world: &mut World, sight: &Sight) -> Arc<Field> {
-        let has_moved = self.answers.is_none_or(|(answered, _)| answered.sight != *sight);
-        match self.fields.get(1) {
-            Some(wide) if !has_moved && self.wide_gathered.is_some_and(|at| at.elapsed() < WIDE_FIELD_AGE) => {
-                wide.clone()
-            }
-            _ => {
-                self.wide_gathered = Some(Instant::now());
-                world.gather(&sight.surroundings(), &mut self.wide)
-            }
-        }
-    }
-}
-
+/// The simulation's thread. It alone touches the document, and each turn of its loop is short.
 pub struct Worker {
     document: Document,
     runner: Runner,
@@ -83,15 +32,8 @@ pub struct Worker {
     commands_done: u64,
     commands_shown: u64,
     stepped: u64,
-    is_saturated: bool,
-    /// The window asked again before it had been answered, so the next frame cannot wait for the stepping.
-    is_overdue: bool,
-    /// Whether the window has yet to hear of something.
-    has_changed: bool,
-    /// Whether that cannot wait for the next field, which the window may not know to ask for.
-    is_urgent: bool,
-    /// Since the last fields.
-    is_edited: bool,
+    load: Load,
+    unpublished: Unpublished,
     last_panic: Option<Instant>,
 }
 
@@ -107,11 +49,8 @@ impl Worker {
             commands_done: 0,
             commands_shown: 0,
             stepped: 0,
-            is_saturated: false,
-            is_overdue: false,
-            has_changed: false,
-            is_urgent: false,
-            is_edited: false,
+            load: Load::default(),
+            unpublished: Unpublished::default(),
             last_panic: None,
         }
     }
@@ -121,25 +60,25 @@ impl Worker {
         let is_current = self.shown.epoch == document.epoch;
         Frame {
             fields: if is_current { self.shown.fields.clone() } else { Vec::new() },
-            patch: self.shown.patch.clone().filter(|_| is_current),
+            patch: if is_current { self.shown.patch.clone() } else { None },
             map: self.shown.minimap.latest.clone(),
             commands_done: self.commands_done,
             commands_shown: self.commands_shown,
             stepped: self.stepped,
-            is_saturated: self.is_saturated,
+            is_saturated: self.load.is_saturated(),
             is_settled: is_at_rest && document.busy.is_none(),
             document,
         }
     }
 
     pub fn run(mut self, messages: &Receiver<Message>) {
-        let mut next = Next::WhenWoken;
+        let mut next = NextTurn::WhenWoken;
         loop {
             let until_due = self.document.next_due().map(|due| due.saturating_duration_since(Instant::now()));
             let wait = match next {
-                Next::AtOnce => Duration::ZERO,
-                Next::Soon => POLLING,
-                Next::WhenWoken => until_due.unwrap_or(Duration::MAX),
+                NextTurn::AtOnce => Duration::ZERO,
+                NextTurn::Soon => POLLING,
+                NextTurn::WhenWoken => until_due.unwrap_or(Duration::MAX),
             };
             let first = match messages.recv_timeout(wait) {
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -151,12 +90,12 @@ impl Worker {
                     Message::Peek(area_at, reply) => {
                         _ = reply.send(catching(|| self.document.read(Some(area_at(self.document.generation())))));
                     }
-                    Message::Wake => self.is_urgent = true,
+                    Message::Wake => self.unpublished.raise_to(Unpublished::Urgent),
                     Message::KeepDrawings(reply) => _ = reply.send(catching(|| self.document.unsaved.keep_all())),
                     Message::Stop => return,
                 }
             }
-            next = self.guarded(|worker| Ok(worker.turn())).unwrap_or(Next::Soon);
+            next = self.guarded(|worker| Ok(worker.turn())).unwrap_or(NextTurn::Soon);
         }
     }
 
@@ -182,10 +121,9 @@ impl Worker {
         None
     }
 
-    fn obey(&mut self, command: Command, world: u64) -> anyhow::Result<()> {
+    fn obey(&mut self, command: Command, world: WorldId) -> anyhow::Result<()> {
         self.commands_done += 1;
-        self.has_changed = true;
-        self.is_urgent |= matches!(
+        let is_urgent = matches!(
             command,
             Command::Travel(_)
                 | Command::Halt
@@ -194,7 +132,10 @@ impl Worker {
                 | Command::Open(..)
                 | Command::Cancel
         );
-        self.is_edited |= matches!(command, Command::Change(_) | Command::Cut(..));
+        self.unpublished.raise_to(if is_urgent { Unpublished::Urgent } else { Unpublished::Routine });
+        if matches!(command, Command::Change(_) | Command::Cut(..)) {
+            self.shown.note_edit();
+        }
         let still_there = self.document.check_is(world);
         match command {
             Command::Show(request, allowance) => self.take_request(*request, allowance),
@@ -238,23 +179,18 @@ impl Worker {
             return;
         }
         self.follow_epoch();
-        self.is_overdue = self.generations_wanted() > 0;
+        let still_owes_generations = self.generations_wanted() > 0;
         self.runner.allow(allowance);
-        self.is_saturated = self.is_overdue || self.runner.is_flat_out();
-        self.document.camera = request.sight.camera;
+        self.load = Load::on_request(still_owes_generations, self.runner.is_flat_out());
+        self.document.camera = request.spec.camera;
         self.request = Some(request);
     }
 
     /// Forgets what was meant for an earlier world.
     fn follow_epoch(&mut self) {
         if self.shown.epoch != self.document.epoch() {
-            let minimap = Minimap::after(&self.shown.minimap);
-            let worlds = self.document.overview().worlds;
-            // After a seek the cells keep their ages and trails.
-            let earlier = std::mem::take(&mut self.shown);
-            let Shown { near, tracer, .. } = if worlds == earlier.worlds { earlier } else { Shown::default() };
-            let (epoch, tracer) = (self.document.epoch(), tracer.doubted());
-            self.shown = Shown { epoch, worlds, near, minimap, tracer, ..Shown::default() };
+            let Overview { epoch, world_id, .. } = self.document.overview();
+            self.shown = std::mem::take(&mut self.shown).for_epoch(epoch, world_id);
             self.request = None;
             self.runner.halt();
         }
@@ -271,88 +207,88 @@ impl Worker {
         if self.shown.tracer.trace.is_some() && self.document.destination().is_none() { wanted.min(1) } else { wanted }
     }
 
-    fn turn(&mut self) -> Next {
+    fn turn(&mut self) -> NextTurn {
         self.document.tend();
         self.follow_epoch();
         let next = match self.work() {
             // The next turn begins to restore the world.
             Err(GpuError::Fault(_)) => {
-                self.has_changed = true;
-                Next::AtOnce
+                self.unpublished.raise_to(Unpublished::Routine);
+                NextTurn::AtOnce
             }
             Err(error) => {
                 self.document.news.push(News::Failed(error.into()));
-                Next::WhenWoken
+                NextTurn::WhenWoken
             }
             Ok(next) => next,
         };
-        if self.has_changed && next == Next::WhenWoken || self.is_urgent || !self.document.news.is_empty() {
-            self.publish(next == Next::WhenWoken);
+        if self.unpublished.is_due(next) || !self.document.news.is_empty() {
+            self.publish(next == NextTurn::WhenWoken);
         }
         next
     }
 
     fn publish(&mut self, is_at_rest: bool) {
         let update = Update { frame: self.frame(is_at_rest), news: std::mem::take(&mut self.document.news) };
-        // The window must still hear when it is all over.
-        self.has_changed = !is_at_rest;
-        self.is_urgent = false;
+        // The window must still be told when the loop comes to rest.
+        self.unpublished = if is_at_rest { Unpublished::Nothing } else { Unpublished::Routine };
         if self.updates.send(update).is_ok() {
             (self.wake_window)();
         }
     }
 
-    /// Whether stepping has had enough time since the last fields, or the user is waiting for the next.
-    fn has_had_its_share(&mut self) -> bool {
-        let is_awaited = self.shown.answers.map(|(answered, _)| answered) != self.request || self.is_edited;
-        let stepping_then = self.shown.stepping_time;
-        self.document.world().is_none_or(|world| {
-            let since = world.status().stepping_time.checked_sub(stepping_then);
-            is_awaited || since.is_none_or(|since| since >= world.gpu().profile.stepping_between_frames)
-        })
+    fn is_frame_overdue(&mut self) -> bool {
+        let Self { document, shown, request, load, .. } = self;
+        let may_interrupt = |world: &mut World| {
+            shown.may_interrupt(*request, &world.status(), world.gpu().profile.stepping_between_frames)
+        };
+        *load == Load::FrameOverdue && document.world().is_none_or(may_interrupt)
     }
 
+    /// Whether one generation must go before the frame, so that blinkers are seen to blink at full speed.
     fn must_blink_first(&mut self) -> bool {
-        let shows_cells = self.request.is_some_and(|request| request.sight.camera.zoom > SHOWS_CELLS);
+        let shows_cells = self.request.is_some_and(|request| request.spec.camera.zoom > SHOWS_CELLS);
+        if !self.load.is_saturated() || !shows_cells {
+            return false;
+        }
         let last_shown = self.shown.fields.first().map_or(0, |field| field.contents.generation);
-        let Some(world) = self.document.world().filter(|_| self.is_saturated && shows_cells) else { return false };
+        let Some(world) = self.document.world() else { return false };
         let status = world.status();
         // A shift by one generation costs an engine that leaps all that it remembers.
         let is_cheap = !status.engine.leaps || status.summary.as_ref().is_some_and(|summary| summary.population < 1000);
         !status.is_compiling && is_cheap && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
     }
 
-    fn work(&mut self) -> Result<Next, GpuError> {
-        let is_hurried = self.is_saturated || self.document.destination().is_some();
+    fn work(&mut self) -> Result<NextTurn, GpuError> {
+        let is_hurried = self.load.is_saturated() || self.document.destination().is_some();
         let needs_activity = self.request.is_some_and(|request| request.needs_activity);
-        let needs_heat = needs_activity || self.request.is_none_or(|request| request.sight.style.has_glow);
-        let watching = match (needs_heat, is_hurried) {
-            (false, _) => Watching::Off,
-            (true, false) => Watching::Closely,
-            (true, true) => Watching::Thrifty,
+        let needs_heat = needs_activity || self.request.is_none_or(|request| request.spec.style.has_glow);
+        let heat_updates = match (needs_heat, is_hurried) {
+            (false, _) => HeatUpdates::Off,
+            (true, false) => HeatUpdates::Frequent,
+            (true, true) => HeatUpdates::Rare,
         };
         // A running world tells what is active soon enough by itself.
         let needs_activity = needs_activity && self.generations_wanted() == 0 && !is_hurried;
-        let Some(world) = self.document.world() else { return Ok(Next::WhenWoken) };
+        let Some(world) = self.document.world() else { return Ok(NextTurn::WhenWoken) };
         let is_live = world.gpu().has_window();
-        world.configure(Options { watching, needs_activity, is_live, ..Options::default() });
+        world.configure(Options { heat_updates, needs_activity, is_live, ..Options::default() });
         if let Some(request) = self.request {
-            self.shown.tracer.keep_up(&mut self.document, request.sight.traced_area())?;
+            self.shown.tracer.keep_up(&mut self.document, request.spec.traced_area())?;
         }
 
         let wanted = self.generations_wanted();
-        let is_frame_due = wanted == 0 || self.is_overdue && self.has_had_its_share();
+        let is_frame_due = wanted == 0 || self.is_frame_overdue();
         if is_frame_due && !(self.must_blink_first() && self.generations_wanted() > 0) {
             let status = self.show()?;
-            // A huge world's survey takes several turns, and stepping on would keep it from ever finishing.
-            if status.as_ref().is_some_and(|status| !status.is_surveyed) {
-                return Ok(Next::AtOnce);
+            // Counting a huge world takes several turns, and stepping on would keep it from ever finishing.
+            if status.as_ref().is_some_and(|status| !status.is_counted) {
+                return Ok(NextTurn::AtOnce);
             }
-            self.is_overdue = false;
+            self.load = self.load.after_frame();
             if wanted == 0 {
                 let is_waiting = status.is_none_or(|status| status.is_compiling || !status.is_summarised);
-                let has_more = self.shown.is_mapping || self.shown.tracer.is_waiting() || self.shown.is_rough();
-                return Ok(if is_waiting || has_more { Next::Soon } else { Next::WhenWoken });
+                return Ok(if is_waiting || self.shown.has_more() { NextTurn::Soon } else { NextTurn::WhenWoken });
             }
         }
 
@@ -360,52 +296,31 @@ impl Worker {
         let done = self.document.advance(wanted);
         self.runner.record(done);
         self.stepped = self.stepped.wrapping_add(done);
-        self.has_changed = true;
+        self.unpublished.raise_to(Unpublished::Routine);
         if self.document.news.iter().any(|news| matches!(news, News::Halted(_))) {
             self.runner.halt();
         }
-        Ok(Next::AtOnce)
+        Ok(NextTurn::AtOnce)
     }
 
-    /// Surveys a slice more, and publishes new fields if the window's are out of date.
+    /// Counts a slice more, and publishes new fields if the window's are out of date.
     fn show(&mut self) -> Result<Option<Status>, GpuError> {
         let Some(world) = self.document.world() else { return Ok(None) };
         if !world.status().is_summarised {
-            world.summarise(Patience::OneSlice)?;
-            self.has_changed = true;
+            world.summarise(Effort::OneSlice)?;
+            self.unpublished.raise_to(Unpublished::Routine);
         }
         let status = world.status();
         let Some(request) = self.request else { return Ok(Some(status)) };
         let shown = &mut self.shown;
-        shown.is_mapping = request.wants_map && status.is_surveyed && shown.minimap.keep_up(world, &request.sight);
-        // Exposure goes by the summary, so a world that has come to rest is gathered once more with its last one.
-        let is_exposed = shown.was_summarised || !status.is_summarised || request.is_running;
-        let latest = shown.tracer.trace.as_ref().map_or(status.revision, |trace| trace.revision);
-        let is_answered = |(answered, revision): (Request, u64)| {
-            answered == request && (revision == latest && is_exposed || !status.is_surveyed)
-        };
-        if shown.answers.is_some_and(is_answered) && !shown.is_rough() {
-            if status.is_surveyed {
+        shown.is_mapping = request.wants_map && status.is_counted && shown.minimap.keep_up(world, &request.spec);
+        if shown.answers(request, &status) {
+            if status.is_counted {
                 self.commands_shown = self.commands_done;
             }
             return Ok(Some(status));
         }
-
-        let near = match &shown.tracer.trace {
-            Some(trace) => trace.gather(world, &request.sight, &mut shown.near)?,
-            None => world.gather(&request.sight, &mut shown.near),
-        };
-        let wide = near.exposure.is_none().then(|| shown.wide_field(world, &request.sight));
-        shown.fields = [near].into_iter().chain(wide).collect();
-        shown.patch = match request.patch {
-            Some(area) => Some(Patch { area, cells: Arc::new(world.read(area)?), setup: status.setup }),
-            None => None,
-        };
-        shown.stepping_time = status.stepping_time;
-        self.is_edited = false;
-        shown.was_summarised = status.is_summarised;
-        shown.answers = Some((request, latest));
-
+        shown.answer(request, world, &status)?;
         self.commands_shown = self.commands_done;
         self.publish(false);
         Ok(Some(status))

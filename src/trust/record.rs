@@ -70,6 +70,7 @@ pub struct Failure {
     pub spares_life: bool,
 }
 
+/// The verdicts of the trials on one adapter, kept between runs.
 pub struct Record {
     identity: u64,
     folder: Option<PathBuf>,

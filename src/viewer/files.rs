@@ -10,7 +10,7 @@ use super::tasks::{Outcome, TaskKind};
 use super::{new_scene, talk, worlds};
 use crate::job::Progress;
 use crate::pattern::{Source, folders, golly};
-use crate::render::Image;
+use crate::picture::Image;
 use crate::simulation::Command;
 use crate::{export, phutball, storage};
 

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use super::navigator::Navigator;
 use super::tasks::{Outcome, TaskKind, Tasks};
 use crate::analysis::{Census, Fate, Graph, Sighting, Surface, find_fate};
-use crate::engine::{Setup, Status};
+use crate::document::Epoch;
+use crate::engine::{Revision, Setup, Status};
 use crate::job::{Job, Progress};
 use crate::life::{Point, Rect, Size, Summary};
 use crate::simulation::{Command, Frame, Simulation};
@@ -42,10 +43,10 @@ pub struct Insight {
     /// Whether stepping needs all the time there is.
     pub(super) is_contended: Arc<AtomicBool>,
     /// That of the world whose fate is known.
-    epoch: u64,
+    epoch: Epoch,
     pointing_job: Option<Job<Pointed>>,
     /// The cell and the world's revision last looked up.
-    looked_up: Option<(Point, u64)>,
+    looked_up: Option<(Point, Revision)>,
     pointer_rest: f64,
 }
 

@@ -3,6 +3,7 @@
 use super::action::LookAction;
 use crate::engine::Setup;
 use crate::life::{Point, Rect, Size};
+use crate::picture::check_view;
 use crate::view::{Camera, DISTANCES, Detail, ELEVATIONS, Figure, Pose, PoseOptions, Screen, Solid, View, eased};
 
 /// Degrees for a drag across the screen's height.
@@ -188,7 +189,7 @@ impl Orbiter {
     ) -> Option<Solid> {
         let figure = match self.rolled {
             _ if setup.rule.is_cubic() => Figure::Space,
-            view if !self.is_rolled() || setup.check_view(view).is_err() => return None,
+            view if !self.is_rolled() || check_view(setup, view).is_err() => return None,
             View::Spacetime => Figure::Spacetime(region(flat, screen, follows, setup)),
             View::Doughnut | View::Flat => Figure::Doughnut,
         };

@@ -6,6 +6,7 @@ use super::action::{Action, EditAction, HuntAction, LookAction, Switch, Tool, Wo
 use super::navigator::fitting_distance;
 use super::state::Viewer;
 use super::worlds;
+use crate::picture::check_view;
 use crate::simulation::Command;
 use crate::view::{Detail, PoseOptions, Solid, View};
 
@@ -41,7 +42,7 @@ pub fn show(viewer: &mut Viewer, view: View) -> anyhow::Result<()> {
     }
     let before = viewer.navigator.orbiter.view;
     let view = if view == before { View::Flat } else { view };
-    viewer.setup().check_view(view).map_err(|cause| anyhow!(cause))?;
+    check_view(viewer.setup(), view).map_err(|cause| anyhow!(cause))?;
     let length = |view: View| if view == View::Doughnut { ROLLING } else { TILTING };
     let seconds = if view == View::Flat { length(before) / 2.0 } else { length(view) };
     viewer.editor.put_tools_away();
@@ -53,7 +54,7 @@ pub fn show(viewer: &mut Viewer, view: View) -> anyhow::Result<()> {
 
 /// For a new world, which is seen from the same side as the last.
 pub fn begin(viewer: &mut Viewer) {
-    let is_suited = viewer.setup().check_view(viewer.navigator.orbiter.view).is_ok();
+    let is_suited = check_view(viewer.setup(), viewer.navigator.orbiter.view).is_ok();
     let pose_options = PoseOptions {
         view: (!is_suited).then_some(View::Flat),
         distance: Some(fitting_distance(viewer.status())),
@@ -66,7 +67,7 @@ pub fn begin(viewer: &mut Viewer) {
 
 /// Leaves a view that the world no longer suits.
 pub fn keep_suited(viewer: &mut Viewer) {
-    if let Err(cause) = viewer.setup().check_view(viewer.navigator.orbiter.view) {
+    if let Err(cause) = check_view(viewer.setup(), viewer.navigator.orbiter.view) {
         viewer.navigator.orbiter.take(PoseOptions { view: Some(View::Flat), ..PoseOptions::default() }, 0.0);
         if !viewer.setup().rule.is_cubic() {
             viewer.notices.tell(format!("Back to the flat view: {cause}."));

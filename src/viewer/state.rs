@@ -24,7 +24,7 @@ use crate::job::Waker;
 use crate::life::{Density, Lattice, Point};
 use crate::pattern::About;
 use crate::pattern::folders::FolderFile;
-use crate::render::Picture;
+use crate::picture::Picture;
 use crate::settings::Settings;
 use crate::simulation::{Command, Simulation};
 use crate::talk::deck::Backdrop;

@@ -10,7 +10,7 @@ use super::{hunt, solids, stage, worlds};
 use crate::document::{Arrival, News};
 use crate::gpu::GpuError;
 use crate::life::Point;
-use crate::render::FLASH_SETTLING;
+use crate::picture::FLASH_SETTLING;
 use crate::simulation::{self, Allowance, Command};
 
 /// Seconds between looks at work that does not say when it is over.
@@ -148,7 +148,7 @@ impl Viewer {
     fn ask_for_frame(&mut self, allowance: Allowance, seconds: f64) {
         let request = simulation::Request {
             epoch: self.document().epoch,
-            sight: self.viewport.sight(&self.picture(), self.navigator.foreseen(FRAMES_AHEAD * seconds)),
+            spec: self.viewport.field_spec(&self.picture(), self.navigator.foreseen(FRAMES_AHEAD * seconds)),
             needs_activity: self.style.shows_activity || self.is_ambient() || self.insight.wants_liveliest,
             wants_map: self.wants_minimap(),
             is_running: self.is_moving(),

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Field, Sight};
 use crate::life::{Point, Rect};
-use crate::render::{Picture, SHAPED_FROM};
+use crate::picture::{Field, FieldSpec, Picture, SHAPED_FROM};
 use crate::simulation::{Frame, Request};
 use crate::view::Camera;
 
@@ -40,12 +39,12 @@ pub struct Viewport {
 
 impl Viewport {
     /// `foreseen` is where the camera will be by the time that the field is drawn.
-    pub fn sight(&self, picture: &Picture, foreseen: Camera) -> Sight {
+    pub fn field_spec(&self, picture: &Picture, foreseen: Camera) -> FieldSpec {
         let Picture { camera, screen, .. } = *picture;
         if picture.solid.is_some() {
-            return picture.sight(Rect::new(0, 0, screen.size[0] as i64, screen.size[1] as i64));
+            return picture.field_spec(Rect::new(0, 0, screen.size[0] as i64, screen.size[1] as i64));
         }
-        let has_moved = self.last_request.is_some_and(|last| last.sight.camera != camera);
+        let has_moved = self.last_request.is_some_and(|last| last.spec.camera != camera);
         let share = match has_moved {
             _ if camera.zoom >= CLOSE => WIDE_MARGIN,
             true if foreseen == camera => MOVING_MARGIN,
@@ -61,7 +60,7 @@ impl Viewport {
         });
         let soon =
             Rect::new(first.x, first.y, last.x - first.x, last.y - first.y).intersection(with_margin(WIDE_MARGIN));
-        picture.sight(soon.into_iter().fold(with_margin(share), Rect::union))
+        picture.field_spec(soon.into_iter().fold(with_margin(share), Rect::union))
     }
 
     pub fn grow_older(&mut self, seconds: f64) {
@@ -78,7 +77,7 @@ impl Viewport {
     pub fn update(&mut self, frame: &Frame, picture: Picture, seconds: f64, rate: Option<f64>) {
         let Some(near) = frame.fields.first() else { return };
         let sameness =
-            |field: &Field| (field.contents.generation, Sight { pixels: Rect::default(), ..field.contents.sight });
+            |field: &Field| (field.contents.generation, FieldSpec { pixels: Rect::default(), ..field.contents.spec });
         let near = self.kept.as_ref().filter(|kept| sameness(kept) == sameness(near)).unwrap_or(near);
         let shown = self.fields.first();
         self.since_step = match shown.map(|old| near.contents.generation.wrapping_sub(old.contents.generation)) {

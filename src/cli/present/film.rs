@@ -10,7 +10,7 @@ use crate::cli::progress::with_bar;
 use crate::cli::terminal::print;
 use crate::gpu::Gpu;
 use crate::life::Size;
-use crate::render::Image;
+use crate::picture::Image;
 use crate::talk::deck::{Deck, Place};
 use crate::view::Speed;
 use crate::viewer::{StageAction, Viewer};

@@ -12,7 +12,7 @@ use crate::cli::terminal::print;
 use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
-use crate::render::Image;
+use crate::picture::Image;
 use crate::talk::deck::{Deck, Place, Step};
 use crate::talk::slide::{Pdf, Typesetter};
 use crate::viewer::Viewer;

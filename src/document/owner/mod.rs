@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 
 use super::editing::{Change, GestureState};
+use super::ids::{Epoch, WorldId};
 use super::journal;
 use super::live::Live;
 use super::recipe::Recipe;
@@ -51,10 +52,8 @@ pub enum News {
 /// The document at a glance, for another thread.
 #[derive(Clone)]
 pub struct Overview {
-    /// Counts the worlds that have been the present one, the same one after a seek included.
-    pub epoch: u64,
-    /// Counts only those that came from another recipe than the one before.
-    pub worlds: u64,
+    pub epoch: Epoch,
+    pub world_id: WorldId,
     pub status: Status,
     pub recipe: Arc<Recipe>,
     /// The generations that have been reached.
@@ -88,8 +87,8 @@ pub struct Document {
     gesture: GestureState,
     devices: Devices,
     wake: Waker,
-    epoch: u64,
-    worlds: u64,
+    epoch: Epoch,
+    world_id: WorldId,
     /// Whether the world only stands in until the first one is ready.
     is_placeholder: bool,
     /// Whether the world may differ from its timeline, after a failure half way.
@@ -110,8 +109,8 @@ impl Document {
             gesture: GestureState::default(),
             devices,
             wake,
-            epoch: 0,
-            worlds: 0,
+            epoch: Epoch::default(),
+            world_id: WorldId::default(),
             is_placeholder: true,
             is_damaged: false,
         })
@@ -121,7 +120,7 @@ impl Document {
         let (timeline, status) = (&self.live.timeline, self.live.world.status());
         Overview {
             epoch: self.epoch,
-            worlds: self.worlds,
+            world_id: self.world_id,
             recipe: timeline.recipe.clone(),
             history: timeline.start()..=timeline.end,
             is_edited: !timeline.events.is_empty(),
@@ -140,13 +139,13 @@ impl Document {
         }
     }
 
-    pub fn epoch(&self) -> u64 {
+    pub fn epoch(&self) -> Epoch {
         self.epoch
     }
 
     /// Refuses what was meant for a world that has gone.
-    pub fn check_is(&self, world: u64) -> anyhow::Result<()> {
-        ensure!(world == self.worlds, "another world opened first, so nothing was done");
+    pub fn check_is(&self, world: WorldId) -> anyhow::Result<()> {
+        ensure!(world == self.world_id, "another world opened first, so nothing was done");
         Ok(())
     }
 
@@ -346,9 +345,11 @@ impl Document {
             Goal::UndoOrRedo(direction) => self.complete_step(direction, &live.timeline, None),
             Goal::Seek(_) | Goal::Restore => {}
         }
-        self.worlds += u64::from(!self.live.timeline.is_same_world(&live.timeline));
+        if !self.live.timeline.is_same_world(&live.timeline) {
+            self.world_id = self.world_id.next();
+        }
         self.is_damaged = false;
-        self.epoch += 1;
+        self.epoch = self.epoch.next();
         std::mem::replace(&mut self.live, live)
     }
 

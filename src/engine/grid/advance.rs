@@ -1,10 +1,10 @@
 //! Chooses the passes that move a grid forward in time.
 
+use super::heat_updates;
 use super::schedule::Pass;
 use super::store::Store;
 use super::warm::Variant;
-use super::watch;
-use crate::engine::interface::next_revision;
+use crate::engine::revision::Revision;
 use crate::gpu::{GpuError, Kernel, Shape};
 use crate::life::{LocalRule, Neighbourhood, Rule, Topology, TruthTable};
 
@@ -14,7 +14,7 @@ const WORTH_COMPILING: u64 = 500_000_000;
 /// What a pass costs beyond its cells, in cells.
 const PASS_OVERHEAD: u64 = 500_000;
 
-/// Its rim is mended after every generation, and can be woken from afar.
+/// The outermost cells of such a grid are stepped again after every generation, with neighbours that may be far away.
 fn is_glued(store: &Store) -> bool {
     matches!(store.setup.topology, Topology::Glued(..))
 }
@@ -104,9 +104,9 @@ fn choose_pass(store: &Store, most: u64, allowed: u64) -> Option<Pass> {
 }
 
 pub fn advance(store: &mut Store, most: u64) -> Result<u64, GpuError> {
-    // The sample must be of one generation throughout.
-    if most == 0 || watch::is_sampling(store) {
-        watch::sample_some(store, None)?;
+    // The update must be of one generation throughout.
+    if most == 0 || heat_updates::is_updating(store) {
+        heat_updates::update_some(store, None)?;
         return Ok(0);
     }
     if store.waits_for_borrower()? {
@@ -114,22 +114,23 @@ pub fn advance(store: &mut Store, most: u64) -> Result<u64, GpuError> {
         return Ok(0);
     }
     let allowed = store.room_to_run(stride(store), most)?;
-    watch::finish_sample(store, None)?;
+    heat_updates::finish_update(store, None)?;
     let Some(mut pass) = choose_pass(store, most, allowed) else { return Ok(0) };
-    let mut passes = watch::passes_until_sample(store, pass.generations).min(allowed / pass.generations);
+    let mut passes = heat_updates::passes_until_update(store, pass.generations).min(allowed / pass.generations);
     if passes == 0 && is_ready(store, pass_of(store, 1)) {
         pass = pass_of(store, 1);
     }
-    if passes == 0 || store.setup.rule.alternates() && pass.generations % 2 == 1 {
+    let changes_parity = store.setup.rule.alternates() && pass.generations % 2 == 1;
+    if passes == 0 || changes_parity {
         passes = 1;
     }
 
     let done = store.stepper.submit(&store.gpu, &mut store.grid, pass, passes)?;
     if done.passes > 0 {
-        store.survey.invalidate(store.grid.layout.cells(), done.skipped_tiles);
-        store.revision = next_revision();
+        store.counts.invalidate(store.grid.layout.cells(), done.skipped_tiles);
+        store.revision = Revision::fresh();
         store.count_generations(done.passes * pass.generations);
-        watch::sample_if_due(store, pass.generations)?;
+        heat_updates::update_if_due(store, pass.generations)?;
     }
     Ok(done.passes * pass.generations)
 }

@@ -24,6 +24,7 @@ pub struct Work {
     pub tiles: u64,
 }
 
+/// When a submission was made, and when it was seen to be over.
 pub struct Timing {
     pub submitted: Instant,
     pub seen_finished: Instant,
@@ -31,6 +32,7 @@ pub struct Timing {
     pub was_awaited: bool,
 }
 
+/// The latest measured times of a tile, for each kind of tile.
 #[derive(Default)]
 pub struct Costs {
     samples: HashMap<TileKind, VecDeque<f64>>,

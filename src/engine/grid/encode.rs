@@ -11,6 +11,7 @@ use super::transfer::BlockWrite;
 use crate::gpu::{Gpu, Kernel, Launch, Resource, Shape, Ticket, Uniform, gates_function};
 use crate::life::Rule;
 
+/// Turns each batch that the scheduler plans into one submission.
 pub struct Encoder {
     pub sleep: Sleep,
     /// The tiles of a pass over the whole grid.

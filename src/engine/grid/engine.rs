@@ -2,27 +2,28 @@
 
 use std::sync::Arc;
 
-use super::heat::{PERIOD, Sampling};
+use super::heat::UpdateKind;
 use super::snapshot::GridSnapshot;
 use super::store::{self, Store};
-use super::{advance, gather, plane, watch};
+use super::{advance, heat_updates, plane};
 use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
-use crate::engine::field::{Field, Gatherer};
-use crate::engine::framing::Sight;
-use crate::engine::interface::{Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World};
+use crate::engine::hardware::Hardware;
+use crate::engine::heat::PERIOD;
+use crate::engine::interface::{
+    Effort, Engine, Footprint, HeatUpdates, Options, PendingSnapshot, Samples, Snapshot, Status, World,
+};
 use crate::engine::setup::Setup;
-use crate::engine::solid::gather_doughnut;
 use crate::gpu::{Gpu, GpuError};
-use crate::life::{Cells, EngineChoice, Point, Rect, Topology};
-use crate::view::{Figure, Solid};
+use crate::life::{Cells, EngineChoice, Point, Rect};
 
+/// A flat world as bit planes in a texture, stepped by a compute shader.
 pub struct GridEngine {
     pub store: Store,
 }
 
 /// Looking ahead takes two more grids, so a larger world waits for its next generations instead.
-const LARGEST_FORESEEN: u64 = 64 << 20;
+const LARGEST_TO_LOOK_AHEAD: u64 = 64 << 20;
 
 impl GridEngine {
     pub fn new(gpu: &Gpu, setup: Setup, room: Rect) -> Result<Self, GpuError> {
@@ -47,9 +48,9 @@ impl GridEngine {
     }
 
     /// Whether a copy must be run, to find out which new cells are active.
-    fn needs_foresight(&self) -> bool {
+    fn needs_look_ahead(&self) -> bool {
         let store = &self.store;
-        let is_wanted = store.options.needs_activity && store.grid.layout.bytes() <= LARGEST_FORESEEN;
+        let is_wanted = store.options.needs_activity && store.grid.layout.bytes() <= LARGEST_TO_LOOK_AHEAD;
         is_wanted && store.heat.as_ref().is_some_and(|heat| !heat.clock.is_proven)
     }
 
@@ -59,11 +60,11 @@ impl GridEngine {
         ahead.store.safe_generations = u64::MAX;
         (&mut ahead as &mut dyn Engine).run(PERIOD)?;
         let everywhere = self.store.grid.layout.cells();
-        watch::finish_sample(&mut self.store, None)?;
-        watch::begin(&mut self.store, Sampling::Signing, everywhere);
-        watch::finish_sample(&mut self.store, None)?;
-        watch::begin(&mut self.store, Sampling::Foreseen, everywhere);
-        Ok(watch::finish_sample(&mut self.store, Some(&ahead.store.grid))?)
+        heat_updates::finish_update(&mut self.store, None)?;
+        heat_updates::begin(&mut self.store, UpdateKind::Baseline, everywhere);
+        heat_updates::finish_update(&mut self.store, None)?;
+        heat_updates::begin(&mut self.store, UpdateKind::LookAhead, everywhere);
+        Ok(heat_updates::finish_update(&mut self.store, Some(&ahead.store.grid))?)
     }
 }
 
@@ -76,6 +77,7 @@ impl Engine for GridEngine {
         let store = &self.store;
         Status {
             setup: store.setup,
+            origin: store.origin,
             options: store.options,
             extent: store.extent,
             bytes: store.grid.layout.bytes(),
@@ -90,17 +92,17 @@ impl Engine for GridEngine {
             is_skipping: store.stepper.is_skipping(),
             cells_stepped: store.extent.area() as f64 * store.stepper.awake_share(),
             is_compiling: advance::is_compiling(store),
-            summary: store.survey.latest.clone(),
-            is_surveyed: store.survey.is_measured() && !watch::is_sampling(store),
-            is_summarised: store.survey.is_current() && !self.needs_foresight(),
+            summary: store.counts.latest.clone(),
+            is_counted: store.counts.is_measured() && !heat_updates::is_updating(store),
+            is_summarised: store.counts.is_current() && !self.needs_look_ahead(),
         }
     }
 
     fn configure(&mut self, options: Options) {
-        let was_watching = self.store.options.watching != Watching::Off;
+        let kept_heat = self.store.options.heat_updates != HeatUpdates::Off;
         self.store.configure(options);
-        if was_watching != (options.watching != Watching::Off) {
-            watch::follow_options(&mut self.store);
+        if kept_heat != (options.heat_updates != HeatUpdates::Off) {
+            heat_updates::follow_options(&mut self.store);
         }
     }
 
@@ -113,18 +115,18 @@ impl Engine for GridEngine {
     }
 
     fn finish(&mut self) -> Result<(), GpuError> {
-        Ok(self.store.stepper.land(&self.store.gpu, 0)?)
+        Ok(self.store.stepper.wait_for_queue(&self.store.gpu, 0)?)
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<(), GpuError> {
-        watch::finish_sample(&mut self.store, None)?;
+        heat_updates::finish_update(&mut self.store, None)?;
         self.store.edit(edit)?;
         if let Some(heat) = &mut self.store.heat {
             heat.clock.is_proven = false;
         }
         for piece in edit.area().map_or(Vec::new(), |area| self.store.pieces(area)) {
-            watch::finish_sample(&mut self.store, None)?;
-            watch::begin(&mut self.store, Sampling::Kindling, piece.area);
+            heat_updates::finish_update(&mut self.store, None)?;
+            heat_updates::begin(&mut self.store, UpdateKind::Edited, piece.area);
         }
         Ok(())
     }
@@ -133,38 +135,32 @@ impl Engine for GridEngine {
         self.store.read(area)
     }
 
-    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
-        if self.needs_foresight() {
+    fn summarise(&mut self, effort: Effort) -> Result<(), GpuError> {
+        if self.needs_look_ahead() {
             self.look_ahead()?;
         }
         let store = &mut self.store;
-        if patience == Patience::UntilDone {
-            watch::finish_sample(store, None)?;
-            return store.survey_all();
+        if effort == Effort::UntilDone {
+            heat_updates::finish_update(store, None)?;
+            return store.count_all();
         }
 
-        watch::sample_some(store, None)?;
-        if watch::is_sampling(store) {
+        heat_updates::update_some(store, None)?;
+        if heat_updates::is_updating(store) {
             return Ok(());
         }
         store.gpu.poll()?;
-        store.survey.collect(&store.gpu, false)?;
-        match store.survey_some() {
-            Some(_) if store.survey.is_measured() => _ = store.survey_some(),
+        store.counts.collect(&store.gpu, false)?;
+        match store.count_some() {
+            Some(_) if store.counts.is_measured() => _ = store.count_some(),
             Some(ticket) => store.gpu.wait_for(&ticket)?,
             None => {}
         }
         Ok(())
     }
 
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        let flat = |sight: &Sight, gatherer: &mut Gatherer| gather::gather(&self.store, sight, gatherer);
-        match (sight.solid, self.store.setup.topology) {
-            (Some(solid @ Solid { figure: Figure::Doughnut, .. }), Topology::Torus(_)) => {
-                gather_doughnut(&self.store.gpu, &self.status(), (sight, solid), gatherer, flat)
-            }
-            _ => flat(sight, gatherer),
-        }
+    fn samples(&mut self) -> Samples<'_> {
+        Samples::Device(&self.store)
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {
@@ -190,11 +186,11 @@ impl Snapshot for GridSnapshot {
         self.setup.generation
     }
 
-    fn room(&self) -> Room {
-        self.room
+    fn footprint(&self) -> Footprint {
+        self.footprint
     }
 
-    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
-        Ok(Box::new(GridEngine { store: self.upload(gpu)? }))
+    fn restore(&self, hardware: &Hardware) -> anyhow::Result<World> {
+        Ok(Box::new(GridEngine { store: self.upload(hardware.gpu()?)? }))
     }
 }

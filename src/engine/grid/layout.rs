@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::supply::MAIN_MEMORY;
+use crate::engine::hardware::MAIN_MEMORY;
 use crate::gpu::{Gpu, GpuError, shader_struct};
 use crate::life::{Edges, Rect, Size};
 
@@ -10,7 +10,7 @@ use crate::life::{Edges, Rect, Size};
 pub const BLOCK: Size = Size::new(32, 4);
 pub const BLOCK_BYTES: u64 = 16;
 
-/// The cells that the survey and the heat add up together.
+/// The cells that the counts and the heat add up together.
 pub const PATCH: Size = Size::square(32);
 
 /// Blocks of padding for a torus that is no whole number of blocks: a pass's reach on both sides of the seam.
@@ -22,7 +22,7 @@ pub const SLAB_STEP: u32 = 128;
 /// The soup formulas count spots in 16 bits.
 const MOST_HEIGHT: u32 = 1 << 19;
 
-/// Two grids with their heat and survey, and a third while a seek is under way, as a multiple of one grid.
+/// Two grids with their heat and counts, and a third while a seek is under way, as a multiple of one grid.
 const WHOLE_WORLD: f64 = 3.5;
 
 /// How a grid that is too large for one texture is cut up, in rows of blocks.
@@ -34,6 +34,7 @@ pub struct Slabs {
     pub ghost: u32,
 }
 
+/// Where each cell of a grid lies in its textures. It says nothing of the grid's place in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: Size,
@@ -52,6 +53,13 @@ shader_struct! {
         top: i32,
         unused: u32,
         unused_pair: [u32; 2],
+    }
+}
+
+impl GridUniform {
+    /// For a grid of two states between walls, in one texture.
+    pub fn of_size(size: Size) -> Self {
+        Layout { size, planes: 1, edges: Edges::Dead, slabs: None }.uniform(&(0..0))
     }
 }
 
@@ -143,7 +151,7 @@ impl Layout {
     }
 
     pub fn fits(&self, gpu: &Gpu) -> bool {
-        // The survey keeps a word for each patch in a single buffer.
+        // The counts take a word for each patch in a single buffer.
         let limits = gpu.device.limits();
         let most_patches = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 4;
         let has_memory = || WHOLE_WORLD * self.bytes() as f64 <= *MAIN_MEMORY as f64;

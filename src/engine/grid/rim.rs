@@ -7,6 +7,7 @@ use crate::gpu::{Gpu, Inputs, Kernel, Launch};
 use crate::life::automaton::Diagram;
 use crate::life::{Edges, Rule};
 
+/// Steps the outermost cells of a shifted or twisted grid again, with their true neighbours.
 pub struct Rim {
     kernel: Kernel,
     /// For even and odd generations.

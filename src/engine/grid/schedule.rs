@@ -33,6 +33,7 @@ pub struct Pass {
     pub repeatable: bool,
 }
 
+/// What one submission does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Task {
     /// Every tile is asleep, so there is nothing to run.
@@ -83,6 +84,7 @@ pub struct Tiles {
     pub may_skip: bool,
 }
 
+/// Plans each submission from the measured costs. It touches no device.
 pub struct Scheduler {
     pub tiles: Tiles,
     pub costs: Costs,
@@ -209,7 +211,7 @@ impl Scheduler {
         }
         let band = begun.next_tile..total.min(begun.next_tile.saturating_add(length));
 
-        let compares = kind.is_listed || self.wants_probes(pass) && self.passes_until_probe <= 1;
+        let compares = kind.is_listed || (self.wants_probes(pass) && self.passes_until_probe <= 1);
         self.unfinished = if band.end < total {
             Some(Unfinished { next_tile: band.end, ..begun })
         } else if compares && !begun.is_comparing {

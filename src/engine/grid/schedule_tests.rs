@@ -70,13 +70,13 @@ fn model(card: Card, hertz: f64, side: f64, in_flight: Option<usize>, present: P
     let origin = Instant::now();
     let at = |seconds: f64| origin + Duration::from_secs_f64(seconds);
     let mut random = fastrand::Rng::with_seed(1);
-    let mut flights: VecDeque<(Work, f64, f64)> = VecDeque::new();
+    let mut queued: VecDeque<(Work, f64, f64)> = VecDeque::new();
     let (mut now, mut queue_free, mut next_frame, mut stepping, mut late_frames) = (0.0, 0.0_f64, 0.0, 0.0, 0);
     let (mut longest, mut timer, frame) = (0.0_f64, PresentTimer::default(), Duration::from_secs_f64(period));
     let mut presenting = 0.0..0.0;
     while now < seconds {
-        while flights.len() >= in_flight.unwrap_or(pacing.in_flight) {
-            let (work, submitted, finished) = flights.pop_front().unwrap();
+        while queued.len() >= in_flight.unwrap_or(pacing.in_flight) {
+            let (work, submitted, finished) = queued.pop_front().unwrap();
             let was_awaited = finished > now;
             now = now.max(finished)
                 + random.f64()
@@ -86,7 +86,7 @@ fn model(card: Card, hertz: f64, side: f64, in_flight: Option<usize>, present: P
         now += card.turnaround;
         while next_frame <= now {
             queue_free = queue_free.max(next_frame) + card.drawing;
-            let due = timer.present_at(frame).filter(|_| present == Present::IsTimed);
+            let due = if present == Present::IsTimed { timer.present_at(frame) } else { None };
             let began = due.map_or(next_frame, |due| (due - origin).as_secs_f64());
             next_frame += period;
             late_frames += usize::from(queue_free > next_frame);
@@ -102,7 +102,7 @@ fn model(card: Card, hertz: f64, side: f64, in_flight: Option<usize>, present: P
         queue_free = queue_free.max(now) + card.gap + length;
         stepping += length;
         longest = longest.max(length / pacing.slice.as_secs_f64());
-        flights.push_back((work, now, queue_free));
+        queued.push_back((work, now, queue_free));
     }
     Outcome { stepping_share: stepping / (queue_free - card.drawing * next_frame * hertz), late_frames, longest }
 }

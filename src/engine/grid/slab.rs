@@ -9,6 +9,7 @@ use crate::life::{Point, Rect, Size};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
+/// One texture of a grid: a run of its rows, with copies of the rows above and below, which are called ghosts.
 pub struct Slab {
     pub uniform: wgpu::Buffer,
     pub cells: wgpu::TextureView,

@@ -91,6 +91,7 @@ pub fn dense_invocations(size: Size, shape: Shape) -> u32 {
     tiling.invocations(tiling.end)
 }
 
+/// The list of tiles that are awake, on the device. A tile that is not on it would not change in the next pass.
 pub struct Sleep {
     pub tiling: Tiling,
     /// `tiling`, on the device.
@@ -99,8 +100,8 @@ pub struct Sleep {
     pub awake: wgpu::Buffer,
     /// The sizes of the dispatches over `awake`.
     pub workgroups: wgpu::Buffer,
-    /// Set for each tile stepped since the last survey.
-    pub unsurveyed: wgpu::Buffer,
+    /// Set for each tile stepped since the last count.
+    pub uncounted: wgpu::Buffer,
     changes: wgpu::Buffer,
     workgroup: u32,
     far_reach: Option<u32>,
@@ -115,7 +116,7 @@ impl Sleep {
             every_tile: Uniform::constant(gpu, &tiling),
             awake: gpu.storage("awake tiles", bytes + 4),
             workgroups: gpu.buffer("awake workgroups", 24, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT),
-            unsurveyed: gpu.storage("unsurveyed tiles", bytes),
+            uncounted: gpu.storage("uncounted tiles", bytes),
             changes: gpu.storage("tile changes", bytes),
             workgroup: shape.workgroup,
             far_reach: (range > RIM).then_some(range),
@@ -126,8 +127,8 @@ impl Sleep {
     pub fn comparisons(&self, gpu: &Gpu, tiling: &wgpu::Buffer, before: &Grid, after: &Grid) -> Vec<Launch> {
         let kernel = Kernel::Compare { planes: after.layout.planes, workgroup: self.workgroup };
         let compare = |(before, after): (&Slab, &Slab)| {
-            let Self { awake, changes, unsurveyed, .. } = self;
-            gpu.launch(kernel, &[&after.uniform, tiling, awake, &before.cells, &after.cells, changes, unsurveyed])
+            let Self { awake, changes, uncounted, .. } = self;
+            gpu.launch(kernel, &[&after.uniform, tiling, awake, &before.cells, &after.cells, changes, uncounted])
         };
         before.slabs.iter().zip(after.slabs.iter()).map(compare).collect()
     }

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::sync::{Mutex, PoisonError};
 
-use super::heat::{Clock, Heat, Sampling};
+use super::heat::{Clock, Heat, UpdateKind};
+use super::heat_updates;
 use super::layout::SLAB_STEP;
 use super::slab::Grid;
 use super::store::Store;
-use super::watch;
-use crate::engine::interface::{Room, Watching};
+use crate::engine::interface::{Footprint, HeatUpdates};
 use crate::engine::setup::{Origin, Setup};
 use crate::gpu::{Gpu, Readback, size_of_view, upload};
 use crate::life::{Point, Rect};
@@ -46,9 +46,10 @@ enum Texels {
     OnDisk(Mutex<File>),
 }
 
+/// A grid and its heat at one generation. It can be restored on any device, however that cuts it into slabs.
 pub struct GridSnapshot {
     pub setup: Setup,
-    pub room: Room,
+    pub footprint: Footprint,
     extent: Rect,
     origin: Origin,
     /// With the size of its texture.
@@ -80,9 +81,9 @@ impl GridSnapshot {
             }
             memory.shrink_to_fit();
             let disk = file.as_mut().map_or(Ok(0), Seek::stream_position)?;
-            let room = Room { memory: memory.len() as u64, disk };
+            let footprint = Footprint { memory: memory.len() as u64, disk };
             let texels = file.map_or(Texels::InMemory(memory), |file| Texels::OnDisk(file.into()));
-            Ok(Self { setup, room, extent, origin, heat, texels, strides })
+            Ok(Self { setup, footprint, extent, origin, heat, texels, strides })
         }
     }
 
@@ -101,9 +102,9 @@ impl GridSnapshot {
             }
         }
         if store.heat.is_some() {
-            store.options.watching = Watching::Closely;
+            store.options.heat_updates = HeatUpdates::Frequent;
             let everywhere = store.grid.layout.cells();
-            watch::begin(&mut store, Sampling::Totals, everywhere);
+            heat_updates::begin(&mut store, UpdateKind::Totals, everywhere);
         }
         Ok(store)
     }

@@ -14,7 +14,7 @@ use crate::gpu::{Fault, Gpu, GpuError, Readback, Shape, Ticket};
 use crate::life::{Rect, Rule};
 
 /// A submission that has not been seen to finish.
-struct Flight {
+struct Submission {
     ticket: Ticket,
     work: Work,
     submitted: Instant,
@@ -25,10 +25,11 @@ struct Flight {
 /// What a submission completes.
 pub struct Done {
     pub passes: u64,
-    /// If so, `Sleep::unsurveyed` marks every tile that changed.
+    /// If so, `Sleep::uncounted` marks every tile that changed.
     pub skipped_tiles: bool,
 }
 
+/// Steps a grid into a second one and swaps them. The front grid always holds a whole generation.
 pub struct Stepper {
     pub shape: Shape,
     /// Made at the first pass, so that a world that only waits takes half the memory.
@@ -37,7 +38,7 @@ pub struct Stepper {
     pub stepping_time: Duration,
     scheduler: Scheduler,
     encoder: Encoder,
-    flights: VecDeque<Flight>,
+    in_flight: VecDeque<Submission>,
     list_is_stale: bool,
 }
 
@@ -61,7 +62,7 @@ impl Stepper {
             stepping_time: Duration::ZERO,
             scheduler,
             encoder,
-            flights: VecDeque::new(),
+            in_flight: VecDeque::new(),
             list_is_stale: false,
         };
         stepper.set_skipping(gpu, skipping);
@@ -107,10 +108,10 @@ impl Stepper {
         }
     }
 
-    /// Waits until no more than `most` submissions are in flight.
-    pub fn land(&mut self, gpu: &Gpu, most: usize) -> Result<(), Fault> {
-        while self.flights.len() > most
-            && let Some(Flight { ticket, work, submitted, awake }) = self.flights.pop_front()
+    /// Waits until no more than `most` submissions are queued.
+    pub fn wait_for_queue(&mut self, gpu: &Gpu, most: usize) -> Result<(), Fault> {
+        while self.in_flight.len() > most
+            && let Some(Submission { ticket, work, submitted, awake }) = self.in_flight.pop_front()
         {
             let was_awaited = !gpu.is_done(&ticket)?;
             gpu.wait_for(&ticket)?;
@@ -131,24 +132,24 @@ impl Stepper {
     fn recount(&mut self, gpu: &Gpu) -> Result<(), Fault> {
         let awake = self.encoder.sleep.count(gpu);
         // Their counts are older than this one.
-        for flight in &mut self.flights {
-            flight.awake = None;
+        for submission in &mut self.in_flight {
+            submission.awake = None;
         }
-        self.land(gpu, 0)?;
+        self.wait_for_queue(gpu, 0)?;
         self.scheduler.set_awake(awake.read(gpu, bytemuck::pod_read_unaligned)?);
         Ok(())
     }
 
-    /// Submits up to `most` passes, or a part of one. Waits only for room among the submissions in flight.
+    /// Submits up to `most` passes, or a part of one. Waits only for room in the queue.
     pub fn submit(&mut self, gpu: &Gpu, front: &mut Grid, pass: Pass, most: u64) -> Result<Done, GpuError> {
         let pacing = gpu.pacing();
         self.scheduler.turn_to(pass);
         if std::mem::take(&mut self.list_is_stale) && self.scheduler.is_listed() {
             self.relist(gpu, front)?;
         }
-        self.land(gpu, pacing.in_flight - 1)?;
+        self.wait_for_queue(gpu, pacing.in_flight - 1)?;
         if self.scheduler.needs_exact_count(pass, pacing.slice) {
-            self.land(gpu, 0)?;
+            self.wait_for_queue(gpu, 0)?;
         }
         let back = match &mut self.back {
             Some(back) => back,
@@ -164,7 +165,7 @@ impl Stepper {
         if let Some(ticket) = self.encoder.submit(gpu, &batch, stepping) {
             let relists = is_listed && matches!(batch.task, Task::Passes { .. });
             let awake = relists.then(|| self.encoder.sleep.count(gpu));
-            self.flights.push_back(Flight { ticket, work: batch.work, submitted, awake });
+            self.in_flight.push_back(Submission { ticket, work: batch.work, submitted, awake });
             if batch.passes % 2 == 1 {
                 std::mem::swap(front, back);
             }

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
+use super::counts::Counts;
 use super::heat::Heat;
 use super::layout::Layout;
 use super::plane;
 use super::slab::Grid;
 use super::step::Stepper;
-use super::survey::Survey;
 use crate::engine::edit::Edit;
-use crate::engine::interface::{Options, next_revision};
+use crate::engine::interface::Options;
+use crate::engine::revision::Revision;
 use crate::engine::setup::{Origin, Setup};
 use crate::gpu::{Gpu, GpuError, Ticket};
 use crate::life::{Cells, Edges, Glue, Piece, Point, Rect, Soup, Topology};
 
+/// A grid with all that belongs to it. Every live cell lies in `extent`, and every change of cells marks the counts as
+/// stale and gives a new `revision`.
 pub struct Store {
     pub gpu: Gpu,
     pub setup: Setup,
@@ -22,8 +25,8 @@ pub struct Store {
     pub options: Options,
     pub grid: Grid,
     pub stepper: Stepper,
-    pub survey: Survey,
-    pub revision: u64,
+    pub counts: Counts,
+    pub revision: Revision,
     /// On the open plane, how far it is known that nothing reaches the grid's edge.
     pub safe_generations: u64,
     /// Cells that the open plane's grid must hold even if they are dead.
@@ -75,9 +78,9 @@ impl Store {
             extent,
             options: Options::default(),
             stepper: stepper_for(gpu, &setup, &grid.layout, Options::default()),
-            survey: Survey::new(gpu, &grid.layout),
+            counts: Counts::new(gpu, &grid.layout),
             grid,
-            revision: next_revision(),
+            revision: Revision::fresh(),
             safe_generations: 0,
             anchor: None,
             heat: None,
@@ -146,7 +149,7 @@ impl Store {
             rebuilt.configure(self.options);
             let offset = self.extent.corner() - extent.corner();
             rebuilt.heat = self.heat.as_ref().and_then(|heat| heat.moved(&self.gpu, &rebuilt.grid.layout, offset));
-            rebuilt.survey.latest = self.survey.latest.take();
+            rebuilt.counts.latest = self.counts.latest.take();
             *self = rebuilt;
             return Ok(());
         }
@@ -161,34 +164,34 @@ impl Store {
 
     /// Notes a change to `cells`, in the grid's own coordinates.
     pub fn touch(&mut self, cells: Rect) {
-        self.survey.invalidate(cells, false);
-        self.revision = next_revision();
+        self.counts.invalidate(cells, false);
+        self.revision = Revision::fresh();
     }
 
-    /// Submits one band of the survey or, when that is whole, the request for its summary.
-    pub fn survey_some(&mut self) -> Option<Ticket> {
-        if self.survey.is_measured() {
-            self.survey.request_summary(&self.gpu, &self.setup, self.extent, self.heat.as_ref());
+    /// Submits one band of counting or, when all are counted, the request for its summary.
+    pub fn count_some(&mut self) -> Option<Ticket> {
+        if self.counts.is_measured() {
+            self.counts.request_summary(&self.gpu, &self.setup, self.extent, self.heat.as_ref());
             return None;
         }
-        self.revision = next_revision();
-        self.survey.measure_band(&self.gpu, &self.grid, self.stepper.sleep())
+        self.revision = Revision::fresh();
+        self.counts.measure_band(&self.gpu, &self.grid, self.stepper.sleep())
     }
 
-    pub fn survey_all(&mut self) -> Result<(), GpuError> {
-        self.survey.collect(&self.gpu, true)?;
-        while let Some(ticket) = self.survey_some() {
-            if !self.survey.is_measured() {
+    pub fn count_all(&mut self) -> Result<(), GpuError> {
+        self.counts.collect(&self.gpu, true)?;
+        while let Some(ticket) = self.count_some() {
+            if !self.counts.is_measured() {
                 self.gpu.wait_for(&ticket)?;
             }
         }
-        Ok(self.survey.collect(&self.gpu, true)?)
+        Ok(self.counts.collect(&self.gpu, true)?)
     }
 
     /// The box around the live cells and the anchor.
     fn occupied(&mut self) -> Result<Option<Rect>, GpuError> {
-        self.survey_all()?;
-        let live = self.survey.latest.as_ref().and_then(|summary| summary.bounds);
+        self.count_all()?;
+        let live = self.counts.latest.as_ref().and_then(|summary| summary.bounds);
         Ok(live.into_iter().chain(self.anchor).reduce(Rect::union))
     }
 

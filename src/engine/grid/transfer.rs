@@ -2,7 +2,9 @@
 
 use super::layout::{BLOCK, BLOCK_BYTES, Layout, bands, blocks_of};
 use super::slab::{FORMAT, Grid, Slab};
-use crate::gpu::{Gpu, GpuError, Kernel, Readback, Resource, Uniform, extent, shader_struct, texels_at};
+use crate::gpu::{
+    Gpu, GpuError, Kernel, Readback, Resource, Uniform, corner_of, extent, shader_struct, sides_of, texels_at,
+};
 use crate::life::{CHUNK, Cells, Chunk, Density, Point, Rect, Soup, SoupShape, Symmetry};
 
 /// The blocks moved or filled in one submission: 4 MiB, a few milliseconds even in software.
@@ -41,14 +43,6 @@ shader_struct! {
         keeps_dying: u32,
         unused: u32,
     }
-}
-
-pub fn corner_of(rect: Rect) -> [i32; 2] {
-    [rect.x as i32, rect.y as i32]
-}
-
-pub fn sides_of(rect: Rect) -> [i32; 2] {
-    [rect.width as i32, rect.height as i32]
 }
 
 impl Grid {

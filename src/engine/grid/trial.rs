@@ -35,5 +35,5 @@ pub fn run_passes(
     while done < count {
         done += stepper.submit(&store.gpu, &mut store.grid, pass, 1)?.passes;
     }
-    Ok(stepper.land(&store.gpu, 0)?)
+    Ok(stepper.wait_for_queue(&store.gpu, 0)?)
 }

@@ -42,7 +42,7 @@ impl Variant {
 
         let mut stepper = Stepper::new(gpu, &layout, &rule, shape, Skipping::Always);
         stepper.submit(gpu, &mut Grid::new(gpu, layout)?, pass, 1)?;
-        Ok(stepper.land(gpu, 0)?)
+        Ok(stepper.wait_for_queue(gpu, 0)?)
     }
 
     pub fn warm_up(self, gpu: &Gpu) {

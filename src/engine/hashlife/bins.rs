@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::universe::Universe;
+use crate::engine::samples::{Bins, HostSampler};
 use crate::life::tree::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Square};
 use crate::life::{Point, Rect};
 
@@ -59,7 +60,10 @@ impl Binning<'_> {
             return;
         }
         if side > LEAF_SIDE as i128 {
-            return square.quarters(&self.universe.tree.nodes).into_iter().for_each(|quarter| self.visit(quarter));
+            for quarter in square.quarters(&self.universe.tree.nodes) {
+                self.visit(quarter);
+            }
+            return;
         }
 
         if !self.tiles.contains_key(&square.id) {
@@ -81,10 +85,32 @@ impl Binning<'_> {
 }
 
 /// Row by row, for bins that are counted from the middle of the root. At level 0 a value is the cell's state.
-pub fn densities(universe: &mut Universe, root: Square, level: u32, area: Rect) -> Vec<f32> {
+fn densities(universe: &mut Universe, root: Square, Bins { level, area }: Bins) -> Vec<f32> {
     let root = universe.tree.nodes.widened_to(root, level + LEAF_LEVEL + 1);
     let values = vec![0.0; area.area() as usize];
     let mut binning = Binning { universe, level, area, tiles: FxHashMap::default(), values };
     binning.visit(root);
     binning.values
+}
+
+impl HostSampler for Universe {
+    /// As in Golly's macrocell files, the middle of the root lies between rows 0 and 1.
+    fn anchor(&self) -> Point {
+        Point::new(0, 1)
+    }
+
+    fn densities(&mut self, bins: Bins) -> Vec<f32> {
+        densities(self, self.tree.root, bins)
+    }
+
+    fn knows_changes(&self) -> bool {
+        self.moving.is_some()
+    }
+
+    fn changing(&mut self, bins: Bins) -> Vec<f32> {
+        match self.moving {
+            Some(moving) => densities(self, moving, bins),
+            None => vec![0.0; bins.area.area() as usize],
+        }
+    }
 }

@@ -6,24 +6,22 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::square::MOST_GENERATIONS;
+use super::summary;
 use super::universe::{Leap, Outcome, Universe};
-use super::{gather, survey};
 use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
-use crate::engine::field::{Field, Gatherer};
-use crate::engine::framing::Sight;
-use crate::engine::grid::PERIOD;
+use crate::engine::hardware::Hardware;
+use crate::engine::heat::PERIOD;
 use crate::engine::interface::{
-    Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, Watching, World, next_revision,
+    Effort, Engine, Footprint, HeatUpdates, Options, PendingSnapshot, Samples, Snapshot, Status, World,
 };
-use crate::engine::look::Scene;
+use crate::engine::revision::Revision;
 use crate::engine::setup::{Origin, Setup};
-use crate::engine::supply::Supply;
 use crate::gpu::{Gpu, GpuError};
 use crate::life::tree::{Operation, Square, Tree};
 use crate::life::{Cells, EngineChoice, Rect, Soup, Summary, soup_cells};
 
-const CAPABILITIES: Capabilities =
+pub const CAPABILITIES: Capabilities =
     Capabilities { name: "HashLife", choice: EngineChoice::HashLife, is_sparse: true, leaps: true, keeps_heat: false };
 
 /// How long one call works. Stopping costs next to nothing.
@@ -32,7 +30,7 @@ const SLICE: Duration = Duration::from_millis(10);
 /// In a window leaps stop growing at about this long, so that pictures keep coming.
 const LIVE_LEAP: Duration = Duration::from_millis(700);
 
-/// A quarter of what the readers take, since they may cut the same cells into more.
+/// A quarter of the limit of the pattern readers, which may cut the same cells into four times as many chunks.
 const MOST_CHUNKS_READ: usize = 1 << 20;
 
 /// A soup is made here a cell at a time.
@@ -41,14 +39,15 @@ const LARGEST_SOUP: u64 = 1 << 26;
 /// The room around the live cells that counts as the world's extent.
 const MARGIN: i64 = 64;
 
+/// A world on the open plane under HashLife. It runs on the CPU, and opens no device.
 pub struct TreeEngine {
-    supply: Supply,
+    hardware: Hardware,
     pub setup: Setup,
     pub origin: Origin,
     options: Options,
     universe: Universe,
     pub bounds: Option<Rect>,
-    revision: u64,
+    revision: Revision,
     summary: Option<Arc<Summary>>,
     is_summarised: bool,
     /// The longest leap to take next. It doubles, so that there is progress to show and to measure on the way.
@@ -60,16 +59,16 @@ pub struct TreeEngine {
 
 impl TreeEngine {
     /// The tree has the rule's planes.
-    pub fn new(supply: &Supply, setup: Setup, origin: Origin, tree: Tree) -> Result<Self, GpuError> {
+    pub fn new(hardware: &Hardware, setup: Setup, origin: Origin, tree: Tree) -> Result<Self, GpuError> {
         setup.check_hashlife().map_err(GpuError::Limit)?;
         Ok(Self {
-            supply: supply.clone(),
+            hardware: hardware.clone(),
             setup,
             origin,
             options: Options::default(),
             bounds: tree.nodes.bounds(tree.root).map_err(GpuError::Limit)?,
-            universe: Universe::new(tree, &setup.rule, supply.memory),
-            revision: next_revision(),
+            universe: Universe::new(tree, &setup.rule, hardware.memory),
+            revision: Revision::fresh(),
             summary: None,
             is_summarised: false,
             reach: MOST_GENERATIONS,
@@ -87,7 +86,7 @@ impl TreeEngine {
         self.bounds = self.universe.tree.nodes.bounds(root)?;
         self.universe.tree.root = root;
         self.universe.moving = None;
-        self.revision = next_revision();
+        self.revision = Revision::fresh();
         self.is_summarised = false;
         Ok(())
     }
@@ -135,7 +134,7 @@ impl TreeEngine {
     }
 
     fn wants_movement(&self) -> bool {
-        self.options.watching != Watching::Off && self.universe.moving.is_none()
+        self.options.heat_updates != HeatUpdates::Off && self.universe.moving.is_none()
     }
 
     /// Finds the cells that will differ a period on. Returns whether that is over, even if for want of memory.
@@ -174,7 +173,7 @@ impl TreeEngine {
     }
 
     pub fn copy(&self) -> Result<Self, GpuError> {
-        Self::new(&self.supply, self.setup, self.origin, self.to_tree()?)
+        Self::new(&self.hardware, self.setup, self.origin, self.to_tree()?)
     }
 
     /// Goes back to the cells of `earlier`, and keeps all that it has learnt since.
@@ -188,7 +187,7 @@ impl TreeEngine {
 
 impl Engine for TreeEngine {
     fn device(&self) -> Option<&Gpu> {
-        self.supply.opened()
+        self.hardware.opened()
     }
 
     fn status(&self) -> Status {
@@ -196,6 +195,7 @@ impl Engine for TreeEngine {
         let is_summarised = self.is_summarised && !self.wants_movement();
         Status {
             setup: self.setup,
+            origin: self.origin,
             options: self.options,
             extent: self.bounds.unwrap_or_default().grown(MARGIN),
             bytes: (2 * population).min(64 << 20) as u64,
@@ -211,7 +211,7 @@ impl Engine for TreeEngine {
             cells_stepped: 0.0,
             is_compiling: false,
             summary: self.summary.clone(),
-            is_surveyed: is_summarised,
+            is_counted: is_summarised,
             is_summarised,
         }
     }
@@ -238,10 +238,11 @@ impl Engine for TreeEngine {
                 let tree = self
                     .cells()
                     .recast(rule.cell_format().planes() as usize, rule.states() >= self.setup.rule.states());
-                let changed = Self::new(&self.supply, Setup { rule: *rule, ..self.setup }, self.origin, tree)?;
+                let changed = Self::new(&self.hardware, Setup { rule: *rule, ..self.setup }, self.origin, tree)?;
                 *self = Self { options: self.options, summary: self.summary.take(), ..changed };
                 return Ok(());
             }
+            Edit::Edges(edges) if *edges == self.setup.topology.edges() => return Ok(()),
             Edit::Edges(_) | Edit::Engine(_) => {
                 return Err(GpuError::Limit("HashLife runs only the open plane".into()));
             }
@@ -258,36 +259,25 @@ impl Engine for TreeEngine {
         Ok(self.cells().recast(self.setup.rule.cell_format().planes() as usize, true))
     }
 
-    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
+    fn summarise(&mut self, effort: Effort) -> Result<(), GpuError> {
         while self.wants_movement() {
             if self.find_movement(Instant::now() + SLICE) {
                 self.is_summarised = false;
-                self.revision = next_revision();
-            } else if patience == Patience::OneSlice {
+                self.revision = Revision::fresh();
+            } else if effort == Effort::OneSlice {
                 return Ok(());
             }
         }
         if !std::mem::replace(&mut self.is_summarised, true) {
-            let is_seen = self.options.is_live || self.options.watching != Watching::Off;
+            let is_seen = self.options.is_live || self.options.heat_updates != HeatUpdates::Off;
             self.summary =
-                Some(Arc::new(survey::summarise(&mut self.universe, self.setup.generation, self.bounds, is_seen)));
+                Some(Arc::new(summary::summarise(&mut self.universe, self.setup.generation, self.bounds, is_seen)));
         }
         Ok(())
     }
 
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        let (status, gpu) = (self.status(), (self as &dyn Engine).gpu().clone());
-        let usual = Scene::of(None, self.origin, &self.setup);
-        // Only the ash of a soup is noise, to be dimmed far out.
-        let population = self.summary.as_ref().filter(|_| self.origin.is_soup).map_or(0.0, |it| it.population as f64);
-        gather::gather(
-            &gpu,
-            &mut self.universe,
-            &status,
-            Scene { population, mean_density: 1.0, ..usual },
-            sight,
-            gatherer,
-        )
+    fn samples(&mut self) -> Samples<'_> {
+        Samples::Host(&mut self.universe)
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {
@@ -315,11 +305,11 @@ impl Snapshot for TreeSnapshot {
         self.setup.generation
     }
 
-    fn room(&self) -> Room {
-        Room { memory: self.tree.nodes.bytes() as u64, disk: 0 }
+    fn footprint(&self) -> Footprint {
+        Footprint { memory: self.tree.nodes.bytes() as u64, disk: 0 }
     }
 
-    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
-        Ok(Box::new(TreeEngine::new(&gpu.into(), self.setup, self.origin, self.tree.clone())?))
+    fn restore(&self, hardware: &Hardware) -> anyhow::Result<World> {
+        Ok(Box::new(TreeEngine::new(hardware, self.setup, self.origin, self.tree.clone())?))
     }
 }

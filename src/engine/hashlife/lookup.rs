@@ -108,12 +108,12 @@ impl Lookup {
 
 fn pack_middle(cells: &[u8; AREA], result: &mut [Rows]) {
     // The product gathers the lowest bit of each byte in the highest byte.
-    let gathered = |bytes: u64| ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16;
+    let built = |bytes: u64| ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16;
     let words: &[[u8; 8]] = cells.as_chunks().0;
     for y in 0..16 {
         let [west, east] = [1, 2].map(|word| u64::from_le_bytes(words[4 * (y + 8) + word]));
         for (plane, rows) in result.iter_mut().enumerate() {
-            rows[y] = if west | east == 0 { 0 } else { gathered(west >> plane) | gathered(east >> plane) << 8 };
+            rows[y] = if west | east == 0 { 0 } else { built(west >> plane) | built(east >> plane) << 8 };
         }
     }
 }

@@ -2,10 +2,11 @@
 
 mod bins;
 mod engine;
-mod gather;
+mod kind;
 mod lookup;
 mod square;
-mod survey;
+mod summary;
 mod universe;
 
 pub use engine::TreeEngine;
+pub use kind::TreeKind;

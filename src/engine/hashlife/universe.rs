@@ -38,6 +38,7 @@ impl Leap {
     }
 }
 
+/// How a call of [`Universe::leap`] ended.
 pub enum Outcome {
     Done(Square),
     OutOfTime,
@@ -48,6 +49,7 @@ pub enum Outcome {
 /// Work has stopped, and is unwinding.
 struct Stopped;
 
+/// A tree of cells with the results that HashLife has found for its squares. Collecting garbage keeps it within `budget` bytes.
 pub struct Universe {
     pub tree: Tree,
     pub populations: Populations,

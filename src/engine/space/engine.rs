@@ -5,17 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::stepper::Stepper;
-use super::{fill, survey};
+use super::{fill, summary};
 use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
-use crate::engine::field::{Field, Gatherer};
-use crate::engine::framing::Sight;
-use crate::engine::interface::{
-    Engine, Options, Patience, PendingSnapshot, Room, Snapshot, Status, World, next_revision,
-};
-use crate::engine::setup::Setup;
-use crate::engine::solid::{Bricks, gather_space};
-use crate::engine::supply::MAIN_MEMORY;
+use crate::engine::hardware::{Hardware, MAIN_MEMORY};
+use crate::engine::interface::{Effort, Engine, Footprint, Options, PendingSnapshot, Samples, Snapshot, Status, World};
+use crate::engine::revision::Revision;
+use crate::engine::setup::{Origin, Setup};
 use crate::engine::volume::{Stacking, Volume};
 use crate::gpu::{Gpu, GpuError, layers_of};
 use crate::life::{
@@ -25,6 +21,7 @@ use crate::life::{
 /// Two volumes, what a picture needs, and a copy for saving.
 const VOLUMES_IN_A_WORLD: u64 = 5;
 
+/// A three-dimensional world in a texture array, stepped by a compute shader.
 pub struct SpaceEngine {
     gpu: Gpu,
     rule: CubicRule,
@@ -34,10 +31,10 @@ pub struct SpaceEngine {
     /// It has the second volume, so it is made only for a world that steps.
     stepper: Option<Stepper>,
     options: Options,
-    revision: u64,
+    revision: Revision,
     stepping_time: Duration,
     /// With the revision that it is of.
-    summary: Option<(Arc<Summary>, u64)>,
+    summary: Option<(Arc<Summary>, Revision)>,
 }
 
 fn too_large(gpu: &Gpu, space: Space) -> GpuError {
@@ -74,19 +71,10 @@ impl SpaceEngine {
             volume: Volume::new(gpu, stacking(rule, space)).ok_or_else(|| too_large(gpu, space))?,
             stepper: None,
             options: Options::default(),
-            revision: next_revision(),
+            revision: Revision::fresh(),
             stepping_time: Duration::ZERO,
             summary: None,
         })
-    }
-
-    /// Running out of a card's memory in the first picture would reset the device, again and again.
-    pub fn with_room_to_draw(self) -> Result<Self, GpuError> {
-        let needs_trial = self.gpu.has_window() && !self.gpu.profile.shares_memory;
-        if needs_trial && !Bricks::would_fit(&self.gpu, self.volume.stacking) {
-            return Err(too_large(&self.gpu, self.space));
-        }
-        Ok(self)
     }
 
     fn layers_under(&self, area: Rect) -> Range<u32> {
@@ -158,8 +146,10 @@ impl Engine for SpaceEngine {
 
     fn status(&self) -> Status {
         let (rule, topology) = (Rule::Cubic(self.rule), Topology::Space(self.space));
+        let setup = Setup { rule, topology, generation: self.generation, newest_row: None };
         Status {
-            setup: Setup { rule, topology, generation: self.generation, newest_row: None },
+            setup,
+            origin: Origin::of(&setup),
             options: self.options,
             extent: self.space.whole().sheet(),
             bytes: self.volume.stacking.bytes(),
@@ -175,7 +165,7 @@ impl Engine for SpaceEngine {
             cells_stepped: self.space.volume() as f64,
             is_compiling: false,
             summary: self.summary.as_ref().map(|(summary, _)| summary.clone()),
-            is_surveyed: true,
+            is_counted: true,
             is_summarised: self.summary.as_ref().is_some_and(|(_, revision)| *revision == self.revision),
         }
     }
@@ -206,7 +196,7 @@ impl Engine for SpaceEngine {
         self.stepping_time += time;
         self.generation += done;
         if done > 0 {
-            self.revision = next_revision();
+            self.revision = Revision::fresh();
         }
         Ok(done)
     }
@@ -221,7 +211,7 @@ impl Engine for SpaceEngine {
             (Edit::Paint { .. }, Some(stepper)) => stepper.layers_done = 0,
             _ => self.stepper = None,
         }
-        self.revision = next_revision();
+        self.revision = Revision::fresh();
         Ok(())
     }
 
@@ -233,18 +223,16 @@ impl Engine for SpaceEngine {
         Ok(cells)
     }
 
-    fn summarise(&mut self, _patience: Patience) -> Result<(), GpuError> {
+    fn summarise(&mut self, _effort: Effort) -> Result<(), GpuError> {
         if !self.status().is_summarised {
-            let summary = survey::summarise(&self.gpu, &self.volume, self.space, self.generation)?;
+            let summary = summary::summarise(&self.gpu, &self.volume, self.space, self.generation)?;
             self.summary = Some((Arc::new(summary), self.revision));
         }
         Ok(())
     }
 
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        // It fails only with the device, and then nobody sees the picture.
-        let _ = self.summarise(Patience::UntilDone);
-        gather_space(&self.gpu, &self.volume, self.space, &self.status(), sight, &mut gatherer.solid)
+    fn samples(&mut self) -> Samples<'_> {
+        Samples::Volume(&self.volume)
     }
 
     fn duplicate(&self) -> Result<World, GpuError> {
@@ -284,11 +272,12 @@ impl Snapshot for SpaceSnapshot {
         self.generation
     }
 
-    fn room(&self) -> Room {
-        Room { memory: stacking(self.rule, self.space).bytes(), disk: 0 }
+    fn footprint(&self) -> Footprint {
+        Footprint { memory: stacking(self.rule, self.space).bytes(), disk: 0 }
     }
 
-    fn restore(&self, gpu: &Gpu) -> anyhow::Result<World> {
+    fn restore(&self, hardware: &Hardware) -> anyhow::Result<World> {
+        let gpu = hardware.gpu()?;
         let engine = SpaceEngine::new(gpu, self.rule, self.space, self.generation)?;
         for (first, words) in &self.bands {
             engine.volume.write(gpu, *first, words);

@@ -3,7 +3,7 @@
 mod engine;
 mod fill;
 mod stepper;
-mod survey;
+mod summary;
 
 pub use engine::SpaceEngine;
 #[cfg(test)]

@@ -11,6 +11,7 @@ const FIRST_GUESS: f64 = 1e-9;
 
 const MOST_PASSES: u64 = 256;
 
+/// Steps a volume into a second one, some layers at a time, and swaps the two when a generation is whole.
 pub struct Stepper {
     back: Volume,
     /// Into the back volume, and out of it again.

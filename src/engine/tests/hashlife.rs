@@ -1,7 +1,7 @@
 //! HashLife against the reference stepper and the GPU.
 
 use super::*;
-use crate::engine::{Supply, new_tree_world};
+use crate::engine::{Hardware, new_tree_world};
 use crate::gpu::GpuError;
 use crate::life::{Cells, LAST_GENERATION, LocalRule, Neighbourhood, Point, Rect, TruthTable, reference};
 
@@ -11,9 +11,9 @@ fn plane(rule: Rule) -> Setup {
 
 /// With no device to be had.
 fn tree_world(rule: Rule, memory: usize, cells: &Cells) -> World {
-    let mut supply = Supply::on_demand(|| Err(GpuError::NoAdapter));
-    supply.memory = memory;
-    let mut world = new_tree_world(supply, plane(rule), None, EngineChoice::Auto).unwrap();
+    let mut hardware = Hardware::on_demand(|| Err(GpuError::NoAdapter));
+    hardware.memory = memory;
+    let mut world = new_tree_world(hardware, plane(rule), None, EngineChoice::Auto).unwrap();
     world.edit(&Edit::stamp(cells.clone())).unwrap();
     world
 }
@@ -83,7 +83,7 @@ fn edits_and_changes_of_engine_match_the_gpu_alone() {
                 world.edit(&edit).unwrap();
                 world.run(generations).unwrap();
             }
-            worlds[0] = worlds[0].snapshot()().unwrap().restore(&gpu()).unwrap();
+            worlds[0] = worlds[0].snapshot()().unwrap().restore(&(&gpu()).into()).unwrap();
             assert!(worlds[0].read_all().unwrap() == worlds[1].read_all().unwrap(), "{rule}, round {round}");
         }
         assert_eq!(worlds[0].setup(), worlds[1].setup());

@@ -1,8 +1,9 @@
 //! Grids over several textures, and those too large to copy. The limits are lowered so that small grids count.
 
 use super::*;
-use crate::engine::{Patience, run_towards_picture};
+use crate::engine::Effort;
 use crate::life::{Cells, Form, Point, Rect, SoupShape, Symmetry, reference};
+use crate::picture::run_towards_picture;
 
 /// On which every slab is 512 rows of cells.
 pub fn cramped(mut gpu: Gpu) -> Gpu {
@@ -95,13 +96,13 @@ fn a_huge_snapshot_is_on_disk_and_restores_to_other_slabs() {
     let mut world = soup_world(&stingy(), "Star Wars".parse().unwrap(), Edges::Wrap, Size::new(99, 1100), 1);
     run_towards_picture(&mut world, 20, 0, |_| true).unwrap();
     let snapshot = world.snapshot()().unwrap();
-    assert!(snapshot.room().memory == 0 && snapshot.room().disk >= world.status().bytes);
+    assert!(snapshot.footprint().memory == 0 && snapshot.footprint().disk >= world.status().bytes);
     let activity = world.summary().unwrap().activity;
     for gpu in [stingy(), gpu()] {
-        let mut restored = snapshot.restore(&gpu).unwrap();
+        let mut restored = snapshot.restore(&(&gpu).into()).unwrap();
         assert!(restored.read_all().unwrap() == world.read_all().unwrap());
-        restored.summarise(Patience::UntilDone).unwrap();
-        assert!(gpu.profile.huge_bytes > 0 || activity > 0 && restored.summary().unwrap().activity == activity);
+        restored.summarise(Effort::UntilDone).unwrap();
+        assert!(gpu.profile.huge_bytes > 0 || (activity > 0 && restored.summary().unwrap().activity == activity));
     }
 }
 

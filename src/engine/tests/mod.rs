@@ -3,6 +3,7 @@
 mod exactness;
 mod hashlife;
 pub mod large;
+pub mod plain;
 mod space;
 mod teams;
 mod trials;

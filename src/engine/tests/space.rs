@@ -137,7 +137,7 @@ fn edits_copies_and_snapshots_keep_every_cell() {
         .unwrap();
     expected.insert([39, 34, 5], 3);
     assert_eq!(states(&world.duplicate().unwrap()), expected);
-    assert_eq!(states(&world.snapshot()().unwrap().restore(&gpu()).unwrap()), expected);
+    assert_eq!(states(&world.snapshot()().unwrap().restore(&(&gpu()).into()).unwrap()), expected);
 
     world.edit(&Edit::Rule("3D4/4".parse().unwrap())).unwrap();
     expected.retain(|_, state| *state == 1);

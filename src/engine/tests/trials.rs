@@ -34,7 +34,7 @@ fn a_spoilt_kernel_fails_its_trial() {
         (Trial::Editing, |kernel| kernel == Kernel::Recast),
         (Trial::Soup(Form::default()), |kernel| matches!(kernel, Kernel::Fill(_))),
         (Trial::Soup(Form { shape: SoupShape::Even, symmetry: Symmetry::D4 }), |it| matches!(it, Kernel::Mirror(_))),
-        (Trial::Counting { planes: 2, has_heat: false }, |kernel| matches!(kernel, Kernel::Survey { .. })),
+        (Trial::Counting { planes: 2, has_heat: false }, |kernel| matches!(kernel, Kernel::Counts { .. })),
         (Trial::Counting { planes: 1, has_heat: true }, |kernel| kernel == Kernel::Summary { has_heat: true }),
         (Trial::Skipping { planes: 1, has_long_range: false }, |kernel| matches!(kernel, Kernel::Compare { .. })),
         (Trial::Skipping { planes: 1, has_long_range: false }, |kernel| matches!(kernel, Kernel::Wake { .. })),

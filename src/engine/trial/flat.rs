@@ -8,7 +8,7 @@ use super::expect_cells;
 use crate::engine::build::new_world;
 use crate::engine::edit::Edit;
 use crate::engine::grid::{GridEngine, run_passes};
-use crate::engine::interface::{Engine, Options, Skipping, Watching, World};
+use crate::engine::interface::{Engine, HeatUpdates, Options, Skipping, World};
 use crate::engine::setup::Setup;
 use crate::gpu::{Gpu, Kernel, Shape};
 use crate::life::{
@@ -135,7 +135,7 @@ pub fn counting(gpu: &Gpu, planes: u32, has_heat: bool) -> anyhow::Result<()> {
     let cells = even_cells(ODD_SIZE.at(Point::new(-99, 5)), rule.states());
     let mut world = empty_world(gpu, setup_of(rule, Edges::Dead, area), area)?;
     world.configure(Options {
-        watching: if has_heat { Watching::Closely } else { Watching::Off },
+        heat_updates: if has_heat { HeatUpdates::Frequent } else { HeatUpdates::Off },
         ..Options::default()
     });
     world.edit(&Edit::stamp(cells.clone()))?;

@@ -58,7 +58,7 @@ impl Trial {
             Kernel::Fill(shape) => Self::Soup(Form { shape, symmetry: Symmetry::C1 }),
             Kernel::Mirror(symmetry) => Self::Soup(Form { shape: SoupShape::Even, symmetry }),
             Kernel::Merge | Kernel::Scatter | Kernel::Recast => Self::Editing,
-            Kernel::Survey { planes } => Self::Counting { planes, has_heat: false },
+            Kernel::Counts { planes } => Self::Counting { planes, has_heat: false },
             Kernel::Summary { has_heat } => Self::Counting { planes: 1, has_heat },
             Kernel::Compare { planes, .. } => Self::Skipping { planes, has_long_range: false },
             Kernel::Tally { .. } => Self::Skipping { planes: 1, has_long_range: false },

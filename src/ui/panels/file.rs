@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use crate::document::WorldId;
 use crate::pattern::About;
 use crate::ui::Actions;
 use crate::ui::widgets::{field, hint, path_row, section, text_area};
@@ -19,7 +20,7 @@ pub struct FilePanel {
     /// The comment lines beyond `MOST_COMMENT_LINES`, which are kept but not shown.
     unseen: Vec<String>,
     /// Identifies the world whose name, author and comments are being typed.
-    typing_for: Option<u64>,
+    typing_for: Option<WorldId>,
 }
 
 impl FilePanel {
@@ -45,7 +46,7 @@ impl FilePanel {
     }
 
     fn describe(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-        let world = viewer.document().worlds;
+        let world = viewer.document().world_id;
         if self.typing_for != Some(world) {
             let about = viewer.about();
             let (shown, unseen) = about.comments.split_at(about.comments.len().min(MOST_COMMENT_LINES));

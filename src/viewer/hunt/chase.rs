@@ -1,6 +1,7 @@
 //! The object that is marked, and whether it is still there.
 
 use crate::analysis::{Presence, Sighting};
+use crate::engine::Revision;
 use crate::job::Job;
 use crate::pattern::catalogue::Kind;
 use crate::simulation::Simulation;
@@ -35,7 +36,7 @@ pub struct Chase {
     /// Gives a generation, and whether it was there then.
     look: Option<Job<(u64, bool)>>,
     /// The world's revision at the last look.
-    looked_at: Option<u64>,
+    looked_at: Option<Revision>,
     since_look: f64,
 }
 
@@ -91,7 +92,7 @@ impl Chase {
         false
     }
 
-    pub fn is_working(&self, revision: u64) -> bool {
+    pub fn is_working(&self, revision: Revision) -> bool {
         self.look.is_some()
             || self.looked_at != Some(revision)
             || self.replay.as_ref().is_some_and(|it| it.command.is_some())

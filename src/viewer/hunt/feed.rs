@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use super::sweep::Sweep;
 use crate::analysis::{Census, Object, Sighting};
+use crate::engine::Revision;
 use crate::job::Job;
 use crate::life::Topology;
 use crate::simulation::Simulation;
@@ -36,7 +37,7 @@ pub struct Feed {
     pub(super) visits: usize,
     sweep: Option<(Job<()>, mpsc::Receiver<Sighting>)>,
     /// The world's revision when the last sweep began.
-    swept: Option<u64>,
+    swept: Option<Revision>,
     pause: f64,
 }
 
@@ -110,7 +111,7 @@ impl Feed {
     }
 
     /// Seconds until it may have more to do in a world that stays at `revision`.
-    pub fn wait(&self, revision: u64) -> Option<f64> {
+    pub fn wait(&self, revision: Revision) -> Option<f64> {
         (self.is_searching() || self.pause > 0.0 && self.swept != Some(revision)).then_some(PAUSE / 2.0)
     }
 }

@@ -6,7 +6,7 @@ use super::prepare::Props;
 use super::state::Stage;
 use crate::analysis::Graph;
 use crate::document::Moment;
-use crate::engine::Field;
+use crate::picture::Field;
 use crate::simulation::Command;
 use crate::talk::deck::Step;
 use crate::view::Speed;
@@ -59,7 +59,7 @@ impl Bookmark {
     fn restore_picture(&self, viewer: &mut Viewer) {
         let gpu = viewer.gpu();
         viewer.viewport.kept =
-            self.fields.iter().find(|field| field.gpu.is_same_device(&gpu) && field.exposure.is_none()).cloned();
+            self.fields.iter().find(|field| field.gpu.is_same_device(&gpu) && field.refinement.is_none()).cloned();
     }
 
     fn restore_camera(&self, viewer: &mut Viewer, stage: &mut Stage) {

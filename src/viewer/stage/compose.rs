@@ -10,7 +10,7 @@ use super::state::Stage;
 use crate::analysis::Presence;
 use crate::life::{self, Cells, Point};
 use crate::pattern::catalogue::Kind;
-use crate::render::Picture;
+use crate::picture::Picture;
 use crate::talk::deck::{self, Design, Label, Slide};
 use crate::talk::slide::{
     self, Bitmap, Colours, Layer, Mark, Page, PageWriter, Part, PlacedLabel, SlideLayout, Statistics, Typesetter,
@@ -197,7 +197,7 @@ fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page,
     };
 
     // Marks at cells are for the flat view.
-    let is_flat = field.exposure.is_none();
+    let is_flat = field.refinement.is_none();
     let panes = page.panes(&stage.slide);
     let mut parts =
         if is_flat { differences(viewer, &mut stage.composer, picture, &panes, &colours) } else { Vec::new() };
@@ -215,8 +215,8 @@ fn live_parts(viewer: &Viewer, stage: &mut Stage, picture: &Picture, page: Page,
 
 pub fn compose(viewer: &mut Viewer, stage: &mut Stage, seconds: f64) {
     let is_game = viewer.workspace == Workspace::Phutball;
-    let sight = viewer.simulation.frame.fields.first().map(|field| field.contents.sight);
-    let is_ready = sight.is_some_and(|sight| sight.screen == viewer.navigator.screen && sight.theme == viewer.theme);
+    let spec = viewer.simulation.frame.fields.first().map(|field| field.contents.spec);
+    let is_ready = spec.is_some_and(|spec| spec.screen == viewer.navigator.screen && spec.theme == viewer.theme);
     if stage.showing.waits(is_game || is_ready, seconds) {
         return;
     }

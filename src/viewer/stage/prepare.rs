@@ -10,10 +10,10 @@ use anyhow::Context;
 use super::bookmark::Bookmark;
 use crate::analysis::{Census, Graph, Sighting, Surface};
 use crate::document::{Live, Moment, Recipe, scene_recipe, scripted, stamp_cells};
-use crate::engine::HISTORY;
 use crate::gpu::{Devices, Gpu};
 use crate::job::{Job, Progress};
 use crate::life::{Cells, Point, Rect, Size};
+use crate::picture::HISTORY;
 use crate::simulation::Answer;
 use crate::talk::deck::{Deck, Fault, Label, Place, Script, Stamp};
 use crate::talk::slide::Bitmap;
@@ -87,7 +87,7 @@ fn check_view(view: View, recipe: &Recipe) -> Result<(), &'static str> {
     if view == View::Spacetime && !recipe.companions.is_empty() {
         return Err("space-time shows one world, and none beside it");
     }
-    recipe.setup.check_view(view)
+    crate::picture::check_view(&recipe.setup, view)
 }
 
 impl Props {

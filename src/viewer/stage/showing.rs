@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use egui::{Color32, Rect};
 
-use crate::engine::Field;
-use crate::render::Picture;
+use crate::picture::{Field, Picture};
 use crate::talk::slide::Part;
 
 /// The old picture waits this many seconds at most for the new world's first.

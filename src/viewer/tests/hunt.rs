@@ -177,9 +177,9 @@ fn ambient_mode_ends_a_shot_on_a_find() {
     act(&mut viewer, Switch::Hunt);
     tick_until(&mut viewer, |viewer| viewer.feed.sweeps > 0);
     viewer.pace.speed = Speed::Rate(0.01);
-    let world = viewer.document().worlds;
+    let world = viewer.document().world_id;
     act(&mut viewer, Switch::Ambient);
-    pass_until(&mut viewer, |viewer| viewer.chase.is_some() || viewer.document().worlds != world);
+    pass_until(&mut viewer, |viewer| viewer.chase.is_some() || viewer.document().world_id != world);
     tick_until(&mut viewer, |viewer| viewer.chase.as_ref().unwrap().is_shown());
     assert_eq!(viewer.chase.as_ref().unwrap().sighting.object.period, 8);
 }

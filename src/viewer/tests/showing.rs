@@ -46,11 +46,12 @@ fn ambient_mode_takes_every_shot_and_cuts_only_in_the_dark() {
     act(&mut viewer, WorldAction::Open(Source::Catalogue("block".into())));
     act(&mut viewer, Switch::Ambient);
     let mut rules = HashSet::new();
-    let first = viewer.document().worlds;
-    while viewer.document().worlds < first + PROGRAMME.len() as u64 {
-        let world = viewer.document().worlds;
+    let mut cuts = 0;
+    while cuts < PROGRAMME.len() {
+        let world = viewer.document().world_id;
         pass(&mut viewer, 8.0);
-        assert!(viewer.document().worlds == world || viewer.picture().presence == 0.0);
+        assert!(viewer.document().world_id == world || viewer.picture().presence == 0.0);
+        cuts += usize::from(viewer.document().world_id != world);
         rules.insert(viewer.setup().rule);
     }
     assert!(rules.len() >= 7 && viewer.notices.shown.is_empty() && !viewer.shows_overlay());

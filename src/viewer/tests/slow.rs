@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::*;
 use crate::document::Live;
-use crate::engine::{Edit, Engine, Field, Gatherer, Options, Patience, PendingSnapshot, Sight, Status, World};
+use crate::engine::{Edit, Effort, Engine, Options, PendingSnapshot, Samples, Status, World};
 use crate::gpu::GpuError;
-use crate::render::{CANVAS_FORMAT, Image, Renderer};
+use crate::picture::{CANVAS_FORMAT, Image, Renderer};
 
 /// A real engine, with something done before each step.
 pub struct Hooked {
@@ -47,11 +47,11 @@ impl Engine for Hooked {
     fn read(&self, area: Rect) -> Result<Cells, GpuError> {
         self.inner.read(area)
     }
-    fn summarise(&mut self, patience: Patience) -> Result<(), GpuError> {
+    fn summarise(&mut self, patience: Effort) -> Result<(), GpuError> {
         self.inner.summarise(patience)
     }
-    fn gather(&mut self, sight: &Sight, gatherer: &mut Gatherer) -> Arc<Field> {
-        self.inner.gather(sight, gatherer)
+    fn samples(&mut self) -> Samples<'_> {
+        self.inner.samples()
     }
     fn duplicate(&self) -> Result<World, GpuError> {
         self.inner.duplicate()

@@ -1,0 +1,272 @@
+// Colours what is in sight into the field: one texel for each bin of 2^level × 2^level cells. A texel is the bin's
+// colour; at level 0 its alpha says what kind of cell that is (`screen.wgsl`).
+//
+// Bins keep their place in the world as the camera moves, which is what prevents shimmer. The ages and trails of
+// single cells are carried from one field to the next, and where they are not known the heat stands in.
+
+struct Field {
+    first_bin: vec2i,
+    // Where texel (0, 0) was in the last field's history.
+    history_shift: vec2i,
+    // The part of that history that holds anything.
+    history_size: vec2i,
+    // The cell at the top left of the texture of spots in sight.
+    first_spot_cell: vec2i,
+    // From a texel to its place in that texture.
+    spot_scale: vec2f,
+    spot_offset: vec2f,
+    // What has happened to the heat since its last update.
+    cooling: vec2f,
+    level: u32,
+    // Generations since that history was made, up to a few.
+    elapsed: f32,
+    states: f32,
+    // A bit for each axis that wraps.
+    torus: u32,
+    // In spots.
+    softness: f32,
+    // For the history of a one-dimensional rule: its newest row, and how much heat each row before that has lost.
+    newest_row: i32,
+    row_cooling: f32,
+    // The share of a trail that is left after `elapsed`.
+    trail_kept: f32,
+    // 1 if each word of heat stands for four spots.
+    coarse: u32,
+    has_icons: u32,
+}
+
+@group(0) @binding(0) var<uniform> grid: Grid;
+@group(0) @binding(1) var<uniform> field: Field;
+@group(0) @binding(2) var<uniform> palette: Palette;
+@group(0) @binding(3) var<uniform> look: Look;
+@group(0) @binding(4) var cells: texture_2d<u32>;
+@group(0) @binding(5) var spots: texture_2d<u32>;
+@group(0) @binding(6) var history: texture_2d<f32>;
+@group(0) @binding(7) var spots_in_sight: texture_2d<f32>;
+@group(0) @binding(8) var smoothly: sampler;
+@group(0) @binding(9) var<storage> patches: array<u32>;
+@group(0) @binding(10) var<storage> warmth: array<u32>;
+@group(0) @binding(11) var<uniform> state_colours: array<vec4f, 256>;
+
+const AGEING = 0.06;
+
+// A view holds one copy of a torus, so a place is at most a lap out.
+fn wrapped(at: vec2i, lap: vec2i) -> vec2i {
+    return select(at, select(select(at, at - lap, at >= lap), at + lap, at < vec2i()), (vec2u(field.torus) & vec2u(1u, 2u)) != vec2u());
+}
+
+fn bin_at(position: vec4f) -> vec2i {
+    return wrapped(field.first_bin + vec2i(position.xy), ((grid.size - 1) >> vec2u(field.level)) + 1);
+}
+
+fn exposed(heat: vec3f, burning: f32) -> Heat {
+    let now = cooled(heat, field.cooling);
+    let fire = look.exposure * now.y;
+    return Heat(burning, saturate(1.25 * fire * inverseSqrt(1.0 + fire * fire)), now.z);
+}
+
+fn spot_heat(spot: vec2i) -> vec3f {
+    let is_inside = all((spot >= vec2i()) & (8 * spot < grid.size));
+    return heat_of(textureLoad(spots, select(vec2i(), spot >> vec2u(field.coarse), is_inside), 0).x) * f32(is_inside);
+}
+
+// The places of the spots in sight, for bins smaller than a spot.
+@fragment
+fn near_spots(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let heat = spot_heat(wrapped(field.first_spot_cell + 8 * vec2i(position.xy) + 4, grid.size) >> vec2u(3u));
+    let place = place_of(exposed(heat, f32(heat.x > 0.0)));
+    return vec4f(sqrt(place.light), place.burning);
+}
+
+// Rounds off the corners of spots.
+@fragment
+fn softened_spots(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let size = vec2f(textureDimensions(spots_in_sight));
+    var sum = vec4f();
+    for (var i = 0u; i < 4; i++) { // unroll
+        let offset = field.softness * (vec2f(vec2u(i & 1u, i >> 1u)) - 0.5);
+        sum += textureSampleLevel(spots_in_sight, smoothly, (position.xy + offset) / size, 0.0);
+    }
+    return sum / 4.0;
+}
+
+// With no heat kept, all cells are alike, save that the rows of a history cool as they age.
+fn plain_place(bin: vec2i) -> Place {
+    let age = wrapped(vec2i(0, field.newest_row - (bin.y << field.level)), grid.size).y;
+    return Place(light_of(palette.background.rgb), exp(-f32(max(age, 0)) * field.row_cooling));
+}
+
+fn near_place(position: vec4f, bin: vec2i) -> Place {
+    if STYLE == PLAIN {
+        return plain_place(bin);
+    }
+    let place = textureSampleLevel(spots_in_sight, smoothly, position.xy * field.spot_scale + field.spot_offset, 0.0);
+    return Place(light_of(place.rgb), mix(1.0, saturate(2.0 * place.a), look.ignition));
+}
+
+fn far_place(bin: vec2i, heat: vec3f, burning: f32) -> Place {
+    if STYLE == PLAIN {
+        return plain_place(bin);
+    }
+    return place_of(exposed(heat, mix(1.0, burning, look.ignition)));
+}
+
+struct Block {
+    occupied: vec4u,
+    state: u32,
+}
+
+// With UPLOADED, `cells` has a float for each bin of the field: its density or, at level 0, its state.
+fn uploaded(bin: vec2i) -> f32 {
+    return bitcast<f32>(textureLoad(cells, bin - field.first_bin, 0).x);
+}
+
+// `state` is that of the given cell.
+fn block_of(cell: vec2i) -> Block {
+    var block: Block;
+    if UPLOADED == 1u {
+        block.state = u32(uploaded(cell));
+        return block;
+    }
+    for (var p = 0u; p < PLANES; p++) { // unroll
+        let plane = load_block(cells, grid, cell >> vec2u(5u, 2u), i32(p));
+        block.occupied |= plane;
+        block.state |= ((row_of(plane, cell.y) >> u32(cell.x & 31)) & 1u) << p;
+    }
+    return block;
+}
+
+struct Cell {
+    @location(0) colour: vec4f,
+    // Age (0 when dead), trail, and whether the last generation changed it.
+    @location(1) history: vec4f,
+}
+
+fn carried_on(past: vec3f, is_alive: bool) -> vec3f {
+    let was_alive = past.x > 0.0;
+    let age = select(AGEING, min(past.x + AGEING * field.elapsed, 1.0), was_alive);
+    let faded = max(past.y * field.trail_kept - 0.004 * field.elapsed, 0.0);
+    let trail = select(faded, 1.0, was_alive & (field.elapsed > 0.0));
+    let has_changed = select(past.z * f32(field.elapsed == 0.0), f32(field.elapsed == 1.0), was_alive != is_alive);
+    return vec3f(select(vec2f(0.0, trail), vec2f(age, 0.0), is_alive), has_changed);
+}
+
+@fragment
+fn single_cells(@builtin(position) position: vec4f) -> Cell {
+    let bin = bin_at(position);
+    let state = block_of(bin).state;
+    let is_alive = state != 0u;
+    let place = near_place(position, bin);
+
+    let earlier = vec2i(position.xy) + field.history_shift;
+    let is_known = all((earlier >= vec2i()) & (earlier < field.history_size));
+    let guessed_age = mix(1.0, 0.3, select(place.burning, step(0.1, place.burning), STYLE == ACTIVITY));
+    let past = textureLoad(history, select(vec2i(), earlier, is_known), 0).xyz;
+    let now = select(vec3f(guessed_age * f32(is_alive), 0.0, 0.0), carried_on(past, is_alive), is_known);
+
+    // Until the view is very close, ash is dim and its blinkers do not sparkle.
+    let liveliness = select(1.0, max(place.burning, look.ash), STYLE == GLOWING);
+    var close = aged_colour(mix(1.0, saturate((now.x - AGEING) / (1.0 - AGEING)), liveliness)) * sqrt(liveliness);
+    var trail = now.y * look.trails * liveliness;
+    if PLANES > 1u {
+        let decay = (f32(state) - 2.0) / max(field.states - 3.0, 1.0);
+        close = select(dying_colour(decay), palette.born.rgb, state == 1u);
+        trail = 0.0;
+    }
+    if OWN_COLOURS == 1u {
+        close = state_colours[state].rgb;
+        trail = 0.0;
+    }
+    if STYLE == ACTIVITY {
+        close = select(palette.quiet.rgb, palette.glow.rgb, (place.burning > 0.1) & (now.x < 0.6));
+        trail = 0.0;
+    }
+    let trailing = add_lights(place.light, light_of(palette.trail.rgb * trail) * look.closeness);
+    let living = mix(light_at(1.0, place), max(light_of(close) * look.brightness, place.light), look.closeness);
+
+    let has_changed = (now.z > 0.5) & (PLANES == 1u) & (OWN_COLOURS == 0u);
+    let dead = select(select(NOTHING, TRAIL, trail > 0.0), JUST_DIED, has_changed);
+    var kind = select(dead, select(ALIVE, JUST_BORN, has_changed), is_alive);
+    if OWN_COLOURS == 1u {
+        kind = select(kind, f32(state) / 255.0, field.has_icons != 0u);
+    }
+    return Cell(vec4f(sqrt(select(trailing, living, is_alive)), kind), vec4f(now, 0.0));
+}
+
+fn bin_colour(bin: vec2i, count: u32, place: Place) -> vec4f {
+    if UPLOADED == 1u {
+        return vec4f(sqrt(light_at(min(uploaded(bin), 1.0), place)), NOTHING);
+    }
+    let side = 1 << field.level;
+    let extent = vec2f(clamp(grid.size - bin * side, vec2i(1), vec2i(side)));
+    let density = max(f32(count) / (extent.x * extent.y), look.least_density * f32(count != 0u));
+    return vec4f(sqrt(light_at(density, place)), NOTHING);
+}
+
+// The occupied cells from `corner` to the foot of its block, eight wide: a byte for each row.
+fn cells_from(corner: vec2i) -> u32 {
+    let rows = (block_of(corner).occupied >> vec4u(u32(corner.x & 31))) & vec4u(0xffu);
+    return (rows.x | (rows.y << 8u) | (rows.z << 16u) | (rows.w << 24u)) >> (8u * u32(corner.y & 3));
+}
+
+fn count_in_spot(spot: vec2i) -> u32 {
+    return countOneBits(cells_from(8 * spot)) + countOneBits(cells_from(8 * spot + vec2i(0, 4)));
+}
+
+// Levels 1 and 2, and 0 where ages do not show.
+@fragment
+fn small_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    // The bin's corner of those bytes: 1, 2 or 4 low bits of as many.
+    let inside = select(select(1u, 0x0303u, field.level == 1u), 0x0f0f0f0fu, field.level == 2u);
+    let count = countOneBits(cells_from(bin << vec2u(field.level)) & inside);
+    return bin_colour(bin, count, near_place(position, bin));
+}
+
+// Level 3.
+@fragment
+fn spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    let heat = spot_heat(bin);
+    return bin_colour(bin, count_in_spot(bin), far_place(bin, heat, f32(heat.x > 0.0)));
+}
+
+// Level 4. Heat is averaged as its square, which is about the light that it gives.
+@fragment
+fn four_spot_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    var squares = vec3f();
+    var burning = 0.0;
+    for (var i = 0u; i < 4; i++) { // unroll
+        let heat = spot_heat(2 * bin + vec2i(vec2u(i & 1u, i >> 1u)));
+        squares += heat * heat;
+        burning += f32(heat.x > 0.0);
+    }
+    // Counting spot by spot would load each block twice.
+    var count = 0u;
+    for (var i = 0u; i < 4; i++) { // unroll
+        let start = 16 * bin + vec2i(0, 4 * i32(i));
+        count += count_cells((block_of(start).occupied >> vec4u(u32(start.x & 16))) & vec4u(0xffffu));
+    }
+    return bin_colour(bin, count, far_place(bin, sqrt(squares / 4.0), sqrt(burning / 4.0)));
+}
+
+// From level 5 up.
+@fragment
+fn patch_bins(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let bin = bin_at(position);
+    let all_patches = (grid.size + 31) >> vec2u(5u);
+    let start = max(bin << vec2u(field.level - 5u), vec2i());
+    let end = min((bin + 1) << vec2u(field.level - 5u), all_patches);
+    var count = 0u;
+    var squares = vec3f();
+    for (var at = start; all(at < end); at = select(at + vec2i(1, 0), vec2i(start.x, at.y + 1), at.x + 1 == end.x)) {
+        count += patches[at.y * all_patches.x + at.x] >> 20u;
+        if STYLE != PLAIN {
+            let heat = unpack4x8unorm(warmth[at.y * all_patches.x + at.x]).xyz;
+            squares += heat * heat;
+        }
+    }
+    let heat = sqrt(squares / f32(1u << (2u * field.level - 10u)));
+    return bin_colour(bin, count, far_place(bin, heat, select(0.0, saturate(0.6 + 2.0 * heat.x), heat.x > 0.0)));
+}

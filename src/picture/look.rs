@@ -1,0 +1,157 @@
+//! The weights with which cells and heat make a colour, from the zoom and the state of the whole world.
+//!
+//! Each one changes smoothly with both, so nothing snaps as the camera moves, and exposure needs no memory.
+
+use super::spec::FieldSpec;
+use crate::engine::{Origin, Setup};
+use crate::gpu::{Profile, Shading, shader_struct};
+use crate::life::{Fire, Summary};
+
+shader_struct! {
+    pub struct Look = "Look" {
+        ash_light: [f32; 4],
+        spark_light: [f32; 4],
+        exposure: f32,
+        clouds: f32,
+        ash: f32,
+        closeness: f32,
+        brightness: f32,
+        trails: f32,
+        least_density: f32,
+        pub bloom: f32,
+        embers: f32,
+        ignition: f32,
+        least_age: f32,
+        unused: f32,
+    }
+}
+
+/// What the look needs to know of a world as a whole.
+#[derive(Clone, Copy)]
+pub struct WorldStatistics {
+    /// Where there are cells, and over the whole grid.
+    pub density: f64,
+    pub mean_density: f64,
+    pub population: f64,
+    pub fire: Fire,
+    /// That of a world which did not begin as a soup.
+    pub pattern_age: Option<u64>,
+    /// Its states have colours of their own, and what stands still is machinery rather than ash.
+    pub has_own_colours: bool,
+}
+
+impl WorldStatistics {
+    pub fn of(summary: Option<&Summary>, origin: Origin, setup: &Setup) -> Self {
+        let population = summary.map_or(0, |summary| summary.population) as f64;
+        Self {
+            density: summary.map_or(0.05, Summary::usual_density),
+            mean_density: population / summary.map_or(1, |summary| summary.area.area()) as f64,
+            population,
+            fire: summary.map_or(Fire::SPARSE, |summary| summary.fire),
+            pattern_age: (!origin.is_soup).then(|| setup.generation - origin.generation),
+            has_own_colours: setup.rule.automaton().is_some(),
+        }
+    }
+}
+
+/// A pattern, words or a picture start as crisp cells, and catch fire over this long.
+const IGNITION_GENERATIONS: f64 = 40.0;
+
+/// Goes from 0 at `from` to 1 at `to`, evenly in ratio and with no corners.
+fn rise(value: f64, from: f64, to: f64) -> f64 {
+    let along = ((value.max(1e-12) / from).ln() / (to / from).ln()).clamp(0.0, 1.0);
+    along * along * (3.0 - 2.0 * along)
+}
+
+fn between(first: f64, second: f64, along: f64) -> f64 {
+    first + (second - first) * along
+}
+
+/// A few fires in the dark burn white. A world that is all fire is held to the darker colours, where it has texture.
+fn exposure(fire: Fire) -> f64 {
+    let aim = between(0.42, 0.22, rise(fire.coverage, 0.12, 0.7)) * between(1.0, 0.8, rise(fire.coverage, 0.6, 1.0));
+    aim / fire.strength.max(0.06)
+}
+
+/// A halo needs some dark around it, and close up it would only blur the cells.
+fn bloom(zoom: f64, fire: Fire, profile: &Profile) -> f64 {
+    0.1_f64.powf(rise(zoom, 0.2, 10.0))
+        * (1.0 - rise(zoom, profile.bloom_until / 3.0, profile.bloom_until))
+        * between(1.0, 0.35, rise(fire.coverage, 0.45, 1.1))
+}
+
+impl Look {
+    /// Whether single cells have colours of their own.
+    pub fn shows_ages(&self) -> bool {
+        self.closeness > 0.0
+    }
+
+    /// For a picture that has its colours already.
+    pub fn with_bloom(bloom: f32) -> Self {
+        Self { bloom, ..bytemuck::Zeroable::zeroed() }
+    }
+
+    pub fn new(
+        spec: &FieldSpec,
+        statistics: &WorldStatistics,
+        level: u32,
+        shading: Shading,
+        profile: &Profile,
+    ) -> Self {
+        let WorldStatistics { density, mean_density, population, fire, pattern_age, has_own_colours } = *statistics;
+        let ignition = match pattern_age {
+            Some(age) if shading == Shading::Glowing => (age as f64 / IGNITION_GENERATIONS).min(1.0),
+            _ => 1.0,
+        };
+        let zoom = spec.seen_at;
+        let glows = shading != Shading::Plain;
+        let is_plain = !spec.theme.shows_history();
+
+        // A crowd of bright cells is a glare, until they are large enough to be seen one by one.
+        let uncrowded = if is_plain { 1.0 } else { (0.1 / density).min(1.0) };
+        // The ash of a soup is noise, but the still parts of a small pattern are what there is to see.
+        let far_ash = between(0.9, if has_own_colours { 0.4 } else { 0.075 }, rise(population, 2e4, 3e5));
+        let (ash, sparks) = if glows {
+            // Far out the fire itself has the light, and sparks would only add grain.
+            (far_ash.powf(1.0 - rise(zoom, 0.12, 14.0)), uncrowded * between(0.4, 1.0, rise(zoom, 0.12, 0.7)))
+        } else {
+            (uncrowded.powf(0.7), uncrowded.powf(0.2))
+        };
+        let [ash, sparks] = [ash, sparks].map(|weight| between(uncrowded.powf(0.2), weight, ignition));
+        let theme = spec.theme;
+        let (ash_light, spark_light) = match shading {
+            Shading::Activity => (theme.light_of(theme.quiet, 1.0), theme.light_of(theme.glow, 1.0)),
+            _ => (theme.light_of(theme.old, ash), theme.light_of(theme.spark, sparks)),
+        };
+        let cells_a_bin = 4_f64.powi(level as i32) * mean_density;
+        Self {
+            ash_light,
+            spark_light,
+            exposure: exposure(fire) as f32,
+            clouds: (ignition * (1.0 - rise(zoom, 0.15, if has_own_colours { 2.5 } else { 6.5 })).powf(1.7)) as f32,
+            ash: ash as f32,
+            closeness: if has_own_colours {
+                rise(zoom, 0.71, 1.0)
+            } else if glows {
+                rise(zoom, 1.05, 2.6)
+            } else {
+                rise(zoom, 0.71, 1.3)
+            } as f32,
+            brightness: if has_own_colours {
+                1.0
+            } else {
+                between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32
+            },
+            bloom: (bloom(zoom, fire, profile) * if glows { 1.0 } else { 0.3 }) as f32,
+            // Afterglow everywhere says nothing.
+            embers: between(1.0, 0.15, rise(fire.coverage, 0.4, 0.9)) as f32,
+            ignition: ignition as f32,
+            // Small white cells would lose the colour that the fire has further out.
+            least_age: (0.16 * (1.0 - rise(zoom, 2.0, 9.0))) as f32,
+            unused: 0.0,
+            // Until a trail has room to be a dot, it is only a shade.
+            trails: f32::from(spec.style.has_trails) * between(0.5, 1.0, rise(zoom, 4.0, 9.0)) as f32,
+            least_density: (0.25 * (1.0 - rise(cells_a_bin, 0.02, 0.5))) as f32,
+        }
+    }
+}

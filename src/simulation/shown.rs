@@ -1,0 +1,127 @@
+//! The fields that the window has been given, and whether they are still what it wants.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::message::{Patch, Request};
+use super::minimap::Minimap;
+use super::tracer::Tracer;
+use crate::document::{Epoch, WorldId};
+use crate::engine::{Revision, Status, World};
+use crate::gpu::GpuError;
+use crate::picture::{Field, FieldBuilder, FieldSpec};
+
+/// The wide field stands in for a moment at most, so it may be this old.
+const WIDE_FIELD_AGE: Duration = Duration::from_secs(1);
+
+/// What the latest fields were built for, and how the world stood then.
+#[derive(Clone, Copy)]
+struct Answered {
+    request: Request,
+    revision: Revision,
+    was_summarised: bool,
+    stepping_time: Duration,
+    is_edited_since: bool,
+}
+
+/// All that is drawn of the world of one epoch.
+#[derive(Default)]
+pub struct Shown {
+    pub epoch: Epoch,
+    world_id: WorldId,
+    /// As [`super::Frame::fields`].
+    pub fields: Vec<Arc<Field>>,
+    pub patch: Option<Patch>,
+    pub minimap: Minimap,
+    pub tracer: Tracer,
+    /// Whether the minimap has more to do.
+    pub is_mapping: bool,
+    near: FieldBuilder,
+    wide: FieldBuilder,
+    answered: Option<Answered>,
+    wide_built: Option<Instant>,
+}
+
+impl Shown {
+    /// For a later epoch. After a seek in the same world, the cells keep their ages and trails.
+    pub fn for_epoch(self, epoch: Epoch, world_id: WorldId) -> Self {
+        let minimap = Minimap::after(&self.minimap);
+        let Self { near, tracer, .. } = if world_id == self.world_id { self } else { Self::default() };
+        Self { epoch, world_id, near, minimap, tracer: tracer.doubted(), ..Self::default() }
+    }
+
+    pub fn note_edit(&mut self) {
+        if let Some(answered) = &mut self.answered {
+            answered.is_edited_since = true;
+        }
+    }
+
+    /// Whether building the field again would give a finer picture.
+    fn is_rough(&self) -> bool {
+        self.fields.first().and_then(|field| field.refinement).is_some_and(|refinement| !refinement.is_finished)
+    }
+
+    /// Whether there is more to draw, even if the world stays as it is.
+    pub fn has_more(&self) -> bool {
+        self.is_mapping || self.tracer.is_waiting() || self.is_rough()
+    }
+
+    /// Whether stepping has had its `share` of time since the last fields, or the user is waiting for the next.
+    pub fn may_interrupt(&self, request: Option<Request>, status: &Status, share: Duration) -> bool {
+        let Some(answered) = self.answered else { return true };
+        let is_awaited = Some(answered.request) != request || answered.is_edited_since;
+        is_awaited || status.stepping_time.checked_sub(answered.stepping_time).is_none_or(|since| since >= share)
+    }
+
+    fn revision(&self, status: &Status) -> Revision {
+        self.tracer.trace.as_ref().map_or(status.revision, |trace| trace.revision)
+    }
+
+    /// Whether new fields would be no better than these.
+    pub fn answers(&self, request: Request, status: &Status) -> bool {
+        let Some(answered) = self.answered else { return false };
+        // Exposure goes by the summary, so a world that has come to rest is drawn once more with its last one.
+        let has_exposure = answered.was_summarised || !status.is_summarised || request.is_running;
+        let is_current = answered.revision == self.revision(status) && has_exposure;
+        // Until a huge world has been counted, its coarse samples would be half old and half new.
+        answered.request == request && (is_current || !status.is_counted) && !self.is_rough()
+    }
+
+    /// Builds the fields that `request` asks for, of a world that has this `status`.
+    pub fn answer(&mut self, request: Request, world: &mut World, status: &Status) -> Result<(), GpuError> {
+        let near = match &self.tracer.trace {
+            Some(trace) => self.near.build_spacetime(trace, world, &request.spec)?,
+            None => {
+                world.hint_scale(request.spec.seen_at);
+                self.near.build(world, &request.spec)
+            }
+        };
+        let wide = near.refinement.is_none().then(|| self.wide_field(world, &request.spec));
+        self.fields = [near].into_iter().chain(wide).collect();
+        self.patch = match request.patch {
+            Some(area) => Some(Patch { area, cells: Arc::new(world.read(area)?), setup: status.setup }),
+            None => None,
+        };
+        self.answered = Some(Answered {
+            request,
+            revision: self.revision(status),
+            was_summarised: status.is_summarised,
+            stepping_time: status.stepping_time,
+            is_edited_since: false,
+        });
+        Ok(())
+    }
+
+    /// The coarse field that stands in where the camera outruns the near one.
+    fn wide_field(&mut self, world: &mut World, spec: &FieldSpec) -> Arc<Field> {
+        let has_moved = self.answered.is_none_or(|answered| answered.request.spec != *spec);
+        let is_recent = self.wide_built.is_some_and(|at| at.elapsed() < WIDE_FIELD_AGE);
+        match self.fields.get(1) {
+            Some(wide) if is_recent && !has_moved => wide.clone(),
+            _ => {
+                self.wide_built = Some(Instant::now());
+                self.wide.build(world, &spec.surroundings())
+            }
+        }
+    }
+}
