@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{bail, ensure};
 
-use super::expect_cells;
+use super::expect::expect_cells;
 use crate::engine::build::new_world;
 use crate::engine::edit::Edit;
 use crate::engine::grid::{GridEngine, run_passes};

@@ -1,14 +1,12 @@
 //! Trials: small worlds that are run on a device and on the CPU, to see whether a driver computes a kernel rightly.
 
+mod expect;
 mod flat;
 mod space;
 
-use anyhow::ensure;
-
 use super::grid::step_kernels;
-use super::interface::World;
 use crate::gpu::{Gpu, GpuError, Kernel, SolidKernel};
-use crate::life::{Cells, CubicRule, Edges, Form, Glue, Rule, SoupShape, Symmetry};
+use crate::life::{CubicRule, Edges, Form, Glue, Rule, SoupShape, Symmetry};
 
 /// One comparison with the CPU. Each kernel that changes or counts cells belongs to exactly one.
 ///
@@ -130,12 +128,6 @@ impl Trial {
             Self::SpaceCounting { .. } => "counting cells in three dimensions".into(),
         }
     }
-}
-
-/// Compares what a device holds with what the CPU worked out.
-fn expect_cells(world: &World, expected: &Cells) -> anyhow::Result<()> {
-    ensure!(world.read_all()? == *expected, "it gave wrong cells");
-    Ok(())
 }
 
 /// A trial of every kind and every rule family, with the step kernels that this device would use.

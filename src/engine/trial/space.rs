@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 
-use super::expect_cells;
+use super::expect::expect_cells;
 use crate::engine::edit::Edit;
 use crate::engine::interface::World;
 use crate::engine::space::SpaceEngine;
