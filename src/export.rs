@@ -47,7 +47,9 @@ pub fn save_png(image: &Image, path: &Path) -> anyhow::Result<()> {
 fn palettise(image: &Image) -> (Vec<u8>, Vec<u8>) {
     let pixels = image.rgb.as_chunks::<3>().0;
     let mut counts: FxHashMap<[u8; 3], usize> = FxHashMap::default();
-    pixels.iter().for_each(|pixel| *counts.entry(*pixel).or_default() += 1);
+    for pixel in pixels {
+        *counts.entry(*pixel).or_default() += 1;
+    }
     let mut colours: Vec<[u8; 3]> = counts.keys().copied().collect();
     colours.sort_by_key(|colour| (std::cmp::Reverse(counts[colour]), *colour));
     let distance =

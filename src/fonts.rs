@@ -5,9 +5,10 @@ use std::sync::Arc;
 use parley::fontique::{Blob, Collection, CollectionOptions};
 use parley::{FontContext, FontFamily, FontFamilyName};
 
+/// The fonts that text can be set in. They are the same on every machine.
 pub struct Fonts {
     pub context: FontContext,
-    /// Each lists the fonts in the order in which they are tried for a character.
+    /// `prose` and `code` each list the fonts in the order in which they are tried for a character.
     pub prose: FontFamily<'static>,
     pub code: FontFamily<'static>,
 }

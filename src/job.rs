@@ -16,7 +16,8 @@ struct Shared {
     is_cancelled: AtomicBool,
 }
 
-/// Shared between a job and whoever waits for it.
+/// How far a job has got, and whether it has been cancelled. Clones share the same state, so a job and whoever waits
+/// for it each hold one.
 #[derive(Clone, Default)]
 pub struct Progress {
     shared: Arc<Shared>,
@@ -50,7 +51,7 @@ pub fn catching<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T
     })
 }
 
-/// Dropping a job cancels it.
+/// Work that runs on its own thread and gives one result. A panic in it becomes an error. Dropping a job cancels it.
 pub struct Job<T> {
     pub progress: Progress,
     result: mpsc::Receiver<anyhow::Result<T>>,
@@ -74,14 +75,14 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, result }
     }
 
-    /// Empties the slot when its job is over.
+    /// Returns the result of the job in `slot` if it has finished, and then empties the slot.
     pub fn finished(slot: &mut Option<Self>) -> Option<anyhow::Result<T>> {
         let result = slot.as_ref()?.poll()?;
         *slot = None;
         Some(result)
     }
 
-    /// Gives the result once.
+    /// Returns the result if it is ready. It does so only once.
     pub fn poll(&self) -> Option<anyhow::Result<T>> {
         self.result.try_recv().ok()
     }

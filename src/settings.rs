@@ -14,6 +14,8 @@ const FILE_NAME: &str = "settings.toml";
 const LOCK_NAME: &str = "settings.lock";
 pub const OVERLAY_SCALES: std::ops::RangeInclusive<f32> = 0.5..=3.0;
 
+/// The contents of `settings.toml`. A key that the file lacks takes its default, and values that were loaded are within
+/// their ranges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -23,14 +25,14 @@ pub struct Settings {
     pub window: [u32; 2],
     pub maximised: bool,
     pub overlay_scale: f32,
-    /// Off stage. A talk always starts with it on.
+    /// Whether flashing is limited outside a talk. A talk always starts with it on.
     pub flash_safety: bool,
     pub minimap: bool,
     pub glow: bool,
     pub trails: bool,
     /// Whether soups are watched for rare objects.
     pub hunt: bool,
-    /// As they are spelt.
+    /// The canonical spellings of the rules that have a star.
     pub favourite_rules: Vec<String>,
     pub folders: Vec<PathBuf>,
     pub recovered_drawing: Option<PathBuf>,

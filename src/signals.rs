@@ -23,7 +23,7 @@ pub fn before_ending(last_act: impl Fn() + Send + 'static) -> anyhow::Result<()>
     Ok(())
 }
 
-/// Elsewhere the autosave has to do.
+/// Other systems have no such signals. There, only the autosave protects a drawing.
 #[cfg(not(unix))]
 pub fn before_ending(_last_act: impl Fn() + Send + 'static) -> anyhow::Result<()> {
     Ok(())

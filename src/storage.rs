@@ -81,7 +81,7 @@ fn draft_of(path: &Path) -> anyhow::Result<AtomicWriteFile> {
     Ok(AtomicWriteFile::open(&target)?)
 }
 
-/// For finding out before a long run that its result could not be saved.
+/// Checks that `path` could be written, so that a long run can be refused before it starts.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     let attempt = || -> anyhow::Result<()> {
         if is_stream(path) {
@@ -94,7 +94,7 @@ pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A failure or an interruption leaves any old file whole.
+/// Writes a file that appears whole or not at all. A failure or an interruption leaves any old file as it was.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let write_buffered = |file: &mut dyn Write| -> anyhow::Result<()> {
         let mut output = BufWriter::with_capacity(1 << 16, file);

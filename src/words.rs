@@ -1,13 +1,13 @@
 //! Numbers and other people's text, made fit to show.
 
-/// As in 1,234,567.
+/// Writes a number with commas, as in 1,234,567.
 pub fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
 
-/// As in 12.3 G.
+/// Writes a number in a few characters, as in 12.3 G.
 pub fn abbreviated(value: f64) -> String {
     if value >= 1e15 {
         return format!("{value:.1e}");

@@ -1,4 +1,4 @@
-//! Watches an object's place in every generation of a stretch of time, for the one in which it forms.
+//! Finds the generation in which an object forms, by looking at its place in every generation.
 
 use super::board::{Board, CensusRule};
 use super::sighting::{Presence, Sighting};
@@ -9,9 +9,10 @@ use crate::life::Rect;
 /// The world itself is read only this often. Nothing from further away can reach the object meanwhile.
 const STRIDE: u64 = 96;
 
+/// The state of the search for one object's birth. It must be shown the generations in order.
 pub struct BirthSearch<'a> {
     sighting: &'a Sighting,
-    /// The first generation in which it stood clear, since it was last absent.
+    /// The first generation in which no other cell touched the object, since it was last absent.
     pub clear_since: Option<u64>,
     pub was_absent: bool,
 }
@@ -32,7 +33,7 @@ impl<'a> BirthSearch<'a> {
         }
     }
 
-    /// All that can touch the object in the next `generations`.
+    /// The area from which anything can reach the object in the next `generations`.
     fn cone(&self, now: u64, generations: u64) -> Rect {
         let path = self.sighting.area_at(now).union(self.sighting.area_at(now + generations));
         path.grown(generations as i64 + 1)

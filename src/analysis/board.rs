@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::life::{Neighbourhood, Orientation, Point, Rect, Rule, TruthTable};
 
-/// Live cells, sorted.
+/// The positions of some live cells, sorted.
 pub type Group = Vec<Point>;
 
 pub fn bounds(group: &[Point]) -> Rect {
@@ -18,13 +18,13 @@ struct Term {
     is_survival: u64,
 }
 
-/// A rule that has a census, made ready to step 64 cells at once.
+/// A rule that the census can run: two states, range 1 and no B0. It is prepared for stepping 64 cells at once.
 pub struct CensusRule {
     pub table: TruthTable,
     pub neighbourhood: Neighbourhood,
     /// Whether it is the same when turned or mirrored.
     pub is_isotropic: bool,
-    /// If the count of all eight neighbours decides.
+    /// Set only if the rule depends on nothing but the count of all eight neighbours.
     terms: Option<Vec<Term>>,
 }
 
@@ -41,7 +41,8 @@ impl CensusRule {
             _ => anyhow::bail!("there is no census for {rule}: it needs a two-state rule of range 1 without B0"),
         };
         let spread = |bits: u16, place: u16| u64::from(bits >> place & 1).wrapping_neg();
-        let terms = local.counts().filter(|_| local.neighbourhood == Neighbourhood::Moore).map(|[birth, survival]| {
+        let moore_counts = if local.neighbourhood == Neighbourhood::Moore { local.counts() } else { None };
+        let terms = moore_counts.map(|[birth, survival]| {
             let term = |count: u16| Term {
                 digits: [0, 1, 2, 3].map(|place| spread(count, place)),
                 is_birth: spread(birth, count),
@@ -53,7 +54,7 @@ impl CensusRule {
         Ok(Self { table: local.table, neighbourhood: local.neighbourhood, is_isotropic, terms })
     }
 
-    /// As offsets from a cell.
+    /// The offsets from a cell to its neighbours.
     pub fn neighbours(&self) -> impl Iterator<Item = Point> {
         Rect::new(-1, -1, 3, 3).points().filter(|offset| match self.neighbourhood {
             Neighbourhood::Moore => *offset != Point::default(),
@@ -111,6 +112,7 @@ fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     })
 }
 
+/// A small rectangle of two-state cells, one bit each. Cells outside `area` are always dead.
 pub struct Board {
     /// A whole number of words wide.
     pub area: Rect,
@@ -119,7 +121,7 @@ pub struct Board {
     stride: usize,
     words: Vec<u64>,
     spare: Vec<u64>,
-    /// Those that hold anything.
+    /// The rows that have live cells.
     rows: Range<usize>,
 }
 

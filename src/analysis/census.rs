@@ -20,42 +20,45 @@ const MOST_POPULATION: u64 = 20_000_000;
 /// How many places are remembered for each kind of object.
 const MOST_PLACES: usize = 64;
 
-/// Some oscillators fall into pieces this far apart, none of which repeats alone. The first of each pair of tries
-/// leaves out the groups that do.
+/// Some oscillators fall into pieces, none of which repeats alone. Pieces are tried together at each of these
+/// distances: first only those that do not repeat, and then with every group around them.
 const REACHES: [i64; 3] = [4, 8, 14];
 
-/// A soup is still burning if more of its groups fail to repeat than this many, and one in so many of the rest.
+/// A soup counts as still active if more groups fail to repeat than `FEW_FRAGMENTS`, plus one for each
+/// `GROUPS_FOR_A_FRAGMENT` groups.
 const FEW_FRAGMENTS: usize = 300;
 const GROUPS_FOR_A_FRAGMENT: usize = 100;
 
-/// The same for looking for growth, which takes far longer.
+/// The stricter limit up to which growth is looked for, since that takes far longer.
 const FEW_FIRES: usize = 100;
 const GROUPS_FOR_A_FIRE: usize = 1000;
 
-/// In a burning soup only pieces as small as a pulsar's are tried together.
+/// In an active soup, pieces are tried together only up to this many cells, which a pulsar needs.
 const SMALL: usize = 72;
 
 /// In a History or Super rule, the state that kills its live neighbours.
 const BOUNDARY: u8 = 6;
 
+/// How often one kind of object was found, and where.
 pub struct Tally {
     pub object: Arc<Object>,
     pub count: u64,
-    /// The cells of the first few.
+    /// The cells of the first few of them.
     pub places: Vec<Group>,
 }
 
+/// The objects of a world, counted by kind.
 #[derive(Default)]
 pub struct Census {
     /// The commonest first.
     pub tallies: Vec<Tally>,
     /// Groups of cells that do not repeat.
     pub other: u64,
-    /// Its groups are among those others.
+    /// Whatever would grow for ever. Its groups are counted in `other` too.
     pub growth: Option<Tally>,
 }
 
-/// A field whose oscillators in pieces have been put together.
+/// A world's live cells in groups, where the pieces of one oscillator have been joined into one group.
 pub struct GroupedCells {
     groups: Groups,
     recogniser: Recogniser,
@@ -94,7 +97,9 @@ impl GroupedCells {
         grouped.forget_joined();
         if !is_burning {
             for reach in [FIRE_REACH, 2 * FIRE_REACH] {
-                grouped.groups.fires(&grouped.fragments, reach).into_iter().for_each(|fire| grouped.join_fire(&fire));
+                for fire in grouped.groups.fires(&grouped.fragments, reach) {
+                    grouped.join_fire(&fire);
+                }
                 grouped.forget_joined();
             }
         }
@@ -105,7 +110,8 @@ impl GroupedCells {
         self.fragments.retain(|index| !self.groups.all[*index].is_empty());
     }
 
-    /// A wide oscillator's pieces may each be out of reach of some others.
+    /// Joins all the groups of a fire, if together they repeat. This finds oscillators that are too wide for
+    /// [`Self::join_nearby`].
     fn join_fire(&mut self, fire: &Members) {
         let is_whole = fire.keys().all(|member| !self.groups.all[*member].is_empty());
         if is_whole && self.recogniser.parts(&self.groups.cells_of(fire)).is_some() {
@@ -200,7 +206,7 @@ impl Census {
         self.other + self.tallies.iter().map(|tally| tally.count).sum::<u64>()
     }
 
-    /// What is worth a look, the rarest first.
+    /// The kinds of object that count as finds, the rarest first.
     pub fn finds(&self) -> Vec<&Tally> {
         let mut finds: Vec<&Tally> = self.tallies.iter().chain(&self.growth).filter(|it| it.object.is_find()).collect();
         finds.sort_by_cached_key(|tally| tally.object.rank());

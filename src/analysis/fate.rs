@@ -14,14 +14,14 @@ use crate::life::{Cells, Edges, Point, Rule, Soup, Topology};
 /// A periodic population is believed after this many generations, or a quarter of those before it if that is more.
 const EVIDENCE: u64 = 512;
 
-/// What will do instead when the generations allowed have run out.
+/// The generations of evidence that are enough once the allowed generations have run out.
 const LAST_EVIDENCE: u64 = 48;
 
 /// After this many generations a world is sampled only once a pass, until it seems to have settled.
 /// It is a multiple of every length of pass.
 const CLOSE_WATCH: usize = 1680;
 
-/// From this population up, that is so from the start.
+/// A world with this many live cells is sampled once a pass from the start.
 const CROWDED: u64 = 4000;
 
 /// Irregular growth is believed only after this long: a methuselah rises for thousands of generations too.
@@ -30,6 +30,7 @@ const IRREGULAR_GROWTH_AFTER: u64 = 16_384;
 /// Older samples are dropped beyond this many.
 const MOST_SAMPLES: usize = 1 << 22;
 
+/// What becomes of a world. `docs/analysis.md` defines each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FateKind {
@@ -42,6 +43,8 @@ pub enum FateKind {
     Undecided,
 }
 
+/// What becomes of a world, from which generation, and with what period and displacement. A field is `None` where it
+/// does not apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Fate {
     pub kind: FateKind,
@@ -185,7 +188,10 @@ impl Search<'_> {
         let repeat = find_repeat(self.world.duplicate()?, step, tries)?;
         let meets_wall = repeat.is_some_and(|(_, shift)| heads_for_wall(shift, self.world.setup().topology));
         self.checked = Some((trend, meets_wall));
-        let Some((period, shift)) = repeat.filter(|_| !meets_wall) else { return Ok(None) };
+        if meets_wall {
+            return Ok(None);
+        }
+        let Some((period, shift)) = repeat else { return Ok(None) };
 
         // The cells repeat from some generation between the population's first repeat and now.
         let (mut low, mut high) = (self.generation_of(trend.since), self.world.generation());
@@ -226,7 +232,7 @@ impl Search<'_> {
         // Nothing grows for ever on a finite grid, so there growth is the verdict only when time is up.
         let may_grow = is_last || self.world.setup().topology.edges().is_endless();
         let trend = steady_trend(&self.series, evidence.div_ceil(self.step) as usize);
-        let Some(trend) = trend.filter(|trend| trend.gain == 0 || trend.gain > 0 && may_grow) else {
+        let Some(trend) = trend.filter(|trend| trend.gain == 0 || (trend.gain > 0 && may_grow)) else {
             let is_growing = may_grow && (is_last || elapsed >= IRREGULAR_GROWTH_AFTER) && keeps_rising(&self.series);
             if is_last && !is_growing && self.step > 1 && self.series[self.series.len() - 1] < CROWDED {
                 // A long period may have slipped between the samples.
@@ -250,7 +256,7 @@ impl Search<'_> {
             if population == 0 && stays_empty && self.step == 1 {
                 return Ok(Fate::new(FateKind::Extinct, Some(generation), None));
             }
-            let is_long = self.series.len() == CLOSE_WATCH || self.series.is_empty() && population >= CROWDED;
+            let is_long = self.series.len() == CLOSE_WATCH || (self.series.is_empty() && population >= CROWDED);
             if is_long && self.step == 1 && !self.is_refining && self.end - generation > EVIDENCE {
                 self.step = self.world.status().stride;
                 self.series = self.series.iter().copied().step_by(self.step as usize).collect();

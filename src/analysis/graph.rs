@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 const MOST_SAMPLES: usize = 4096;
 
+/// Samples of a world's population, in order of generation. They are thinned evenly, so that there are never more than
+/// 4,096.
 #[derive(Clone, Default)]
 pub struct Graph {
     /// Generation and population, in order.
@@ -13,7 +15,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Forgets any samples from this generation on: the world has gone back.
+    /// Adds a sample. Any samples from this generation on are dropped first, since the world has gone back in time.
     pub fn record(&mut self, generation: u64, population: u128) {
         self.samples.truncate(self.samples.partition_point(|(earlier, _)| *earlier < generation));
         // The newest sample is always kept, and gives way to the next one until it is far enough on.

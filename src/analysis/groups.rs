@@ -12,14 +12,16 @@ use crate::life::{Cells, Point, Rect};
 /// Groups are looked up by squares of two to this power on a side.
 const SQUARE_POWER: u32 = 4;
 
-/// Pieces this close belong to one fire, as the halves of a gun do. What is at rest this close goes with it.
+/// A fire is a cluster of groups that do not repeat, with the still objects around them. Groups this close belong to
+/// one fire, as the halves of a gun do.
 pub const FIRE_REACH: i64 = 20;
 
 /// Some groups by their indices, each with what brings it to the same side of any joined edge.
 pub type Members = BTreeMap<usize, Isometry>;
 
+/// All the live cells of a world, in groups. Each cell is in exactly one group, and a group keeps its index.
 pub struct Groups {
-    /// A group runs on past a joined edge. One that has been joined to another is empty.
+    /// A group that crosses a joined edge has positions beyond the grid. One that has been joined to another is empty.
     pub all: Vec<Group>,
     pub surface: Surface,
     /// The groups that have had a cell in each square.
@@ -66,7 +68,7 @@ impl Groups {
         self.all.push(group);
     }
 
-    /// Those that have a cell in `area`.
+    /// The groups that have a cell in `area`.
     pub fn within(&self, area: Rect) -> Members {
         let mut found = Members::new();
         self.surface.for_pieces(area, |piece, back| {
@@ -132,7 +134,9 @@ impl Groups {
 
     pub fn join(&mut self, members: &Members) {
         let whole = self.cells_of(members);
-        members.keys().for_each(|member| self.all[*member].clear());
+        for member in members.keys() {
+            self.all[*member].clear();
+        }
         self.add(self.surface.brought_home(whole));
     }
 }

@@ -1,4 +1,4 @@
-//! Looks among the last fires of a soup for one that, left alone, would never stop growing.
+//! Finds the active regions (fires) of a soup that would never stop growing if they were alone.
 
 use super::board::{CensusRule, Group};
 use super::groups::{FIRE_REACH, Groups};
@@ -7,10 +7,11 @@ use crate::gpu::GpuError;
 use crate::job::Progress;
 use crate::life::{Cells, EngineChoice, Rule, Topology};
 
-/// A fire is looked at after each power of two up to here. Hardly a methuselah lasts half as long.
+/// A fire's population is measured at each power of two up to this generation. Few methuselahs last half as long.
 const LAST_LOOK: u64 = 1 << 15;
 
-/// More cells than this, and two for each generation, are an explosion. A few mean a rule in which every fire explodes.
+/// A fire explodes if it has more cells than this, plus two for each generation. After a few explosions the search
+/// stops, since under that rule every fire explodes.
 const EXPLOSION: u128 = 3000;
 const MOST_EXPLOSIONS: u32 = 3;
 
@@ -52,7 +53,7 @@ pub fn growing(groups: &Groups, fragments: &[usize], rule: &Rule, progress: &Pro
     for fire in groups.fires(fragments, FIRE_REACH).iter().map(|members| groups.cells_of(members)) {
         match course_of(&fire, rule) {
             Ok(Course::Grows) => growing.push(fire),
-            // In Life no mere fire gets so large.
+            // In Life, only something that grows for ever gets so large.
             Ok(Course::Explodes) if rule == Rule::life() => growing.push(fire),
             Ok(Course::Explodes) | Err(_) => explosions += 1,
             Ok(Course::Ends) => {}

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 
 use crate::words::grouped;
 
-/// Among so many objects there is one of this kind.
+/// How rare a kind of object is in Life's soups. The rarer compares as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rarity {
     OneIn(u64),
-    /// Our soups had none.
+    /// There was none among this many objects.
     Beyond(u64),
 }
 
@@ -29,7 +29,7 @@ pub fn rarity_of(apgcode: &str) -> Rarity {
         let rows = rows(include_str!("../../assets/frequencies.tsv"));
         rows.map(|(key, count)| (key, count.parse().expect("a test reads the table"))).collect()
     });
-    // Hardly a spaceship outlives its soup, so those were counted in young ones.
+    // Few spaceships survive until a soup on a torus settles, so they were counted in young soups.
     let total = COUNTS[if apgcode.starts_with("xq") { "young" } else { "ash" }];
     COUNTS.get(apgcode).map_or(Rarity::Beyond(total), |count| Rarity::OneIn((total + count / 2) / count))
 }

@@ -17,7 +17,7 @@ pub const EDGE_SUFFIX: &str = "_edge";
 const RARE: Rarity = Rarity::OneIn(20_000);
 const LARGE: u64 = 14;
 
-/// Something that returns to its own shape, or grows for ever.
+/// A kind of object: something that returns to its own shape, or grows for ever. Its apgcode identifies it.
 #[derive(Debug)]
 pub struct Object {
     pub apgcode: String,
@@ -26,7 +26,7 @@ pub struct Object {
     pub period: usize,
     /// The phase and orientation that the apgcode spells.
     pub cells: Cells,
-    /// These two are known only in Life.
+    /// The name and the rarity are known only in Life.
     pub name: Option<&'static str>,
     pub rarity: Option<Rarity>,
 }
@@ -78,7 +78,8 @@ impl Object {
         }
     }
 
-    /// The least is the rarest. Where nature has not told, growth comes before motion, and that before size.
+    /// A key that sorts the rarest first. Among objects of unknown rarity, growth comes first, then spaceships, and
+    /// then the larger.
     pub fn rank(&self) -> impl Ord + use<> {
         let one_in = match self.rarity {
             Some(Rarity::OneIn(count)) => count,

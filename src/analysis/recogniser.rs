@@ -24,7 +24,7 @@ fn normalised(group: &[Point]) -> Group {
     group.iter().map(|cell| *cell - group[0]).collect()
 }
 
-/// On the open plane.
+/// The period of a group on the open plane. `None` if it does not repeat within the limits.
 pub fn period_of(census_rule: &CensusRule, group: &[Point]) -> Option<usize> {
     period_and_reach(census_rule, group, &mut Rect::default())
 }
@@ -45,7 +45,8 @@ fn period_and_reach(census_rule: &CensusRule, group: &[Point], reach: &mut Rect)
         if has_shape(&start, extent.size()) {
             return Some(generation);
         }
-        // Meeting the landmark again means a cycle that the start is no part of.
+        // The landmark is a shape from a few generations ago. Meeting it again means that the group is in a cycle that
+        // its first shape is no part of.
         if has_spread(board.population, now, group.len(), extent) || has_shape(&landmark, landmark_size) {
             return None;
         }
@@ -60,7 +61,7 @@ fn period_and_reach(census_rule: &CensusRule, group: &[Point], reach: &mut Rect)
     None
 }
 
-/// With the world's edges.
+/// The period of a group when it runs with the world's own edges.
 fn period_on(surface: Surface, census_rule: &CensusRule, group: &[Point]) -> Option<usize> {
     let (start, shape, extent) = (surface.cells_at(group), normalised(group), bounds(group));
     let mut landmark = Group::new();
@@ -105,7 +106,8 @@ struct PlaneBehaviour {
     reach: Rect,
 }
 
-/// Remembers every shape that it has met: ash is the same few, over and over.
+/// Tells which objects a group of cells is made of. It caches every shape, since a settled soup has the same few over
+/// and over.
 pub struct Recogniser {
     census_rule: CensusRule,
     surface: Surface,
@@ -149,7 +151,7 @@ impl Recogniser {
         if !matches!(surface, Surface::Plane) {
             return Object { apgcode: apgcode + EDGE_SUFFIX, kind, period, cells, name: None, rarity: None };
         }
-        let name = known_objects::name_of(&apgcode).filter(|_| self.is_life);
+        let name = if self.is_life { known_objects::name_of(&apgcode) } else { None };
         let rarity = self.is_life.then(|| known_objects::rarity_of(&apgcode));
         Object { apgcode, kind, period, cells, name, rarity }
     }

@@ -14,7 +14,7 @@ use crate::pattern::catalogue::Kind;
 /// An object is looked for this far from where it was pointed at.
 const NEAR: i64 = 2;
 
-/// How an object shows where it is expected.
+/// Whether an object is at the place where it is expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
     Absent,
@@ -23,6 +23,8 @@ pub enum Presence {
     Clear,
 }
 
+/// One object, as seen at one place in one generation. It holds a whole period, so the object's cells can be worked out
+/// for any other generation.
 #[derive(Clone, Debug)]
 pub struct Sighting {
     pub object: Arc<Object>,
@@ -40,13 +42,15 @@ pub struct Sighting {
 impl Sighting {
     pub fn new(object: &Arc<Object>, cells: &[Point], setup: &Setup) -> Self {
         let (Setup { rule, generation, .. }, surface) = (*setup, Surface::of(setup.topology));
-        let census_rule = CensusRule::of(&rule).ok().filter(|_| object.kind != Kind::Growth);
+        let census_rule = if object.kind == Kind::Growth { None } else { CensusRule::of(&rule).ok() };
         let mut phases: Vec<Group> = match census_rule {
             Some(census_rule) => surface.phases(&census_rule, cells).take(object.period + 1).collect(),
             None => vec![cells.to_vec(); 2],
         };
-        let again = phases.pop().filter(|_| object.kind == Kind::Spaceship);
-        let shift = again.map_or(Point::default(), |again| bounds(&again).corner() - bounds(cells).corner());
+        let shift = match phases.pop() {
+            Some(again) if object.kind == Kind::Spaceship => bounds(&again).corner() - bounds(cells).corner(),
+            _ => Point::default(),
+        };
         let extent = bounds(&phases.concat());
         Self { object: object.clone(), rule, generation, surface, phases: phases.into(), extent, shift }
     }
@@ -73,7 +77,7 @@ impl Sighting {
         Some(Self::new(&object, &group, setup))
     }
 
-    /// They run on past a joined edge.
+    /// The object's positions in `generation`. Across a joined edge, they go on beyond the grid.
     pub fn cells_at(&self, generation: u64) -> Group {
         let (elapsed, period) = (i128::from(generation) - i128::from(self.generation), self.phases.len() as i128);
         let moved = |at: i64, shift: i64| {
@@ -93,7 +97,8 @@ impl Sighting {
         [self.shift.x, self.shift.y].map(|cells| cells as f64 / self.phases.len() as f64)
     }
 
-    /// It moves evenly, whatever the phase. At a glued edge it jumps to where it comes in again.
+    /// The object's centre, which moves at an even speed whatever the phase. At a glued edge it jumps to where the
+    /// object comes in again.
     pub fn centre_at(&self, generation: u64) -> [f64; 2] {
         let elapsed = generation as f64 - self.generation as f64 - (self.phases.len() - 1) as f64 / 2.0;
         let centre = [0, 1].map(|axis| self.extent.centre()[axis] + self.velocity()[axis] * elapsed);
@@ -102,7 +107,7 @@ impl Sighting {
         self.surface.folding(Point::new(x, y)).apply_to_place(centre)
     }
 
-    /// Of a ring that clears every phase.
+    /// The radius of a circle that encloses every phase.
     pub fn radius(&self) -> f64 {
         (self.extent.width as f64).hypot(self.extent.height as f64) / 2.0 + 1.0
     }

@@ -1,4 +1,6 @@
-//! Parts a group that repeats into objects that only stand close together.
+//! Splits a group that repeats into the objects that only stand close together in it.
+//!
+//! An atom is a set of cells that touch. It is never split.
 
 use std::collections::VecDeque;
 

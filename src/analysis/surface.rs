@@ -109,6 +109,7 @@ fn block_around(position: Point) -> impl Iterator<Item = Point> {
     Rect::spanning(position, position).grown(1).points()
 }
 
+/// The edges with which a group of cells is run.
 #[derive(Clone, Copy, Debug)]
 pub enum Surface {
     Plane,

@@ -1,4 +1,4 @@
-//! Finds a random rule whose soups neither die nor boil.
+//! Finds a random rule whose soups neither die out nor stay chaotic.
 
 use std::ops::RangeInclusive;
 
@@ -20,15 +20,19 @@ fn is_lively(rule: Rule, seed: u64) -> bool {
     let soup = soup_cells(Soup::even(Density::from_share(SURPRISE_SHARE), seed), size.centred(), 2);
     let mut world = SmallTorus::flat(rule, size, &soup);
     TESTS.iter().all(|(generation, lively)| {
-        (world.generation..generation - BEAT).for_each(|_| world.step());
+        for _ in world.generation..generation - BEAT {
+            world.step();
+        }
         let before = world.states.clone();
-        (0..BEAT).for_each(|_| world.step());
+        for _ in 0..BEAT {
+            world.step();
+        }
         let changed = before.iter().zip(&world.states).filter(|(before, after)| before != after).count();
         lively.contains(&(changed as f64 / size.area() as f64))
     })
 }
 
-/// It is no preset. `None` if the search is cancelled.
+/// A lively rule that is not a preset. `None` if the search is cancelled.
 pub fn surprising_rule(seed: u64, progress: &Progress) -> Option<Rule> {
     let mut random = fastrand::Rng::with_seed(seed);
     while !progress.is_cancelled() {

@@ -33,7 +33,8 @@ pub fn on_refusal(mut program: Command, error: clap::Error) -> clap::Error {
     program.error(clap::error::ErrorKind::InvalidSubcommand, advice)
 }
 
-/// For a first word that turned out to be no pattern either. The catalogue's advice stays: "gun" is near "run".
+/// Adds a hint if the first word was neither a pattern nor a command, but is close to a command. The catalogue's own
+/// hint is kept, since a word such as "gun" is close to both.
 pub fn on_failed_view(program: &Command, error: anyhow::Error) -> anyhow::Error {
     let is_unknown = |word: &String| {
         let is_blamed = error.downcast_ref::<PatternError>().is_some_and(|error| error.source_name == *word);

@@ -113,7 +113,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     recipe.engine = EngineChoice::Gpu;
     let space = recipe.setup.topology.space();
     anyhow::ensure!(
-        space.is_none() || !arguments.tune && arguments.shape.is_none(),
+        space.is_none() || (!arguments.tune && arguments.shape.is_none()),
         "a three-dimensional rule has no shapes"
     );
     let mut gpu = arguments.gpu.headless()?;

@@ -168,7 +168,9 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         report.advise(&format!("for Life in Life, {}", golly::HOW_TO_GET));
     }
     report.fact("settings", config_folder().map_or("none".into(), |folder| folder.display().to_string()));
-    Settings::load(config_folder().as_deref()).1.inspect(|damage| report.advice.push(format!("{damage}.")));
+    if let (_, Some(damage)) = Settings::load(config_folder().as_deref()) {
+        report.advice.push(format!("{damage}."));
+    }
     report.advise("before a talk, run `lifescope present DECK --check` on this computer, with its power cable in");
     print(if arguments.json { serde_json::to_string(&report)? } else { report.text() })?;
     adapter

@@ -26,7 +26,7 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Report {
     shape: Shape,
-    /// In a pass, and the turns of each one's loop.
+    /// The invocations in one pass, and the turns of each one's loop.
     invocations: u32,
     turns: u32,
     source: String,

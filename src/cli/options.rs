@@ -110,7 +110,9 @@ impl WorldArguments {
             return Ok(recipe.clone());
         }
         let recipe = read_recipe(&self.options(pattern)?)?;
-        recipe.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        for warning in &recipe.warnings {
+            log::warn!("{warning}");
+        }
         Ok(READ.get_or_init(|| recipe).clone())
     }
 }
@@ -183,7 +185,11 @@ impl ViewArguments {
                 "in three dimensions, use --distance and --orbit for --zoom and --centre",
             ),
         ];
-        idle.into_iter().filter(|(is_idle, _)| *is_idle).for_each(|(_, warning)| log::warn!("{warning}"));
+        for (is_idle, warning) in idle {
+            if is_idle {
+                log::warn!("{warning}");
+            }
+        }
         Ok(())
     }
 
@@ -218,7 +224,9 @@ pub struct AdapterArguments {
 
 pub fn settings() -> Settings {
     let (settings, damage) = Settings::load(config_folder().as_deref());
-    damage.inspect(|warning| log::warn!("{warning}"));
+    if let Some(warning) = damage {
+        log::warn!("{warning}");
+    }
     settings
 }
 

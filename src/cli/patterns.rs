@@ -33,7 +33,7 @@ struct Row {
 }
 
 fn row_of_file(file: &folders::FolderFile) -> Option<Row> {
-    // That some of Golly's rules are not ours is no news.
+    // Some of Golly's files are known not to open here, so those get no warning.
     let outcome = read_file(&file.path, &ReadOptions { keeps_trees: true, ..ReadOptions::default() });
     let pattern = outcome
         .inspect_err(|error| {

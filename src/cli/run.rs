@@ -71,7 +71,7 @@ struct Report {
     height: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     depth: Option<u32>,
-    /// For a grid that the fields above do not tell.
+    /// The rule's suffix, for a grid that `edges`, `width` and `height` do not describe.
     #[serde(skip_serializing_if = "Option::is_none")]
     suffix: Option<String>,
     seed: Option<u64>,
@@ -266,7 +266,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     };
     let setup = world.setup();
     let summary = world.summary()?;
-    // The open plane's grid is an inner matter, so there the size is that of the pattern.
+    // On the open plane the report gives the pattern's size, since the engine's own grid means nothing to the user.
     let space = setup.topology.space();
     let extent = space.map(|space| space.layer(0)).or(setup.topology.grid()).or(summary.bounds).unwrap_or_default();
     let extent = setup.topology.across_tube(extent);

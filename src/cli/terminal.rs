@@ -1,4 +1,5 @@
-//! Everything that is written to the terminal passes through here, so that a file's text cannot steer it.
+//! Everything that is written to the terminal passes through here, so that control characters from a file never reach
+//! it.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};

@@ -1,11 +1,11 @@
-//! Runs a few cells of any flat rule as if there were no others.
+//! Steps a small piece of a two-dimensional world on the CPU, as if nothing lay around it.
 
 use super::{CellChange, Cells, Point, Rect, Rule, explain_cells};
 
-/// In cells times the square that each looks at. It takes some tens of milliseconds.
+/// The most cells times the size of each one's neighbourhood. This much takes some tens of milliseconds.
 const MOST_WORK: u64 = 1_500_000;
 
-/// The cells that follow in `area`.
+/// The next generation of `cells`, within `area` only.
 pub fn next_within(area: Rect, cells: &Cells, rule: &Rule, generation: u64) -> Cells {
     let judge = explain_cells(rule, generation);
     let next = |cell: Point| {
@@ -22,7 +22,7 @@ pub fn next_within(area: Rect, cells: &Cells, rule: &Rule, generation: u64) -> C
     area.points().map(|cell| (cell, next(cell))).collect()
 }
 
-/// For a stamp or a selection, in a world that stays at its generation.
+/// The next generation of a stamp or a selection, while the world around it stands still.
 pub fn advanced(cells: &Cells, rule: &Rule) -> Result<Cells, &'static str> {
     if rule.dimensions() != 2 || rule.alternates() || !rule.stays_empty() {
         return Err("under this rule no part of a world can be advanced alone");

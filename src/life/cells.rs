@@ -18,6 +18,10 @@ pub struct Run {
     pub state: u8,
 }
 
+/// The states of any number of cells on the infinite plane. A cell that was never set has state 0.
+///
+/// They are stored as [`super::CellFormat::BitPlanes`], in chunks of 32×32. Two sets are equal if every cell has the
+/// same state, whichever empty chunks they hold.
 #[derive(Clone, Debug, Default)]
 pub struct Cells {
     /// Keyed by chunk column and row. Plane p holds bit p of each state; missing planes are 0.
@@ -74,7 +78,9 @@ impl Cells {
                 let columns = u32::MAX >> (CHUNK - part.width) << part.x;
                 for row in part.y as usize..part.bottom() as usize {
                     let mut left = occupied(planes, row) & columns;
-                    planes.iter_mut().for_each(|plane| plane[row] &= !columns);
+                    for plane in planes.iter_mut() {
+                        plane[row] &= !columns;
+                    }
                     while left != 0 {
                         visit(corner + Point::new(left.trailing_zeros().into(), row as i64));
                         left &= left - 1;
@@ -95,7 +101,9 @@ impl Cells {
                 if rows.iter().any(|row| part(row) != 0) {
                     let planes = self.chunks.entry(chunk_of(corner) + Point::new(across, down)).or_default();
                     grow(planes, plane + 1);
-                    planes[plane][first_row..].iter_mut().zip(rows).for_each(|(word, row)| *word |= part(row));
+                    for (word, row) in planes[plane][first_row..].iter_mut().zip(rows) {
+                        *word |= part(row);
+                    }
                 }
             }
         }
@@ -119,7 +127,7 @@ impl Cells {
         self.chunks.get(&chunk_of(point)).map_or(&[], Vec::as_slice)
     }
 
-    /// Alive wherever the two have different states.
+    /// A set that has state 1 wherever the two sets have different states.
     pub fn differing_from(&self, other: &Self) -> Self {
         let mut differing = Self::default();
         for (corner, _) in self.chunks().chain(other.chunks()) {
@@ -271,7 +279,9 @@ impl PartialEq for Cells {
 impl FromIterator<(Point, u8)> for Cells {
     fn from_iter<T: IntoIterator<Item = (Point, u8)>>(states: T) -> Self {
         let mut cells = Self::default();
-        states.into_iter().filter(|(_, state)| *state != 0).for_each(|(point, state)| cells.set(point, state));
+        for (point, state) in states.into_iter().filter(|(_, state)| *state != 0) {
+            cells.set(point, state);
+        }
         cells
     }
 }

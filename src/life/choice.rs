@@ -2,6 +2,7 @@
 
 use super::{Rule, Topology};
 
+/// The user's choice of engine, as given by `--engine`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineChoice {
     /// Whichever is faster at the time.

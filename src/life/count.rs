@@ -7,7 +7,7 @@ fn power(base: &str, exponent: &str) -> Option<u128> {
     base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?)
 }
 
-/// `1.5e6` is whole, and `1.5e0` is not.
+/// `None` unless the number is whole, as `1.5e6` is and `1.5e0` is not.
 fn scientific(mantissa: &str, exponent: &str) -> Option<u128> {
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let fraction = fraction.trim_end_matches('0');
@@ -15,7 +15,7 @@ fn scientific(mantissa: &str, exponent: &str) -> Option<u128> {
     format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10_u128.checked_pow(places)?)
 }
 
-/// Such as `1000000`, `1,000,000`, `1e6` or `2^20`.
+/// Reads a count such as `1000000`, `1,000,000`, `1e6` or `2^20`.
 pub fn parse_count(text: &str) -> Result<u64, String> {
     let text = text.trim();
     let is_grouped = text.split([',', '_', ' ']).skip(1).all(|group| group.len() == 3);

@@ -5,15 +5,17 @@ use std::str::FromStr;
 
 use super::Size;
 
-/// How the sides of a finite grid are joined, if not plainly. `rim.wgsl` has the formulas.
+/// How the sides of a finite grid are glued together, when it is not a plain torus. `rim.wgsl` has the formulas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Glue {
-    /// A torus whose top and bottom, or else whose sides, are out of line.
+    /// A torus with one pair of sides shifted by `by` cells: the top and bottom if `is_top`, and otherwise the left and
+    /// right.
     Shifted {
         is_top: bool,
         by: i32,
     },
-    /// The top and bottom, or else the sides, are joined with a twist.
+    /// A Klein bottle. One pair of sides is joined with a twist: the top and bottom if `is_top`, and otherwise the left
+    /// and right.
     Klein {
         is_top: bool,
         is_shifted: bool,
@@ -23,13 +25,15 @@ pub enum Glue {
     Sphere,
 }
 
+/// What lies beyond a world's sides. [`super::Topology`] is this together with the grid's place and size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edges {
     Wrap,
     Dead,
     Open,
     Glued(Glue),
-    /// Endless from left to right, or else from top to bottom. Its two edges are joined, or are walls.
+    /// A strip that is endless from left to right if `is_wide`, and otherwise from top to bottom. Its two edges are
+    /// joined if it `wraps`, and are walls if not.
     Tube {
         is_wide: bool,
         wraps: bool,
@@ -37,7 +41,7 @@ pub enum Edges {
 }
 
 impl Glue {
-    /// From 0 up to the length of the side that is shifted.
+    /// The shift in cells, from 0 up to the length of the shifted side.
     pub fn shift(self, size: Size) -> u32 {
         let side = |is_top: bool| if is_top { size.width } else { size.height };
         match self {
@@ -58,7 +62,7 @@ impl Glue {
 }
 
 impl Edges {
-    /// Those that suit every rule.
+    /// The edges that every two-dimensional family of rules can have.
     pub const PLAIN: [Self; 3] = [Self::Wrap, Self::Dead, Self::Open];
 
     pub const GLUED: [Self; 3] = [
@@ -98,14 +102,15 @@ impl FromStr for Edges {
     }
 }
 
-/// What a rule's suffix says. A tube's endless side is 0.
+/// A bounded grid, as given by a rule's suffix such as `:T30,20`. A tube's endless side has a length of 0. The edges
+/// are never `Open`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoundedGrid {
     pub edges: Edges,
     pub size: Size,
 }
 
-/// As in `30*+1`.
+/// One side in a suffix, such as `30*+1`: a length, a star for a twist, and a shift.
 #[derive(Clone, Copy)]
 struct Side {
     length: u32,

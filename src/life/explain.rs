@@ -2,6 +2,7 @@
 
 use super::{Point, Rect, Rule, TruthTable};
 
+/// What happens to one cell in the next generation, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellChange {
     StaysEmpty,
@@ -15,6 +16,7 @@ pub enum CellChange {
     Fades,
 }
 
+/// What the rule explainer shows for one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellExplanation {
     pub live_neighbours: u32,
@@ -35,7 +37,7 @@ pub fn neighbours(rule: &Rule) -> Vec<Point> {
     around.filter(counts).collect()
 }
 
-/// Makes a function that judges a cell, given the state at each offset from it.
+/// Returns a function that explains one cell, given the state at each offset from it.
 pub fn explain_cells(rule: &Rule, generation: u64) -> impl Fn(&dyn Fn(Point) -> u8) -> CellExplanation {
     let offsets = neighbours(rule);
     let (table, [least, most]) = match rule {

@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
-/// No cell is further from the origin, and no box around cells is longer: both leave room for sums.
+/// No coordinate is further from 0 than this, which leaves room in an `i64` for sums.
 pub const FARTHEST: i64 = 1 << 62;
+/// No pattern's bounding box has a longer side than this.
 pub const LONGEST_SIDE: i64 = 3 << 61;
 
+/// The position of a cell, or the offset from one cell to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Point {
     pub x: i64,
@@ -49,6 +51,7 @@ impl Neg for Point {
     }
 }
 
+/// A width and a height, in cells or in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     pub width: u32,
@@ -68,7 +71,7 @@ impl Size {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    /// Where Golly puts a grid of this size: about the origin.
+    /// A rectangle of this size, centred on the origin as Golly centres a grid.
     pub fn centred(self) -> Rect {
         self.at(Point::new(-i64::from(self.width / 2), -i64::from(self.height / 2)))
     }
@@ -103,7 +106,7 @@ impl FromStr for Size {
     }
 }
 
-/// Covers `x..right()` and `y..bottom()`.
+/// A rectangle of cells. It covers `x..right()` and `y..bottom()`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rect {
     pub x: i64,
@@ -122,7 +125,7 @@ impl Rect {
         Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
     }
 
-    /// From its first cell to its last, if cells can be there.
+    /// The rectangle from its first cell to its last. Fails if that is beyond [`FARTHEST`] or [`LONGEST_SIDE`].
     pub fn checked_spanning(first: [i128; 2], last: [i128; 2]) -> Result<Self, String> {
         let [width, height] = [0, 1].map(|axis| last[axis] - first[axis] + 1);
         if first.iter().chain(&last).any(|it| it.abs() > FARTHEST.into()) || width.max(height) > LONGEST_SIDE.into() {

@@ -1,7 +1,8 @@
-//! A symmetry about a place, to draw with.
+//! Symmetric drawing: each cell that is drawn is repeated around a centre.
 
 use super::{Orientation, Point, Rect, Symmetry};
 
+/// A symmetry with its centre, which is the middle of a cell, of a cell's side, or a corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mirror {
     pub symmetry: Symmetry,
@@ -23,7 +24,7 @@ impl Mirror {
         [self.cell.x as f64 + self.halves.x as f64 / 2.0, self.cell.y as f64 + self.halves.y as f64 / 2.0]
     }
 
-    /// The cell itself among them.
+    /// The cells that the symmetry maps `cell` to, including itself.
     pub fn images(self, cell: Point) -> impl Iterator<Item = Point> {
         // A bit for each of `Orientation::all`.
         let kept: u8 = [0b1, 0b1001, 0b110_1001, 0b11, 0b1111, 0xff][self.symmetry as usize];

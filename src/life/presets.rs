@@ -2,14 +2,15 @@
 
 use super::Density;
 
+/// A named rule, with a start that shows it well. Its `spelling` always parses.
 pub struct Preset {
     pub name: &'static str,
     pub spelling: &'static str,
     share: f64,
     pub description: &'static str,
-    /// As RLE, for a rule that shows best when it grows from a few cells.
+    /// The RLE of a few cells to start from, in place of a soup.
     pub seed: Option<&'static str>,
-    /// In the catalogue, for a rule that shows best as a machine.
+    /// The id of a catalogue pattern to start from, in place of a soup.
     pub machine: Option<&'static str>,
 }
 
@@ -142,7 +143,7 @@ pub fn name_key(name: &str) -> String {
     name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-/// The same, with any signs at the end, since `Conway++` is another rule than `Conway`.
+/// As [`name_key`], but it keeps signs at the end, since `Conway++` and `Conway` are different rules.
 fn rule_key(name: &str) -> String {
     let name = name.trim();
     name_key(name) + &name[name.trim_end_matches(['+', '-']).len()..]
@@ -174,7 +175,7 @@ pub fn meaning_elsewhere(name: &str) -> Option<ForeignMeaning> {
     })
 }
 
-/// Ignores case, spaces and punctuation.
+/// Finds a preset by its name or an alias, ignoring case, spaces and punctuation.
 pub fn named(name: &str) -> Option<&'static Preset> {
     let wanted = rule_key(name);
     let wanted = ALIASES.iter().find(|(alias, _)| *alias == wanted).map_or(wanted.as_str(), |(_, name)| name);

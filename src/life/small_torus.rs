@@ -2,6 +2,8 @@
 
 use super::{Cells, Point, Rect, Rule, Size, TruthTable, neighbours};
 
+/// A small world of any rule, stepped on the CPU with one byte a cell. `sides` are its width, height and depth, and
+/// their product is the length of `states`.
 #[derive(Clone)]
 pub struct SmallTorus {
     pub rule: Rule,
@@ -41,7 +43,7 @@ impl SmallTorus {
         Self { rule, sides, states, generation: 0, taps: taps_of(&rule) }
     }
 
-    /// Of the cells about the origin.
+    /// A two-dimensional world of the cells in an area of `size` around the origin.
     pub fn flat(rule: Rule, size: Size, cells: &Cells) -> Self {
         let states = size.centred().points().map(|cell| cells.get(cell)).collect();
         Self::new(rule, [size.width as usize, size.height as usize, 1], states)

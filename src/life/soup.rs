@@ -59,7 +59,8 @@ pub enum SoupShape {
     Gradient,
 }
 
-/// The order is that of `mirror.wgsl`.
+/// The symmetry of a soup or of drawing. Cn has n turns, and Dn has mirrors too, making n copies in all. The order is
+/// that of `mirror.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Symmetry {
     #[default]
@@ -71,6 +72,7 @@ pub enum Symmetry {
     D8,
 }
 
+/// Finds the member of `all` whose name is `text`, ignoring case. The error lists the choices, and calls them `what`.
 pub fn choose<T: Copy>(what: &str, text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
     all.iter().copied().find(|it| name(*it).eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
         let names: Vec<&str> = all.iter().copied().map(name).collect();
@@ -123,12 +125,14 @@ impl FromStr for Symmetry {
     }
 }
 
+/// How a soup is laid out: its shape and its symmetry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Form {
     pub shape: SoupShape,
     pub symmetry: Symmetry,
 }
 
+/// A random field of cells. On a grid of a given size, these fields give the same cells on every adapter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Soup {
     pub density: Density,

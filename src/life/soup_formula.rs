@@ -8,7 +8,8 @@ fn mix(x: u32) -> u32 {
     x ^ x >> 16
 }
 
-/// `place` is in 65,536ths of the soup, which is `spots` spots each way.
+/// The height of the islands' ground. `spots` is the soup's size in squares of 8×8 cells, and `place` is in 65,536ths
+/// of its sides.
 fn terrain(seed: u64, spots: [i64; 2], place: [i64; 2]) -> i64 {
     let longest = spots[0].max(spots[1]);
     let base = mix(mix(seed as u32) ^ (seed >> 32) as u32);
@@ -53,7 +54,7 @@ fn density_at(soup: Soup, area: Rect, x: i64, y: i64) -> i64 {
     }
 }
 
-/// Its live cells take the states below `states`.
+/// The cells of `soup` in `area`. Live cells get random states from 1 to `states - 1`.
 pub fn soup_cells(soup: Soup, area: Rect, states: u16) -> Cells {
     let area = soup.form.symmetry.part_of(area);
     let state = |at: Point| {

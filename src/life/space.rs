@@ -1,5 +1,7 @@
-//! Three dimensions. A space's layers lie one below another on a sheet, so its cells are kept, edited and undone as
-//! flat ones are. z grows upwards.
+//! Three-dimensional grids, called spaces. z grows upwards.
+//!
+//! A space's layers are laid one below another on the plane, and that layout is called its sheet. So its cells are
+//! stored, edited and undone by the same code as two-dimensional ones.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,16 +13,18 @@ pub const LONGEST_EDGE: u32 = 2048;
 /// The rows of the sheet from one layer to the next. There is room for a flat pattern that is centred on the origin.
 const PITCH: i64 = 2 * LONGEST_EDGE as i64;
 
+/// Where a cell of a space lies on the sheet.
 pub fn on_sheet([x, y, z]: [i64; 3]) -> Point {
     Point::new(x, y + z * PITCH)
 }
 
+/// The cell of a space that a point of the sheet stands for.
 pub fn in_space(point: Point) -> [i64; 3] {
     let z = (point.y + PITCH / 2).div_euclid(PITCH);
     [point.x, point.y - z * PITCH, z]
 }
 
-/// Covers `first..end` on each axis.
+/// A box of cells in a space. It covers `first..end` on each axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cuboid {
     pub first: [i64; 3],
@@ -91,7 +95,7 @@ impl Space {
         GridSize { layer: self.layer(0).size(), depth: Some(self.sides[2]) }
     }
 
-    /// Moved to the middle.
+    /// Moves `cells` to the middle of the space. Fails if they do not fit.
     pub fn centred(self, cells: &Cells) -> Result<Cells, String> {
         let own = Cuboid::around(cells).unwrap_or_default();
         let spare = [0, 1, 2].map(|axis| i64::from(self.sides[axis]) - own.sides()[axis]);
@@ -117,7 +121,7 @@ pub struct GridSize {
 }
 
 impl GridSize {
-    /// A square stands for a cube.
+    /// The three sides. A square size with no depth means a cube.
     pub fn in_three_dimensions(self) -> Result<[u32; 3], String> {
         let Size { width, height } = self.layer;
         let depth = self.depth.or((width == height).then_some(width));

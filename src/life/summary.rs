@@ -2,6 +2,7 @@
 
 use super::{Cuboid, Rect};
 
+/// The totals of one square part of a world.
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
     /// The box around its live cells.
@@ -11,17 +12,17 @@ pub struct Region {
     pub activity: u32,
 }
 
-/// How a world burns, as a whole.
+/// How much of a world is still active, and how intensely. The picture's brightness is set from this.
 #[derive(Clone, Copy, Debug)]
 pub struct Fire {
-    /// That of a usual burning place, from 0 to 1.
+    /// The activity of a typical active place, from 0 to 1.
     pub strength: f64,
-    /// About the share of the world that burns.
+    /// About the share of the world that is active.
     pub coverage: f64,
 }
 
 impl Fire {
-    /// For where it is not measured.
+    /// The values that are assumed where activity is not measured.
     pub const SPARSE: Self = Self { strength: 0.2, coverage: 0.0 };
 }
 
@@ -29,10 +30,11 @@ impl Fire {
 #[derive(Clone, Copy, Debug)]
 pub struct SpaceExtent {
     pub cuboid: Cuboid,
-    /// About the grid's middle.
+    /// How far they reach from the grid's middle.
     pub radius: f64,
 }
 
+/// The totals of a whole world at one generation, and of each region of it.
 #[derive(Debug)]
 pub struct Summary {
     pub generation: u64,

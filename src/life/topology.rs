@@ -2,26 +2,27 @@
 
 use super::{BoundedGrid, Edges, Glue, Point, Rect, Size, Space};
 
-/// Half of what stands for a tube's endless length. No grid could travel so far.
+/// A tube is held as a strip that reaches this far each way. No pattern on a grid could travel so far.
 const ENDLESS: i64 = 1 << 40;
 
+/// A world's grid and how its sides are joined. Each rectangle is the whole grid, in the world's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topology {
     Torus(Rect),
     /// Everything outside is dead for ever.
     Walls(Rect),
     Plane,
-    /// To edit and to look at, it has walls.
+    /// A shifted or twisted grid. Only stepping follows the glue: editing and viewing treat the sides as walls.
     Glued(Rect, Glue),
     Tube {
         strip: Rect,
         wraps: bool,
     },
-    /// To edit, it is a sheet of layers with walls.
+    /// A three-dimensional grid. Editing treats it as a sheet of layers with walls.
     Space(Space),
 }
 
-/// A part of a rectangle, where it really lies.
+/// One part of a rectangle that may cross the seams of a torus. `area` is where that part lies on the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
     pub area: Rect,
@@ -38,7 +39,7 @@ fn stretched(area: Rect, is_wide: bool) -> Rect {
 }
 
 impl Topology {
-    /// The plane takes no notice of `grid`.
+    /// `grid` is ignored for open edges.
     pub fn new(edges: Edges, grid: Rect) -> Self {
         match edges {
             Edges::Wrap => Self::Torus(grid),
@@ -61,7 +62,7 @@ impl Topology {
         }
     }
 
-    /// Every cell there is, unless there is no end to them.
+    /// The whole grid. `None` for the plane and for a tube, which are endless.
     pub fn grid(self) -> Option<Rect> {
         match self {
             Self::Torus(grid) | Self::Walls(grid) | Self::Glued(grid, _) => Some(grid),
@@ -112,7 +113,7 @@ impl Topology {
         if let Edges::Tube { is_wide, .. } = self.edges() { stretched(extent, !is_wide) } else { extent }
     }
 
-    /// As a rule's suffix gives it.
+    /// The grid as a rule's suffix would give it. `None` for the plane and for a space.
     pub fn bounds(self) -> Option<BoundedGrid> {
         let size: Size = self.grid().unwrap_or(self.across_tube(Rect::default())).size();
         (!matches!(self, Self::Plane | Self::Space(_))).then_some(BoundedGrid { edges: self.edges(), size })
@@ -120,7 +121,10 @@ impl Topology {
 
     /// The move that centres a finite grid on the origin, where a file has it.
     pub fn centring(self) -> Point {
-        self.limits().filter(|_| self.space().is_none()).map_or(Point::default(), |limits| -limits.middle())
+        match self.limits() {
+            Some(limits) if self.space().is_none() => -limits.middle(),
+            _ => Point::default(),
+        }
     }
 
     /// The cells that `area` stands for, each once.

@@ -15,10 +15,10 @@ const MOST_FILE_BYTES: u64 = 512 << 20;
 
 const JPEG_END: &[u8] = &[0xff, 0xd9];
 
-/// The bytes that it takes to tell a picture.
+/// How many bytes from the start of a file tell whether it is a picture.
 pub const SIGNATURE_BYTES: u64 = 18;
 
-/// `None` for what may be text.
+/// The picture format of a file that starts so. `None` if it may be text.
 pub fn format_of(start: &[u8]) -> Option<ImageFormat> {
     match image::guess_format(start).ok()? {
         // A sentence may start with "BM" too, but it has no zero byte.
@@ -61,7 +61,8 @@ pub fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, Str
     Ok(picture)
 }
 
-/// What is transparent is dead. So that a dark logo on nothing does not vanish, it is then the dark that lives.
+/// Each pixel's brightness, with transparent pixels dark. A mostly dark picture with transparent parts is inverted, or
+/// a black logo would vanish.
 fn brightness(picture: &GrayAlphaImage) -> GrayImage {
     let weighted = |shade: fn(u8) -> u8| -> u64 {
         picture.pixels().map(|pixel| u64::from(shade(pixel[0])) * u64::from(pixel[1])).sum()
@@ -132,7 +133,7 @@ fn exact_cells(picture: &DynamicImage, tallies: [&ColourCount<'_>; 2], room: Opt
     Ok(cells)
 }
 
-/// Soup burns for long, where solid cells would be gone in a generation.
+/// Turns brightness into the density of a soup. Solid areas of live cells would die in one generation.
 fn soup(mut picture: DynamicImage, room: Option<Size>) -> Result<Cells, String> {
     if let Some(room) = room.filter(|room| picture.width() > room.width || picture.height() > room.height) {
         picture = picture.resize(room.width, room.height, FilterType::Triangle);
@@ -148,7 +149,7 @@ fn soup(mut picture: DynamicImage, room: Option<Size>) -> Result<Cells, String> 
     Ok(cells)
 }
 
-/// Centred on the origin. Soup is made smaller if it would not fit in `room`.
+/// Reads a picture as cells, centred on the origin. One that becomes soup is scaled down if it would not fit in `room`.
 pub fn read(input: impl Read, format: ImageFormat, room: Option<Size>) -> Result<Cells, String> {
     let picture = decode(input, format)?;
     match tally_two_colours(&picture).as_deref() {

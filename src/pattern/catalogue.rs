@@ -8,6 +8,7 @@ use super::{About, Pattern, ReadOptions};
 use crate::life::Space;
 use crate::life::presets::name_key as key;
 
+/// What a pattern does when it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
@@ -38,6 +39,7 @@ impl Kind {
     }
 }
 
+/// One pattern of the built-in catalogue. A test checks that its cells read, and that what it claims is true.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
@@ -52,7 +54,7 @@ pub struct Entry {
     pub period: Option<u64>,
     /// How far it moves in one period.
     pub moves: Option<[i64; 2]>,
-    /// Of the cube in which a three-dimensional pattern is shown.
+    /// The side of the cube in which a three-dimensional pattern is shown.
     pub side: Option<u32>,
     /// The generation at which a methuselah settles.
     pub lifespan: Option<u64>,
@@ -95,7 +97,7 @@ pub fn search(query: &str) -> Vec<&'static Entry> {
     found
 }
 
-/// A few ids like one that was not found.
+/// Up to three ids that resemble `id`, to suggest when it was not found.
 pub fn near(id: &str) -> Vec<&'static str> {
     let wanted = key(id);
     let likeness = |key: String| {
@@ -126,7 +128,7 @@ impl Entry {
         self.keys().chain(fields).any(|field| field.contains(&word) || field + "s" == word)
     }
 
-    /// As in "c/4 diagonal".
+    /// The speed of a moving pattern, such as "c/4 diagonal".
     pub fn speed(&self) -> Option<String> {
         let ([dx, dy], period) = (self.moves?.map(i64::unsigned_abs), self.period?);
         let (far, near) = (dx.max(dy), dx.min(dy));
@@ -141,7 +143,8 @@ impl Entry {
 
     /// Kind, period and speed on one line.
     pub fn summary(&self) -> String {
-        let period = self.period.filter(|_| self.kind != Kind::StillLife).map(|period| format!("period {period}"));
+        let period =
+            if self.kind == Kind::StillLife { None } else { self.period.map(|period| format!("period {period}")) };
         let lifespan = self.lifespan.map(|generations| format!("lasts {generations}"));
         let rule = (self.rule != life()).then(|| self.rule.clone());
         [Some(self.kind.name().to_owned()), period, self.speed(), lifespan, rule]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 /// Bounds the work if someone adds a whole disk.
 const MOST_ENTRIES: usize = 200_000;
 
+/// A file with a pattern's extension, found in one of the user's folders or Golly's. It has not been read yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FolderFile {
     pub path: PathBuf,

@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 pub const HOW_TO_GET: &str = "install Golly (golly.sourceforge.io, or your system's package `golly`), \
                               or set LIFESCOPE_GOLLY to its folder";
 
-/// One of Golly's patterns that makes a talk.
+/// A pattern in Golly's collection that has an id here, and opens at a speed that suits it.
 pub struct FeaturedPattern {
     pub id: &'static str,
     pub name: &'static str,
-    /// In the collection.
+    /// Its path within the collection.
     file: &'static str,
     pub description: &'static str,
-    /// As `--speed` has it.
+    /// Its speed, written as for `--speed`.
     pub speed: &'static str,
     /// Whether it outgrows its first view.
     pub grows: bool,

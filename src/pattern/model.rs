@@ -13,6 +13,7 @@ pub struct About {
     pub comments: Vec<String>,
 }
 
+/// Everything that was read from a pattern file. Its cells are in `tree` if there is one, and otherwise in `cells`.
 #[derive(Clone, Debug, Default)]
 pub struct Pattern {
     /// Where the file places them, or else centred on the origin.
@@ -23,8 +24,9 @@ pub struct Pattern {
     pub generation: u64,
     /// The row that a one-dimensional rule goes on from, if the file says.
     pub newest_row: Option<i64>,
-    /// Whether `cells` is a sheet of layers, and the grid that it comes with.
+    /// Whether the pattern is three-dimensional, so that `cells` is a sheet of layers.
     pub has_layers: bool,
+    /// The three-dimensional grid, if the file gives one.
     pub space: Option<Space>,
     pub about: About,
     pub warnings: Vec<String>,
@@ -44,6 +46,7 @@ impl Pattern {
     }
 }
 
+/// Why a pattern could not be read, with the file and the line if there is one.
 #[derive(Debug, thiserror::Error)]
 pub struct PatternError {
     /// A path, or a word for where the text came from.

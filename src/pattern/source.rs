@@ -7,12 +7,13 @@ use super::{
 };
 use crate::life::{Density, Edges, EngineChoice, RuleSpec, Size, SoupShape, Symmetry};
 
+/// Where a pattern comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     File(PathBuf),
     StandardInput,
     Catalogue(String),
-    /// To be spelt in cells.
+    /// Words to be drawn in live cells.
     Words(String),
     /// Pattern text, and a word for where it came from.
     Text {
@@ -35,7 +36,7 @@ impl Source {
             {
                 Self::Text { origin: "the RLE argument", text: cells.into() }
             }
-            code if apgcode::is_apgcode(code) || code.contains("catagolue") && apgcode_in(code).is_some() => {
+            code if apgcode::is_apgcode(code) || (code.contains("catagolue") && apgcode_in(code).is_some()) => {
                 Self::Text { origin: "the apgcode", text: code.into() }
             }
             id if catalogue::find(id).is_some() && !id.contains(['/', '\\']) => Self::Catalogue(id.into()),
@@ -102,12 +103,12 @@ impl Source {
     }
 }
 
-/// Whatever is `None` takes its default. With no source, the world is a soup.
+/// What the user asked of a new world. A field that is `None` takes its default. With no source, the world is a soup.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WorldOptions {
     pub source: Option<Source>,
     pub rule: Option<RuleSpec>,
-    /// Where else the pattern's rule may be.
+    /// More folders in which to look for the pattern's rule file.
     pub rule_folders: Vec<PathBuf>,
     pub size: Option<Size>,
     pub depth: Option<u32>,

@@ -13,9 +13,10 @@ const LONGEST_PLAINTEXT: i64 = 1 << 20;
 /// Well below the length at which other programs split a line and take its tail for cells.
 const COMMENT_LENGTH: usize = 1000;
 
+/// A format in which patterns can be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// In three dimensions, it is RLE3.
+    /// A three-dimensional pattern is written as RLE3 under this format too.
     Rle,
     Rle3,
     Plaintext,
@@ -33,7 +34,9 @@ impl Format {
             };
             return Err(io::Error::other(advice));
         }
-        if let Some(base) = rule.unmarked().filter(|_| self == Self::Plaintext) {
+        if self == Self::Plaintext
+            && let Some(base) = rule.unmarked()
+        {
             return Err(io::Error::other(format!(
                 "plaintext holds only two states; save as .rle, or give the rule {base}"
             )));
@@ -64,12 +67,13 @@ impl Format {
     }
 }
 
+/// What a file says before its cells.
 pub struct Header<'a> {
     pub about: &'a About,
     pub rule: RuleSpec,
     /// The box around the cells that will follow.
     pub bounds: Rect,
-    /// The position of that box and the generation, for a world and not just a shape.
+    /// The position of that box, and the generation. `None` for a shape alone, as on the clipboard.
     pub placement: Option<(Point, u64)>,
     pub newest_row: Option<i64>,
     /// In three dimensions: the box around the cells, and the grid.
@@ -77,11 +81,12 @@ pub struct Header<'a> {
     pub space: Option<Space>,
 }
 
+/// Writes one pattern's cells, from the top down. The file is complete only after [`Self::finish`].
 pub struct Writer<W> {
     output: W,
     format: Format,
     has_two_states: bool,
-    /// Follows the pattern, so that the file opens anywhere.
+    /// The rule's table, which is written after the pattern so that the file opens anywhere.
     rule_file: Option<&'static str>,
     left: i64,
     /// In three dimensions, the first row of each layer.
@@ -154,7 +159,9 @@ fn write_flat_header(output: &mut dyn Write, format: Format, header: &Header<'_>
         return Err(io::Error::other("plaintext holds 1,048,576 cells a side at most; save as .rle or .mc"));
     }
     write_about(output, about, ["!Name:", "!Author:", "!"])?;
-    if let (Some(fields), true) = (fields, depends_on_placement(rule)) {
+    if depends_on_placement(rule)
+        && let Some(fields) = fields
+    {
         writeln!(output, "!CXRLE: {fields}")?;
     }
     if *rule == (RuleSpec { rule: Rule::life(), bounds: None }) { Ok(()) } else { writeln!(output, "!Rule: {rule}") }
@@ -198,7 +205,9 @@ impl<W: Write> Writer<W> {
     fn write_run(&mut self, run: Run) -> io::Result<()> {
         let [layer, reached] =
             [run.start, self.at].map(|point| if self.top.is_some() { in_space(point)[2] } else { 0 });
-        if let Some(top) = self.top.filter(|_| layer > reached) {
+        if layer > reached
+            && let Some(top) = self.top
+        {
             self.repeat(layer - reached, b"/")?;
             self.at = on_sheet([self.left, top, layer]);
         }

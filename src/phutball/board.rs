@@ -8,7 +8,7 @@ pub const MOST_ROWS: i8 = 19;
 /// As rows and columns.
 pub const DIRECTIONS: [(i8, i8); 8] = [(-1, 0), (-1, -1), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 1), (1, 0)];
 
-/// Row 0 is the top. The ball can end one step off the board.
+/// A point of the board. Row 0 is the top. The ball can end one step off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Spot {
     pub row: i8,
@@ -57,6 +57,7 @@ impl FromStr for Side {
     }
 }
 
+/// The rule for what happens to coins that the ball has jumped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Removal {
     /// Jumped coins stay until the turn is over, and the player then removes any of them.
@@ -83,6 +84,7 @@ impl FromStr for Removal {
     }
 }
 
+/// One player's whole turn. It need not be legal until [`Position::check`] has passed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Move {
     Place(Spot),
@@ -93,12 +95,13 @@ pub enum Move {
     },
 }
 
+/// The board's size, the coins and the ball. No coin is under the ball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub columns: i8,
     pub rows: i8,
     pub ball: Spot,
-    /// A bit for each column.
+    /// For each row, a bit for each column that has a coin.
     coins: [u16; MOST_ROWS as usize],
 }
 
@@ -161,7 +164,9 @@ impl Position {
             Move::Place(spot) => self.set_coin(*spot, true),
             Move::Jump { landings, removed } => {
                 self.ball = landings.last().copied().unwrap_or(self.ball);
-                removed.iter().for_each(|coin| self.set_coin(*coin, false));
+                for coin in removed {
+                    self.set_coin(*coin, false);
+                }
             }
         }
         self
@@ -188,7 +193,7 @@ impl Position {
     }
 }
 
-/// A turn of jumps in the making.
+/// The jumps that have been made so far in one turn. Each of them is legal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
     start: Position,
@@ -235,7 +240,7 @@ impl Chain {
         let direction = (down.signum(), across.signum());
         let refusal = match now.landing(now.ball, direction) {
             _ if !now.contains(now.ball) => "the ball has left the board, which ends the turn",
-            _ if to == now.ball || down != 0 && across != 0 && down.abs() != across.abs() => {
+            _ if to == now.ball || (down != 0 && across != 0 && down.abs() != across.abs()) => {
                 "the ball jumps in a straight line"
             }
             None if now.has_coin(now.ball.step(direction)) => "the ball cannot cross a side line",

@@ -38,7 +38,9 @@ impl<F: FnMut(&[Spot]) -> ControlFlow<()>> Walk<F> {
             let Some(landing) = board.landing(stripped.ball, direction) else { continue };
             let (row, bit) = ((landing.row + 1) as usize, 1 << (landing.column + 1));
             let mut next = *stripped;
-            stripped.ball.between(landing).for_each(|coin| next.set_coin(coin, false));
+            for coin in stripped.ball.between(landing) {
+                next.set_coin(coin, false);
+            }
             next.ball = landing;
             let is_repeat = match (self.distinct, self.removal) {
                 (Distinct::Landings, _) => self.landed[row] & bit != 0,
@@ -82,7 +84,7 @@ pub fn walk(
     walk.from(position, position).is_continue()
 }
 
-/// What finds every landing under each rule.
+/// The way of walking, and its budget, that finds every landing under this rule of removal.
 pub fn exact(removal: Removal, budget: usize) -> (Distinct, usize) {
     if removal == Removal::Optional { (Distinct::Landings, usize::MAX) } else { (Distinct::Positions, budget) }
 }
@@ -103,8 +105,10 @@ pub fn landings(position: &Position, removal: Removal) -> Landings {
         })
     };
     let is_complete = collect(Side::Top, exact(removal, MOST_CHAINS));
-    for side in [Side::Top, Side::Bottom].into_iter().filter(|_| !is_complete) {
-        collect(side, (Distinct::Landings, usize::MAX));
+    if !is_complete {
+        for side in [Side::Top, Side::Bottom] {
+            collect(side, (Distinct::Landings, usize::MAX));
+        }
     }
     Landings { spots, is_complete }
 }

@@ -2,6 +2,7 @@
 
 use super::board::{Move, Position, Removal, Side};
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Won(Side),
@@ -9,6 +10,7 @@ pub enum Ending {
     Drawn,
 }
 
+/// A starting position and the moves played from it, all of them legal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     pub removal: Removal,
@@ -54,7 +56,7 @@ impl Game {
 
     pub fn ending(&self) -> Option<Ending> {
         // A diagram may start with the ball on an end row; only the end of a turn decides.
-        let winner = self.position().winner().filter(|_| !self.moves.is_empty());
+        let winner = if self.moves.is_empty() { None } else { self.position().winner() };
         winner.map(Ending::Won).or((self.occurrences(self.position(), self.to_move()) >= 3).then_some(Ending::Drawn))
     }
 

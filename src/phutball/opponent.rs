@@ -18,6 +18,7 @@ const DRAW: i32 = -500;
 /// The chains searched for a win in reply to each candidate.
 const REPLY_CHAINS: usize = 4000;
 
+/// How well the computer plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     /// Looks no further than its own move, and not carefully.
@@ -35,7 +36,7 @@ impl Level {
         ["easy", "medium", "hard"][self as usize]
     }
 
-    /// `None` for "person".
+    /// Reads a player's name. "person" gives `None`.
     pub fn parse_player(text: &str) -> Result<Option<Self>, String> {
         let level = Self::ALL.into_iter().find(|level| level.name() == text);
         (level.is_some() || text == "person")
@@ -88,7 +89,7 @@ fn deepen(game: &Game, search: &mut Search<'_>, moves: &mut [Move], most_depth: 
         for index in 0..moves.len() {
             let after = game.position().after(&moves[index]);
             let Some(score) = search.score(&after, opponent, depth, [-2 * WIN, -best]) else { return };
-            // Going round in circles is a little worse than it looks, and a draw worth taking only when far behind.
+            // Repeating a position costs a little, and a draw is worth taking only when far behind.
             let score = [-score, -score - REPETITION_COST, DRAW][game.occurrences(&after, opponent).min(2)];
             if score > best {
                 best = score;
@@ -107,7 +108,9 @@ pub fn choose_move(game: &Game, level: Level, time: Duration, seed: u64, progres
     let mut search = Search::new(removal, Instant::now() + time, progress);
     let mut random = fastrand::Rng::with_seed(seed);
     let win_chains = (time.as_micros() as usize).min(MOST_CHAINS);
-    if let Some(chain) = winning_chain(position, removal, side, win_chains).filter(|_| level != Level::Easy) {
+    if level != Level::Easy
+        && let Some(chain) = winning_chain(position, removal, side, win_chains)
+    {
         return Some(chain.finish_removing_all());
     }
     let mut scored = promising_moves(position, removal, side, ROOT_WIDTH);

@@ -16,7 +16,7 @@ const WIDTH: [usize; 2] = [6, 4];
 
 const QUICK: (Distinct, usize) = (Distinct::Landings, usize::MAX);
 
-/// Bounds the memory of a long think.
+/// The most positions in the table, which limits the memory of a long search.
 const MOST_REMEMBERED: usize = 1 << 20;
 
 /// How far each side could take the ball in one turn, as rows still to go: `side` first.
@@ -108,6 +108,7 @@ struct Remembered {
     best: usize,
 }
 
+/// One search for a move: its deadline, and a table of the positions that it has scored.
 pub struct Search<'a> {
     removal: Removal,
     deadline: Instant,

@@ -13,9 +13,11 @@ use crate::job::Progress;
 /// A game this long counts as drawn.
 const MOST_MOVES: usize = 400;
 
+/// A player in a match between programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contestant {
-    /// The yardstick: makes whichever move leaves the ball, or its own best jump, nearest to its end.
+    /// A simple player to compare with. It makes whichever move leaves the ball, or its own best jump, nearest to its
+    /// end.
     Greedy,
     Computer(Level),
 }

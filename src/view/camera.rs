@@ -3,13 +3,13 @@
 use crate::life::{FARTHEST, Lattice, Point, Rect, Topology};
 
 pub const MAX_ZOOM: f64 = 256.0;
-/// The longest pattern then takes a few hundred pixels.
+/// At this zoom, the longest pattern that there can be takes a few hundred pixels.
 pub const MIN_ZOOM: f64 = 1.0 / (1_u64 << 54) as f64;
 
-/// Any two cells that the camera names are less than 2^63 apart.
+/// The farthest that the centre can be from the origin. Any two cells in view are then less than 2^63 apart.
 const REACH: f64 = (FARTHEST - (1 << 20)) as f64;
 
-/// What the camera draws on.
+/// What a camera draws on: the picture's size, and the lattice of the cells in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Screen {
     /// In physical pixels.
@@ -17,6 +17,7 @@ pub struct Screen {
     pub lattice: Lattice,
 }
 
+/// Which part of a two-dimensional world is in view. [`Self::new`] keeps the centre and the zoom within their limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The world position at the middle of the screen. Cell (x, y) covers x..x + 1 and y..y + 1.
@@ -37,12 +38,13 @@ impl Camera {
         Self::new(area.centre(), zoom_for(area.width as f64 + square.skew(screen)[0] * area.height as f64))
     }
 
-    /// Leaves no part of the screen outside `area`.
+    /// Zooms in until `area` covers the whole screen.
     pub fn filling(area: Rect, screen: Screen) -> Self {
         Self::new(area.centre(), (screen.size[0] / area.width as f64).max(screen.size[1] / area.height as f64))
     }
 
-    /// How far each row shifts left, and how tall it is. A hexagonal grid takes its true shape as cells become visible.
+    /// How far each row is shifted left, and how tall it is. From far out every lattice is drawn square, and it takes
+    /// its true shape as cells become visible.
     pub fn skew(&self, screen: Screen) -> [f64; 2] {
         let [shear, height] = screen.lattice.row_shape();
         let blend = ((self.zoom - 2.0) / 3.0).clamp(0.0, 1.0);
@@ -88,7 +90,7 @@ impl Camera {
         Self::new(self.world_at([0, 1].map(|axis| screen.size[axis] / 2.0 - pixels[axis]), screen), self.zoom)
     }
 
-    /// The cells that are drawn, unless there is no end to them. Panning rolls a torus through its frame.
+    /// The cells that are drawn, or `None` if they are endless. A torus is drawn once, around the camera's centre.
     pub fn shown_part(&self, topology: Topology, screen: Screen) -> Option<Rect> {
         let shown = topology.shown_around(self.centre)?;
         if topology.torus().is_none() || self.skew(screen)[0] == 0.0 {

@@ -2,6 +2,7 @@
 
 use super::{Camera, Screen};
 
+/// A move from one camera to another that takes a set time. It ends exactly at `to`.
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
     from: Camera,
@@ -31,7 +32,7 @@ impl Flight {
         // Travel happens while the view is wide, so that one point stays put on the screen during a zoom.
         let travelled = if (last / first - 1.0).abs() > 0.01 { (width - first) / (last - first) } else { eased };
         let offset = [0, 1].map(|axis| self.to.centre[axis] - self.from.centre[axis]);
-        // A long way between two close views is flown high.
+        // Between two close views that are far apart, the camera zooms out on the way.
         let climb = (offset[0].hypot(offset[1]) - first.max(last)).max(0.0) * 4.0 * travelled * (1.0 - travelled);
         Camera::new(
             [0, 1].map(|axis| self.from.centre[axis] + offset[axis] * travelled),

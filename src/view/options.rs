@@ -5,13 +5,14 @@ use std::str::FromStr;
 use super::{MAX_ZOOM, MIN_ZOOM, PoseOptions};
 use crate::life::parse_count;
 
+/// A zoom as the user asks for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Zoom {
     /// Pixels a cell.
     Exact(f64),
-    /// All of the pattern or the soup.
+    /// The whole pattern or soup is in view.
     Fit,
-    /// The soup from edge to edge.
+    /// The soup covers the whole screen.
     Fill,
 }
 
@@ -34,7 +35,7 @@ impl FromStr for Zoom {
     }
 }
 
-/// Whatever is `None` follows from the world.
+/// A view as the user asks for it. A field that is `None` is chosen to suit the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Viewpoint {
     pub zoom: Option<Zoom>,

@@ -45,6 +45,7 @@ impl FromStr for View {
     }
 }
 
+/// Where the three-dimensional camera is around its subject, and how far the subject is rolled up or cut open.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     /// In degrees.
@@ -91,6 +92,8 @@ impl Pose {
     }
 }
 
+/// A perspective camera, placed in the subject's coordinates. `forward`, `right` and `down` are unit vectors at right
+/// angles.
 #[derive(Clone, Copy, Debug)]
 pub struct Eye {
     pub position: DVec3,
@@ -125,7 +128,8 @@ impl Eye {
         self.focus / self.position.distance(self.target)
     }
 
-    /// Part of the way to here, from straight above `target` at `scale`.
+    /// A camera on the way to this one from straight above `target`, where a unit takes `scale` pixels. `along` goes
+    /// from 0 to 1.
     pub fn coming_from_above(self, target: DVec3, scale: f64, along: f64) -> Self {
         let azimuth = (self.angles[0] + 180.0).rem_euclid(360.0) - 180.0;
         let angles = [along * azimuth, 90.0 + along * (self.angles[1] - 90.0)];
@@ -133,7 +137,7 @@ impl Eye {
         Self::new(target.lerp(self.target, along), angles, self.focus / scale, self.screen)
     }
 
-    /// Through a pixel. It goes a unit forwards.
+    /// The direction of the ray through a pixel. Its length along `forward` is 1.
     pub fn ray(&self, pixel: [f64; 2]) -> DVec3 {
         let [across, down] = [0, 1].map(|axis| (pixel[axis] - self.screen.size[axis] / 2.0) / self.focus);
         self.forward + across * self.right + down * self.down

@@ -8,30 +8,33 @@ use super::Screen;
 use super::orbit::{DISTANCES, ELEVATIONS, Eye, Pose, View};
 use crate::life::{Point, Rect, Space, on_sheet};
 
-/// The reach of a cube, as a share of its diagonal.
+/// How far a cube spreads from its middle on the screen, as a share of its diagonal.
 const CUBE_REACH: f64 = 0.49;
 
 /// A small pattern is shown with this many cells round its middle.
 const LEAST_REACH: f64 = 8.0;
 const ROOM: f64 = 1.2;
 
+/// Which kind of three-dimensional picture is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure {
     Doughnut,
-    /// Of these cells.
+    /// The recent generations of the cells in this area, stacked up.
     Spacetime(Rect),
     Space,
 }
 
+/// How much work goes into a three-dimensional picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// As much as leaves the frames quick.
+    /// Only as much detail as keeps the frames quick.
     Moving,
-    /// It gets finer each time that it is gathered.
+    /// The picture gets finer each time that it is drawn.
     Resting,
     Final,
 }
 
+/// A request for a three-dimensional picture: what to draw, from where, and how finely.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solid {
     pub figure: Figure,
@@ -50,12 +53,12 @@ impl Pose {
         self.eye(middle - 0.07 * reach * self.distance.min(1.0).powi(2) * DVec3::Z, [reach; 2], screen)
     }
 
-    /// The layers that the cut leaves. One draws on the last.
+    /// The number of layers that the cut leaves, at least 1. Drawing goes on the top one.
     pub fn layers_of(self, space: Space) -> u32 {
         ((self.cut * f64::from(space.sides[2])).round() as u32).clamp(1, space.sides[2])
     }
 
-    /// On the cutting plane, or else off the grid.
+    /// The cell under a pixel, in the layer under the cutting plane. It is off the grid if the pixel misses that layer.
     pub fn cell_at(self, pixel: [f64; 2], space: Space, screen: Screen) -> Point {
         let (eye, layers) = (self.eye_on(space, screen), self.layers_of(space));
         let ray = eye.ray(pixel);
@@ -65,7 +68,7 @@ impl Pose {
         on_sheet([on_grid(0), on_grid(1), i64::from(layers) - 1])
     }
 
-    /// Of a position in the layer under the cutting plane.
+    /// The pixel at which a position in the layer under the cutting plane is seen.
     pub fn pixel_of(self, [x, y]: [f64; 2], space: Space, screen: Screen) -> [f64; 2] {
         let layers = self.layers_of(space);
         self.eye_on(space, screen).pixel_of(DVec3::new(x, y - space.layer(layers - 1).y as f64, layers.into()))
@@ -77,7 +80,7 @@ pub fn distance_for(radius: f64, space: Space) -> f64 {
     (ROOM * radius.max(LEAST_REACH) / middle_of(space).length()).clamp(*DISTANCES.start(), 1.0)
 }
 
-/// Whatever is `None` stays as it is.
+/// Changes to the three-dimensional view, as options or a deck ask for them. A field that is `None` stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PoseOptions {
     pub view: Option<View>,
@@ -91,7 +94,7 @@ pub struct PoseOptions {
 }
 
 impl PoseOptions {
-    /// A refusal comes with the key or option at fault.
+    /// Checks each value's range. The error names the key or option at fault, and the cause.
     pub fn check(&self) -> Result<(), (&'static str, String)> {
         let limits: [(&str, &str, Option<f64>, RangeInclusive<f64>); 6] = [
             ("orbit", "the azimuth", self.orbit.map(|angles| angles[0]), -3600.0..=3600.0),

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::life::{LAST_GENERATION, parse_count};
 
+/// How fast a world is asked to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Speed {
     /// Generations a second.
@@ -19,11 +20,12 @@ pub enum Speed {
 const FASTEST: f64 = LAST_GENERATION as f64;
 
 impl Speed {
-    /// What faster and slower step through, before powers of two or "max".
+    /// The rates that "faster" and "slower" step through. Above them come powers of two, or "max".
     pub const LADDER: [f64; 15] =
         [0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1000.0, 2500.0, 10_000.0, 50_000.0];
 
-    /// `has_ceiling` for a world that HashLife cannot run, where "max" is as fast as any higher rate.
+    /// The next speed above `rate`. Set `has_ceiling` for a world that HashLife cannot run, where "max" is as fast as
+    /// any higher rate.
     pub fn above(rate: f64, has_ceiling: bool) -> Self {
         match Self::LADDER.into_iter().find(|rung| *rung > rate) {
             Some(rung) => Self::Rate(rung),

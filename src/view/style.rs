@@ -1,5 +1,6 @@
 //! What a picture shows besides the cells.
 
+/// The effects that a picture has, whatever its theme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     /// Dims what has settled, and lights up what moves.

@@ -21,6 +21,7 @@ impl Colour {
 /// `Palette` in `screen.wgsl`.
 pub type Palette = [[f32; 4]; 19];
 
+/// A named set of colours for the cells, their effects and the overlay. All of them are in [`THEMES`].
 #[derive(Debug, PartialEq, Eq)]
 pub struct Theme {
     pub name: &'static str,
@@ -40,15 +41,15 @@ pub struct Theme {
     pub glow: Colour,
     /// For the overlay.
     pub accent: Colour,
-    /// A burning cell from afar.
+    /// An active cell, seen from far out.
     pub spark: Colour,
-    /// From the faintest to the fiercest.
+    /// The glow of active regions, from the faintest to the strongest.
     pub fire: [Colour; 4],
-    /// From the oldest to the freshest.
+    /// The glow of regions that have settled, from the oldest to the most recent.
     pub afterglow: [Colour; 3],
     /// From the first dying state to the last.
     pub dying: [Colour; 3],
-    /// Of solid cells under a light, from the coolest to the hottest.
+    /// The colours of cells in three dimensions, from the coolest to the hottest.
     pub clay: [Colour; 4],
 }
 

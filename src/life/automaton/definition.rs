@@ -3,15 +3,17 @@
 use super::{Diagram, Looks, Marking};
 use crate::life::LocalRule;
 
+/// Where an automaton comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Family {
-    /// With the text of its file.
+    /// A rule file, with its text.
     Table(String),
     WireWorld,
     VonNeumann,
     Marked(LocalRule, Marking),
 }
 
+/// An automaton's name, its rule and how its states look. `looks` and `diagram` have the same number of states.
 #[derive(Clone, PartialEq)]
 pub struct Definition {
     pub name: String,

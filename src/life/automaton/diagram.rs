@@ -6,30 +6,36 @@ use rustc_hash::FxHashMap;
 
 use crate::life::{Neighbourhood, Point, Rect, TruthTable};
 
-/// In words, for a diagram and all that is kept while it is made.
+/// The most 32-bit words that a diagram may take, together with the tables that are used to build it.
 const MOST_MEMORY: usize = 16 << 20;
 
 /// About a second's work.
 const MOST_WORK: usize = 400_000_000;
 
+/// A rule as a decision diagram. To find a cell's next state, start at the root and follow one branch for each of
+/// `inputs`, chosen by that cell's state. The last branch holds the result.
+///
+/// Every path has the same length, and every result is below `states`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagram {
     /// The offsets of the cells, in the order in which they are looked at.
     pub inputs: Vec<Point>,
     pub states: u16,
-    /// A node is an entry for each state, and is known by where it starts. The very first entry is the root's place.
+    /// The nodes, one after another. A node has one entry for each state, and is named by the index of its first entry.
+    /// Entry 0 is not part of a node: it names the root.
     pub entries: Vec<u32>,
 }
 
-/// A rule that takes in its neighbourhood a cell at a time. The less it keeps, the sooner its diagram is made.
+/// A rule that reads its neighbourhood one cell at a time, from which a [`Diagram`] can be built.
 pub trait Fold {
+    /// What the rule remembers of the cells read so far. The fewer values it has, the sooner the diagram is built.
     type Kept: Clone + Eq + Hash;
 
     fn take(&self, kept: &Self::Kept, input: usize, state: u8) -> Self::Kept;
 
     fn result(&self, kept: &Self::Kept) -> u8;
 
-    /// In words.
+    /// The memory that `kept` takes, in 32-bit words.
     fn size(_kept: &Self::Kept) -> usize {
         1
     }
@@ -38,7 +44,7 @@ pub trait Fold {
 struct Builder<'a, F: Fold> {
     fold: &'a F,
     diagram: Diagram,
-    /// For each input.
+    /// For each input, the node that was built for each remembered value.
     seen: Vec<FxHashMap<F::Kept, u32>>,
     nodes: FxHashMap<Vec<u32>, u32>,
     memory: usize,
@@ -69,7 +75,7 @@ impl<F: Fold> Builder<'_, F> {
     }
 }
 
-/// A rule that ages its cells, as the block of live ones so far and the middle's state.
+/// A Life-like or Generations rule. It remembers the live cells so far as bits of a block, and the middle cell's state.
 struct Ageing<'a> {
     table: &'a TruthTable,
     inputs: &'a [Point],
@@ -94,7 +100,7 @@ impl Fold for Ageing<'_> {
 }
 
 impl Diagram {
-    /// `None` if it would take too much time or memory.
+    /// Builds the diagram of `fold`. `None` if that would take too much time or memory.
     pub fn of<F: Fold>(fold: &F, start: F::Kept, inputs: Vec<Point>, states: u16) -> Option<Self> {
         let seen = vec![FxHashMap::default(); inputs.len()];
         let diagram = Self { inputs, states, entries: vec![0] };
@@ -127,7 +133,8 @@ impl Diagram {
         self.inputs.iter().fold(self.root(), |node, offset| self.child(node, state_at(*offset))) as u8
     }
 
-    /// For each input, a number for each state: the same for those that the rule never tells apart there.
+    /// For each input, a class number for each state. Two states share a class if the rule never tells them apart at
+    /// that input.
     pub fn classes(&self) -> Vec<Vec<usize>> {
         let mut nodes = vec![self.root()];
         let classes_of_next = |_| {

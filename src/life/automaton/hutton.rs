@@ -43,7 +43,7 @@ fn next_ordinary(arrow: Arrow, around: Neighbours) -> u8 {
     let is_fed = (0..4).any(|side| side != arrow.way && (around.pulses(side, false) || around.fires(side)));
     let ends_an_arrow = ahead == 8 || ahead == if arrow.is_excited { 4 } else { 5 };
     let faces_quiet_special = Arrow::of(ahead).is_some_and(|ahead| ahead.is_special && !ahead.is_excited);
-    if around.has_pulse(true) || is_fed && (ends_an_arrow || faces_quiet_special) {
+    if around.has_pulse(true) || (is_fed && (ends_an_arrow || faces_quiet_special)) {
         0
     } else if ahead == 7 && arrow.is_excited {
         u8::from(is_fed)
@@ -77,7 +77,7 @@ fn next_confluent(state: u8, around: Neighbours) -> u8 {
         count(&|side| around.incoming(side).is_some()) == 2 && count(&|side| around.leads_away(side)) == 2;
     if around.has_pulse(true) {
         0
-    } else if CROSSING.contains(&state) || state == CONFLUENT && is_junction {
+    } else if CROSSING.contains(&state) || (state == CONFLUENT && is_junction) {
         around.crossed()
     } else {
         around.gated(state)

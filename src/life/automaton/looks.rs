@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+/// The shape in which a state's cells are drawn from close up.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Icon {
     Square,
@@ -16,7 +17,7 @@ pub enum Icon {
         way: [f32; 2],
         is_special: bool,
     },
-    /// Row by row. Black is clear, and in a mask a grey is so much of the state's colour.
+    /// A square picture, row by row. Black is transparent. In a mask, a grey gives the opacity of the state's colour.
     Pixels {
         side: usize,
         pixels: Arc<[[u8; 3]]>,
@@ -24,7 +25,8 @@ pub enum Icon {
     },
 }
 
-/// Each list has an entry for every state, or the icons for none.
+/// How each state of an automaton is named and drawn. Every list has an entry for each state, except that `icons` may
+/// be empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Looks {
     pub names: Vec<String>,
@@ -62,7 +64,7 @@ impl Icon {
 }
 
 impl Looks {
-    /// As Golly shows a rule that says nothing of itself.
+    /// Golly's default for a rule with no names or colours: a ramp from red to yellow.
     pub fn plain(states: u16) -> Self {
         let names = (0..states).map(|state| format!("state {state}")).collect();
         let mut looks = Self { names, colours: vec![[0; 3]; states.into()], icons: Vec::new() };
@@ -70,7 +72,7 @@ impl Looks {
         looks
     }
 
-    /// From state 1 on.
+    /// From the name and colour of each state, starting with state 1.
     pub fn listed<'a>(states: impl IntoIterator<Item = (&'a str, [u8; 3])>) -> Self {
         let (names, colours) =
             [("empty", [0; 3])].into_iter().chain(states).map(|(name, colour)| (name.to_owned(), colour)).unzip();

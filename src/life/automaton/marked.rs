@@ -17,7 +17,7 @@ const ODD: u32 = 0xaaaa_aaaa;
 /// In Super, the live states whose children leave no trail.
 const TRAILLESS: u32 = set_of(&[7, 13, 15, 17, 19, 21, 23, 25]);
 
-/// In Investigator.
+/// In Investigator, the states that always count as live neighbours.
 const COUNTED: u32 = set_of(&[1, 2, 4, 6, 8, 10, 12, 15, 16]);
 const COUNTED_FOR: [u32; 2] = [COUNTED | set_of(&[17, 19]), COUNTED | set_of(&[18, 20])];
 const KILLERS: u32 = set_of(&[2, 3, 6, 7, 14, 16]);
@@ -61,13 +61,13 @@ struct Marked {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Kept {
     middle: u8,
-    /// In the base rule's diagram, and at last its result.
+    /// The node reached in the base rule's diagram. After the last input, it is the base rule's result.
     node: u32,
-    /// Enough of the neighbours' states to tell the outcome.
+    /// A bit for each state that was seen among the neighbours, leaving out those that cannot affect the result.
     beside: u32,
 }
 
-/// The state of a child of these live neighbours.
+/// The state of a newborn cell. `parents` has a bit for each state among its live neighbours.
 fn inherited(parents: u32) -> u8 {
     let highest = parents.checked_ilog2().unwrap_or(0) as u8;
     let others = parents & !(1 << highest);

@@ -1,5 +1,6 @@
 //! The suffixes that add marking states to a two-state rule, as in `LifeHistory`.
 
+/// A set of extra states that mark or disturb the cells of a two-state rule. Each is named by a suffix to that rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Marking {
     History,

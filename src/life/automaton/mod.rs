@@ -26,7 +26,8 @@ use von_neumann::VonNeumannVariant;
 use super::presets::name_key;
 use super::{Lattice, LocalRule, Neighbourhood, Orientation};
 
-/// Stands for a definition, which is kept for good so that a rule is cheap to copy and compare.
+/// A handle to a [`Definition`]. Each definition is stored once and never freed, so handles are cheap to copy, and
+/// equal definitions have equal handles.
 #[derive(Clone, Copy)]
 pub struct Automaton(&'static Definition);
 
@@ -45,7 +46,7 @@ impl Automaton {
         })
     }
 
-    /// Works a built-in one out only the first time.
+    /// Returns the built-in automaton called `name`. `define` is called only the first time.
     fn once(name: &str, define: impl FnOnce(String) -> Definition) -> Self {
         let earlier = known().iter().copied().find(|other| other.name == name && other.text().is_none());
         earlier.unwrap_or_else(|| Self::new(define(name.into())))
@@ -61,13 +62,13 @@ impl Automaton {
         })
     }
 
-    /// `base` has two states, and no birth on 0.
+    /// The automaton that adds `marking` to `base`, which must have two states and no birth on 0.
     pub fn marked(base: LocalRule, marking: Marking) -> Self {
         let stem = if base == LocalRule::life() { "Life".into() } else { base.to_string() };
         Self::once(&format!("{stem}{}", marking.suffix()), |name| marked::define(marking, name, base))
     }
 
-    /// What a saved pattern must take along.
+    /// The text of its rule file, which is saved with a pattern. `None` for a built-in automaton.
     pub fn text(self) -> Option<&'static str> {
         if let Family::Table(text) = &self.0.family { Some(text) } else { None }
     }
@@ -77,7 +78,7 @@ impl Automaton {
         if has_six_neighbours { Lattice::Hexagonal } else { Lattice::Square }
     }
 
-    /// An arrow turns with the pattern.
+    /// The state that a cell takes when its pattern is turned or flipped. Only von Neumann's states have a direction.
     pub fn turned_state(self, state: u8, orientation: Orientation) -> u8 {
         if self.family == Family::VonNeumann { von_neumann::turned(state, orientation) } else { state }
     }

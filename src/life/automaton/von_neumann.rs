@@ -7,6 +7,7 @@ use crate::life::{Orientation, Point};
 /// What a sensitised cell becomes when twice its state, and one for a pulse, comes to 9 or more.
 const BUILT: [u8; 9] = [11, 12, 17, 18, 19, 20, 25, 9, 10];
 
+/// Whose version of the automaton it is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum VonNeumannVariant {
     Original,
@@ -46,13 +47,13 @@ fn next(variant: VonNeumannVariant, state: u8, around: Neighbours) -> u8 {
 impl Fold for VonNeumannVariant {
     type Kept = (u8, [u8; 4]);
 
-    /// Of the neighbours that have the same effect, one stands for all.
+    /// Neighbours that have the same effect are remembered as the same state, which keeps the diagram small.
     fn take(&self, &(middle, mut around): &Self::Kept, input: usize, state: u8) -> Self::Kept {
         let Some(side) = input.checked_sub(1) else { return (state, around) };
         around[side] = state;
         let is_pointed_at = Arrow::of(middle).is_some_and(|arrow| arrow.way == side);
         around[side] = match Neighbours(around) {
-            it if it.incoming(side).is_some() || *self == Self::Hutton && is_pointed_at => state,
+            it if it.incoming(side).is_some() || (*self == Self::Hutton && is_pointed_at) => state,
             it if it.leads_away(side) && middle >= CONFLUENT => FIRST_ARROW + side as u8,
             it if it.fires(side) => CONFLUENT + 2,
             _ => 0,

@@ -9,12 +9,13 @@ pub const WAYS: [Point; 4] = [Point::new(1, 0), Point::new(0, -1), Point::new(-1
 
 pub const FIRST_ARROW: u8 = 9;
 
-/// Add 1 if it fires next, and 2 if it fires now.
+/// The first confluent state. Add 1 if the cell fires in the next generation, and 2 if it fires now.
 pub const CONFLUENT: u8 = 25;
 
-/// A signal crosses it from side to side, from top to bottom, or both.
+/// The states of a confluent cell that a signal is crossing: from side to side, from top to bottom, or both.
 pub const CROSSING: [u8; 3] = [29, 30, 31];
 
+/// A transmission state: a piece of wire that passes a pulse on in one direction.
 #[derive(Clone, Copy)]
 pub struct Arrow {
     /// An index of [`WAYS`].
@@ -74,7 +75,7 @@ impl Neighbours {
         CONFLUENT + u8::from(all_agree) + 2 * u8::from(is_pending)
     }
 
-    /// The next state of one that works as a crossing.
+    /// The next state of a confluent cell that works as a crossing.
     pub fn crossed(self) -> u8 {
         match [0, 1].map(|axis| self.pulses(axis, false) || self.pulses(axis + 2, false)) {
             [false, false] => CONFLUENT,

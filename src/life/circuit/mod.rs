@@ -45,7 +45,8 @@ struct Split {
     by_difference: bool,
 }
 
-/// What a circuit is given. The nine cells number `Ones + 2 (CarriedTwos + Twos) + 4 Fours`.
+/// An input of a circuit: a cell of the 3×3 block, or a digit of the block's sum. The number of live cells in the
+/// block, with its centre, is `Ones + 2 (CarriedTwos + Twos) + 4 Fours`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Input {
     Centre,
@@ -99,7 +100,7 @@ impl Gate {
     }
 }
 
-/// Each gate drives the wire of its own index.
+/// A two-state rule as a list of bitwise gates. Gate n drives wire n, and reads only wires with lower numbers.
 #[derive(Clone)]
 pub struct Circuit {
     wires: Vec<Truth>,
@@ -162,7 +163,7 @@ impl Circuit {
         self.gate(Gate::Xor([a, b]))
     }
 
-    /// With two operands, if that is enough.
+    /// A select gate, or a simpler gate where one of the choices is constant or the inverse of the other.
     fn select(&mut self, mask: Signal, set: Signal, clear: Signal) -> Signal {
         if clear.wire == FALSE.wire {
             return if clear.inverted { !self.and(mask, !set) } else { self.and(mask, set) };
@@ -229,7 +230,7 @@ impl Circuit {
         self.uses(|input| matches!(input, Input::Neighbour { .. }))
     }
 
-    /// Its gates, and what it takes to count and to keep the neighbours.
+    /// The number of operations for a word of cells: the gates, and the work of counting or keeping the neighbours.
     fn cost(&self) -> usize {
         let gates = self.used().iter().filter(|(_, gate)| !gate.operands().is_empty()).count();
         gates + 9 * usize::from(self.uses_count()) + 3 * usize::from(self.uses_neighbours())
@@ -252,8 +253,8 @@ impl Circuit {
         circuit
     }
 
-    /// The best of many random orders in which to split on the inputs, shrunk. With the count first, a rule that nearly
-    /// goes by counting asks about single neighbours only where it must.
+    /// Builds circuits by splitting on the inputs in many random orders, and shrinks the best. Some orders put the
+    /// count first: a rule that mostly goes by the count then looks at single neighbours only where it must.
     fn search(table: &TruthTable) -> Self {
         let target = truth(|block| table.get(block));
         let mut best = Self::life();
@@ -301,7 +302,7 @@ impl Circuit {
         std::cmp::min_by_key(best, shrunk, Self::cost)
     }
 
-    /// Remembered, since every kernel of a rule asks for the same.
+    /// The circuit for `table`. The last few are cached, since every kernel of a rule asks for the same one.
     pub fn of(table: &TruthTable) -> Arc<Self> {
         static FOUND: LazyLock<Mutex<LruCache<TruthTable, Arc<Circuit>>>> =
             LazyLock::new(|| Mutex::new(LruCache::new(const { std::num::NonZeroUsize::new(16).unwrap() })));
@@ -313,7 +314,7 @@ impl Circuit {
         found.get_or_insert(*table, search).clone()
     }
 
-    /// Works it out for many cells at once. `wires` is only room to work in.
+    /// Evaluates the circuit for 32 words of cells at once. `wires` is scratch space.
     #[inline(always)]
     pub fn evaluate(&self, given: impl Fn(Input) -> [u32; 32], wires: &mut Vec<[u32; 32]>) -> [u32; 32] {
         wires.resize(self.gates.len(), [0; 32]);
@@ -335,7 +336,8 @@ impl Circuit {
         wires[self.output.wire].map(|word| if self.output.inverted { !word } else { word })
     }
 
-    /// Spells it in WGSL. `define` gives a name to an expression. Returns an expression for the next state.
+    /// Writes the circuit as WGSL. `define` binds an expression to a new name and returns that. The result is an
+    /// expression for the next state.
     pub fn write(&self, name: impl Fn(Input) -> String, mut define: impl FnMut(&str) -> String) -> String {
         let mut names = vec![String::new(); self.gates.len()];
         let spell = |names: &[String], signal: Signal| {

@@ -6,11 +6,12 @@ use fastrand::Rng;
 
 use super::{Circuit, FALSE, Gate, Signal, Truth, zip};
 
-/// For each gate that the circuit starts with. Three times as many would save only one gate in twenty.
+/// The number of tries for each gate that the circuit starts with. Three times as many would save only one gate in
+/// twenty.
 const REWIRINGS: usize = 30;
 
 impl Circuit {
-    /// The blocks in which `wire` decides the output, and the wires that owe it nothing.
+    /// The blocks in which `wire` decides the output, and the wires that do not depend on it.
     fn influence(&self, wire: usize) -> (Truth, Vec<usize>) {
         let mut flipped = self.clone();
         flipped.wires[wire] = self.wires[wire].map(|word| !word);
@@ -68,7 +69,7 @@ impl Circuit {
         if signal.inverted { !wire } else { wire }
     }
 
-    /// With all its inputs first, used or not, and then the gates that the output needs, in order.
+    /// A copy that has all the inputs first, used or not, and then only the gates that the output needs.
     fn tidied(&self) -> Self {
         let mut copy = Self::new();
         let mut copied = vec![None; self.gates.len()];

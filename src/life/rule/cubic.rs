@@ -23,7 +23,7 @@ impl CubicNeighbourhood {
             Self::Faces => steps == 1,
             Self::Edges => steps == 2,
             Self::Corners => steps == 3,
-            Self::Packed => steps == 1 || steps == 2 && offset.iter().sum::<i64>() == 0,
+            Self::Packed => steps == 1 || (steps == 2 && offset.iter().sum::<i64>() == 0),
         }
     }
 
@@ -43,9 +43,10 @@ impl CubicNeighbourhood {
     }
 }
 
+/// A three-dimensional rule that counts live neighbours. It never has birth on 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CubicRule {
-    /// A bit for each count.
+    /// Bit n is set if a cell with n live neighbours survives. `birth` is alike.
     pub survival: u32,
     pub birth: u32,
     pub states: u16,
@@ -53,8 +54,11 @@ pub struct CubicRule {
 }
 
 fn parse_counts(list: &str, most: u32) -> Result<u32, Refusal> {
+    if list.is_empty() {
+        return Ok(0);
+    }
     let mut counts = 0;
-    for item in list.split(',').filter(|_| !list.is_empty()) {
+    for item in list.split(',') {
         let (first, last) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
         let (Ok(first), Ok(last)) = (first.parse::<u32>(), last.parse::<u32>()) else {
             return Err(Some(format!("\"{item}\" is not a count, or a range such as 5..7")));
@@ -85,10 +89,11 @@ fn spelt(mut counts: u32, range_sign: &str) -> String {
 }
 
 impl CubicRule {
-    /// Takes lower-case text without spaces, as does [`Self::parse`].
+    /// Whether `text` looks like a rule of this family. It must be in lower case without spaces, as for
+    /// [`Self::parse`].
     pub(super) fn is_meant(text: &str) -> bool {
         let is_listed = matches!(text.split('/').collect::<Vec<_>>()[..], [_, _, _, letters] if !letters.is_empty() && CubicNeighbourhood::of_letters(letters).is_some());
-        is_listed || text.starts_with("3d") && text.contains('/')
+        is_listed || (text.starts_with("3d") && text.contains('/'))
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, Refusal> {

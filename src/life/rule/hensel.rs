@@ -66,7 +66,9 @@ fn square_letter_of(block: usize) -> char {
     static LETTERS: LazyLock<[char; 512]> = LazyLock::new(|| {
         let mut table = [' '; 512];
         for (letter, example) in (0..=8).flat_map(square_letters) {
-            Orientation::all().for_each(|orientation| table[TruthTable::turn(example, orientation)] = letter);
+            for orientation in Orientation::all() {
+                table[TruthTable::turn(example, orientation)] = letter;
+            }
         }
         table
     });

@@ -11,7 +11,7 @@ const MOST_TURNS: usize = 56_000;
 
 const MOST_INTERVALS: usize = 200;
 
-/// Intervals in order and apart, each with its least and its most.
+/// A set of neighbour counts, as inclusive intervals. They are sorted, and no two overlap or touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counts(&'static [u32]);
 
@@ -40,7 +40,7 @@ impl Counts {
         [self.0.first().copied().unwrap_or(0), self.0.last().copied().unwrap_or(u32::MAX)]
     }
 
-    /// As a list, with `less` taken from each count.
+    /// Writes the intervals as a list such as `6-9,12`, with `less` subtracted from each count.
     fn spelt(self, less: u32) -> String {
         let spell = |interval: &[u32; 2]| match interval.map(|count| count - less) {
             [least, most] if least == most => least.to_string(),
@@ -50,6 +50,7 @@ impl Counts {
     }
 }
 
+/// A Larger than Life rule. `counts_middle` says whether a cell counts as its own neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LargerRule {
     pub range: u32,
@@ -79,7 +80,7 @@ impl LargerRule {
         strips
     }
 
-    /// How many the neighbourhood has, with its middle.
+    /// The number of cells in the neighbourhood, with its middle.
     pub fn cells(&self) -> u32 {
         self.strips().iter().map(|[_, top, bottom]| (bottom - top + 1) as u32).sum()
     }
@@ -94,7 +95,7 @@ impl LargerRule {
             )
     }
 
-    /// The counts on which a cell survives, itself among them.
+    /// The counts on which a cell survives, if it is counted as its own neighbour.
     pub fn survival_with_middle(&self) -> Counts {
         let more = u32::from(!self.counts_middle);
         let intervals =

@@ -8,7 +8,10 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, STANDARD_NO_PAD};
 use super::refusal::{Refusal, parse_states};
 use super::{Neighbourhood, TruthTable, hensel};
 
-/// With more than two states, a cell that fails to survive ages through the others, and only state 1 counts as alive.
+/// A rule that is decided by the 3×3 block. `table` depends only on the centre and the cells of `neighbourhood`.
+///
+/// With more than two states it is a Generations rule: only state 1 counts as alive, and a cell that fails to survive
+/// ages through the other states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LocalRule {
     pub table: TruthTable,

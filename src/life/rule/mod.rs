@@ -27,6 +27,7 @@ use super::automaton::{Family, Marking};
 use super::presets::{self, ForeignMeaning, Preset};
 use super::{Automaton, BoundedGrid, CellFormat, Edges, Lattice};
 
+/// A cellular automaton's rule, without a grid. It is cheap to copy, and it prints in Golly's canonical spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     /// Decided by the 3×3 block: Life-like, hexagonal, von Neumann, Hensel, MAP and Generations rules.
@@ -38,6 +39,7 @@ pub enum Rule {
     Cubic(CubicRule),
 }
 
+/// Why a text was not accepted as a rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RuleError {
     #[error("unknown rule \"{0}\"; write one such as B3/S23, 345/2/4 or W30, or name a preset")]
@@ -98,7 +100,7 @@ impl Rule {
         if let Self::Automaton(automaton) = self { Some(*automaton) } else { None }
     }
 
-    /// For History and Super, the rule that their odd states follow.
+    /// For a History or Super rule, the two-state rule that it is built on. Its odd states are that rule's live cells.
     pub fn unmarked(&self) -> Option<Self> {
         match self.automaton()?.family {
             Family::Marked(base, Marking::History | Marking::Super) => Some(Self::Local(base)),
@@ -112,7 +114,7 @@ impl Rule {
         if is_mixed { self.states() } else { 2 }
     }
 
-    /// Whether a world with no stored cells gets none.
+    /// Whether an empty world stays empty. A B0 rule's does, because its cells are stored relative to the background.
     pub fn stays_empty(&self) -> bool {
         match self {
             Self::Local(_) | Self::Cubic(_) => true,
@@ -126,7 +128,7 @@ impl Rule {
         matches!(self, Self::Elementary(_))
     }
 
-    /// Whether the explainer has anything to say.
+    /// Whether the rule can be explained by counting a cell's neighbours in two dimensions.
     pub fn counts_neighbours(&self) -> bool {
         !self.is_cubic() && (self.automaton().is_none() || self.unmarked().is_some())
     }
@@ -257,7 +259,7 @@ pub struct RuleSpec {
 }
 
 impl RuleSpec {
-    /// `rule_of` reads what comes before the suffix.
+    /// Reads a rule and its suffix. `rule_of` reads the part before the colon.
     pub fn parse_with(text: &str, rule_of: impl FnOnce(&str) -> Result<Rule, RuleError>) -> Result<Self, RuleError> {
         let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
         let invalid = |cause| RuleError::Invalid { rule: text.trim().chars().take(120).collect(), cause };

@@ -9,7 +9,8 @@ fn toggle(letter: char, count: u32, was_on: bool) -> String {
     format!("{}{letter}{count}", if was_on { '−' } else { '+' })
 }
 
-/// A count that holds only for some arrangements is taken away. B0 is left alone, since it inverts the world.
+/// Toggles each neighbour count. One that holds for only some arrangements is turned off. B0 is left alone, since it
+/// inverts the world.
 fn of_local(rule: LocalRule) -> Vec<NearbyRule> {
     let counts =
         |letter: char, centre: usize| (0..=rule.neighbourhood.size()).map(move |count| (letter, centre, count));
@@ -42,7 +43,7 @@ fn of_larger(rule: LargerRule) -> Vec<NearbyRule> {
     changes
 }
 
-/// The counts on either side of each border.
+/// Toggles each count that is at the end of a range of counts, or just beyond it.
 fn of_cubic(rule: CubicRule) -> Vec<NearbyRule> {
     let mut changes = Vec::new();
     for (letter, counts) in [('B', rule.birth), ('S', rule.survival)] {
@@ -58,7 +59,7 @@ fn of_cubic(rule: CubicRule) -> Vec<NearbyRule> {
 }
 
 impl Rule {
-    /// A table has none.
+    /// The rules that differ from this one by one change. A rule table has none.
     pub fn nearby(&self) -> Vec<NearbyRule> {
         let changes = match *self {
             Self::Local(rule) => of_local(rule),
@@ -69,7 +70,7 @@ impl Rule {
             }
             Self::Automaton(_) => Vec::new(),
         };
-        // Reading each back leaves out those that are no rules.
+        // Parsing each one's spelling leaves out those that are not valid rules.
         changes.into_iter().filter_map(|(name, rule)| Some((name, rule.to_string().parse().ok()?))).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::TruthTable;
 use crate::life::Lattice;
 
+/// Which cells of the 3×3 block are the neighbours of its centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {
     Moore,

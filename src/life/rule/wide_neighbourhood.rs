@@ -7,7 +7,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use super::refusal::Refusal;
 use crate::life::{Lattice, Point};
 
-/// Keeps a list for good, once, so that a rule can be copied.
+/// Returns a copy of `list` that is never freed, so that a rule that holds it can be `Copy`. Equal lists share one
+/// copy.
 pub fn interned(list: &[u32]) -> &'static [u32] {
     static KEPT: LazyLock<Mutex<HashSet<&'static [u32]>>> = LazyLock::new(Mutex::default);
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -18,6 +19,7 @@ pub fn interned(list: &[u32]) -> &'static [u32] {
     })
 }
 
+/// The shape of a Larger than Life neighbourhood. The rule's range gives its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WideNeighbourhood {
     Square,
@@ -33,7 +35,8 @@ pub enum WideNeighbourhood {
     Hexagon,
     Asterisk,
     Tripod,
-    /// A bit for each cell but the middle, in reading order.
+    /// A custom shape, written `N@`. Its hexadecimal digits have a bit for each cell except the middle, in reading
+    /// order.
     Drawn {
         digits: &'static [u32],
         lattice: Lattice,
@@ -80,7 +83,8 @@ impl WideNeighbourhood {
         }
     }
 
-    /// For an offset within `range` each way. The middle is always in.
+    /// Whether the cell at an offset is in the neighbourhood. The offset must be within `range` each way. The middle is
+    /// always in.
     pub fn has(self, Point { x, y }: Point, range: u32) -> bool {
         let range = i64::from(range);
         match self {
@@ -97,7 +101,7 @@ impl WideNeighbourhood {
             Self::Hash => x.abs() == 1 || y.abs() == 1,
             Self::Hexagon => (x - y).abs() <= range,
             Self::Asterisk => x * y == 0 || x == y,
-            Self::Tripod => x * y == 0 && x + y < 0 || x == y && x > 0,
+            Self::Tripod => (x * y == 0 && x + y < 0) || (x == y && x > 0),
             Self::Drawn { digits, .. } => {
                 let place = (y + range) * (2 * range + 1) + x + range - i64::from((y, x) > (0, 0));
                 digits[place as usize / 4] << (place % 4) & 8 != 0

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::nodes::{EMPTY, Id, LEAF_LEVEL, Nodes, Rows, Square, Tree};
 use crate::life::Rect;
 
+/// A way to combine the cells of two trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
-    /// For trees that have no cell in common.
+    /// The cells of both. They must have no live cell in common.
     Join,
     /// The first, but dead wherever the second is not.
     Erase,
@@ -16,7 +17,8 @@ pub enum Operation {
 }
 
 impl Nodes {
-    /// `known` is for one operation, and lasts until nodes are collected.
+    /// Combines two roots. `known` caches results: it is valid for one operation, and until the nodes are next
+    /// collected.
     pub fn combined(&mut self, operation: Operation, roots: [Square; 2], known: &mut FxHashMap<[Id; 2], Id>) -> Square {
         let level = roots[0].level.max(roots[1].level);
         let ids = roots.map(|root| self.widened_to(root, level).id);
@@ -60,9 +62,12 @@ impl Nodes {
         self.leaf(&planes[..self.planes()])
     }
 
-    /// With `area` dead.
+    /// A copy of `square` in which every cell of `area` is dead.
     pub fn cleared(&mut self, square: Square, area: Rect, known: &mut FxHashMap<(Id, [i128; 4]), Id>) -> Id {
-        let Some(part) = square.part_in(area).filter(|_| square.id != EMPTY) else { return square.id };
+        if square.id == EMPTY {
+            return EMPTY;
+        }
+        let Some(part) = square.part_in(area) else { return square.id };
         if part == [0, 0, 1 << square.level, 1 << square.level] {
             return EMPTY;
         }
@@ -113,7 +118,7 @@ impl Nodes {
 }
 
 impl Tree {
-    /// With only the nodes that it uses.
+    /// A copy with `planes` bit planes and no unused nodes. Without `keeps_dying`, only state 1 is kept.
     pub fn recast(&self, planes: usize, keeps_dying: bool) -> Self {
         let mut nodes = Nodes::new(planes);
         Self { root: nodes.adopt(self, keeps_dying), nodes }

@@ -37,7 +37,10 @@ impl Nodes {
     }
 
     fn expand(&self, square: Square, area: Rect, cells: &mut Cells, most_chunks: usize) -> Option<()> {
-        let Some([left, top, right, bottom]) = square.part_in(area).filter(|_| square.id != EMPTY) else {
+        if square.id == EMPTY {
+            return Some(());
+        }
+        let Some([left, top, right, bottom]) = square.part_in(area) else {
             return Some(());
         };
         if square.level > LEAF_LEVEL {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::nodes::{EMPTY, Id, LEAF_LEVEL, Nodes, Square, Tree};
 use crate::life::{CHUNK, Rect};
 
-/// Remembers what it has counted, until the nodes are collected.
+/// A cache of the populations of nodes. It must be dropped when the nodes are collected.
 #[derive(Default)]
 pub struct Populations {
     known: FxHashMap<Id, u128>,
@@ -84,12 +84,12 @@ impl Tree {
         Populations::default().of(&self.nodes, self.root.id, self.root.level)
     }
 
-    /// For a tree that is known to be in range.
+    /// The box around the live cells. `None` if there are none, or if they are beyond the range of positions.
     pub fn bounds(&self) -> Option<Rect> {
         self.nodes.bounds(self.root).ok().flatten()
     }
 
-    /// About as many as its cells would take.
+    /// About how many chunks the same cells would take as [`crate::life::Cells`].
     pub fn chunk_count(&self) -> u64 {
         self.nodes.count_chunks(self.root.id, self.root.level, &mut FxHashMap::default())
     }

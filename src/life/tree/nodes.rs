@@ -5,7 +5,7 @@ use crate::life::{Point, Rect};
 /// A node's number. Its level, the logarithm of its side, is known from where it is used.
 pub type Id = u32;
 
-/// At every level.
+/// The empty node, of any level.
 pub const EMPTY: Id = 0;
 
 pub const LEAF_LEVEL: u32 = 4;
@@ -25,7 +25,7 @@ const HIGHEST_LEVEL: u32 = 65;
 struct Branch {
     /// North-west, north-east, south-west and south-east.
     quarters: [Id; 4],
-    /// For whoever steps the tree.
+    /// HashLife's cached future of this node, or `UNKNOWN`.
     result: Id,
 }
 
@@ -110,17 +110,19 @@ fn leaf_hash(planes: &[Rows]) -> u32 {
     hash as u32
 }
 
+/// The store of a tree's nodes. Equal squares are stored once, so two nodes of one level are equal only if their
+/// numbers are. A number stays valid until [`Self::collect`].
 #[derive(Clone)]
 pub struct Nodes {
     planes: usize,
-    /// Each after its quarters. The first is the empty one, as it is of the leaves.
+    /// A branch always comes after its quarters. Index 0 is the empty node, here and in `leaves`.
     branches: Vec<Branch>,
     leaves: Vec<Rows>,
     branch_index: Index,
     leaf_index: Index,
 }
 
-/// What became of each number in a collection.
+/// The new number of each node after a garbage collection.
 pub struct Renumbering {
     branches: Vec<Id>,
     leaves: Vec<Id>,
@@ -188,7 +190,7 @@ impl Nodes {
         self.branches([quarters])[0]
     }
 
-    /// Several at once, so that their waits for memory overlap.
+    /// Finds or adds several branches at once, so that their cache misses overlap.
     #[inline(always)]
     pub fn branches<const COUNT: usize>(&mut self, all: [[Id; 4]; COUNT]) -> [Id; COUNT] {
         let hashes = all.map(branch_hash);
@@ -246,7 +248,9 @@ impl Nodes {
             if id & LEAF == 0 {
                 bytes += size_of::<Branch>();
                 waiting.extend(self.quarters(id));
-                waiting.extend(self.result(id).filter(|_| follows_results));
+                if follows_results {
+                    waiting.extend(self.result(id));
+                }
             } else {
                 bytes += self.planes * size_of::<Rows>();
             }
@@ -317,7 +321,8 @@ impl Nodes {
     }
 }
 
-/// A node at its place. A root can be wider than 64 bits can say.
+/// A node with its level and the position of its top left cell. Positions are `i128`, since a root can be wider than
+/// 2⁶⁴.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
     pub id: Id,
@@ -342,7 +347,7 @@ impl Square {
         })
     }
 
-    /// For a square that holds a cell.
+    /// The top left cell. Only for a square that holds a live cell, whose position therefore fits an `i64`.
     pub fn point(self) -> Point {
         Point::new(self.corner[0] as i64, self.corner[1] as i64)
     }
@@ -355,6 +360,7 @@ impl Square {
     }
 }
 
+/// A pattern as a quadtree: a root, and the store that holds its nodes.
 #[derive(Clone)]
 pub struct Tree {
     pub nodes: Nodes,

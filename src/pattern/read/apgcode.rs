@@ -12,6 +12,7 @@ pub fn apgcode_in(text: &str) -> Option<&str> {
     words.into_iter().find(|word| apgcode::is_apgcode(word))
 }
 
+/// The reader of text that holds one apgcode.
 #[derive(Default)]
 pub struct Apgcode {
     is_found: bool,

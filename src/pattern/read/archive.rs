@@ -11,12 +11,13 @@ use crate::storage;
 
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
-/// In bytes: the archive, and all its rules when they are unpacked.
+/// The most bytes of the archive itself, and of all its rule files when unpacked.
 const LARGEST: u64 = 256 << 20;
 const MOST_RULE_TEXT: u64 = 64 << 20;
 
 const MOST_NAMED: usize = 8;
 
+/// A zip file, held in memory.
 pub struct Archive(ZipArchive<Cursor<Vec<u8>>>);
 
 fn damaged(error: impl std::fmt::Display) -> String {
@@ -33,7 +34,7 @@ impl Archive {
     }
 
     fn names(&self) -> Vec<String> {
-        // A Mac adds a shadow of each file.
+        // macOS adds a file of metadata for each real file, in this folder.
         let mut names: Vec<String> =
             self.0.file_names().flatten().filter(|name| !name.starts_with("__MACOSX")).map(Into::into).collect();
         names.sort();

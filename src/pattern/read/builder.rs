@@ -19,6 +19,8 @@ const MOST_COMMENTS: usize = 10_000;
 /// Runs this long are kept aside until the whole pattern is known to be within the limits.
 const LONG_RUN: i64 = 256;
 
+/// Collects what a format's reader finds, and checks the limits as it goes. [`Self::finish`] then places the cells and
+/// gives the [`Pattern`].
 #[derive(Default)]
 pub struct PatternBuilder {
     pub about: About,
@@ -42,12 +44,12 @@ pub struct PatternBuilder {
     /// The highest state so far, and its line.
     pub highest: (u8, u64),
     pub keeps_trees: bool,
-    /// Of a macrocell file, so far.
+    /// The number of nodes that a macrocell file has had so far.
     pub nodes: u64,
     pub search_path: RuleSearchPath,
-    /// As the file has it, and its line.
+    /// The rule as the file spells it, and the line that it is on.
     rule_text: Option<(String, u64)>,
-    /// Why the rule could not be had, unless it comes after the pattern.
+    /// Why the rule was not found. It is no error yet, since the rule's table may follow the pattern.
     missing: Option<String>,
     appended: Vec<RuleFile>,
     tree: Option<Tree>,
@@ -63,7 +65,7 @@ fn check_range(bounds: Rect, offset: Point) -> Result<(), String> {
         .map(drop)
 }
 
-/// Measures a tree before it takes the memory for its cells.
+/// The cells of a tree. It is measured first, so that one that is too large is refused before any memory is taken.
 pub fn expanded(tree: &Tree) -> Result<Cells, String> {
     check_chunks(tree.chunk_count())?;
     Ok(tree.bounds().and_then(|bounds| tree.read(bounds, usize::MAX)).unwrap_or_default())
@@ -168,7 +170,7 @@ impl PatternBuilder {
         self.cells.chunk_count() as u64
     }
 
-    /// Only for a pattern that is read exactly. If its cells are in doubt, refuse the file.
+    /// Adds a warning about a pattern that is still read exactly. If its cells are in doubt, refuse the file instead.
     pub fn warn(&mut self, warning: &str) {
         if !self.warnings.iter().any(|known| known == warning) {
             self.warnings.push(warning.into());
@@ -250,7 +252,9 @@ impl PatternBuilder {
         let chunks = |length: i64| (length / CHUNK) as u64;
         let by_bands = bands.values().map(|band| chunks(band.width)).fold(0, u64::saturating_add);
         check_chunks(self.long_runs.iter().map(|run| chunks(run.length)).fold(0, u64::saturating_add).min(by_bands))?;
-        self.long_runs.drain(..).for_each(|run| self.cells.set_run(run));
+        for run in self.long_runs.drain(..) {
+            self.cells.set_run(run);
+        }
         Ok(())
     }
 

@@ -23,15 +23,15 @@ pub fn has_header(text: &str) -> bool {
 pub fn is_headerless_data(text: &str) -> bool {
     let data = text.split('!').next().unwrap_or(text);
     let is_plain =
-        data.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' ') || c == '/' && text.ends_with('!'));
+        data.chars().all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | ' ') || (c == '/' && text.ends_with('!')));
     let has_cells = data.contains(['b', 'o', 'O', 'A']);
     let is_lettered = text.ends_with('!')
         && data.contains(|c: char| c.is_ascii_digit())
         && data.chars().all(|c| matches!(c, '0'..='9' | 'A'..='X'));
     has_cells
         && (is_lettered
-            || is_plain && text.contains(|c| !matches!(c, 'b' | 'o' | ' '))
-            || data.contains('$') && !data.contains(' '))
+            || (is_plain && text.contains(|c| !matches!(c, 'b' | 'o' | ' ')))
+            || (data.contains('$') && !data.contains(' ')))
 }
 
 pub fn is_cell(symbol: char) -> bool {
@@ -45,7 +45,7 @@ pub fn is_row(text: &str) -> bool {
 /// A row that is no ornament, as `***` and `...` may be.
 pub fn is_unmistakable_row(text: &str) -> bool {
     let is_mixed = text.contains('.') && text.contains(ALIVE);
-    is_row(text) && (is_mixed && text.len() >= 3 || text.contains("OO"))
+    is_row(text) && ((is_mixed && text.len() >= 3) || text.contains("OO"))
 }
 
 /// A line from the middle of wrapped RLE, which need have no `$`.
@@ -72,7 +72,7 @@ pub fn left_out(text: &str) -> String {
 /// Call for any text that a reader passes over and that is not marked as a comment.
 pub fn check_is_prose(text: &str) -> Result<(), String> {
     let text = text.trim();
-    let is_rle = has_header(text) || text.contains(['$', '!']) && is_headerless_data(text) || is_piece_of_rle(text);
+    let is_rle = has_header(text) || (text.contains(['$', '!']) && is_headerless_data(text)) || is_piece_of_rle(text);
     let is_comment = text.starts_with(['#', '!']);
     if !is_comment && (is_rle || is_unmistakable_row(text)) { Err(left_out(text)) } else { Ok(()) }
 }

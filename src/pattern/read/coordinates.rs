@@ -7,10 +7,11 @@ use super::lines::Line;
 use super::plaintext;
 use crate::life::Point;
 
+/// The reader of Life 1.06 and of Xlife's lists of coordinates.
 #[derive(Default)]
 pub struct Coordinates {
     has_ended: bool,
-    /// Of the block that the cells are in.
+    /// The position of the current block, from which its cells are measured.
     corner: Point,
 }
 
@@ -23,7 +24,9 @@ impl Reader for Coordinates {
                 self.corner = parse_point(place)?
             }
             Some((tag, rest)) => plaintext::read_life_tag(tag, rest, builder)?,
-            None if is_row(&line.text) && line.text.len() > 1 || self.has_ended && parse_point(&line.text).is_ok() => {
+            None if (is_row(&line.text) && line.text.len() > 1)
+                || (self.has_ended && parse_point(&line.text).is_ok()) =>
+            {
                 return Err(left_out(&line.text));
             }
             None if line.text.is_empty() || is_prose || self.has_ended => check_is_prose(&line.text)?,

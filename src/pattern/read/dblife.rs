@@ -15,7 +15,7 @@ static ROW: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(\d*[.Oo*])+$").exp
 pub fn is_dblife(data: &[&str]) -> bool {
     let is_counted = |text: &&str| text.contains('.') && text.contains(|it: char| it.is_ascii_digit());
     data.first().is_some_and(|text| MOVES.is_match(text))
-        || data.iter().any(is_counted) && data.iter().all(|text| ROW.is_match(text))
+        || (data.iter().any(is_counted) && data.iter().all(|text| ROW.is_match(text)))
 }
 
 /// Each symbol with its count.
@@ -30,6 +30,7 @@ fn moved(position: i64, by: i64) -> Result<i64, &'static str> {
     position.checked_add(by).filter(|it| it.abs() < FARTHEST).ok_or("the pattern is too large: it reaches beyond 2^62")
 }
 
+/// The reader of dblife files.
 #[derive(Default)]
 pub struct DbLife {
     next_row: Point,

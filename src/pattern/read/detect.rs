@@ -45,7 +45,7 @@ pub fn reader_for(lines: &[Line]) -> Result<Box<dyn Reader>, &'static str> {
             }
             _ if has_header => {}
             "mcell" | "game" => return Ok(Box::<MCell>::default()),
-            "life" if has_coordinates || rest.starts_with("1.06") && !data.iter().all(|text| is_row(text)) => {
+            "life" if has_coordinates || (rest.starts_with("1.06") && !data.iter().all(|text| is_row(text))) => {
                 return Ok(Box::<Coordinates>::default());
             }
             "life" if rest.starts_with("1.0") => return Ok(Box::new(Plaintext::new(true, others, lines))),

@@ -3,7 +3,7 @@
 use super::builder::PatternBuilder;
 use super::lines::Line;
 
-/// One format. Its errors are causes, to which the caller adds the file and line.
+/// Reads one text format, a line at a time. An error gives only the cause, and the caller adds the file and the line.
 pub trait Reader {
     fn line(&mut self, line: &Line, builder: &mut PatternBuilder) -> Result<(), String>;
 

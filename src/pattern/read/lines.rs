@@ -16,6 +16,7 @@ const MOST_LINES_AHEAD: usize = 1_500_000;
 /// How much text the format is told from, comments apart.
 const LOOKAHEAD: usize = 1 << 20;
 
+/// One line of a pattern file, cleaned of what is not part of the pattern.
 #[derive(Default)]
 pub struct Line {
     pub number: u64,
@@ -31,6 +32,7 @@ pub struct Line {
     pub is_rule: bool,
 }
 
+/// The lines of a file. The first of them are read ahead, so that the format can be told before they are handed out.
 pub struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     ahead: VecDeque<Line>,
@@ -124,7 +126,7 @@ impl<'a> Lines<'a> {
         let text = String::from_utf8_lossy(&bytes);
         let bare = text.trim_start_matches(is_margin).trim_end();
         self.is_in_rule =
-            bare.starts_with("@RULE") || self.is_in_rule && !bare.starts_with("```") && !bare.starts_with("[/");
+            bare.starts_with("@RULE") || (self.is_in_rule && !bare.starts_with("```") && !bare.starts_with("[/"));
         // A macrocell file has its rule among its comments, since nothing may follow the tree.
         let of_rule = if self.is_in_rule { Some(bare) } else { bare.strip_prefix("#@") };
         Ok(Some(match of_rule {

@@ -26,6 +26,7 @@ struct Node {
     highest_state: u8,
 }
 
+/// The reader of macrocell files. A node refers only to nodes before it, and the last node is the root.
 #[derive(Default)]
 pub struct Macrocell {
     nodes: Vec<Node>,

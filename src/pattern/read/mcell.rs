@@ -7,14 +7,15 @@ use super::lines::Line;
 use super::runs::Runs;
 use crate::life::{BoundedGrid, Edges, Rule, RuleSpec, Size};
 
+/// The reader of MCell files.
 #[derive(Default)]
 pub struct MCell {
     runs: Runs,
     board: Option<Size>,
     wraps: bool,
-    /// From `#GOLLY`, which then stands for the game and its rule.
+    /// Set by a `#GOLLY` line, whose rule replaces `#GAME` and `#RULE`.
     has_own_rule: bool,
-    /// Why the game cannot be run, unless that line comes.
+    /// Why the file's game cannot be run. It is no error if a `#GOLLY` line comes too.
     refusal: Option<String>,
 }
 
@@ -44,7 +45,11 @@ impl Reader for MCell {
             "N" => builder.about.name = Some(rest.into()),
             "D" => builder.comment(rest),
             "L" if !self.runs.has_ended => {
-                self.refusal.take().filter(|_| !self.has_own_rule).map_or(Ok(()), Err)?;
+                if let Some(cause) = self.refusal.take()
+                    && !self.has_own_rule
+                {
+                    return Err(cause);
+                }
                 self.runs.is_mcell = true;
                 self.runs.feed(rest, builder)?;
             }

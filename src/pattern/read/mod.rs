@@ -40,6 +40,7 @@ const TEXT_FOR_A_CHUNK: u64 = 16 << 10;
 
 const TEXT_FOR_A_NODE: u64 = 80;
 
+/// What the caller knows or wants that a pattern file does not say.
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     /// Takes the place of the file's rule.
@@ -48,7 +49,7 @@ pub struct ReadOptions {
     pub room: Option<Size>,
     /// Leaves a macrocell file as a tree, however many cells it has.
     pub keeps_trees: bool,
-    /// Where else its rule may be.
+    /// Where to look for the rule's file.
     pub search_path: RuleSearchPath,
     pub progress: Progress,
 }

@@ -33,8 +33,8 @@ pub fn other_symbols<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<char> {
         .filter(|row| row.contains(is_alive) && row.contains(is_dead) && !(has_comments && row.contains('#')));
     let used: String = mixed.copied().collect();
     // Beside dots, a row of dashes is a line under a title.
-    let dead = OTHER_DEAD.into_iter().filter(|_| !used.contains('.'));
-    OTHER_ALIVE.into_iter().chain(dead).filter(|symbol| used.contains(*symbol)).collect()
+    let dead: &[char] = if used.contains('.') { &[] } else { &OTHER_DEAD };
+    OTHER_ALIVE.into_iter().chain(dead.iter().copied()).filter(|symbol| used.contains(*symbol)).collect()
 }
 
 /// Whether a line that is no row may have been meant as one: a few symbols, and no words.
@@ -43,7 +43,7 @@ fn looks_drawn(text: &str) -> bool {
     symbols.sort_unstable();
     symbols.dedup();
     symbols.len() <= 3
-        && symbols.iter().any(|symbol| is_alive(*symbol) && *symbol != '#' || "01+".contains(*symbol))
+        && symbols.iter().any(|symbol| (is_alive(*symbol) && *symbol != '#') || "01+".contains(*symbol))
         && !symbols.iter().any(|symbol| symbol.is_alphabetic() && !is_alive(*symbol))
 }
 
@@ -73,7 +73,7 @@ pub fn read_life_tag(tag: &str, rest: &str, builder: &mut PatternBuilder) -> Res
         "R" => builder.set_rule(rest)?,
         "I" | "B"
             if rest.split_whitespace().count() == 1
-                || rest.ends_with(|it: char| it.is_ascii_digit()) && rest.contains(':') =>
+                || (rest.ends_with(|it: char| it.is_ascii_digit()) && rest.contains(':')) =>
         {
             return Err("Xlife's named and included blocks, #B and #I, are not supported".into());
         }
@@ -86,6 +86,7 @@ pub fn read_life_tag(tag: &str, rest: &str, builder: &mut PatternBuilder) -> Res
     Ok(())
 }
 
+/// The reader of files that draw each row of cells as a line of text.
 #[derive(Default)]
 pub struct Plaintext {
     has_blocks: bool,
@@ -112,7 +113,7 @@ impl Plaintext {
 
     fn is_row(&self, text: &str) -> bool {
         let has_own_symbols = text.chars().all(|symbol| is_cell(symbol) || self.others.contains(&symbol));
-        !text.is_empty() && has_own_symbols || self.margin.is_some() && is_spaced_row(text)
+        (!text.is_empty() && has_own_symbols) || (self.margin.is_some() && is_spaced_row(text))
     }
 
     /// Whether a line that starts with '#' would be a row, if that were a live cell.
@@ -167,7 +168,8 @@ impl Reader for Plaintext {
         if let Some(comment) = text.strip_prefix('!') {
             return Self::read_comment(comment, builder);
         }
-        match tagged(text).filter(|_| !self.is_row(text)) {
+        let tag = if self.is_row(text) { None } else { tagged(text) };
+        match tag {
             Some(_) if let Some(place) = block_place(text) => {
                 if place.is_empty() && builder.chunk_count() > 0 {
                     return Err("this #P gives no place, so its block would lie on the one before".into());

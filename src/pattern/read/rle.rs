@@ -15,6 +15,7 @@ use crate::life::{LAST_GENERATION, LONGEST_SIDE, Rect};
 static OTHER_FIELD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i),\s*([a-wz]|gen|fps|skip)\s*=\s*-?\d+").expect("it is valid"));
 
+/// The reader of RLE files.
 pub struct Rle {
     expects_header: bool,
     in_data: bool,
@@ -92,7 +93,7 @@ impl Rle {
         self.fallback_rule = None;
         // A rule may have spaces in it, and data may follow it: the rule ends before the first word that is data.
         let is_data =
-            |word: &str| word.contains(['$', '!']) || word.ends_with('o') && is_headerless_data(&format!("{word}!"));
+            |word: &str| word.contains(['$', '!']) || (word.ends_with('o') && is_headerless_data(&format!("{word}!")));
         let words = rest.match_indices(' ').map(|(at, _)| (at, rest[at + 1..].split(' ').next().unwrap_or("")));
         let end = words.into_iter().find(|(_, word)| is_data(word)).map_or(rest.len(), |(at, _)| at);
         builder.set_rule(&rest[..end])?;

@@ -23,9 +23,10 @@ static FIELD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\w+)\s*=\s*([^\s,]*(\s*,\s*-?\d+)*)").expect("it is valid"));
 
 pub fn is_rle3(text: &str) -> bool {
-    FIRST_LINE.is_match(text) || text.starts_with(['x', 'X']) && !text.contains(", y") && HEADER.is_match(text)
+    FIRST_LINE.is_match(text) || (text.starts_with(['x', 'X']) && !text.contains(", y") && HEADER.is_match(text))
 }
 
+/// The reader of RLE3 files.
 #[derive(Default)]
 pub struct Rle3 {
     /// The width, height and depth in the header.

@@ -7,6 +7,7 @@ use crate::life::{LONGEST_SIDE, Point, Run};
 /// With no size to check against, data needs no `!` if it is one line of this many characters at most.
 const LONGEST_PASTE: usize = 200;
 
+/// Decodes run-length data as its lines arrive, and remembers enough to tell whether it was cut off.
 #[derive(Default)]
 pub struct Runs {
     at: Point,

@@ -64,7 +64,7 @@ fn read_block(strings: &[Numbered<'_>]) -> Result<Vec<Icon>, Flaw> {
     Ok(pixels.chunks_exact(side * side).map(|icon| Icon::Pixels { side, pixels: icon.into(), is_mask }).collect())
 }
 
-/// From state 1 on, in the finest size that there is. A size with a flaw is left out.
+/// The icons from state 1 on, in the largest size that the file has. A size with a flaw is left out.
 fn read_icons(file: &RuleFile, section: &Section<'_>) -> Vec<Icon> {
     let mut blocks: Vec<Vec<Numbered<'_>>> = Vec::new();
     for (number, line) in &section.lines {
@@ -93,11 +93,15 @@ fn read_icons(file: &RuleFile, section: &Section<'_>) -> Vec<Icon> {
     sets.into_iter().max_by_key(side).unwrap_or_default()
 }
 
-/// Takes each section from the first of `files` that has it.
+/// Sets the colours, names and icons in `looks`. Each is taken from the first of `files` that has its section.
 pub fn apply_appearance(looks: &mut Looks, files: &[RuleFile]) {
     let first = |heading: &str| files.iter().find_map(|file| Some((file, file.section(&[heading])?)));
-    first("@COLORS").iter().for_each(|(_, section)| read_colours(section, looks));
-    first("@NAMES").iter().for_each(|(_, section)| read_names(section, looks));
+    if let Some((_, section)) = first("@COLORS") {
+        read_colours(&section, looks);
+    }
+    if let Some((_, section)) = first("@NAMES") {
+        read_names(&section, looks);
+    }
     let Some((file, section)) = first("@ICONS") else { return };
     let icons = read_icons(file, &section);
     if let Some(last) = icons.last().cloned() {

@@ -7,11 +7,12 @@ use super::{table, tree};
 use crate::life::automaton::Diagram;
 use crate::storage;
 
+/// The text of a rule file, which may have come from a zip or from the end of a pattern.
 #[derive(Clone)]
 pub struct RuleFile {
     /// A path, or words for where it is.
     pub place: String,
-    /// In that place.
+    /// The number that its first line has in `place`, for messages.
     pub first_line: usize,
     pub text: String,
 }
@@ -45,7 +46,7 @@ impl RuleFile {
         self.lines().find_map(|(_, line)| line.strip_prefix("@RULE")?.split_whitespace().next())
     }
 
-    /// The first that has one of these headings.
+    /// The first section that has one of these headings.
     pub fn section(&self, headings: &[&str]) -> Option<Section<'_>> {
         let is_wanted = |line: &str| line.split_whitespace().next().is_some_and(|word| headings.contains(&word));
         let mut lines = self.lines().skip_while(|(_, line)| !is_wanted(line));

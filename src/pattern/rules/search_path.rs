@@ -12,7 +12,7 @@ use crate::storage;
 
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Has them searched from now on, after those added before.
+/// Adds folders that every later search for a rule looks in, after the folders added before.
 pub fn add_folders(folders: impl IntoIterator<Item = PathBuf>) {
     let mut known = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
     for folder in folders {
@@ -22,13 +22,14 @@ pub fn add_folders(folders: impl IntoIterator<Item = PathBuf>) {
     }
 }
 
-/// What is searched before the user's folders and Golly's.
+/// The places in which one pattern or deck looks for a rule file, in the order of the fields. The user's folders and
+/// Golly's are searched after them.
 #[derive(Clone, Default)]
 pub struct RuleSearchPath {
-    /// Those that came with a pattern.
+    /// Rule files that came with the pattern, in its text or its zip.
     pub files: Vec<RuleFile>,
     pub folders: Vec<PathBuf>,
-    /// A deck's, which come after those.
+    /// The folders that a deck lists under `rules`.
     pub deck_folders: Vec<PathBuf>,
 }
 
@@ -107,7 +108,7 @@ impl RuleSearchPath {
         let diagram = diagram?;
         let mut looks = Looks::plain(diagram.states);
         apply_appearance(&mut looks, &files);
-        // Under the name by which it was found, so that a saved pattern finds it again.
+        // The text is stored under the name by which the rule was found, so that a saved pattern finds it again.
         let body = text.lines().filter(|line| !line.trim_start().starts_with("@RULE")).collect::<Vec<_>>().join("\n");
         let name = &storable(name);
         let family = Family::Table(format!("@RULE {name}\n{}\n{}", body.trim_end(), borrowed_looks(&text, &files)));
@@ -153,7 +154,7 @@ impl RuleSearchPath {
         self.file_or(text, text.parse())
     }
 
-    /// The same for the rule in a pattern file, where a name means what other programs mean by it.
+    /// As [`Self::named`], for the rule in a pattern file. There a name means what other programs mean by it.
     pub fn named_in_pattern(&self, text: &str) -> Result<Rule, RuleError> {
         self.file_or(text, Rule::parse_in_pattern(text))
     }

@@ -6,13 +6,14 @@ pub type Numbered<'a> = (usize, &'a str);
 /// A line's number, and what is wrong there.
 pub type Flaw = (usize, String);
 
+/// A line that starts with `@`, and the lines up to the next such line.
 pub struct Section<'a> {
     pub heading: Numbered<'a>,
     pub lines: Vec<Numbered<'a>>,
 }
 
 impl Section<'_> {
-    /// Without comments and empty lines.
+    /// Its lines, without comments and empty lines.
     pub fn code(&self) -> impl Iterator<Item = Numbered<'_>> {
         let bare = self.lines.iter().map(|(number, line)| (*number, line.split('#').next().unwrap_or_default().trim()));
         bare.filter(|(_, line)| !line.is_empty())

@@ -10,18 +10,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::life::Point;
 use crate::life::automaton::{Diagram, Fold};
 
+/// The rearrangements of a cell's neighbours under which a line of a table also applies.
 pub enum TableSymmetry {
     /// For each variant, where its neighbours come from.
     Orders(Vec<Vec<usize>>),
     Permute,
 }
 
+/// One entry of a line: any of a set of states, or a variable that occurs more than once and has the same value each
+/// time.
 pub enum Term {
     Any(Rc<[u8]>),
     /// An index of [`TableLine::bound`].
     Bound(usize),
 }
 
+/// One line of a table, before its variables and symmetries are written out.
 pub struct TableLine {
     /// The middle, its neighbours and the result.
     pub terms: Vec<Term>,
@@ -36,7 +40,9 @@ struct States([u64; 4]);
 impl States {
     fn of(states: impl IntoIterator<Item = u8>) -> Self {
         let mut set = Self::default();
-        states.into_iter().for_each(|state| set.0[usize::from(state / 64)] |= 1 << (state % 64));
+        for state in states {
+            set.0[usize::from(state / 64)] |= 1 << (state % 64);
+        }
         set
     }
 
@@ -84,7 +90,7 @@ impl TableLine {
         })
     }
 
-    /// Its transitions, without making them. Beyond `most` it is not exact.
+    /// Counts the line's transitions without making them. Above `most`, the count need not be exact.
     pub fn count(&self, most: u64) -> u64 {
         let factorial = |count: usize| (1..=count as u64).product::<u64>();
         let orderings = |(mut inputs, _): (Vec<States>, u8)| {
@@ -109,6 +115,7 @@ struct Tail {
     matches_anything: bool,
 }
 
+/// Every transition of a table, written out, with equal tails shared.
 pub struct Transitions {
     sets: Vec<States>,
     set_numbers: FxHashMap<States, u32>,
@@ -162,7 +169,9 @@ impl Transitions {
             Self { sets: Vec::new(), set_numbers: FxHashMap::default(), tails, tail_numbers: FxHashMap::default() };
         let anything = all.number_of(States::of(every_state()));
         let mut list = Vec::new();
-        lines.iter().for_each(|line| all.write_out(line, &mut list));
+        for line in lines {
+            all.write_out(line, &mut list);
+        }
         // A cell that nothing matches stays as it is.
         for state in every_state() {
             let middle = all.number_of(States::of([state]));

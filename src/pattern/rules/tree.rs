@@ -4,7 +4,7 @@ use super::section::{Flaw, Section};
 use crate::life::Point;
 use crate::life::automaton::Diagram;
 
-/// With four neighbours, the last five.
+/// The order in which a tree reads its cells. With four neighbours, only the last five are used.
 const INPUTS: [(i64, i64); 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
 #[derive(Default)]
