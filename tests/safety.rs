@@ -81,8 +81,13 @@ fn an_animation_that_is_interrupted_leaves_nothing() {
             let is_draft = fs::read_link(entry.path()).is_ok_and(|file| file.starts_with(scratch.path("out")));
             is_draft && fs::metadata(entry.path()).is_ok_and(|file| file.len() > 0)
         };
+        let started = std::time::Instant::now();
         while !fs::read_dir(format!("/proc/{}/fd", program.id())).unwrap().flatten().any(has_written) {
             assert!(program.try_wait().unwrap().is_none());
+            if started.elapsed().as_secs() > 120 {
+                program.kill().unwrap();
+                panic!("{name} was never written to");
+            }
             std::thread::sleep(std::time::Duration::from_millis(20));
         }
         // Ctrl-C goes to the whole group, ffmpeg included.

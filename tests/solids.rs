@@ -72,6 +72,8 @@ fn opengl_draws_what_vulkan_draws() {
             scratch.command(&arguments).env("WGPU_BACKEND", backend).assert().success();
             image::open(scratch.path("a.png")).unwrap().into_rgb8().into_raw()
         });
+        let shades: std::collections::BTreeSet<&u8> = vulkan.iter().collect();
+        assert!(shades.len() > 50, "{world}: the picture is blank");
         let unlike = vulkan.iter().zip(&opengl).filter(|(one, other)| one.abs_diff(**other) > 8).count();
         assert!(unlike < vulkan.len() / 100, "{world}: {unlike} values differ");
     }

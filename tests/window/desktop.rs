@@ -7,8 +7,11 @@ use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
 use crate::common::Scratch;
 use crate::fake_card::Environment;
+use crate::frames::LOG_FRAMES;
 
 /// Two software-drawn windows at once would starve each other.
 pub static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -19,15 +22,18 @@ pub struct Desktop {
     pub window: String,
     /// For the next launch.
     pub environment: Environment,
-    /// The program last.
+    /// Whether the program runs under a Wayland compositor, which is itself a client of the X server.
+    pub is_wayland: bool,
+    /// In the order in which they were started, so the program is the last.
     pub processes: Vec<Child>,
 }
 
+/// Polls `condition` until it holds, and fails the test after a minute.
 pub fn until(what: &str, mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
         assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
-        sleep(Duration::from_millis(100));
+        sleep(Duration::from_millis(10));
     }
 }
 
@@ -53,8 +59,14 @@ impl Desktop {
         server.args(["-displayfd", "1", "-noreset"]).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = server.spawn().expect("scripts/test installs the X server");
         let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut desktop =
-            Self { scratch, display, window: String::new(), environment: Vec::new(), processes: vec![server] };
+        let mut desktop = Self {
+            scratch,
+            display,
+            window: String::new(),
+            environment: Vec::new(),
+            is_wayland: false,
+            processes: vec![server],
+        };
         let manager = Command::new("openbox")
             .env("DISPLAY", &desktop.display)
             .stdout(Stdio::null())
@@ -72,6 +84,7 @@ impl Desktop {
             .envs(self.environment.clone())
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("RUST_LOG", LOG_FRAMES)
             .stderr(fs::File::create(self.scratch.path("log")).unwrap());
         self.processes.push(program.spawn().unwrap());
         until("the window opens", || {
@@ -88,10 +101,10 @@ impl Desktop {
         String::from_utf8_lossy(&output.expect("scripts/test installs xdotool").stdout).trim().into()
     }
 
-    /// Leaves time for a few slow frames.
+    /// Runs xdotool, and waits until the program has handled the input.
     pub fn send(&self, arguments: &str) {
         self.xdotool(arguments);
-        sleep(Duration::from_millis(600));
+        self.wait_for_input();
     }
 
     pub fn click(&self, (x, y): (u32, u32)) {
@@ -124,14 +137,41 @@ impl Desktop {
         fs::read(self.scratch.path("Xvfb_screen0")).unwrap()
     }
 
-    pub fn changed_bytes(&self) -> usize {
-        let before = self.screen();
-        sleep(Duration::from_millis(700));
+    /// The red, green and blue of each pixel in the top left corner of a window, row by row.
+    pub fn pixels_of(&self, window: &str, [width, height]: [u16; 2]) -> Option<Vec<[u8; 3]>> {
+        let server = self.connect();
+        let request = server.get_image(ImageFormat::Z_PIXMAP, window.parse().ok()?, 0, 0, width, height, u32::MAX);
+        let image = request.ok()?.reply().ok()?;
+        Some(image.data.as_chunks::<4>().0.iter().map(|[blue, green, red, _]| [*red, *green, *blue]).collect())
+    }
+
+    /// How many bytes of the screen differ from an earlier copy of it.
+    pub fn bytes_changed_since(&self, before: &[u8]) -> usize {
         before.iter().zip(self.screen()).filter(|(before, after)| *before != after).count()
     }
 
+    /// A window that opens or is resized changes the screen too. So the change must come again and again, and each
+    /// time with a new generation.
     pub fn expect_motion(&self) {
-        until("the cells move", || self.changed_bytes() > 20_000);
+        for _ in 0..3 {
+            let (before, generation) = (self.screen(), self.frames().pop());
+            until("the cells move", || self.frames().pop() != generation && self.bytes_changed_since(&before) > 20_000);
+        }
+    }
+
+    /// Waits until neither the generation nor the picture changes, although the program goes on drawing.
+    pub fn expect_rest(&self) {
+        until("the picture rests", || {
+            let (before, generation) = (self.screen(), self.frames().pop());
+            self.wait_for_frames(10);
+            self.frames().pop() == generation && self.bytes_changed_since(&before) == 0
+        });
+    }
+
+    /// Unlike [`Child::try_wait`], this leaves the exit status to be collected.
+    pub fn has_program_ended(&self) -> bool {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.processes.last().unwrap().id()));
+        status.map_or(true, |status| status.contains("(zombie)"))
     }
 
     pub fn expect_clean_exit(&mut self) {
@@ -140,7 +180,12 @@ impl Desktop {
         assert!(program.wait().unwrap().success());
     }
 
+    /// The program's warnings and errors.
     pub fn log(&self) -> String {
+        self.whole_log().split_inclusive('\n').filter(|line| !line.starts_with("debug:")).collect()
+    }
+
+    pub fn whole_log(&self) -> String {
         fs::read_to_string(self.scratch.path("log")).unwrap_or_default()
     }
 }

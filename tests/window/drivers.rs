@@ -45,14 +45,17 @@ fn the_window_returns_to_a_card_that_gives_no_device_until_the_lost_one_is_dropp
 fn with_no_adapter_and_no_terminal_the_cause_is_shown_in_a_window() {
     let _turn = ONE_AT_A_TIME.lock();
     let desktop = Desktop::empty("800x600x24");
-    let before = desktop.screen();
+
     let mut program = desktop.scratch.command("");
     let output = program.env("DISPLAY", &desktop.display).env("WGPU_BACKEND", "noop").output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     let message_box = || desktop.xdotool("search --onlyvisible --name cannot.run");
     until("the message opens", || !message_box().is_empty());
-    let light_bytes = |screen: &[u8]| screen.iter().filter(|byte| (200..255).contains(*byte)).count();
-    until("its words are drawn", || light_bytes(&desktop.screen()) > light_bytes(&before) + 5000);
+    until("its words are drawn, light on dark", || {
+        let pixels = desktop.pixels_of(&message_box(), [560, 100]).unwrap_or_default();
+        let light = pixels.iter().filter(|pixel| pixel.iter().all(|channel| *channel > 200)).count();
+        (200..pixels.len() / 4).contains(&light)
+    });
     desktop.xdotool(&format!("windowactivate --sync {} key Return", message_box()));
     until("the message closes", || message_box().is_empty());
 }

@@ -3,8 +3,6 @@
 use std::fs;
 use std::process::Command;
 
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
-
 use crate::common::Scratch;
 use crate::desktop::{Desktop, ONE_AT_A_TIME, until};
 
@@ -33,6 +31,16 @@ const LAPTOP: &str = "X=0 Y=0 WIDTH=800 HEIGHT=600";
 const PROJECTOR: &str = "X=800 Y=0 WIDTH=640 HEIGHT=480";
 const MIRROR: &str = "X=0 Y=0 WIDTH=640 HEIGHT=480";
 
+const SLIDE_COLOUR: [u8; 3] = [0xb0, 0x20, 0x30];
+
+/// The width of the part of the speaker's window that is looked at, and the number of pixels in its top 40 rows.
+const WIDTH: usize = 560;
+const TOP: usize = 40 * WIDTH;
+
+fn is_plain(pixels: &[[u8; 3]]) -> bool {
+    pixels.iter().all(|pixel| *pixel == pixels[0])
+}
+
 impl Desktop {
     fn with_outputs() -> Self {
         let scratch = Scratch::new();
@@ -50,27 +58,30 @@ impl Desktop {
         assert!(status.expect("scripts/test installs xrandr").success(), "{arguments}");
     }
 
-    /// How much of the speaker's window has the slides' colour, which only its pictures have.
-    fn red_pixels_in_notes(&self) -> Option<usize> {
-        let window = self.xdotool("search --onlyvisible --name Speaker.s.notes").parse().ok()?;
-        let (server, _) = x11rb::connect(Some(&self.display)).ok()?;
-        // Its middle, where the pictures are, is on the screen wherever the window is.
-        let image = server.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, 560, 300, u32::MAX).ok()?.reply().ok()?;
-        let pixels = image.data.as_chunks::<4>().0;
-        let is_drawn = pixels.iter().any(|pixel| pixel[..3] != pixels[0][..3]);
-        is_drawn.then(|| pixels.iter().filter(|pixel| pixel[..3] == [0x30, 0x20, 0xb0]).count())
+    /// The top left part of the speaker's window, which is on the screen wherever the window is. It takes in the
+    /// pictures of the slides, or else a part of the question that hides them.
+    fn speakers_pixels(&self) -> Vec<[u8; 3]> {
+        let window = self.xdotool("search --onlyvisible --name Speaker.s.notes");
+        self.pixels_of(&window, [WIDTH as u16, 300]).unwrap_or_default()
     }
 
-    /// The window gets time to show its pictures, if it is going to.
+    /// Notes whose pictures are not ready yet have no red either. So this waits for the question itself, which unlike
+    /// the notes leaves the top of the window empty.
     fn expect_no_notes(&self) {
-        until("the speaker's window is drawn", || self.red_pixels_in_notes().is_some());
-        self.send("key F5");
-        self.send("key F5");
-        assert_eq!(self.red_pixels_in_notes(), Some(0));
+        until("the speaker's window asks whose screen it is on", || {
+            let pixels = self.speakers_pixels();
+            !is_plain(&pixels) && is_plain(&pixels[..TOP]) && !pixels.contains(&SLIDE_COLOUR)
+        });
+        self.wait_for_frames(10);
+        let pixels = self.speakers_pixels();
+        assert!(!is_plain(&pixels) && is_plain(&pixels[..TOP]) && !pixels.contains(&SLIDE_COLOUR));
     }
 
     fn expect_notes(&self) {
-        until("the notes show", || self.red_pixels_in_notes() > Some(1000));
+        until("the notes show", || {
+            let pixels = self.speakers_pixels();
+            pixels.iter().filter(|pixel| **pixel == SLIDE_COLOUR).count() > 1000 && !is_plain(&pixels[..TOP])
+        });
     }
 
     fn expect_places(&self, stage: &str, notes: Option<&str>) {

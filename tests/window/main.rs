@@ -6,13 +6,13 @@ mod desktop;
 mod drivers;
 #[path = "../common/fake_card.rs"]
 mod fake_card;
+mod frames;
 mod hotplug;
 mod screens;
 
 use std::fs;
 use std::process::Command;
-use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use desktop::{Desktop, ONE_AT_A_TIME, until};
 
@@ -24,6 +24,32 @@ const OPEN_FIELD: (u32, u32) = (1050, 130);
 const SAVE_FIELD: (u32, u32) = (1050, 239);
 const FIRST_STAMP_BUTTON: (u32, u32) = (1220, 206);
 
+/// In a talk, a key that is repeated too soon is ignored as the bounce of a clicker's button. These are just over the
+/// program's two limits: the usual one, and the one for presses in adjacent frames.
+const BOUNCE: Duration = Duration::from_millis(130);
+const SLOW_BOUNCE: Duration = Duration::from_millis(310);
+
+/// Call once a press has had its effect. When this returns, the same key counts as a new press.
+fn outlast_bounce(desktop: &Desktop) {
+    let (pressed, frames) = (Instant::now(), desktop.frames().len());
+    until("the bounce is over", || {
+        let limit = if desktop.frames().len() >= frames + 2 { BOUNCE } else { SLOW_BOUNCE };
+        pressed.elapsed() > limit
+    });
+}
+
+/// `screen` is Xvfb's frame buffer: a header, and then blue, green, red and an unused byte for each pixel.
+fn is_black(screen: &[u8], pixels: usize) -> bool {
+    screen[screen.len() - 4 * pixels..].as_chunks::<4>().0.iter().all(|pixel| pixel[..3] == [0; 3])
+}
+
+#[test]
+fn only_a_black_screen_passes_for_black() {
+    assert!(is_black(&[7, 7, 0, 0, 0, 255, 0, 0, 0, 0], 2));
+    assert!(!is_black(&[255; 8], 2));
+    assert!(!is_black(&[0, 0, 0, 0, 0, 0, 255, 0], 2));
+}
+
 #[test]
 fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
     let _turn = ONE_AT_A_TIME.lock();
@@ -32,7 +58,7 @@ fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
     desktop.expect_motion();
     desktop.send("key space");
     desktop.expect_title("(paused)");
-    until("the picture rests", || desktop.changed_bytes() == 0);
+    desktop.expect_rest();
 
     fs::write(desktop.scratch.path("hook.rle"), "#N Bent hook\nx = 5, y = 4\n3o$o$bo2bo$2b2o!").unwrap();
     desktop.click(FILE_BUTTON);
@@ -44,9 +70,12 @@ fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
 
     desktop.send("key s space c");
     let window = desktop.window.clone();
-    for command in ["windowsize {} 1 1", "windowminimize {}", "windowactivate {}", "windowsize {} 901 603"] {
-        desktop.send(&command.replace("{}", &window));
-    }
+    desktop.send(&format!("windowsize {window} 1 1"));
+    desktop.xdotool(&format!("windowminimize {window}"));
+    until("the window is minimised", || desktop.xdotool("search --onlyvisible --name .-.Lifescope").is_empty());
+    desktop.send(&format!("windowactivate --sync {window}"));
+    desktop.send(&format!("windowsize {window} 901 603"));
+    desktop.expect_size("901x603");
     desktop.send("key F11");
     desktop.expect_size("1400x900");
     desktop.send("key Escape");
@@ -62,6 +91,7 @@ fn the_soup_moves_pauses_loads_changes_rule_and_survives_resizing() {
 fn a_gun_is_found_and_stamped_an_eater_drawn_and_the_world_saved_and_reopened() {
     let _turn = ONE_AT_A_TIME.lock();
     let desktop = Desktop::open("--size 160x100 --density 0 --paused");
+    desktop.expect_title("Soup, seed");
     desktop.send("key p");
     desktop.send("type gun");
     desktop.click(FIRST_STAMP_BUTTON);
@@ -95,8 +125,7 @@ fn a_clicker_goes_through_the_whole_talk_and_back_and_stays_on_stage() {
             title = desktop.title();
             title != before && !title.starts_with("Loading")
         });
-        // Any sooner, the next click would be a bounce.
-        sleep(Duration::from_millis(450));
+        outlast_bounce(&desktop);
         title
     };
     let mut titles = vec![desktop.title()];
@@ -105,9 +134,8 @@ fn a_clicker_goes_through_the_whole_talk_and_back_and_stays_on_stage() {
         if titles.len() % 20 == 0 {
             desktop.send("key Escape F5 shift+F5 F11 s u x b");
             desktop.expect_title("(blank)");
-            until("the screen is black", || {
-                desktop.screen().iter().rev().take(1400 * 890 * 4).all(|byte| matches!(byte, 0 | 255))
-            });
+            until("the screen is black", || is_black(&desktop.screen(), 1400 * 900));
+            outlast_bounce(&desktop);
             desktop.send("key period");
             until("the talk is back", || !desktop.title().contains("(blank)"));
         }
@@ -131,7 +159,8 @@ fn the_window_carries_on_when_its_device_is_destroyed() {
     let _turn = ONE_AT_A_TIME.lock();
     let desktop = Desktop::open("--seed 5 --lose-device-after 3");
     until("the device is lost", || desktop.log().contains("The GPU was reset"));
-    sleep(Duration::from_secs(2));
+    let reached = desktop.frames().into_iter().max().unwrap_or(0);
+    until("the world runs on past where it was", || desktop.frames().pop() > Some(reached + 20));
     desktop.expect_title("Soup, seed 5");
     desktop.expect_motion();
     assert_eq!(desktop.log().matches("The GPU was reset").count(), 1);
@@ -145,6 +174,7 @@ fn a_drawing_survives_every_signal() {
     let recovered = desktop.scratch.path("config/recovered");
     let files = || fs::read_dir(&recovered).into_iter().flatten().map(|entry| entry.unwrap().path());
     for (earlier, signal) in ["INT", "TERM", "HUP", "KILL"].into_iter().enumerate() {
+        desktop.expect_title("Soup, seed");
         desktop.send("key d");
         desktop.click((604, 500));
         if signal == "KILL" {

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use crate::desktop::{Desktop, ONE_AT_A_TIME, until};
+use crate::frames::LOG_FRAMES;
 
 /// Each scene is one plain colour, which the notes show only in small.
 const DECK: &str = "fade = 0\ncolours = { background = '#b02030', accent = '#fff' }\n\
@@ -68,13 +69,17 @@ impl Desktop {
         outputs.sort_unstable();
         for (output, x) in outputs.into_iter().zip([0, 705]) {
             self.window = output.to_string();
-            self.send(&format!("windowmove {output} {x} 0 windowactivate --sync {output}"));
+            self.xdotool(&format!("windowmove {output} {x} 0 windowactivate --sync {output}"));
         }
+        self.is_wayland = true;
     }
 
     fn on_wayland(&self, arguments: &str) -> Command {
         let mut program = self.scratch.command(arguments);
-        program.env("WAYLAND_DISPLAY", "test").stderr(fs::File::create(self.scratch.path("log")).unwrap());
+        program
+            .env("WAYLAND_DISPLAY", "test")
+            .env("RUST_LOG", LOG_FRAMES)
+            .stderr(fs::File::create(self.scratch.path("log")).unwrap());
         program
     }
 }
@@ -90,9 +95,14 @@ fn under_weston_a_soup_runs_and_a_talk_takes_one_output_and_its_notes_the_other(
     desktop.processes.push(desktop.on_wayland("--size 256 --fullscreen").spawn().unwrap());
     desktop.expect_motion();
     desktop.send("key space");
+    desktop.expect_rest();
     desktop.send("key h");
     // Until the list has opened, a typed letter is a command. After that only the text cursor changes.
-    until("the list of commands is open", || (1..2000).contains(&desktop.changed_bytes()));
+    until("the list of commands is open", || {
+        let before = desktop.screen();
+        until("the screen changes", || desktop.bytes_changed_since(&before) > 0);
+        desktop.bytes_changed_since(&before) < 2000
+    });
     desktop.send("type quit");
     desktop.send("key Return");
     desktop.expect_clean_exit();
@@ -101,7 +111,7 @@ fn under_weston_a_soup_runs_and_a_talk_takes_one_output_and_its_notes_the_other(
     desktop.processes.push(desktop.on_wayland("present deck.toml").spawn().unwrap());
     desktop.expect_halves([Shown::Other, Shown::Red]);
     // Neither output has the name of a built-in panel, so the speaker must pick one.
-    desktop.send("key F5");
+    desktop.wait_for_frames(20);
     assert!(!desktop.shows_notes_on_left());
     until("the notes show", || {
         desktop.send("key m");
