@@ -33,7 +33,7 @@ pub fn report_failure(error: &anyhow::Error, was_to_open_window: bool) {
     let has_terminal = std::io::stdin().is_terminal() || std::io::stderr().is_terminal();
     if was_to_open_window && !has_terminal {
         // If this fails too, there is nowhere left to say so.
-        let _ = show_in_window(&format!("Error: {error:#}"));
+        let _ = show_in_window(&format!("Error: {error:#}."));
     }
 }
 

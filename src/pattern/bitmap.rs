@@ -44,7 +44,7 @@ pub fn decode(input: impl Read, format: ImageFormat) -> Result<DynamicImage, Str
     if bytes.len() as u64 > MOST_FILE_BYTES {
         return Err("the picture is too large: its file is over 512 MiB".into());
     }
-    let damaged = |error: image::ImageError| format!("the picture is damaged ({error})");
+    let damaged = |error: image::ImageError| format!("the picture is damaged ({})", error.to_string().trim());
     let reader = ImageReader::with_format(Cursor::new(&bytes), format);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();

@@ -62,8 +62,8 @@ impl Checker {
         let subject = trial.subject();
         // Only a step kernel has other shapes to fall back on.
         let shape = matches!(trial, Trial::Pass(_)).then(|| gpu.shape());
-        let in_shape = shape.map(|shape| format!(" (shape {shape})")).unwrap_or_default();
-        let cause = format!("the kernel for {subject}{in_shape} failed its check: {what_it_did}");
+        let in_shape = shape.map(|shape| format!(" in the shape {shape}")).unwrap_or_default();
+        let cause = format!("the kernel for {subject}{in_shape} failed its check ({what_it_did})");
 
         // One rare rule that fails must not slow Life down for good. But shuffles that fail are not tried again.
         let spares_life = !trial.is_needed_for_life();

@@ -77,7 +77,7 @@ pub fn open<T>(
                 causes.dedup();
                 let (name, shape) = (gpu.full_name(), gpu.shape());
                 let compromise = (!causes.is_empty())
-                    .then(|| format!("Using {name} with the kernel shape {shape}, because {}.", causes.join(", and ")));
+                    .then(|| format!("Lifescope may be slower here, but its cells are right. It is using {name} with the kernel shape {shape}, because {}.", causes.join(", and ")));
                 return Ok(Opened { gpu, attached, compromise });
             }
             Err(error) => causes.push(format!("{} would not start: {error:#}", adapter.full_name())),

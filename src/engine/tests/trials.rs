@@ -17,7 +17,9 @@ fn passes_with_spoilt(trial: Trial, is_spoilt: impl Fn(Kernel) -> bool + Send + 
         }
         let main = source.find("fn main(").unwrap();
         let body = main + source[main..].find("{\n").unwrap() + 1;
-        format!("{} if id.x % 3u != 1u {{ return; }} {}", &source[..body], &source[body..])
+        // The tiles that are compared come in no fixed order, so to spoil some of them would be a matter of luck.
+        let period = if matches!(kernel, Kernel::Compare { .. }) { 1 } else { 3 };
+        format!("{} if id.x % {period}u != 1u {{ return; }} {}", &source[..body], &source[body..])
     };
     assert!(gpu.kernels.rewrite.set(Box::new(spoil)).is_ok());
     let outcome = trial.run(&gpu);

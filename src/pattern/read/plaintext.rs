@@ -47,6 +47,12 @@ fn looks_drawn(text: &str) -> bool {
         && !symbols.iter().any(|symbol| symbol.is_alphabetic() && !is_alive(*symbol))
 }
 
+/// Whether a line is one sign over and over, as a row of live cells in an unknown symbol would be.
+fn is_bar(text: &str) -> bool {
+    let is_underline = |sign: char| "-=_~–—─━═".contains(sign);
+    text.chars().next().is_some_and(|sign| !is_underline(sign) && text.chars().all(|other| other == sign))
+}
+
 /// If the picture has spaces for its dead cells: the indent of its leftmost column.
 fn margin_of_spaced_picture(lines: &[Line], others: &[char]) -> Option<usize> {
     let rows = || lines.iter().filter(|line| !line.is_rule && (is_row(&line.text) || is_spaced_row(&line.text)));
@@ -103,6 +109,8 @@ pub struct Plaintext {
     later_indents: Option<[usize; 2]>,
     /// The line of a sentence or a closing tag after the rows, beyond which there may be no more.
     ended_at: Option<u64>,
+    /// The line before, if that was a row or looked like one, and whether it was read as a row.
+    previous: Option<(String, bool)>,
 }
 
 impl Plaintext {
@@ -145,6 +153,19 @@ impl Plaintext {
         Ok(())
     }
 
+    /// A bar such as `###` may be an ornament. Next to a row of the same width, it is more likely to be cells.
+    fn check_bar(&mut self, text: &str) -> Result<(), String> {
+        let is_row = self.is_row(text);
+        let width = text.chars().count();
+        let may_be_cells = is_row || (width > 1 && is_bar(text) && !text.starts_with('!'));
+        match std::mem::replace(&mut self.previous, may_be_cells.then(|| (text.to_owned(), is_row))) {
+            Some((before, was_row)) if may_be_cells && was_row != is_row && before.chars().count() == width => {
+                Err(not_a_row(if is_row { &before } else { text }))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn read_comment(text: &str, builder: &mut PatternBuilder) -> Result<(), String> {
         let (key, value) =
             text.split_once(':').map_or((String::new(), ""), |(key, value)| (key.to_lowercase(), value.trim()));
@@ -165,6 +186,7 @@ impl Reader for Plaintext {
         if self.has_blocks {
             builder.position.get_or_insert_default();
         }
+        self.check_bar(text)?;
         if let Some(comment) = text.strip_prefix('!') {
             return Self::read_comment(comment, builder);
         }

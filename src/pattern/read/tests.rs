@@ -203,3 +203,15 @@ fn a_rules_name_in_a_file_means_what_other_programs_mean() {
     assert!(parse("x=1 y=1 z=1 rule=Clouds\no!").unwrap().rule_or_life().is_cubic());
     assert_eq!(RuleSearchPath::default().rule("Diamonds").unwrap().to_string(), "B13/S012V");
 }
+
+#[test]
+fn a_row_of_unknown_signs_is_refused_and_an_ornament_is_not() {
+    for text in
+        [".O.\n..O\n###", "###\n.O.\n..O", ".O.\n..O\n●●●", ".O.\n..O\nООО", "#Life 1.05\n#P 0 0\n.*.\n..*\n###"]
+    {
+        assert!(parse(text).is_err_and(|error| error.to_string().contains("looks like cells")), "{text}");
+    }
+    for text in ["########\n.O.\n..O\nOOO", ".O.\n..O\nOOO\n---", "!!!\n.O.\n..O\nOOO"] {
+        assert_eq!(body(&parse(text).unwrap()), "bo$2bo$3o!", "{text}");
+    }
+}
