@@ -62,7 +62,7 @@ pub struct Gpu {
 }
 
 fn least_lanes(info: &wgpu::AdapterInfo) -> u32 {
-    // Metal does not tell, so wgpu gives the least of any Mac.
+    // Metal does not report a subgroup size, so wgpu gives the least of any Mac. Apple's own chips have 32.
     let is_apple = info.backend == wgpu::Backend::Metal && info.name.starts_with("Apple");
     if is_apple { 32 } else { info.subgroup_min_size }
 }
@@ -136,7 +136,7 @@ impl Gpu {
 
     /// The step kernel's shape for a rule on a grid.
     pub fn shape_for(&self, rule: &Rule, size: Size) -> Shape {
-        // The rows of a tuned shape were chosen by timing, so they are cut less readily.
+        // A tuned shape's strip height was chosen by timing, so it is shortened only on a smaller grid.
         let divisor = if self.tuned_shape.is_some() { 2 } else { 1 };
         self.shape().suited_to(rule, size, self.profile.invocations_wanted / divisor)
     }

@@ -77,7 +77,7 @@ impl Devices {
             let gpu = self.wait_for_working(progress)?;
             let outcome = catching(|| work(&gpu));
             let state = gpu.poll();
-            // These two lead to a better device, unless there is none and the same check fails again.
+            // A planned change of device is not the fault of the work, so it counts only if the same one comes twice.
             let is_planned = matches!(state, Err(Fault::FailedCheck(_) | Fault::Superseded));
             if !is_planned || state == last_state {
                 attempts += 1;

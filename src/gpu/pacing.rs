@@ -60,7 +60,7 @@ impl PresentTimer {
         let (length, queued_work) = (ended - began, 2 * frame / SLICES_IN_A_FRAME);
         let waited = match self.last_refresh {
             None => length > queued_work,
-            // One that is as long as ever has some other cause, and sleeping would only cost frames.
+            // A present that is still long after the sleep has some other cause, and sleeping would only cost frames.
             Some(_) => length > queued_work / 8 && length <= queued_work,
         };
         self.last_refresh = waited.then_some(ended);

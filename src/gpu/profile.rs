@@ -19,7 +19,7 @@ pub struct Profile {
     pub invocations_wanted: u64,
     /// A submission of fewer invocations would leave most of the processor idle, and take as long.
     pub least_band: u32,
-    /// The operations that take some tens of milliseconds on the slowest of its kind. The least band is no more.
+    /// The operations that take some tens of milliseconds on the slowest adapter of this kind. They cap `least_band`.
     pub safe_operations: u64,
     /// With fewer tiles than this there is nothing to save by skipping: they are all stepped at once anyway.
     pub least_tiles_to_skip: u32,
@@ -27,7 +27,7 @@ pub struct Profile {
     pub count_band: i64,
     /// Mesa's software driver addresses a texture with 31 bits, and some cards allocate no more at once.
     pub most_texture_bytes: u64,
-    /// Whether grids take main memory, which is promised without being there.
+    /// Whether grids take main memory. The system overcommits that, so a grid that is too large is not refused.
     pub shares_memory: bool,
     /// A grid of more bytes is lent and not copied, and its checkpoints go to disk.
     pub huge_bytes: u64,
@@ -45,7 +45,7 @@ pub struct Profile {
     pub bloom_coarseness: f64,
     /// The zoom from which there is no bloom. Close up it is faint, and costs as much as the rest of the picture.
     pub bloom_until: f64,
-    /// At full speed, the least stepping between two pictures. On a card the display sees to that.
+    /// At full speed, the least stepping time between two pictures. A card needs none, since the display paces it.
     pub stepping_between_frames: Duration,
     /// What one invocation steps in three dimensions: blocks across, blocks down and layers.
     pub space_tile: [u32; 3],

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::life::{LargerRule, Rule, Size, WideNeighbourhood};
 
-/// A team's shuffles are free of halos only within it, so a narrower one would gain nothing.
+/// A team saves only the halos between its members, so a smaller team than this would gain nothing.
 pub const LEAST_TEAM: u32 = 8;
 
 /// How the step kernel's work is cut up among invocations. Every shape gives the same cells.

@@ -35,7 +35,7 @@ fn size_constants([width, height, depth]: [u32; 3]) -> [(&'static str, u32); 3] 
 }
 
 fn step_source(rule: CubicRule, space: Space, [across, down, layers]: [u32; 3]) -> String {
-    // With its middle the full block is three like layers, which share their sums.
+    // If the middle cell is counted too, the three layers of the neighbourhood are alike, and can share their sums.
     let counts_middle = rule.neighbourhood == CubicNeighbourhood::All;
     let is_counted = |offset: [i64; 3]| counts_middle || rule.neighbourhood.has(offset);
     let mask = |z: i64| (0..9).map(|bit| u32::from(is_counted([bit % 3 - 1, bit / 3 - 1, z])) << bit).sum();

@@ -78,7 +78,7 @@ impl Code {
         })
     }
 
-    /// Deals the bits of n words out so that word j has every nth cell of each, from its jth. Neighbours are then in
+    /// Interleaves the bits of n words so that word j has every nth cell of each, from its jth. Neighbours are then in
     /// the next word at the same bit, and only the first and the last word need a shift. It is its own inverse.
     ///
     /// ```text

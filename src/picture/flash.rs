@@ -12,7 +12,7 @@ const CLEARED_TILE_BYTES: u64 = 4 * 4 * TILES as u64;
 
 const KEY_SECONDS: f64 = 1.0 / 3.0;
 
-/// The guard holds on this long after the last flash.
+/// The guard keeps damping for this long after the last flash.
 const HOLD_SECONDS: f64 = 0.8;
 
 /// How long frames must go on after the picture has stopped changing, for the last one to be shown as it is.

@@ -143,7 +143,7 @@ impl Look {
                 between(uncrowded.powf(0.8), uncrowded.powf(0.15), rise(zoom, 1.5, 24.0)) as f32
             },
             bloom: (bloom(zoom, fire, profile) * if glows { 1.0 } else { 0.3 }) as f32,
-            // Afterglow everywhere says nothing.
+            // When most of the world burns, afterglow would be everywhere and show no structure.
             embers: between(1.0, 0.15, rise(fire.coverage, 0.4, 0.9)) as f32,
             ignition: ignition as f32,
             // Small white cells would lose the colour that the fire has further out.

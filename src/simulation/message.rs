@@ -39,7 +39,7 @@ pub enum Command {
     Stage {
         live: Box<Live>,
         can_be_undone: bool,
-        /// Is given the world that leaves.
+        /// Receives the world that this one replaces.
         keeper: Option<Reply<Option<Live>>>,
     },
     Remember(Arc<OnceLock<Moment>>),
@@ -54,14 +54,14 @@ pub enum Command {
     History(Reply<Capture>),
     /// Makes sure that every unsaved drawing is in some file.
     SecureDrawings(Reply<()>),
-    /// Comes before a change, an undo or a redo, which keep it for the way back.
+    /// The selection. It is sent before a change, an undo or a redo, so that reversing that can restore it.
     Select(Option<Rect>),
     /// Lets a test say which commands arrive together.
     #[cfg(test)]
     WaitFor(mpsc::Receiver<()>),
 }
 
-/// To be waited for in a job.
+/// The simulation's reply to one command. Waiting for it blocks, so only a job may do that.
 pub struct Answer<T>(mpsc::Receiver<anyhow::Result<T>>);
 
 impl<T> Answer<T> {

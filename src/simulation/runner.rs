@@ -6,7 +6,8 @@ use super::message::Allowance;
 use crate::engine::Status;
 use crate::gpu::Profile;
 
-/// A world that is wholly asleep could go any distance at once, and would bury its own history.
+/// The most generations in one frame. A wholly settled world steps almost for free, and without a limit it would soon
+/// be so far on that replaying its history took too long.
 pub const MOST_IN_A_FRAME: u64 = 1 << 15;
 
 /// The generations that the window has allowed, and that have not been stepped yet.
@@ -38,8 +39,8 @@ impl Runner {
         self.is_flat_out
     }
 
-    /// Strides are even, and would freeze every blinker; so a single generation may have to go before a frame, and this
-    /// says whether it does. It wakes every tile, so a large world that is mostly asleep gets one less often.
+    /// Whether one single generation should go before the next frame. Strides are even, so without that every blinker
+    /// would look frozen. It wakes every tile, so a large world that is mostly asleep gets one less often.
     pub fn keep_blinking(&mut self, status: &Status, last_shown: u64, profile: &Profile) -> bool {
         let woken = if status.is_skipping { status.extent.area() as f64 } else { 0.0 };
         let has_waited =

@@ -35,7 +35,7 @@ impl Tracer {
         }
         match Job::finished(&mut self.past) {
             Some(Ok(past)) => trace.underlay(past),
-            // The picture then fills up as the world runs.
+            // The past could not be replayed, so the picture fills up only as the world runs.
             Some(Err(_)) => self.has_failed = true,
             None => {}
         }

@@ -161,7 +161,7 @@ impl Worker {
             Command::Cancel => self.document.cancel(),
             Command::Abandon => self.document.abandon_world(),
             Command::Change(change) => still_there.and_then(|()| self.document.change(change))?,
-            // Whoever asked may have been cancelled.
+            // A reply may find no receiver, if the job that asked has been cancelled.
             Command::Cut(area, reply) => _ = reply.send(still_there.and_then(|()| self.document.cut(area))),
             Command::Read(area, reply) => _ = reply.send(self.document.read(area)),
             Command::Capture(reply) => _ = reply.send(still_there.and_then(|()| self.document.capture())),
@@ -254,7 +254,7 @@ impl Worker {
         let last_shown = self.shown.fields.first().map_or(0, |field| field.contents.generation);
         let Some(world) = self.document.world() else { return false };
         let status = world.status();
-        // A shift by one generation costs an engine that leaps all that it remembers.
+        // After a step of one generation, an engine that leaps cannot use the results that it remembers.
         let is_cheap = !status.engine.leaps || status.summary.as_ref().is_some_and(|summary| summary.population < 1000);
         !status.is_compiling && is_cheap && self.runner.keep_blinking(&status, last_shown, &world.gpu().profile)
     }
@@ -268,7 +268,7 @@ impl Worker {
             (true, false) => HeatUpdates::Frequent,
             (true, true) => HeatUpdates::Rare,
         };
-        // A running world tells what is active soon enough by itself.
+        // A running world soon updates its heat anyway, so only a paused one has to look ahead.
         let needs_activity = needs_activity && self.generations_wanted() == 0 && !is_hurried;
         let Some(world) = self.document.world() else { return Ok(NextTurn::WhenWoken) };
         let is_live = world.gpu().has_window();

@@ -17,11 +17,11 @@ pub struct Checker {
 fn run_on(spare: &Gpu, trial: Trial) -> Result<Verdict, Fault> {
     let outcome = catching(|| trial.run(spare));
     match spare.poll() {
-        // That says nothing of the kernel.
+        // A lack of memory is no verdict on the kernel.
         Err(Fault::OutOfMemory) => Err(Fault::OutOfMemory),
         Err(Fault::Lost(cause) | Fault::Refused(cause)) => {
             log::debug!("a trial's device failed: {cause}");
-            // Doing without shuffles costs little, so one refusal is enough for those.
+            // Doing without shuffles costs little, so a kernel that uses them is given up after one refusal.
             Ok(Err(Flaw { what_it_did: "the driver refused it".into(), is_certain: trial.uses_shuffles() }))
         }
         _ => match outcome {

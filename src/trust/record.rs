@@ -76,7 +76,7 @@ pub struct Record {
     folder: Option<PathBuf>,
     verdicts: Mutex<HashMap<u64, Verdict>>,
     failures: Mutex<Vec<Failure>>,
-    /// Held alone by a trial that was running when the program last crashed, so that no other shares the blame.
+    /// A trial that was running when the program last crashed holds this exclusively, so that a second crash is its own.
     running: RwLock<()>,
 }
 

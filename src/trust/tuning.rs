@@ -9,7 +9,8 @@ use crate::job::Progress;
 use crate::life::{Edges, Rule};
 use crate::settings::Settings;
 
-/// A card whose tuned shape has since failed is not tuned again unasked, and nor is one that barely works.
+/// Whether to tune the card without being asked. Not if it was tuned before, even if that shape has since failed, and
+/// not if it barely works.
 pub fn needs_tuning(gpu: &Gpu, settings: &Settings) -> bool {
     !gpu.profile.is_software && gpu.shape() != Shape::PLAINEST && !settings.tuned.contains_key(&gpu.full_name())
 }
@@ -20,7 +21,7 @@ pub fn remember_shape(
     folder: Option<&Path>,
     tune: impl FnOnce() -> anyhow::Result<Shape>,
 ) -> anyhow::Result<Shape> {
-    // If the result could not be kept, that is better known now.
+    // Fail before the slow tuning if the settings cannot be written.
     Settings::update(folder, |_| ())?;
     let best = tune()?;
     Settings::update(folder, |settings| _ = settings.tuned.insert(gpu.full_name(), best))?;

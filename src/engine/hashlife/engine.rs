@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::square::MOST_GENERATIONS;
 use super::summary;
-use super::universe::{Leap, Outcome, Universe};
+use super::universe::{Leap, LeapResult, Universe};
 use crate::engine::capabilities::Capabilities;
 use crate::engine::edit::Edit;
 use crate::engine::hardware::Hardware;
@@ -111,11 +111,11 @@ impl TreeEngine {
         let halved = (whole / 2).max(1);
         let generation = self.setup.generation;
         let flaw = match outcome {
-            Outcome::Done(root) => {
+            LeapResult::Done(root) => {
                 self.set_root(root).err().map(|cause| GpuError::Limit(format!("after generation {generation} {cause}")))
             }
-            Outcome::OutOfTime => return Ok(0),
-            Outcome::OutOfMemory => Some(GpuError::OverBudget { generation, mebibytes: self.universe.budget >> 20 }),
+            LeapResult::OutOfTime => return Ok(0),
+            LeapResult::OutOfMemory => Some(GpuError::OverBudget { generation, mebibytes: self.universe.budget >> 20 }),
         };
         if let Some(stop) = flaw {
             // A shorter leap may still be possible.
@@ -141,9 +141,9 @@ impl TreeEngine {
     fn find_movement(&mut self, deadline: Instant) -> bool {
         let parity = self.leap_of(1).parity;
         let moving = match self.universe.leap(Leap { generations: PERIOD, parity }, deadline) {
-            Outcome::Done(later) => self.universe.difference(later),
-            Outcome::OutOfTime => return false,
-            Outcome::OutOfMemory => Tree::empty(1).root,
+            LeapResult::Done(later) => self.universe.difference(later),
+            LeapResult::OutOfTime => return false,
+            LeapResult::OutOfMemory => Tree::empty(1).root,
         };
         self.universe.moving = Some(moving);
         true

@@ -39,7 +39,7 @@ impl Leap {
 }
 
 /// How a call of [`Universe::leap`] ended.
-pub enum Outcome {
+pub enum LeapResult {
     Done(Square),
     OutOfTime,
     /// The budget cannot hold the cells and the work on so long a leap.
@@ -218,11 +218,11 @@ impl Universe {
     }
 
     /// Works towards the root after a leap, and leaves the present one as it is.
-    pub fn leap(&mut self, leap: Leap, deadline: Instant) -> Outcome {
+    pub fn leap(&mut self, leap: Leap, deadline: Instant) -> LeapResult {
         self.deadline = deadline;
         loop {
             if self.is_full() && !self.collect() {
-                return Outcome::OutOfMemory;
+                return LeapResult::OutOfMemory;
             }
             self.in_hand.clear();
             // More than a fresh start takes to get back to where it was.
@@ -233,11 +233,11 @@ impl Universe {
             let level = (root.level + 2).max(leap.generations.next_power_of_two().ilog2() + 3);
             let wide = self.tree.nodes.widened_to(root, level);
             if let Ok(result) = self.leapt(wide.id, level, leap) {
-                return Outcome::Done(self.tree.nodes.narrowed(Square::root(result, level - 1)));
+                return LeapResult::Done(self.tree.nodes.narrowed(Square::root(result, level - 1)));
             }
             self.in_hand.push(wide.id);
             if Instant::now() > deadline {
-                return Outcome::OutOfTime;
+                return LeapResult::OutOfTime;
             }
         }
     }

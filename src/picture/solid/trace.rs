@@ -16,7 +16,7 @@ use crate::view::{Pose, eased};
 
 pub const TRACED_GENERATIONS: u64 = 240;
 
-/// The stack is about this tall for its width, as long as that leaves a layer between these heights.
+/// The stack's height over its width, as long as each layer's thickness stays within `THICKNESSES`.
 const TALLNESS: f64 = 0.85;
 const THICKNESSES: [f64; 2] = [0.2, 1.0];
 
