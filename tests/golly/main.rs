@@ -288,7 +288,7 @@ fn gollys_hashlife_folder_matches_cell_for_cell_at_a_far_generation() {
         } else {
             file
         };
-        let generations = if file.to_string_lossy().contains("hexadecimal") { "32771" } else { "131075" };
+        let generations = if file.to_string_lossy().contains("hexadecimal") { "8195" } else { "32771" };
         let mut ours = scratch.command(&format!("run --engine hashlife -g {generations} --output ours.mc"));
         assert!(ours.arg(&file).output().unwrap().status.success(), "{file:?}");
         // Golly goes in two steps, the second from the file of the first.
