@@ -16,6 +16,7 @@ mod life;
 mod pattern;
 mod phutball;
 mod picture;
+mod player;
 mod settings;
 #[cfg(test)]
 mod shader_tests;

@@ -18,6 +18,14 @@ pub fn abbreviated(value: f64) -> String {
     format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T"][thousands as usize])
 }
 
+/// A long time in round figures, as in "3 hours" or "32 years".
+pub fn rough_duration(seconds: f64) -> String {
+    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (name, length) = units.into_iter().find(|(_, length)| seconds >= 2.0 * length).unwrap_or(("seconds", 1.0));
+    let count = (seconds / length).round();
+    if count >= 1e9 { format!("{count:.0e} {name}") } else { format!("{} {name}", grouped(count as u64)) }
+}
+
 /// Spells out control characters other than line breaks, which a terminal would obey. JSON stays valid.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -82,3 +82,29 @@ fn the_check_finds_what_would_show_badly() {
         assert!(line.contains(&format!("scene \"untitled {number}\"")) && line.contains(cause), "{report}");
     }
 }
+
+#[test]
+fn what_would_take_too_long_is_refused_with_an_estimate() {
+    let scratch = Scratch::new();
+    let scenes = [
+        ("start = 1e12", "out", "generation 1,000,000,000,000 would take about"),
+        ("still = 1e12", "out.pdf", "would take about"),
+        ("stop = 1e12", "out", "would take about"),
+        ("[[scene.step]]\nrun = 1e12", "out.mp4", "would take about"),
+        ("hold = 1e9", "out.mp4", "the hold would last about 32 years"),
+        ("camera = [{ after = 1e9, zoom = 2 }]", "out.mp4", "would last about 32 years"),
+    ];
+    for (keys, export, cause) in scenes {
+        fs::write(scratch.path("deck.toml"), format!("[[scene]]\nsize = 256\n{keys}")).unwrap();
+        for option in ["--check".into(), format!("--export {export}")] {
+            let output = scratch.command(&format!("present deck.toml {option}")).output().unwrap();
+            let report = stderr(&output);
+            assert!(!output.status.success() && report.contains(cause) && report.contains("line "), "{keys}: {report}");
+        }
+        assert!(!scratch.path(export).exists(), "{keys}");
+    }
+
+    // HashLife leaps there, so the same generation on the open plane is no fault.
+    fs::write(scratch.path("deck.toml"), "[[scene]]\npattern = 'glider'\nstart = 1e12").unwrap();
+    scratch.command("present deck.toml --check").assert().success();
+}

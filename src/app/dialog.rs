@@ -58,7 +58,7 @@ impl Dialog {
                         .into(),
                 );
                 if matches!(self.purpose, Purpose::OpenPattern | Purpose::OpenPicture | Purpose::SavePattern)
-                    && viewer.panel != Some(Panel::File)
+                    && viewer.overlay.panel != Some(Panel::File)
                 {
                     viewer.apply(Panel::File);
                 }

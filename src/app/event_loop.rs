@@ -51,7 +51,7 @@ impl ApplicationHandler for App {
                 Ok(session) => {
                     #[cfg(target_os = "macos")]
                     platform::redirect_quit();
-                    self.keep_drawings.get_or_init(|| Box::new(session.viewer.simulation.drawing_keeper()));
+                    self.keep_drawings.get_or_init(|| Box::new(session.viewer.player.simulation.drawing_keeper()));
                     self.state = State::Running(Box::new(session));
                 }
                 Err(error) => self.end(event_loop, Err(error)),

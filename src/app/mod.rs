@@ -5,6 +5,7 @@ mod awake;
 mod desktop;
 mod dialog;
 mod event_loop;
+mod export;
 mod failure;
 mod graphics;
 mod held_keys;
@@ -27,8 +28,8 @@ mod tuner;
 mod world_renderer;
 
 pub use event_loop::run;
+pub use export::{OffscreenFilm, OffscreenStills};
 pub use failure::show_failure;
 pub use launch::{Launch, Opening};
-pub use offscreen::OffscreenRenderer;
 pub use report::describe_desktop;
 pub use screens::{ScreenChoices, choose_screens, is_mirrored};

@@ -28,7 +28,7 @@ impl OffscreenRenderer {
 
     fn shoot(&mut self, viewer: &Viewer, with_slide: bool) -> wgpu::Texture {
         let Self { gpu, painter, world_renderer, slide_painter } = self;
-        let size = egui::Vec2::from(viewer.window_size.map(|side| side as f32));
+        let size = egui::Vec2::from(viewer.player.window_size.map(|side| side as f32));
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
             max_texture_side: Some(gpu.max_texture_side() as usize),
@@ -39,7 +39,7 @@ impl OffscreenRenderer {
             painter
                 .run(gpu, input.clone(), |ui| ui::paint_scene(ui, viewer, with_slide.then_some(&mut *slide_painter)));
         }
-        let target = gpu.target("stage", viewer.window_size.map(|side| side as u32), CANVAS_FORMAT);
+        let target = gpu.target("stage", viewer.player.window_size.map(|side| side as u32), CANVAS_FORMAT);
         world_renderer.draw(viewer, painter, &target);
         painter.paint(gpu, &target);
         target.texture().clone()

@@ -11,8 +11,9 @@ use crate::job::{Job, Progress};
 use crate::life::Size;
 use crate::picture::Image;
 use crate::talk::deck::{Deck, Place};
+use crate::talk::{Stage, StillMaker};
 use crate::ui::SpeakerView;
-use crate::viewer::{Stage, Viewer};
+use crate::viewer::Viewer;
 
 const WIDTH: u32 = 800;
 
@@ -40,7 +41,8 @@ fn thumbnail(gpu: &Gpu, texture: &wgpu::Texture) -> anyhow::Result<ColorImage> {
 fn preview(gpu: &Gpu, deck: &Deck, place: Place, size: Size, progress: &Progress) -> anyhow::Result<ColorImage> {
     let mut deck = deck.clone();
     deck.scenes.iter_mut().for_each(|scene| scene.is_largest = false);
-    let viewer = Viewer::of_still(gpu, &Arc::new(deck), place, size, MOST_GENERATIONS, progress)?;
+    let still = StillMaker::new(gpu, &Arc::new(deck), MOST_GENERATIONS).prepare(place, progress)?;
+    let viewer = Viewer::of_still(gpu, still, size, progress)?;
     thumbnail(gpu, &OffscreenRenderer::new(gpu).picture(&viewer))
 }
 
@@ -50,7 +52,7 @@ impl Previews {
     }
 
     fn ask_for_next(&mut self, stage: &Stage, size: Size, view: &mut SpeakerView) {
-        let place = stage.deck.next(stage.wanted);
+        let place = stage.deck.next(stage.wanted());
         let is_asked =
             |(deck, asked, at): &(Arc<Deck>, _, _)| Arc::ptr_eq(deck, &stage.deck) && (*asked, *at) == (place, size);
         if self.subject.as_ref().is_some_and(is_asked) {
@@ -59,7 +61,7 @@ impl Previews {
         view.next = None;
         self.next = None;
         // What the audience is waiting for comes first.
-        if !stage.is_travelling() && !stage.showing.is_fading() {
+        if !stage.is_travelling() && !stage.frame.is_fading() {
             self.subject = Some((stage.deck.clone(), place, size));
             let (gpu, deck) = (self.gpu.giving_way(), stage.deck.clone());
             self.next = place.map(|place| Job::spawn(move |progress| preview(&gpu, &deck, place, size, progress)));
@@ -77,7 +79,7 @@ impl Previews {
                 *shown = Some(load(image));
             }
         }
-        let [width, height] = viewer.window_size.map(|side| side as u32);
+        let [width, height] = viewer.player.window_size.map(|side| side as u32);
         self.ask_for_next(stage, Size::new(width, height), view);
     }
 

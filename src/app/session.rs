@@ -234,13 +234,13 @@ impl Session {
         let mut actions = Actions::default();
         app_window.painter.context.set_zoom_factor(viewer.settings.overlay_scale);
         let overlay_wait = app_window.lay_out(gpu, |ui| overlay.show(ui, viewer, &mut actions));
-        let flash_guard = viewer.flash_safety.then_some(seconds);
+        let flash_guard = viewer.player.appearance.flash_safety.then_some(seconds);
         let is_shown =
             app_window.present(gpu, size, flash_guard, |painter, target| world_renderer.draw(viewer, painter, target));
         if std::mem::take(&mut desktop.wants_screenshot) {
             let target = gpu.target("screenshot", size, app_window.configuration.format);
             world_renderer.draw(viewer, &mut app_window.painter, &target);
-            if !viewer.shows_overlay() || viewer.workspace != Workspace::Plane || viewer.explainer.is_on {
+            if !viewer.shows_overlay() || viewer.workspace() != Workspace::Plane || viewer.player.explainer.is_on {
                 app_window.painter.paint(gpu, &target);
             }
             let gpu = gpu.clone();
@@ -314,7 +314,7 @@ impl Session {
         let is_planned = matches!(fault, Fault::FailedCheck(_) | Fault::Superseded);
         let is_repeated = self.last_fault.replace(fault.clone()).as_ref() == Some(fault);
         if matches!(fault, Fault::FailedCheck(_)) && is_repeated && !self.count_failure() {
-            self.viewer.simulation.send(Command::Abandon);
+            self.viewer.player.simulation.send(Command::Abandon);
             self.failures = 0;
         }
         if !is_planned && !self.count_failure() {

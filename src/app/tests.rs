@@ -6,13 +6,14 @@ use egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::OffscreenRenderer;
+use super::offscreen::OffscreenRenderer;
 use crate::gpu::tests::gpu;
 use crate::picture::Image;
 use crate::talk::deck::{self, Place};
+use crate::talk::{Stage, StageAction};
 use crate::ui::{Actions, Overlay};
 use crate::viewer::tests::cells;
-use crate::viewer::{FileAction, Host, Purpose, Stage, StageAction, Viewer, WorldAction};
+use crate::viewer::{FileAction, Host, Purpose, Viewer, WorldAction};
 
 const SIZE: [f32; 2] = [960.0, 540.0];
 
@@ -93,9 +94,12 @@ impl Talk {
     /// Lets time pass until the camera and any counted run have ended.
     fn wait_for_rest(&mut self) {
         let is_on_its_way = |viewer: &Viewer| {
-            let is_counting = viewer.pace.is_running && viewer.pace.stop.is_some();
-            let is_turning = !viewer.pace.is_running && viewer.viewport.is_turning();
-            is_counting || is_turning || viewer.navigator.is_moving() || viewer.stage.as_ref().unwrap().is_animated()
+            let is_counting = viewer.player.pace.is_running && viewer.player.pace.stop.is_some();
+            let is_turning = !viewer.player.pace.is_running && viewer.player.viewport.is_turning();
+            is_counting
+                || is_turning
+                || viewer.player.navigator.is_moving()
+                || viewer.stage.as_ref().unwrap().is_animated()
         };
         while is_on_its_way(self.viewer()) {
             self.pass(0.25);
@@ -118,15 +122,18 @@ fn the_keynote_shows_the_same_pictures_forwards_and_back() {
     let mut seen = Vec::new();
     for place in &places {
         talk.wait_for_rest();
-        assert_eq!(talk.stage().here, Some(*place));
+        assert_eq!(talk.stage().here(), Some(*place));
         let picture = talk.picture();
-        assert!(seen.last().is_none_or(|(last, _)| *last != picture) || talk.viewer().pace.is_running, "{place:?}");
+        assert!(
+            seen.last().is_none_or(|(last, _)| *last != picture) || talk.viewer().player.pace.is_running,
+            "{place:?}"
+        );
         seen.push((picture, cells(talk.viewer())));
         talk.press(&[Key::PageDown]);
     }
     for (place, (picture, world)) in places.iter().zip(seen).rev() {
         talk.wait_for_rest();
-        assert_eq!(talk.stage().here, Some(*place));
+        assert_eq!(talk.stage().here(), Some(*place));
         assert!(cells(talk.viewer()) == world, "the cells at {place:?}");
         let differing = talk.picture().iter().zip(picture).filter(|(back, forth)| **back != *forth).count();
         assert_eq!(differing, 0, "the picture at {place:?}");
@@ -147,13 +154,13 @@ fn a_bounce_is_one_click_and_jumps_leave_a_blank_screen_blank() {
     let mut talk = Talk::of_file(&folder.path().join("a.toml"), &scenes(&["a", "b", "c", "d"]), Purpose::PresentDeck);
     talk.harness.key_press(Key::PageDown);
     talk.press(&[Key::PageDown]);
-    assert_eq!(talk.stage().wanted.scene, 1);
+    assert_eq!(talk.stage().wanted().scene, 1);
     talk.press(&[Key::B]);
     let jumps: [(&[Key], usize); 4] =
         [(&[Key::End], 3), (&[Key::Home], 0), (&[Key::Num3, Key::Enter], 2), (&[Key::Num9, Key::Enter], 2)];
     for (keys, scene) in jumps {
         talk.press(keys);
-        assert!(talk.stage().here == Some(Place::start_of(scene)) && talk.stage().is_blank, "{keys:?}");
+        assert!(talk.stage().here() == Some(Place::start_of(scene)) && talk.stage().is_blank, "{keys:?}");
     }
 }
 
@@ -171,7 +178,7 @@ fn a_scene_runs_on_through_a_slip_of_the_clicker_and_an_edit_elsewhere() {
     let inserted = scenes(&["new", "a", "b", "c"]);
     for (seconds, text, is_kept) in [(10, inserted.clone(), true), (20, inserted.replace("acorn", "glider"), false)] {
         talk.rewrite(&path, &text, seconds);
-        assert!(talk.stage().here == Some(Place::start_of(2)) && talk.stage().slide.title == "b");
+        assert!(talk.stage().here() == Some(Place::start_of(2)) && talk.stage().slide.title == "b");
         assert_eq!(talk.viewer().setup().generation >= generation, is_kept);
     }
 }

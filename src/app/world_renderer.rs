@@ -4,7 +4,8 @@ use super::painter::Painter;
 use crate::gpu::{Gpu, size_of_view};
 use crate::life::Point;
 use crate::picture::{CANVAS_FORMAT, Renderer};
-use crate::viewer::{Viewer, Workspace, WorldView};
+use crate::talk::WorldView;
+use crate::viewer::{Viewer, Workspace};
 
 struct Slot {
     renderer: Renderer,
@@ -44,16 +45,16 @@ impl WorldRenderer {
 
     /// Draws all that lies under the overlay of `painter`.
     pub fn draw(&mut self, viewer: &Viewer, painter: &mut Painter, target: &wgpu::TextureView) {
-        let Some(showing) = viewer.stage.as_ref().map(|stage| &stage.showing) else {
+        let Some(frame) = viewer.stage.as_ref().map(|stage| &stage.frame) else {
             self.slots.clear();
-            if viewer.workspace == Workspace::Plane {
-                let picture = viewer.viewport.picture.unwrap_or_else(|| viewer.picture());
-                self.renderer.draw(&viewer.viewport.fields, &picture, target, Point::default());
+            if viewer.workspace() == Workspace::Plane {
+                let picture = viewer.player.viewport.picture.unwrap_or_else(|| viewer.picture());
+                self.renderer.draw(&viewer.player.viewport.fields, &picture, target, Point::default());
             }
             return;
         };
-        let leaving = showing.leaving.iter().flat_map(|(background, _)| &background.worlds);
-        let worlds: Vec<&WorldView> = showing.background.worlds.iter().chain(leaving).collect();
+        let leaving = frame.leaving.iter().flat_map(|(background, _)| &background.worlds);
+        let worlds: Vec<&WorldView> = frame.background.worlds.iter().chain(leaving).collect();
         let in_panes = usize::from(!viewer.has_panes());
         for world in &worlds[..in_panes] {
             self.renderer.draw(&world.fields, &world.picture, target, Point::default());

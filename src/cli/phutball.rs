@@ -11,10 +11,10 @@ use super::terminal::print;
 use crate::job::Progress;
 use crate::pattern::WorldOptions;
 use crate::phutball::{
-    self, Contestant, Game, Level, Move, Position, Removal, Side, Spot, choose_move, landings, play_match,
+    self, Contestant, Game, GameSession, Level, Move, Position, Removal, Side, Spot, choose_move, landings, play_match,
 };
 use crate::view::Viewpoint;
-use crate::viewer::{Table, Workspace};
+use crate::viewer::Workspace;
 
 /// A type of its own, or clap would take the `Option` for an optional argument.
 #[derive(Clone)]
@@ -155,8 +155,8 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     let game = position.map_or_else(fresh, |path| phutball::open(&path, removal))?;
     window.open(Box::new(move |viewer| {
         viewer.open(WorldOptions::default(), Viewpoint::default());
-        viewer.table = Table::new(game, [top.0, bottom.0]);
-        viewer.workspace = Workspace::Phutball;
+        viewer.own_game = GameSession::new(game, [top.0, bottom.0]);
+        viewer.overlay.workspace = Workspace::Phutball;
         Ok(())
     }))
 }

@@ -12,8 +12,8 @@ use crate::document::Recipe;
 use crate::engine::World;
 use crate::life::{Rect, Size, parse_count};
 use crate::picture::{Canvas, Picture};
+use crate::player::{Orbiter, Subject, fitting_distance};
 use crate::view::{Detail, PoseOptions, Screen, Style, Theme};
-use crate::viewer::{Orbiter, Subject, fitting_distance};
 use crate::{export, storage};
 
 /// About 3 GiB of picture.

@@ -48,9 +48,9 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
     recipe.as_ref().map(|recipe| view.check(&recipe.setup)).transpose()?;
     window.open(Box::new(move |viewer| {
         recipe.as_ref().map(|recipe| recipe.check_fits(&viewer.gpu())).transpose()?;
-        viewer.theme = theme.unwrap_or(viewer.theme);
-        viewer.opening_speed = speed;
-        viewer.style = view.style(viewer.style);
+        viewer.player.appearance.theme = theme.unwrap_or(viewer.theme());
+        viewer.opener.opening_speed = speed;
+        viewer.player.appearance.style = view.style(viewer.player.appearance.style);
         if is_showcase {
             viewer.open_showcase(ambient);
             return Ok(());
@@ -58,7 +58,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
         if ambient {
             viewer.apply(Switch::Ambient);
         }
-        viewer.pace.is_running = !paused;
+        viewer.player.pace.is_running = !paused;
         match recipe {
             Some(recipe) => viewer.open_recipe(recipe, viewpoint),
             None => viewer.open(options, viewpoint),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use super::placing::{LiftedSelection, PasteMode, advancing, pasting};
+use super::rule_change::RuleChange;
 use crate::engine::{Edit, World};
 use crate::life::{Cells, Edges, EngineChoice, Mirror, Orientation, Point, Rect, Rule, Soup};
 
@@ -169,10 +170,9 @@ impl Change {
             Self::Laws { rule, edges } => {
                 let rule = rule.filter(|rule| *rule != setup.rule);
                 let edges = edges.filter(|edges| *edges != setup.topology.edges());
-                let crosses_over = rule.is_some_and(|rule| rule.is_elementary() || setup.rule.is_elementary());
-                ensure!(!crosses_over, "a one-dimensional rule needs a world of its own");
-                let keeps_dimensions = rule.is_none_or(|rule| rule.dimensions() == setup.rule.dimensions());
-                ensure!(keeps_dimensions, "a three-dimensional rule needs a world of its own");
+                if let Some(rule) = rule {
+                    RuleChange::between(setup.rule, rule).require_in_place("world")?;
+                }
                 rule.unwrap_or(setup.rule).check_edges(edges.unwrap_or(setup.topology.edges()))?;
                 plan(edges.map(Edit::Edges).into_iter().chain(rule.map(Edit::Rule)).collect())
             }

@@ -6,6 +6,7 @@ mod game;
 mod notation;
 mod opponent;
 mod search;
+mod session;
 #[cfg(test)]
 mod tests;
 mod tournament;
@@ -15,6 +16,7 @@ pub use chains::{MOST_CHAINS, landings, winning_chain};
 pub use game::{Ending, Game};
 pub use notation::{read_game, write_game};
 pub use opponent::{Level, choose_move};
+pub use session::{GameAction, GameSession, Turn};
 pub use tournament::{Contestant, play_match};
 
 /// Reads a game or a diagram from a file; `-` is standard input.

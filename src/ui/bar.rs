@@ -5,8 +5,9 @@ use egui::{Align2, Response, Ui, vec2};
 use super::Actions;
 use super::icons::{Icon, icon_button};
 use super::style::{MARGIN, card};
+use crate::player::LookAction;
 use crate::view::Speed;
-use crate::viewer::{EditAction, LookAction, Panel, TimeAction, Tool, Viewer, WorldAction};
+use crate::viewer::{EditAction, Panel, TimeAction, Tool, Viewer, WorldAction};
 
 const TOOLS: [(Tool, &str); 6] = [
     (Tool::Pan, "Esc"),
@@ -34,7 +35,7 @@ fn slider(ui: &mut Ui, slider: egui::Slider<'_>, width: f32, name: &str) -> Resp
 fn time_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     actions.on(icon_button(ui, Icon::Reset, "Reset", "R", false), TimeAction::Restart);
     actions.on(icon_button(ui, Icon::Back, "Step back", "Backspace", false), TimeAction::StepBack);
-    let (icon, name) = if viewer.pace.is_running { (Icon::Pause, "Pause") } else { (Icon::Run, "Run") };
+    let (icon, name) = if viewer.player.pace.is_running { (Icon::Pause, "Pause") } else { (Icon::Run, "Run") };
     actions.on(icon_button(ui, icon, name, "Space", true), TimeAction::ToggleRun);
     actions.on(icon_button(ui, Icon::Step, "Step", "N", false), TimeAction::StepForward);
     ui.add_space(6.0);
@@ -48,16 +49,16 @@ fn time_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     }
     ui.add_space(10.0);
 
-    let mut rung = Speed::LADDER.partition_point(|rung| *rung < viewer.pace.rate());
+    let mut rung = Speed::LADDER.partition_point(|rung| *rung < viewer.player.pace.rate());
     let speed = slider(ui, egui::Slider::new(&mut rung, 0..=Speed::LADDER.len()).trailing_fill(false), 76.0, "Speed");
     if speed.on_hover_text("Generations a second (+ and -)").changed() {
         actions.push(TimeAction::SetSpeed(Speed::LADDER.get(rung).map_or(Speed::Max, |rate| Speed::Rate(*rate))));
     }
-    readout(ui, 54.0, viewer.pace.speed.to_string());
+    readout(ui, 54.0, viewer.player.pace.speed.to_string());
 }
 
 fn zoom_controls(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-    let navigator = &viewer.navigator;
+    let navigator = &viewer.player.navigator;
     let zoom = if navigator.is_solid() { navigator.orbiter.pose.distance.recip() } else { navigator.camera.zoom };
     let rounded = |value: f64| if value < 10.0 { (value * 10.0).round() / 10.0 } else { value.round() };
     let ratio = match zoom {
@@ -107,5 +108,5 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
     // Each layout has its own id, so that egui measures it afresh.
     let area = egui::Area::new(egui::Id::unique(("bar", width.min(ONE_ROW_WIDTH) as u32 / 10)));
     let area = area.anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN]).default_width(ONE_ROW_WIDTH);
-    area.show(context, |ui| card(viewer.theme).inner_margin(7).show(ui, contents)).response.rect
+    area.show(context, |ui| card(viewer.theme()).inner_margin(7).show(ui, contents)).response.rect
 }

@@ -6,9 +6,10 @@ use super::keys::{self, Mode};
 use super::tabs::PANELS;
 use crate::document::PasteMode;
 use crate::life::{Edges, EngineChoice, Symmetry};
+use crate::talk::StageAction;
 use crate::view::{Speed, THEMES};
 use crate::viewer::{
-    Action, EditAction, HuntAction, Panel, Purpose, Request, StageAction, Switch, TimeAction, Workspace, WorldAction,
+    Action, EditAction, HuntAction, Panel, Purpose, Request, Switch, TimeAction, Workspace, WorldAction,
 };
 
 pub struct Command {

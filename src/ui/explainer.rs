@@ -68,24 +68,24 @@ fn paint_legend(ui: &Ui, viewer: &Viewer, seen: &[CellChange]) {
         }
         _ => Align2::LEFT_CENTER.anchor_size(screen.left_center() + vec2(margin, 0.0), extent),
     };
-    painter.rect_filled(rect, 0.5 * size, plate(viewer.theme));
+    painter.rect_filled(rect, 0.5 * size, plate(viewer.theme()));
     for (index, (outcome, text)) in rows.into_iter().enumerate() {
         let middle = rect.min + vec2(1.3, 1.2 + 1.7 * index as f32) * size;
-        paint_outcome(painter, viewer.theme, egui::Rect::from_center_size(middle, vec2(1.35, 1.35) * size), *outcome);
+        paint_outcome(painter, viewer.theme(), egui::Rect::from_center_size(middle, vec2(1.35, 1.35) * size), *outcome);
         painter.text(
             middle + vec2(1.2 * size, 0.0),
             Align2::LEFT_CENTER,
             text,
             FontId::proportional(size),
-            ink(viewer.theme),
+            ink(viewer.theme()),
         );
     }
 }
 
 pub fn paint(ui: &Ui, viewer: &Viewer) {
-    let (explainer, theme) = (&viewer.explainer, viewer.theme);
+    let (explainer, theme) = (&viewer.player.explainer, viewer.theme());
     let painter = &ui.painter().with_clip_rect(world_rect(ui, viewer));
-    let is_hidden = viewer.stage.as_ref().is_some_and(|stage| stage.showing.background.worlds.is_empty());
+    let is_hidden = viewer.stage.as_ref().is_some_and(|stage| stage.frame.background.worlds.is_empty());
     let Some(verdicts) = (if is_hidden { None } else { explainer.verdicts.as_ref() }) else {
         if explainer.is_on && viewer.shows_overlay() {
             let top = ui.ctx().content_rect().center_top() + vec2(0.0, 12.0);
@@ -117,7 +117,7 @@ pub fn paint(ui: &Ui, viewer: &Viewer) {
     }
     // A mouse that has not moved during this scene is ignored: the speaker is using a clicker, and is not pointing.
     let resting = f64::from(ui.input(|input| input.pointer.time_since_last_movement()));
-    let is_parked = viewer.stage.as_ref().is_some_and(|stage| resting > stage.scene_clock);
+    let is_parked = viewer.stage.as_ref().is_some_and(|stage| resting > stage.scene_clock());
     if !is_parked && let Some(pointed) = viewer.pointed_cell() {
         let glow = colour(theme.glow);
         for offset in neighbours(&viewer.setup().rule) {

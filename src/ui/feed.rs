@@ -16,10 +16,10 @@ const LISTED: usize = 3;
 
 /// A list row that shows one object. A click on it flies the camera to such an object.
 pub fn object_row(ui: &mut Ui, viewer: &Viewer, object: &Object, remark: &str, figure: &str, actions: &mut Actions) {
-    let is_marked = viewer.chase.as_ref().is_some_and(|chase| chase.sighting.object.apgcode == object.apgcode);
+    let is_marked = viewer.hunt.marked.as_ref().is_some_and(|chase| chase.sighting.object.apgcode == object.apgcode);
     let label = object.label();
     let row = list_row(ui, &label, ROW_HEIGHT, is_marked, |ui| {
-        thumbnail(ui, viewer.theme, &object.cells, None, object.cells.bounds().unwrap_or_default(), vec2(34.0, 34.0));
+        thumbnail(ui, viewer.theme(), &object.cells, None, object.cells.bounds().unwrap_or_default(), vec2(34.0, 34.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.monospace(figure);
             two_lines(ui, &label, remark);
@@ -33,7 +33,7 @@ pub fn object_row(ui: &mut Ui, viewer: &Viewer, object: &Object, remark: &str, f
 /// Lists the rarest finds in the bottom right corner of `room`. The last row goes to the rarest spaceship, which rarer
 /// objects would otherwise push out.
 pub fn show(context: &egui::Context, viewer: &Viewer, room: egui::Rect, actions: &mut Actions) {
-    let finds = &viewer.feed.finds;
+    let finds = &viewer.hunt.feed.finds;
     if finds.is_empty() || !viewer.settings.hunt || room.width() < 3.0 * WIDTH || room.height() < 200.0 {
         return;
     }
@@ -46,5 +46,5 @@ pub fn show(context: &egui::Context, viewer: &Viewer, room: egui::Rect, actions:
         }
     };
     let area = egui::Area::new(egui::Id::unique("feed")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(room.right_bottom());
-    area.show(context, |ui| card(viewer.theme).inner_margin(4).show(ui, contents));
+    area.show(context, |ui| card(viewer.theme()).inner_margin(4).show(ui, contents));
 }

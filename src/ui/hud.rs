@@ -31,7 +31,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Ac
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.add(
-            egui::Label::new(RichText::new(viewer.world_title()).size(16.0).color(colour(viewer.theme.accent)))
+            egui::Label::new(RichText::new(viewer.world_title()).size(16.0).color(colour(viewer.theme().accent)))
                 .truncate(),
         );
         let rule = setup.rule.preset().map_or(setup.rule.to_string(), |preset| preset.name.into());
@@ -54,7 +54,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Ac
             figure(ui, "", grouped(setup.generation));
         }
         figure(ui, "Population", status.summary.as_ref().map_or("…".into(), |summary| counted(summary.population)));
-        let speed = viewer.pace.real_speed;
+        let speed = viewer.player.pace.real_speed;
         figure(ui, "Generations/s", if viewer.is_moving() { abbreviated(speed) } else { "paused".into() });
         if !status.engine.leaps {
             figure(ui, "Cell updates/s", abbreviated(speed * status.cells_stepped));
@@ -62,7 +62,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Ac
         if setup.topology == Topology::Plane {
             figure(ui, "Engine", status.engine.name);
         }
-        if !viewer.navigator.is_solid() {
+        if !viewer.player.navigator.is_solid() {
             let cell = viewer.pointed_cell().map(|cell| setup.topology.torus().map_or(cell, |torus| torus.wrap(cell)));
             figure(ui, "Pointer", cell.map(|cell| format!("{}, {}", cell.x, cell.y)).unwrap_or_default());
         }
@@ -88,7 +88,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, top: f32, actions: &mut Ac
         }
     };
     let area = egui::Area::new(egui::Id::unique("hud")).anchor(Align2::LEFT_TOP, [MARGIN, top]);
-    area.show(context, |ui| card(viewer.theme).show(ui, contents)).response.rect
+    area.show(context, |ui| card(viewer.theme()).show(ui, contents)).response.rect
 }
 
 /// A line about the keys, which fades away. It stays above the bar, which may appear while it shows.
@@ -99,14 +99,14 @@ pub fn show_key_hint(ui: &egui::Ui, viewer: &Viewer, bar_height: f32) {
         "Space  pause   ·   Wheel  zoom   ·   S  new soup   ·   W  ambient   ·   H  commands"
     };
     // Notices appear in the same place.
-    if viewer.key_hint > 0.0 && viewer.notices.shown.is_empty() {
+    if viewer.overlay.key_hint > 0.0 && viewer.notices.shown.is_empty() {
         let screen = ui.ctx().content_rect();
         let foot = screen.center_bottom() - egui::vec2(0.0, bar_height.max(40.0) + 3.0 * MARGIN);
         let mut painter = ui.painter().clone();
-        painter.set_opacity((viewer.key_hint / KEY_HINT_FADE).min(1.0) as f32);
+        painter.set_opacity((viewer.overlay.key_hint / KEY_HINT_FADE).min(1.0) as f32);
         plated(
             &painter,
-            viewer.theme,
+            viewer.theme(),
             foot,
             Align2::CENTER_BOTTOM,
             text,
@@ -125,7 +125,7 @@ struct Bar<'a> {
 }
 
 fn bars(viewer: &Viewer) -> Vec<Bar<'_>> {
-    let busy = if viewer.director.is_none() { viewer.document().busy.as_ref() } else { None };
+    let busy = if viewer.opener.tour.is_none() { viewer.document().busy.as_ref() } else { None };
     let transition = busy.into_iter().map(|busy| Bar {
         label: &busy.label,
         share: busy.progress.share(),
@@ -152,7 +152,7 @@ pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, a
     area.anchor(Align2::CENTER_BOTTOM, [0.0, -bar_height - 2.0 * MARGIN]).show(context, |ui| {
         ui.set_width((context.content_rect().width() - 4.0 * MARGIN).clamp(60.0, 460.0));
         for bar in bars {
-            card(viewer.theme).show(ui, |ui| {
+            card(viewer.theme()).show(ui, |ui| {
                 ui.add(egui::Label::new(bar.label).truncate());
                 ui.horizontal(|ui| {
                     if let Some(cancel) = bar.cancel {
@@ -164,9 +164,9 @@ pub fn show_notices(context: &egui::Context, viewer: &Viewer, bar_height: f32, a
         }
         for notice in &viewer.notices.shown {
             let frame = if notice.is_problem {
-                card(viewer.theme).stroke((1.5, warning(viewer.theme)))
+                card(viewer.theme()).stroke((1.5, warning(viewer.theme())))
             } else {
-                card(viewer.theme)
+                card(viewer.theme())
             };
             frame.show(ui, |ui| {
                 ui.set_width(ui.available_width());

@@ -6,10 +6,12 @@ use egui::{Event, Key, Modifiers};
 
 use super::Actions;
 use crate::life::{Orientation, Point};
+use crate::phutball::GameAction;
+use crate::player::LookAction;
+use crate::talk::StageAction;
 use crate::view::View;
 use crate::viewer::{
-    Action, EditAction, GameAction, HuntAction, LookAction, Panel, Purpose, Request, StageAction, Switch, TimeAction,
-    Tool, Viewer, Workspace, WorldAction,
+    Action, EditAction, HuntAction, Panel, Purpose, Request, Switch, TimeAction, Tool, Viewer, Workspace, WorldAction,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -196,7 +198,7 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
     if context.text_edit_focused() || closes_menu {
         return;
     }
-    let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.workspace) {
+    let is_active = |binding: &&Binding| match (viewer.stage.is_some(), viewer.workspace()) {
         (true, Workspace::Phutball) => {
             binding.modes == PHUTBALL || (binding.modes.contains(&Mode::Stage) && binding.modes != WATCHING)
         }
@@ -225,7 +227,7 @@ pub fn handle(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
         let is_mac_delete = key == Key::Backspace && context.os() == egui::os::OperatingSystem::Mac;
         let has_selection = viewer.editor.selection.is_some() && viewer.stage.is_none();
         let key =
-            if is_mac_delete && has_selection && viewer.workspace == Workspace::Plane { Key::Delete } else { key };
+            if is_mac_delete && has_selection && viewer.workspace() == Workspace::Plane { Key::Delete } else { key };
         let binding = TABLE.iter().filter(is_active).find(|binding| binding.matches(key, held))?;
         match (event, &binding.action) {
             (Event::Paste(text), _) => actions.push(EditAction::Paste(text.clone())),

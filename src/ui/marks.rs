@@ -7,7 +7,7 @@ use crate::analysis::Sighting;
 use crate::document::{self, Ink};
 use crate::life::{Cells, Mirror, Point, Rect, Symmetry};
 use crate::view::Theme;
-use crate::viewer::{Chase, Gesture, Tool, Viewer};
+use crate::viewer::{Gesture, MarkedObject, Tool, Viewer};
 use crate::words::grouped;
 
 /// A stamp with more cells shows only its outline.
@@ -15,18 +15,18 @@ const MOST_GHOST_CELLS: u64 = 20_000;
 
 /// Where a world position is on the screen.
 pub fn place(ui: &Ui, viewer: &Viewer, world: [f64; 2]) -> Pos2 {
-    let [x, y] = viewer.navigator.pixel_of(world);
+    let [x, y] = viewer.player.navigator.pixel_of(world);
     world_rect(ui, viewer).min + vec2(x as f32, y as f32) / ui.pixels_per_point()
 }
 
 /// The part of the window that shows the world.
 pub fn world_rect(ui: &Ui, viewer: &Viewer) -> egui::Rect {
-    let ([x, y], [width, height]) = (viewer.world_corner, viewer.navigator.screen.size);
+    let ([x, y], [width, height]) = (viewer.player.world_corner, viewer.player.navigator.screen.size);
     egui::Rect::from_min_size(pos2(x as f32, y as f32), vec2(width as f32, height as f32)) / ui.pixels_per_point()
 }
 
 pub fn cell_side(ui: &Ui, viewer: &Viewer) -> f32 {
-    viewer.navigator.scale() as f32 / ui.pixels_per_point()
+    viewer.player.navigator.scale() as f32 / ui.pixels_per_point()
 }
 
 pub fn cell_square(ui: &Ui, viewer: &Viewer, cell: Point) -> egui::Rect {
@@ -37,8 +37,8 @@ pub fn cell_square(ui: &Ui, viewer: &Viewer, cell: Point) -> egui::Rect {
 fn outline(ui: &Ui, viewer: &Viewer, area: Rect, fill: Color32) {
     let corners = [[area.x, area.y], [area.right(), area.y], [area.right(), area.bottom()], [area.x, area.bottom()]];
     let points: Vec<Pos2> = corners.map(|corner| place(ui, viewer, corner.map(|value| value as f64))).into();
-    ui.painter().add(Shape::convex_polygon(points.clone(), fill, Stroke::new(3.5, colour(viewer.theme.background))));
-    ui.painter().add(Shape::closed_line(points, Stroke::new(1.5, ink(viewer.theme))));
+    ui.painter().add(Shape::convex_polygon(points.clone(), fill, Stroke::new(3.5, colour(viewer.theme().background))));
+    ui.painter().add(Shape::closed_line(points, Stroke::new(1.5, ink(viewer.theme()))));
 }
 
 /// Paints text on a backing rectangle, anchored at `at` and kept on the screen. Returns the rectangle.
@@ -69,9 +69,9 @@ pub fn plated(
 
 /// Paints a stroke that the simulation has not applied yet, so that drawing shows at once.
 fn paint_stroke(ui: &Ui, viewer: &Viewer, stroke: &document::Stroke) {
-    let fill = if stroke.ink == Ink::State(0) { viewer.theme.background } else { viewer.theme.born };
+    let fill = if stroke.ink == Ink::State(0) { viewer.theme().background } else { viewer.theme().born };
     // Far out, many cells share a pixel.
-    let cells_a_pixel = viewer.navigator.camera.zoom.recip().ceil() as usize;
+    let cells_a_pixel = viewer.player.navigator.camera.zoom.recip().ceil() as usize;
     for cell in stroke.cells().step_by(cells_a_pixel) {
         let square = cell_square(ui, viewer, cell).scale_from_center(0.88);
         ui.painter().rect_filled(square, 0.2 * square.width(), colour(fill));
@@ -80,15 +80,15 @@ fn paint_stroke(ui: &Ui, viewer: &Viewer, stroke: &document::Stroke) {
 
 /// Paints a faint preview of the cells that are about to be placed, and their bounding box.
 fn paint_ghost(ui: &Ui, viewer: &Viewer, cells: Option<&Cells>, area: Rect, by: Point) {
-    outline(ui, viewer, area.moved(by), colour(viewer.theme.background).gamma_multiply(0.55));
-    let glow = colour(viewer.theme.glow).gamma_multiply(0.8);
+    outline(ui, viewer, area.moved(by), colour(viewer.theme().background).gamma_multiply(0.55));
+    let glow = colour(viewer.theme().glow).gamma_multiply(0.8);
     for (cell, _) in cells.filter(|cells| cells.population() <= MOST_GHOST_CELLS).into_iter().flat_map(Cells::iter) {
         ui.painter().rect_filled(cell_square(ui, viewer, cell + by).scale_from_center(0.88), 0.0, glow);
     }
 }
 
 fn paint_mirror(ui: &Ui, viewer: &Viewer, mirror: Mirror) {
-    let (centre, accent) = (place(ui, viewer, mirror.centre()), colour(viewer.theme.accent));
+    let (centre, accent) = (place(ui, viewer, mirror.centre()), colour(viewer.theme().accent));
     let mirrors = match mirror.symmetry {
         Symmetry::C1 => return,
         Symmetry::C2 | Symmetry::C4 => 0,
@@ -110,14 +110,15 @@ fn paint_tools(ui: &Ui, viewer: &Viewer) {
     }
     if let Some(selection) = editor.selection {
         let tint = if editor.tool == Tool::Select { 0.1 } else { 0.0 };
-        outline(ui, viewer, selection, colour(viewer.theme.accent).gamma_multiply(tint));
+        outline(ui, viewer, selection, colour(viewer.theme().accent).gamma_multiply(tint));
     }
     match (&editor.gesture, editor.selection) {
         (Some(Gesture::Lining(line)), _) => paint_stroke(ui, viewer, line),
         (Some(Gesture::Moving { by, cells, .. }), Some(area)) => paint_ghost(ui, viewer, cells.as_deref(), area, *by),
         _ => {}
     }
-    let is_on_grid = |cell: &Point| viewer.navigator.shown_grid(viewer.setup()).is_none_or(|grid| grid.contains(*cell));
+    let is_on_grid =
+        |cell: &Point| viewer.player.navigator.shown_grid(viewer.setup()).is_none_or(|grid| grid.contains(*cell));
     match (editor.tool, viewer.pointed_cell(), &editor.stamp) {
         (Tool::Stamp, Some(at), Some(stamp)) => {
             paint_ghost(ui, viewer, Some(stamp), stamp.bounds().unwrap_or_default(), at)
@@ -137,10 +138,10 @@ fn paint_tools(ui: &Ui, viewer: &Viewer) {
     }
 }
 
-fn paint_chase(ui: &Ui, viewer: &Viewer, chase: &Chase) {
+fn paint_chase(ui: &Ui, viewer: &Viewer, chase: &MarkedObject) {
     let generation =
-        viewer.viewport.fields.first().map_or(viewer.setup().generation, |field| field.contents.generation);
-    let centre = place(ui, viewer, viewer.navigator.nearest(chase.centre_at(generation), viewer.setup()));
+        viewer.player.viewport.fields.first().map_or(viewer.setup().generation, |field| field.contents.generation);
+    let centre = place(ui, viewer, viewer.player.navigator.nearest(chase.centre_at(generation), viewer.setup()));
     if !world_rect(ui, viewer).contains(centre) {
         return;
     }
@@ -156,30 +157,30 @@ fn paint_chase(ui: &Ui, viewer: &Viewer, chase: &Chase) {
     let mut painter = ui.painter().clone();
     painter.set_opacity(viewer.picture().presence);
     let radius = (chase.sighting.radius() as f32 * cell_side(ui, viewer)).max(9.0);
-    let accent = colour(viewer.theme.accent).gamma_multiply(if is_there { 1.0 } else { 0.4 });
+    let accent = colour(viewer.theme().accent).gamma_multiply(if is_there { 1.0 } else { 0.4 });
     painter.circle_stroke(centre, radius, Stroke::new(2.0, accent));
     let size = if viewer.is_ambient() { world_rect(ui, viewer).height() / 30.0 } else { 15.0 };
     // An object forms from the cells all around it, so the label of a birth is placed further away.
     let above = centre - vec2(0.0, radius + if chase.born.is_some() { 2.0 * radius } else { 10.0 });
     let text = format!("{}: {remark}", object.label());
-    plated(&painter, viewer.theme, above, Align2::CENTER_BOTTOM, &text, FontId::proportional(size), 40.0 * size);
+    plated(&painter, viewer.theme(), above, Align2::CENTER_BOTTOM, &text, FontId::proportional(size), 40.0 * size);
 }
 
 pub fn paint(ui: &Ui, viewer: &Viewer) {
-    if viewer.navigator.orbiter.is_rolled() {
+    if viewer.player.navigator.orbiter.is_rolled() {
         return;
     }
     paint_tools(ui, viewer);
-    let chase = viewer.chase.as_ref().filter(|chase| chase.is_shown());
+    let chase = viewer.hunt.marked.as_ref().filter(|chase| chase.is_shown());
     if let Some(chase) = chase {
         paint_chase(ui, viewer, chase);
     }
     let is_marked = |seen: &Sighting| chase.is_some_and(|chase| chase.sighting.object.apgcode == seen.object.apgcode);
-    if let Some(seen) = viewer.insight.pointed.as_ref().filter(|seen| viewer.shows_overlay() && !is_marked(seen)) {
+    if let Some(seen) = viewer.inspector.pointed.as_ref().filter(|seen| viewer.shows_overlay() && !is_marked(seen)) {
         let (object, area) = (&seen.object, seen.area_at(seen.generation));
         outline(ui, viewer, area.grown(1), Color32::TRANSPARENT);
         let above = place(ui, viewer, [area.centre()[0], area.y as f64 - 1.0]) - vec2(0.0, 6.0);
         let text = format!("{}: {}", object.name.unwrap_or(&object.apgcode), object.describe());
-        plated(ui.painter(), viewer.theme, above, Align2::CENTER_BOTTOM, &text, FontId::proportional(15.0), 420.0);
+        plated(ui.painter(), viewer.theme(), above, Align2::CENTER_BOTTOM, &text, FontId::proportional(15.0), 420.0);
     }
 }

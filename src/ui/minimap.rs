@@ -7,8 +7,9 @@ use egui::{Align2, Color32, Rect, Stroke, StrokeKind, pos2, vec2};
 use super::Actions;
 use super::style::{card, ink};
 use crate::life::Point;
+use crate::player::LookAction;
 use crate::simulation::Map;
-use crate::viewer::{LookAction, Viewer};
+use crate::viewer::Viewer;
 
 const LONGEST_SIDE: f32 = 200.0;
 
@@ -23,7 +24,7 @@ impl Minimap {
         if !is_wanted {
             return;
         }
-        let Some(map) = &viewer.simulation.frame.map else { return };
+        let Some(map) = &viewer.player.simulation.frame.map else { return };
         self.uploaded.take_if(|(uploaded, _)| !Arc::ptr_eq(uploaded, map));
         let (_, texture) = self.uploaded.get_or_insert_with(|| {
             let size = [map.image.size.width, map.image.size.height].map(|side| side as usize);
@@ -31,7 +32,7 @@ impl Minimap {
             (map.clone(), context.load_texture("minimap", image, egui::TextureOptions::LINEAR))
         });
         let area = map.area;
-        let visible = viewer.navigator.camera.visible(viewer.navigator.screen);
+        let visible = viewer.player.navigator.camera.visible(viewer.player.navigator.screen);
         let extent = vec2(area.width as f32, area.height as f32);
         let size = (extent * LONGEST_SIDE / extent.max_elem()).max(vec2(24.0, 24.0));
         let contents = |ui: &mut egui::Ui| {
@@ -44,7 +45,7 @@ impl Minimap {
                 let frame =
                     Rect::from_min_max(on_map(piece.corner()), on_map(Point::new(piece.right(), piece.bottom())));
                 let frame = Rect::from_center_size(frame.center(), frame.size().max(vec2(5.0, 5.0)));
-                painter.rect_stroke(frame, 1.0, Stroke::new(1.5, ink(viewer.theme)), StrokeKind::Middle);
+                painter.rect_stroke(frame, 1.0, Stroke::new(1.5, ink(viewer.theme())), StrokeKind::Middle);
             }
             if let Some(pointer) = response.interact_pointer_pos() {
                 let cells = (map.clamp(pointer) - map.min) / size * extent;
@@ -56,6 +57,6 @@ impl Minimap {
         };
         let place =
             egui::Area::new(egui::Id::unique("minimap")).pivot(Align2::LEFT_BOTTOM).fixed_pos(room.left_bottom());
-        place.show(context, |ui| card(viewer.theme).inner_margin(5).corner_radius(6).show(ui, contents));
+        place.show(context, |ui| card(viewer.theme()).inner_margin(5).corner_radius(6).show(ui, contents));
     }
 }

@@ -6,7 +6,8 @@ use super::style::{self, apply_style};
 use super::{
     bar, explainer, feed, hud, keys, marks, minimap, panels, phutball, pointer, questions, stage, tabs, toolbox,
 };
-use crate::viewer::{LookAction, Tool, Viewer, Workspace};
+use crate::player::LookAction;
+use crate::viewer::{Tool, Viewer, Workspace};
 
 /// What only the overlay needs to remember: half-typed text and the like.
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl Overlay {
             self.bar_height = 0.0;
             return self.panels.show(ui.ctx(), viewer, screen, actions);
         }
-        if !viewer.shows_overlay() || viewer.workspace != Workspace::Plane {
+        if !viewer.shows_overlay() || viewer.workspace() != Workspace::Plane {
             return None;
         }
         let context = ui.ctx();
@@ -65,7 +66,7 @@ impl Overlay {
 
     fn show_workspace(&mut self, ui: &mut egui::Ui, viewer: &Viewer, actions: &mut Actions) {
         stage::paint_worlds(ui, viewer);
-        match viewer.workspace {
+        match viewer.workspace() {
             Workspace::Phutball => phutball::show(ui, viewer, &mut self.panels.game_path, actions),
             Workspace::Plane => {
                 pointer::handle(ui, viewer, actions);
@@ -77,7 +78,7 @@ impl Overlay {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, viewer: &Viewer, actions: &mut Actions) {
-        apply_style(ui.ctx(), viewer.theme);
+        apply_style(ui.ctx(), viewer.theme());
         keys::handle(ui.ctx(), viewer, actions);
         if viewer.stage.as_ref().is_none_or(|stage| !stage.is_blank) {
             self.show_workspace(ui, viewer, actions);
@@ -85,11 +86,11 @@ impl Overlay {
         let panel = self.show_controls(ui, viewer, actions);
         let covered =
             panel.map_or(0.0, |panel| f64::from((panel.width() + style::MARGIN) * ui.pixels_per_point()).round());
-        if covered != viewer.rehearsal().map_or(viewer.navigator.covered, |rehearsal| rehearsal.covered) {
+        if covered != viewer.rehearsal().map_or(viewer.player.navigator.covered, |rehearsal| rehearsal.covered) {
             actions.push(LookAction::Cover(covered));
         }
         let is_performing = viewer.stage.is_some() && viewer.rehearsal().is_none();
-        if is_performing || viewer.director.is_some() {
+        if is_performing || viewer.opener.tour.is_some() {
             stage::hide_resting_cursor(ui);
         }
         match &viewer.stage {

@@ -3,7 +3,9 @@
 use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
 use super::Actions;
-use crate::viewer::{EditAction, HuntAction, LookAction, Pixel, RehearsalAction, StageAction, Tool, Viewer};
+use crate::player::{LookAction, Pixel};
+use crate::talk::{RehearsalAction, StageAction};
+use crate::viewer::{EditAction, HuntAction, Tool, Viewer};
 
 /// The zoom of one notch of the wheel.
 const NOTCH: f64 = 1.25;
@@ -79,7 +81,7 @@ pub fn handle(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     }
     let held = if ui.input(|input| input.pointer.any_down()) { held } else { None };
     ui.data_mut(|data| data.insert_temp(key, held));
-    if hovered.map(pixel) != viewer.pointer {
+    if hovered.map(pixel) != viewer.overlay.pointer {
         actions.push(LookAction::Point(hovered.map(pixel)));
     }
     match held {

@@ -6,7 +6,7 @@ use super::widgets::{choice, hint};
 use crate::viewer::{Closing, FileAction, Request, Viewer};
 
 fn ask_before_closing(context: &egui::Context, viewer: &Viewer, cause: &str, actions: &mut Actions) {
-    let modal = egui::Modal::new(egui::Id::unique("close")).frame(card(viewer.theme));
+    let modal = egui::Modal::new(egui::Id::unique("close")).frame(card(viewer.theme()));
     modal.show(context, |ui| {
         ui.set_width((context.content_rect().width() - 4.0 * MARGIN).clamp(60.0, 420.0));
         ui.heading("Close and lose your work?");
@@ -25,7 +25,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) {
         return ask_before_closing(context, viewer, cause, actions);
     }
     let Some((_, path)) = &viewer.files.to_replace else { return };
-    let modal = egui::Modal::new(egui::Id::unique("replace")).frame(card(viewer.theme));
+    let modal = egui::Modal::new(egui::Id::unique("replace")).frame(card(viewer.theme()));
     let shown = modal.show(context, |ui| {
         ui.set_width((context.content_rect().width() - 4.0 * MARGIN).clamp(60.0, 360.0));
         ui.heading("Replace this file?");

@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 
 use super::Actions;
 use super::widgets::list_row;
-use crate::viewer::{Stage, StageAction};
+use crate::talk::{Stage, StageAction};
 
 const ROW: f32 = 26.0;
 
@@ -22,7 +22,7 @@ fn add_fonts(context: &egui::Context, design: &crate::talk::deck::Design) {
 
 pub fn scene_list(ui: &mut Ui, stage: &Stage, height: f32, actions: &mut Actions) {
     add_fonts(ui.ctx(), &stage.deck.design);
-    let (scenes, chosen) = (&stage.deck.scenes, stage.wanted.scene);
+    let (scenes, chosen) = (&stage.deck.scenes, stage.wanted().scene);
     let mut list = egui::ScrollArea::vertical().id_salt("scenes").max_height(height).auto_shrink([false, true]);
     let key = ui.scope_id().with("scrolled to");
     if ui.data(|data| data.get_temp(key)) != Some(chosen) {

@@ -3,10 +3,11 @@
 use egui::{Rect, Ui};
 
 use super::slide_painter::Placing;
-use crate::viewer::{Stage, Viewer};
+use crate::talk::Stage;
+use crate::viewer::Viewer;
 
 pub fn placing(ui: &Ui, viewer: &Viewer, stage: &Stage) -> Placing {
-    Placing { area: stage.area(viewer.window_size), pixels_per_point: ui.pixels_per_point() }
+    Placing { area: stage.area(viewer.player.window_size), pixels_per_point: ui.pixels_per_point() }
 }
 
 /// The part of the window that the slide covers. Outside a talk, this is the whole window.

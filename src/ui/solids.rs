@@ -4,8 +4,9 @@ use egui::{RichText, Ui};
 
 use super::Actions;
 use super::widgets::{choice, switch};
+use crate::player::LookAction;
 use crate::view::View;
-use crate::viewer::{Action, LookAction, Viewer, WorldAction};
+use crate::viewer::{Action, Viewer, WorldAction};
 
 /// Degrees a second.
 const SLOW_SPIN: f64 = 10.0;
@@ -30,7 +31,7 @@ fn slider(ui: &mut Ui, name: &str, value: &mut f64, range: std::ops::RangeInclus
 }
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
-    let (orbiter, space) = (&viewer.navigator.orbiter, viewer.setup().topology.space());
+    let (orbiter, space) = (&viewer.player.navigator.orbiter, viewer.setup().topology.space());
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 7.0;

@@ -8,8 +8,9 @@ use super::style::{apply_style, colour, shade, warning};
 use super::widgets::{choice, section, switch};
 use super::{Actions, keys};
 use crate::talk::deck::Place;
+use crate::talk::{Stage, StageAction};
 use crate::view::Theme;
-use crate::viewer::{Request, Stage, StageAction, Switch, TimeAction, Viewer};
+use crate::viewer::{Request, Switch, TimeAction, Viewer};
 use crate::words::grouped;
 
 /// With fewer seconds left, the countdown changes colour.
@@ -67,20 +68,21 @@ fn controls(ui: &mut Ui, viewer: &Viewer, stage: &Stage, actions: &mut Actions) 
     actions.on(ui.button("Previous"), StageAction::Previous);
     actions.on(ui.button("Next"), StageAction::Next);
     // One width for both words, so that the buttons after it stay where the hand expects them.
-    let run = egui::Button::new(if viewer.pace.is_running { "Pause" } else { "Run" }).min_size(egui::vec2(72.0, 0.0));
+    let run =
+        egui::Button::new(if viewer.player.pace.is_running { "Pause" } else { "Run" }).min_size(egui::vec2(72.0, 0.0));
     actions.on(ui.add(run), TimeAction::ToggleRun);
     actions.on(choice(ui, stage.is_blank, "Blank"), StageAction::Blank);
     actions.on(choice(ui, stage.has_spotlight, "Spotlight"), StageAction::Spotlight);
     actions.on(ui.button("Swap screens"), Request::SwapScreens);
     actions.on(ui.button("Reset timer"), StageAction::ResetTimer);
-    actions.on(switch(ui, viewer.flash_safety, "Flash safety"), Switch::FlashSafety);
+    actions.on(switch(ui, viewer.player.appearance.flash_safety, "Flash safety"), Switch::FlashSafety);
     if viewer.shows_world() {
         ui.weak(format!("generation {}", grouped(viewer.setup().generation)));
     }
 }
 
 fn notes(ui: &mut Ui, stage: &Stage) {
-    let Place { scene, step } = stage.wanted;
+    let Place { scene, step } = stage.wanted();
     let scene = &stage.deck.scenes[scene];
     let of_step = step.checked_sub(1).map(|index| &scene.steps[index].notes).filter(|notes| !notes.is_empty());
     if let Some(notes) = of_step {
@@ -92,7 +94,7 @@ fn notes(ui: &mut Ui, stage: &Stage) {
 
 impl SpeakerView {
     fn pictures(&self, ui: &mut Ui, viewer: &Viewer, stage: &Stage) {
-        let shape = (viewer.window_size[1] / viewer.window_size[0]) as f32;
+        let shape = (viewer.player.window_size[1] / viewer.player.window_size[0]) as f32;
         let room = ui.available_size() - vec2(24.0, 0.0);
         let width = (0.58 * room.x).min(0.55 * room.y / shape).max(40.0);
         let next_width = (room.x - width).clamp(20.0, width);
@@ -101,7 +103,7 @@ impl SpeakerView {
             None if stage.is_blank => "The screen is blank".into(),
             None => String::new(),
         };
-        let next = stage.deck.next(stage.wanted);
+        let next = stage.deck.next(stage.wanted());
         let heading = next.map_or("Next".into(), |next| format!("Next: {}", whereabouts(stage, next)));
         let stand_in = match next {
             None => "The end".into(),
@@ -112,7 +114,7 @@ impl SpeakerView {
             let on_stage = format!(
                 "{}: {}",
                 if stage.is_travelling() { "Loading" } else { "On stage" },
-                whereabouts(stage, stage.wanted)
+                whereabouts(stage, stage.wanted())
             );
             picture(ui, &on_stage, self.present.as_ref(), width * vec2(1.0, shape), &message);
             ui.add_space(10.0);
@@ -143,7 +145,7 @@ impl SpeakerView {
                 ui.colored_label(warning(theme), &notice.text);
             }
             section(ui, "Notes");
-            egui::ScrollArea::vertical().id_salt(stage.wanted).auto_shrink(false).show(ui, |ui| notes(ui, stage));
+            egui::ScrollArea::vertical().id_salt(stage.wanted()).auto_shrink(false).show(ui, |ui| notes(ui, stage));
         });
     }
 }

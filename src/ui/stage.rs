@@ -8,7 +8,8 @@ use super::slide_painter::{Placing, SlidePainter, WHOLE_TEXTURE};
 use super::style::{apply_style, ink, shade};
 use super::{Actions, explainer, phutball};
 use crate::talk::slide::unit;
-use crate::viewer::{Background, Stage, Viewer, Workspace};
+use crate::talk::{Background, Stage};
+use crate::viewer::{Viewer, Workspace};
 
 /// The cursor disappears after resting this many seconds.
 const CURSOR_SECONDS: f32 = 2.0;
@@ -31,31 +32,31 @@ pub fn paint_worlds(ui: &Ui, viewer: &Viewer) {
         return;
     }
     if stage.rehearsal.is_some() {
-        ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, shade(viewer.theme, 0.14));
+        ui.painter().rect_filled(ui.ctx().viewport_rect(), 0.0, shade(viewer.theme(), 0.14));
     }
-    paint_background(ui, placing(ui, viewer, stage), &stage.showing.background, 0, 1.0);
+    paint_background(ui, placing(ui, viewer, stage), &stage.frame.background, 0, 1.0);
 }
 
 pub fn paint_slide(ui: &Ui, viewer: &Viewer, slide_painter: &mut SlidePainter) {
     let Some(stage) = &viewer.stage else { return };
-    let (placing, showing) = (placing(ui, viewer, stage), &stage.showing);
-    if let Some((background, left)) = &showing.leaving {
+    let (placing, frame) = (placing(ui, viewer, stage), &stage.frame);
+    if let Some((background, left)) = &frame.leaving {
         paint_background(
             ui,
             placing,
             background,
-            showing.background.worlds.len(),
+            frame.background.worlds.len(),
             egui::emath::easing::quadratic_in_out(*left),
         );
     }
-    slide_painter.paint(ui, placing, &showing.parts);
+    slide_painter.paint(ui, placing, &frame.parts);
 }
 
 /// The stage where there is no window. With no slide_painter, it is only what lies under the slide.
 pub fn paint_scene(ui: &mut Ui, viewer: &Viewer, slide_painter: Option<&mut SlidePainter>) {
-    apply_style(ui.ctx(), viewer.theme);
+    apply_style(ui.ctx(), viewer.theme());
     paint_worlds(ui, viewer);
-    match viewer.workspace {
+    match viewer.workspace() {
         Workspace::Phutball => phutball::show(ui, viewer, &mut String::new(), &mut Actions::default()),
         Workspace::Plane => explainer::paint(ui, viewer),
     }
@@ -80,7 +81,7 @@ fn paint_spotlight(ui: &Ui, viewer: &Viewer, pointer: egui::Pos2) {
     let angles = (0..96).map(|step| step as f32 / 96.0 * std::f32::consts::TAU);
     let ring = angles.map(|angle| pointer + (radius + reach / 2.0) * egui::Vec2::angled(angle)).collect();
     ui.painter().add(egui::Shape::closed_line(ring, Stroke::new(reach, Color32::from_black_alpha(165))));
-    ui.painter().circle_stroke(pointer, radius, Stroke::new(radius / 46.0, ink(viewer.theme)));
+    ui.painter().circle_stroke(pointer, radius, Stroke::new(radius / 46.0, ink(viewer.theme())));
 }
 
 /// What the speaker puts over the slide.
@@ -98,6 +99,6 @@ pub fn paint_speakers_marks(ui: &Ui, viewer: &Viewer, stage: &Stage) {
         let unit = unit(screen.size());
         let (corner, font) = (screen.right_top() + vec2(-2.5, 1.0) * unit, FontId::proportional(2.2 * unit));
         let question = "Press Q again to end the talk";
-        plated(ui.painter(), viewer.theme, corner, Align2::RIGHT_TOP, question, font, screen.width());
+        plated(ui.painter(), viewer.theme(), corner, Align2::RIGHT_TOP, question, font, screen.width());
     }
 }

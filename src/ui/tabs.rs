@@ -28,7 +28,7 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
         ui.horizontal_wrapped(|ui| {
             for (panel, name) in PANELS {
                 if panel != Panel::Finds || !viewer.setup().rule.is_cubic() {
-                    actions.on(ui.selectable_label(viewer.panel == Some(panel), name), panel);
+                    actions.on(ui.selectable_label(viewer.overlay.panel == Some(panel), name), panel);
                 }
             }
             egui::Popup::menu(&ui.selectable_label(false, "More")).show(|ui| {
@@ -42,5 +42,5 @@ pub fn show(context: &egui::Context, viewer: &Viewer, actions: &mut Actions) -> 
     };
     let area =
         egui::Area::new(egui::Id::unique(("tabs", width as u32 / 10))).anchor(Align2::RIGHT_TOP, [-MARGIN, MARGIN]);
-    area.default_width(WIDTH).show(context, |ui| card(viewer.theme).inner_margin(4).show(ui, contents)).response.rect
+    area.default_width(WIDTH).show(context, |ui| card(viewer.theme()).inner_margin(4).show(ui, contents)).response.rect
 }

@@ -7,9 +7,10 @@ use egui_kittest::kittest::Queryable;
 use super::phutball::{Geometry, layout};
 use super::{Actions, Overlay};
 use crate::gpu::tests::gpu;
-use crate::phutball::{Ending, Side, Spot};
+use crate::phutball::{Ending, GameAction, Side, Spot};
+use crate::talk::StageAction;
 use crate::viewer::tests::{cells, viewer_on};
-use crate::viewer::{Action, GameAction, StageAction, Switch, Viewer, Workspace};
+use crate::viewer::{Action, Switch, Viewer, Workspace};
 
 type App = Harness<'static, (Overlay, Viewer)>;
 
@@ -69,9 +70,9 @@ fn the_bar_runs_steps_and_resets_and_hides_with_one_key() {
         assert_eq!(viewer(&app).setup().generation, generation);
     }
     click(&mut app, "Run");
-    assert!(viewer(&app).pace.is_running);
+    assert!(viewer(&app).player.pace.is_running);
     press(&mut app, Key::Space);
-    assert!(!viewer(&app).pace.is_running);
+    assert!(!viewer(&app).player.pace.is_running);
     press(&mut app, Key::U);
     assert!(app.query_by_label("Population").is_none());
 }
@@ -88,7 +89,7 @@ fn the_rule_changes_by_toggle_text_and_preset() {
     assert!(
         app.query_by_label_contains("above the maximum of 8").is_some()
             && rule(&app) == "B36/S23"
-            && !viewer(&app).pace.is_running
+            && !viewer(&app).player.pace.is_running
     );
     click(&mut app, "Seeds");
     assert!(rule(&app) == "B2/S" && population(&mut app) < 400);
@@ -150,7 +151,7 @@ fn a_command_is_found_by_its_words_and_given_by_enter() {
     press(&mut app, Key::H);
     type_into(&mut app, "Search commands", "ember theme");
     press(&mut app, Key::Enter);
-    assert_eq!((viewer(&app).theme.name, viewer(&app).panel), ("ember", None));
+    assert_eq!((viewer(&app).theme().name, viewer(&app).overlay.panel), ("ember", None));
 }
 
 #[test]
@@ -179,7 +180,7 @@ fn every_panel_opens_in_any_window() {
     let mut app = app(None);
     for name in ["Rule", "Soup", "Patterns", "Finds", "File", "Graph", "View", "Talk", "Commands"] {
         click(&mut app, name);
-        assert_eq!(format!("{:?}", viewer(&app).panel.unwrap()), name);
+        assert_eq!(format!("{:?}", viewer(&app).overlay.panel.unwrap()), name);
         for size in [[1.0, 1.0], [320.0, 240.0], [1280.0, 800.0]] {
             app.set_size(size.into()).run_steps(3);
         }
@@ -222,7 +223,7 @@ fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
     click(&mut app, "More");
     click(&mut app, "Phutball");
     app.state_mut().1.apply(GameAction::SetPlayer(Side::Top, None));
-    let geometry = Geometry::new(layout(app.ctx.content_rect(), false).0, viewer(&app).table.game.position());
+    let geometry = Geometry::new(layout(app.ctx.content_rect(), false).0, viewer(&app).game().game.position());
     let click_row = |app: &mut App, row: i8| click_at(app, geometry.at(Spot::new(row, 7)));
     for row in [10, 11, 13, 15, 16, 17, 17] {
         click_row(&mut app, row);
@@ -237,7 +238,7 @@ fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
     click(&mut app, "Confirm");
     click_row(&mut app, 10);
     click(&mut app, "Confirm");
-    let position = viewer(&app).table.game.position();
+    let position = viewer(&app).game().game.position();
     assert!(position.has_coin(Spot::new(10, 7)) && !position.has_coin(Spot::new(11, 7)));
     assert!(app.query_by_label("Bottom threatens to win next turn.").is_some());
     click(&mut app, "Back to Life");
@@ -248,7 +249,7 @@ fn a_game_of_phutball_is_won_by_clicks_and_life_is_kept() {
         click_row(&mut app, row);
     }
     click(&mut app, "Confirm");
-    assert_eq!(viewer(&app).table.game.ending(), Some(Ending::Won(Side::Bottom)));
+    assert_eq!(viewer(&app).game().game.ending(), Some(Ending::Won(Side::Bottom)));
 }
 
 #[test]
@@ -274,7 +275,7 @@ fn a_file_from_the_system_opens_as_a_pattern_or_a_game_by_its_name() {
     for (name, workspace) in [("world.rle", Workspace::Plane), ("game.phutball", Workspace::Phutball)] {
         app.state_mut().1.apply(crate::viewer::FileAction::Dropped(stored.join(name)));
         app.run_steps(2);
-        assert_eq!(viewer(&app).workspace, workspace);
+        assert_eq!(viewer(&app).workspace(), workspace);
         assert_eq!(viewer(&app).recipe().file(), Some(stored.join("world.rle").as_path()));
     }
 }

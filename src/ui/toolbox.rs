@@ -8,7 +8,7 @@ use super::{Actions, palette};
 use crate::document::PasteMode;
 use crate::life::{Orientation, Symmetry};
 use crate::pattern::catalogue::Kind;
-use crate::viewer::{Chase, EditAction, HuntAction, Switch, Tool, Viewer, WorldAction};
+use crate::viewer::{EditAction, HuntAction, MarkedObject, Switch, Tool, Viewer, WorldAction};
 
 const WIDTH: f32 = 900.0;
 
@@ -31,7 +31,7 @@ fn advice(viewer: &Viewer) -> &'static str {
 }
 
 fn title(ui: &mut Ui, viewer: &Viewer, text: impl Into<String>) {
-    ui.label(RichText::new(text).color(colour(viewer.theme.accent)));
+    ui.label(RichText::new(text).color(colour(viewer.theme().accent)));
     ui.add_space(4.0);
 }
 
@@ -105,16 +105,16 @@ fn tool(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     if matches!(editor.tool, Tool::Draw | Tool::Line)
         && let Some(automaton) = viewer.setup().rule.automaton()
     {
-        palette::show(ui, automaton, editor.brush, viewer.theme, actions);
+        palette::show(ui, automaton, editor.brush, viewer.theme(), actions);
     }
     hint(ui, advice(viewer));
 }
 
-fn object(ui: &mut Ui, viewer: &Viewer, chase: &Chase, actions: &mut Actions) {
+fn object(ui: &mut Ui, viewer: &Viewer, chase: &MarkedObject, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
         let object = &chase.sighting.object;
         title(ui, viewer, object.label());
-        actions.on(choice(ui, viewer.navigator.follows, "Follow").on_hover_text("Shift+F"), Switch::Follow);
+        actions.on(choice(ui, viewer.player.navigator.follows, "Follow").on_hover_text("Shift+F"), Switch::Follow);
         if object.kind != Kind::Growth {
             actions.on(ui.button("Where did this come from?").on_hover_text("B"), HuntAction::WatchBirth);
             actions.on(ui.button("Copy apgcode").on_hover_text(&object.apgcode), HuntAction::CopyCode);
@@ -126,7 +126,7 @@ fn object(ui: &mut Ui, viewer: &Viewer, chase: &Chase, actions: &mut Actions) {
 
 /// Shows the strip centred at the bottom of `room`, and returns where it is. `None` if there is nothing to show.
 pub fn show(context: &egui::Context, viewer: &Viewer, room: egui::Rect, actions: &mut Actions) -> Option<egui::Rect> {
-    let chase = if viewer.editor.tool == Tool::Pan { Some(viewer.chase.as_ref()?) } else { None };
+    let chase = if viewer.editor.tool == Tool::Pan { Some(viewer.hunt.marked.as_ref()?) } else { None };
     let width = (room.width() - 2.0 * MARGIN).clamp(120.0, WIDTH);
     let contents = |ui: &mut Ui| {
         ui.set_max_width(width);
@@ -138,5 +138,5 @@ pub fn show(context: &egui::Context, viewer: &Viewer, room: egui::Rect, actions:
     };
     let area = egui::Area::new(egui::Id::unique(("toolbox", viewer.editor.tool as u8, width as u32 / 10)));
     let area = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(room.center_bottom()).default_width(width);
-    Some(area.show(context, |ui| card(viewer.theme).inner_margin(7).show(ui, contents)).response.rect)
+    Some(area.show(context, |ui| card(viewer.theme()).inner_margin(7).show(ui, contents)).response.rect)
 }

@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::stage::StageAction;
-use super::table::GameAction;
 use super::tasks::TaskKind;
 use crate::document::PasteMode;
 use crate::life::{Density, Edges, EngineChoice, Form, GridSize, Orientation, Point, Rule, Symmetry};
 use crate::pattern::{About, Source};
+use crate::phutball::GameAction;
+use crate::player::{LookAction, Pixel};
+use crate::talk::StageAction;
 use crate::view::{Speed, Theme, View};
 
-/// In physical pixels from the top left of the window.
-pub type Pixel = [f64; 2];
-
+/// One thing that the user asks for. Keys, widgets and tests all change the viewer only through these.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Time(TimeAction),
@@ -41,6 +40,7 @@ pub enum Action {
     Window(Request),
 }
 
+/// Runs, pauses or moves the world in time.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TimeAction {
     ToggleRun,
@@ -53,29 +53,7 @@ pub enum TimeAction {
     SetSpeed(Speed),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum LookAction {
-    Drag(Pixel),
-    /// By a share of the screen.
-    Nudge([f64; 2]),
-    ZoomBy(f64, Pixel),
-    ZoomIn,
-    ZoomOut,
-    Fit,
-    FlyToLiveliest,
-    CentreOn([f64; 2]),
-    /// As in a pose.
-    Cut(f64),
-    Roll(f64),
-    /// By so many layers.
-    MoveCut(i32),
-    Spin(f64),
-    /// How many pixels on the right a panel hides.
-    Cover(f64),
-    /// The pointer's place, while it is over the world.
-    Point(Option<Pixel>),
-}
-
+/// Replaces the world, or changes its rule, edges or engine.
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorldAction {
     SetRule(String),
@@ -106,6 +84,7 @@ pub enum WorldAction {
     Redo,
 }
 
+/// Uses a tool on the cells.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditAction {
     SetTool(Tool),
@@ -121,7 +100,7 @@ pub enum EditAction {
     DragTo(Pixel),
     Release,
     Stamp(Source),
-    /// These three are for the stamp in hand, or else the selection.
+    /// `Turn`, `Nudge` and `Advance` act on the stamp that is held, or else on the selection.
     Turn(Orientation),
     Nudge(Point),
     Advance,
@@ -133,6 +112,7 @@ pub enum EditAction {
     FillWithSoup,
 }
 
+/// Marks an object, or acts on the one that is marked.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HuntAction {
     /// Marks the object at a place, if there is one.
@@ -141,13 +121,14 @@ pub enum HuntAction {
     Visit(String),
     /// Flies to the next kind in the feed.
     VisitNext,
-    /// The rest are for the marked object.
+    /// Replays how the marked object formed.
     WatchBirth,
     CopyCells,
     CopyCode,
     Unmark,
 }
 
+/// Uses a path, or answers a question about a file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileAction {
     Describe(About),
@@ -194,6 +175,7 @@ pub enum Purpose {
     SaveGame,
 }
 
+/// What a drag on the world does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
     #[default]
@@ -205,6 +187,7 @@ pub enum Tool {
     Stamp,
 }
 
+/// Something that is either on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switch {
     Overlay,
@@ -219,6 +202,7 @@ pub enum Switch {
     Hunt,
 }
 
+/// A panel of the overlay. At most one is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
     Rule,

@@ -1,195 +1,288 @@
-//! Hands each action to the part of the viewer that it concerns.
+//! Hands each action to the part of the viewer that it concerns, and carries out the effects that come back.
 
-use super::action::{Action, EditAction, HuntAction, LookAction, Request, Switch, TimeAction, Workspace, WorldAction};
-use super::bench::Bench;
-use super::director::Director;
-use super::rescue::Closing;
+use super::action::{Action, EditAction, FileAction, HuntAction, Request, Switch, TimeAction, Workspace, WorldAction};
+use super::edit_context::EditContext;
+use super::effect::Effect;
+use super::files::{self, FileContext};
+use super::hunt::{Hunt, HuntContext};
+use super::overlay::KEY_HINT_SECONDS;
 use super::state::Viewer;
-use super::table::{GameAction, Turn};
 use super::tasks::TaskKind;
-use super::{files, hunt, solids, talk, worlds};
-use crate::document::Move;
-use crate::pattern::Source;
+use super::{opener, solids};
+use crate::document::{Move, Opening, Recipe};
+use crate::pattern::{Source, WorldOptions};
+use crate::phutball::{GameAction, Turn};
+use crate::picture::Image;
+use crate::player::LookAction;
 use crate::settings::OVERLAY_SCALES;
 use crate::simulation::Command;
+use crate::talk::Stage;
+use crate::view::Viewpoint;
 
 /// The share of the screen that an arrow key pans.
 const PAN: f64 = 0.08;
 
 impl Viewer {
+    /// Reads and builds a world in the background. The present one stays unless that succeeds.
+    pub fn open(&mut self, options: WorldOptions, view: Viewpoint) {
+        opener::open(&mut self.player, options, view);
+    }
+
+    pub fn open_recipe(&mut self, recipe: Recipe, view: Viewpoint) {
+        self.player.simulation.send(Command::Open(Opening::Recipe(Box::new(recipe)), view));
+    }
+
+    /// Opens as a first launch does. With `is_ambient`, more shots follow.
+    pub fn open_showcase(&mut self, is_ambient: bool) {
+        self.overlay.key_hint = if is_ambient { 0.0 } else { KEY_HINT_SECONDS };
+        self.opener.open_showcase(&mut self.player, is_ambient);
+    }
+
+    pub fn scan_folders(&mut self) {
+        self.files.scan_folders(&self.settings, &mut self.tasks);
+    }
+
+    pub fn save_screenshot(&mut self, take: impl FnOnce() -> anyhow::Result<Image> + Send + 'static) {
+        files::save_screenshot(&mut self.tasks, take);
+    }
+
     /// A failure becomes a notice, and leaves the world as it was.
     pub fn apply(&mut self, action: impl Into<Action>) {
         let action = action.into();
-        self.viewport.since_action = 0.0;
+        self.player.viewport.since_action = 0.0;
         let is_input = !matches!(action, Action::Look(LookAction::Point(_) | LookAction::Cover(_)));
-        let was_directed = self.director.is_some();
-        let ends_opening = self.director.take_if(|director| is_input && !director.is_ambient).is_some();
-        // These two ask for nothing more than that.
-        let is_spent = ends_opening && matches!(action, Action::Escape | Action::Toggle(Switch::Overlay));
-        if ends_opening {
-            self.navigator.jump(self.navigator.camera);
+        if is_input && self.opener.tour.take_if(|tour| !tour.is_ambient).is_some() {
+            self.player.navigator.stop();
+            // Any input ends the opening shot. Escape and the overlay's key are meant to do no more than that.
+            if matches!(action, Action::Escape | Action::Toggle(Switch::Overlay)) {
+                return;
+            }
         }
-        if !is_spent && let Err(error) = self.try_apply(action) {
-            self.notices.complain(&error);
-        }
-        if was_directed && !ends_opening && self.director.is_none() {
-            self.navigator.jump(self.navigator.camera);
+        let was_touring = self.opener.tour.is_some();
+        self.carry_out([Effect::Apply(action)]);
+        if was_touring && self.opener.tour.is_none() {
+            self.player.navigator.stop();
         }
     }
 
-    fn try_apply(&mut self, action: Action) -> anyhow::Result<()> {
-        solids::make_way_for(self, &action)?;
-        match action {
-            Action::Show(view) => solids::show(self, view)?,
-            Action::Time(action) => self.apply_time(action),
-            Action::Look(LookAction::Point(pixel)) => {
-                self.pointer = pixel;
-                self.insight.pointer_moved();
+    /// The first effect that fails becomes a notice, and the rest are dropped.
+    pub(super) fn carry_out(&mut self, effects: impl IntoIterator<Item = Effect>) {
+        if let Err(error) = effects.into_iter().try_for_each(|effect| self.try_effect(effect)) {
+            self.notices.complain(&error);
+        }
+    }
+
+    fn try_effect(&mut self, effect: Effect) -> anyhow::Result<()> {
+        match effect {
+            Effect::Tell(text) => self.notices.tell(text),
+            Effect::Warn(text) => self.notices.warn(text),
+            Effect::Apply(action) => {
+                solids::make_way_for(&action, &mut self.player, &self.editor)?;
+                let effects = self.dispatch(self.resolved(action))?;
+                self.carry_out(effects);
             }
-            Action::Look(LookAction::Cover(pixels)) if let Some(stage) = &mut self.stage => {
-                stage.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.covered = pixels);
+            Effect::CopyCells { text, population } => {
+                self.editor.copied.clone_from(&text);
+                self.requests.push(Request::Copy(text));
+                self.notices.tell(format!("Copied {population} cells as RLE."));
             }
-            Action::Look(LookAction::FlyToLiveliest) => self.insight.wants_liveliest = true,
-            Action::Look(action) => self.navigator.apply(&action, &self.simulation.frame.document.status),
-            Action::World(action) => worlds::apply(self, action)?,
-            Action::Edit(EditAction::Paste(text)) if !self.editor.would_stamp(&text) => {
-                worlds::apply(self, WorldAction::Open(Source::Text { origin: "the clipboard", text }))?;
-            }
-            Action::Edit(EditAction::Copy) if self.editor.selection.is_none() && self.chase.is_some() => {
-                hunt::apply(self, HuntAction::CopyCells)?;
-            }
-            Action::Arrow(by) if self.editor.has_something_in_hand() => self.try_apply(EditAction::Nudge(by).into())?,
-            Action::Arrow(by) => {
-                self.try_apply(LookAction::Nudge([by.x, by.y].map(|way| PAN * way.signum() as f64)).into())?
-            }
-            Action::Hunt(action) => hunt::apply(self, action)?,
-            Action::Favour(rule) => {
-                let favourites = &mut self.settings.favourite_rules;
-                let was_one = favourites.extract_if(.., |favourite| *favourite == rule).count() > 0;
-                favourites.extend((!was_one).then_some(rule));
-            }
-            Action::Edit(action) => {
-                let (density, selection) = (self.soup_like_this().density, self.editor.selection);
-                let Self { simulation, navigator, tasks, .. } = self;
-                self.editor.apply(action, &mut Bench { simulation, navigator, tasks, density, selection })?;
-            }
-            Action::File(action) => files::apply(self, action)?,
-            Action::Stage(action) => talk::apply(self, action)?,
-            Action::Game(action) => self.table.apply(action),
-            Action::Visit(workspace) => {
-                self.workspace = workspace;
-                self.table.stop_thinking();
-            }
-            Action::Toggle(switch) => self.toggle(switch),
-            Action::Panel(panel) => {
-                self.panel = (self.panel != Some(panel) || self.hides_overlay).then_some(panel);
-                self.hides_overlay = false;
-            }
-            Action::SetTheme(theme) => {
-                self.theme = theme;
-                self.settings.theme = theme.name.into();
-            }
-            Action::NextTheme => self.apply(Action::SetTheme(self.theme.next())),
-            Action::SetOverlayScale(scale) => {
-                self.settings.overlay_scale = scale.clamp(*OVERLAY_SCALES.start(), *OVERLAY_SCALES.end());
-            }
-            Action::TakeCensus => {
-                self.insight.take_census(self.editor.selection, &mut self.simulation, &mut self.tasks)?
-            }
-            Action::Escape => self.escape(),
-            Action::Window(request) => self.requests.push(request),
+            Effect::Present(path) => self.present_file(Some(path))?,
+            Effect::Rehearse(path) => self.rehearse_file(path)?,
         }
         Ok(())
     }
 
-    fn apply_time(&mut self, action: TimeAction) {
+    pub(super) fn hunt_parts(&mut self) -> (&mut Hunt, HuntContext<'_>) {
+        let census = self.inspector.census.as_ref();
+        (&mut self.hunt, HuntContext { player: &mut self.player, tasks: &mut self.tasks, census })
+    }
+
+    /// Pasting and copying mean different things, according to the tool and what is marked.
+    fn resolved(&self, action: Action) -> Action {
         match action {
-            TimeAction::ToggleRun if self.is_moving() => self.halt(),
-            TimeAction::ToggleRun => self.pace.is_running = true,
-            TimeAction::StepForward if self.explainer.is_on && !self.explainer.is_marked => {
-                self.halt();
-                self.explainer.is_marked = true;
+            Action::Edit(EditAction::Paste(text)) if !self.editor.would_stamp(&text) => {
+                WorldAction::Open(Source::Text { origin: "the clipboard", text }).into()
             }
-            TimeAction::StepForward => self.travel(Move::By(1)),
-            TimeAction::StepBack => self.travel(Move::By(-1)),
-            TimeAction::GoTo(generation) => self.travel(Move::To(generation)),
-            TimeAction::Restart => match &mut self.stage {
-                Some(stage) => stage.enter_again(),
-                None => _ = self.simulation.send(Command::Restart),
-            },
-            TimeAction::Faster => self.pace.faster(self.setup().check_hashlife().is_err()),
-            TimeAction::Slower => self.pace.slower(),
-            TimeAction::SetSpeed(speed) => self.pace.set_speed(speed),
+            Action::Edit(EditAction::Copy) if self.editor.selection.is_none() && self.hunt.marked.is_some() => {
+                HuntAction::CopyCells.into()
+            }
+            other => other,
         }
     }
 
-    fn travel(&mut self, next: Move) {
-        self.pace.halt();
-        self.explainer.is_marked = false;
-        self.simulation.send(Command::Travel(next));
+    fn dispatch(&mut self, action: Action) -> anyhow::Result<Vec<Effect>> {
+        let mut effects = Vec::new();
+        match action {
+            Action::Show(view) => {
+                let has_overlay = self.shows_overlay();
+                effects.extend(solids::show(view, &mut self.player, &mut self.editor, has_overlay)?);
+            }
+            Action::Time(action) => self.apply_time(action),
+            Action::Look(action) => self.apply_look(action),
+            // In a talk, undo never goes back to the world of another scene.
+            Action::World(WorldAction::Undo) if self.stage.is_some() && !self.document().can_undo_here => {}
+            Action::World(action) => {
+                self.opener.apply(action, &mut self.player, &mut self.tasks, self.editor.selection)?
+            }
+            Action::Arrow(by) if self.editor.has_something_in_hand() => {
+                effects.push(Effect::apply(EditAction::Nudge(by)))
+            }
+            Action::Arrow(by) => self.apply_look(LookAction::Nudge([by.x, by.y].map(|way| PAN * way.signum() as f64))),
+            Action::Edit(action) => {
+                let mut context = EditContext {
+                    density: self.soup_like_this().density,
+                    selection: self.editor.selection,
+                    simulation: &mut self.player.simulation,
+                    navigator: &mut self.player.navigator,
+                    tasks: &mut self.tasks,
+                };
+                self.editor.apply(action, &mut context)?;
+            }
+            Action::Hunt(HuntAction::Pick(_)) if !self.can_pick() => {}
+            Action::Hunt(action) => {
+                let (hunt, mut context) = self.hunt_parts();
+                effects = hunt.apply(action, &mut context)?;
+            }
+            Action::File(FileAction::Dropped(_)) if self.stage.is_some() => {}
+            Action::File(action) => {
+                let context = FileContext {
+                    workspace: self.workspace(),
+                    game: &self.stage.as_ref().and_then(Stage::game).unwrap_or(&self.own_game).game,
+                    player: &mut self.player,
+                    settings: &mut self.settings,
+                    tasks: &mut self.tasks,
+                };
+                effects = self.files.apply(action, context)?;
+            }
+            Action::Stage(action) => self.apply_on_stage(action)?,
+            Action::Game(action) => self.game_mut().apply(action),
+            Action::Visit(workspace) => {
+                self.overlay.workspace = workspace;
+                self.own_game.stop_thinking();
+            }
+            Action::Toggle(switch) => self.toggle(switch),
+            Action::Panel(panel) => self.overlay.toggle_panel(panel),
+            Action::SetTheme(theme) => {
+                self.player.appearance.theme = theme;
+                self.settings.theme = theme.name.into();
+            }
+            Action::NextTheme => effects.push(Effect::Apply(Action::SetTheme(self.theme().next()))),
+            Action::SetOverlayScale(scale) => {
+                self.settings.overlay_scale = scale.clamp(*OVERLAY_SCALES.start(), *OVERLAY_SCALES.end());
+            }
+            Action::Favour(rule) => {
+                let favourites = &mut self.settings.favourite_rules;
+                if favourites.contains(&rule) {
+                    favourites.retain(|favourite| *favourite != rule);
+                } else {
+                    favourites.push(rule);
+                }
+            }
+            Action::TakeCensus => {
+                self.inspector.take_census(self.editor.selection, &mut self.player.simulation, &mut self.tasks)?
+            }
+            Action::Escape => self.escape(),
+            Action::Window(request) => self.requests.push(request),
+        }
+        Ok(effects)
+    }
+
+    fn apply_look(&mut self, action: LookAction) {
+        match (action, &mut self.stage) {
+            (LookAction::Point(pixel), _) => {
+                self.overlay.pointer = pixel;
+                self.inspector.pointer_moved();
+            }
+            (LookAction::Cover(pixels), Some(stage)) => {
+                if let Some(rehearsal) = &mut stage.rehearsal {
+                    rehearsal.covered = pixels;
+                }
+            }
+            (LookAction::FlyToLiveliest, _) => self.inspector.wants_liveliest = true,
+            (action, _) => self.player.navigator.apply(&action, &self.player.simulation.frame.document.status),
+        }
+    }
+
+    fn apply_time(&mut self, action: TimeAction) {
+        let player = &mut self.player;
+        match action {
+            TimeAction::ToggleRun if player.is_moving() => player.halt(),
+            TimeAction::ToggleRun => player.pace.is_running = true,
+            TimeAction::StepForward if player.explainer.is_on && !player.explainer.is_marked => {
+                player.halt();
+                player.explainer.is_marked = true;
+            }
+            TimeAction::StepForward => player.travel(Move::By(1)),
+            TimeAction::StepBack => player.travel(Move::By(-1)),
+            TimeAction::GoTo(generation) => player.travel(Move::To(generation)),
+            TimeAction::Restart => match &mut self.stage {
+                Some(stage) => stage.restart_scene(),
+                None => _ = player.simulation.send(Command::Restart),
+            },
+            TimeAction::Faster => player.pace.faster(player.setup().check_hashlife().is_err()),
+            TimeAction::Slower => player.pace.slower(),
+            TimeAction::SetSpeed(speed) => player.pace.set_speed(speed),
+        }
     }
 
     fn toggle(&mut self, switch: Switch) {
+        let nameable = self.nameable_cell();
+        let (player, settings) = (&mut self.player, &mut self.settings);
         match switch {
-            Switch::Overlay if self.director.take().is_some() => self.hides_overlay = false,
-            Switch::Overlay => self.hides_overlay ^= true,
-            Switch::Follow if let Some(cell) = self.nameable_cell().filter(|_| !self.navigator.follows) => {
-                hunt::follow_pointed(self, cell);
-            }
-            Switch::Follow => self.navigator.follows ^= true,
-            Switch::Hunt => self.settings.hunt ^= true,
-            Switch::Activity => self.style.shows_activity ^= true,
+            Switch::Overlay if self.opener.tour.take().is_some() => self.overlay.is_hidden = false,
+            Switch::Overlay => self.overlay.is_hidden ^= true,
+            Switch::Follow => match nameable {
+                Some(cell) if !player.navigator.follows => self.hunt_parts().1.pick(cell, true),
+                _ => player.navigator.follows ^= true,
+            },
+            Switch::Hunt => settings.hunt ^= true,
+            Switch::Minimap => settings.minimap ^= true,
+            Switch::Activity => player.appearance.style.shows_activity ^= true,
             Switch::Glow => {
-                self.style.has_glow ^= true;
-                self.settings.glow = self.style.has_glow;
+                player.appearance.style.has_glow ^= true;
+                settings.glow = player.appearance.style.has_glow;
             }
             Switch::Trails => {
-                self.style.has_trails ^= true;
-                self.settings.trails = self.style.has_trails;
+                player.appearance.style.has_trails ^= true;
+                settings.trails = player.appearance.style.has_trails;
             }
-            Switch::Explainer => self.explainer.toggle(&mut self.navigator),
-            Switch::Minimap => self.settings.minimap ^= true,
+            Switch::Explainer => player.explainer.toggle(&mut player.navigator),
             Switch::FlashSafety => {
-                self.flash_safety ^= true;
+                player.appearance.flash_safety ^= true;
                 if self.stage.is_none() {
-                    self.settings.flash_safety = self.flash_safety;
+                    settings.flash_safety = player.appearance.flash_safety;
                 }
             }
             Switch::Ambient => {
-                self.navigator.orbiter = Default::default();
-                self.director = self.director.is_none().then(Director::touring);
-                self.key_hint = if self.director.is_some() { worlds::KEY_HINT_SECONDS / 3.0 } else { 0.0 };
-                self.pace.is_running |= self.director.is_some();
+                self.opener.toggle_ambient(player);
+                self.overlay.key_hint = if self.opener.tour.is_some() { KEY_HINT_SECONDS / 3.0 } else { 0.0 };
             }
         }
     }
 
+    /// Backs out of the innermost thing that is going on.
     fn escape(&mut self) {
         self.notices.shown.clear();
         self.tasks.cancel(TaskKind::Surprise);
-        if self.stage.is_none()
-            && self.director.is_none()
-            && self.document().busy.as_ref().is_some_and(|busy| busy.can_cancel)
-        {
-            self.simulation.send(Command::Cancel);
+        let can_cancel = self.document().busy.as_ref().is_some_and(|busy| busy.can_cancel);
+        if can_cancel && self.stage.is_none() && self.opener.tour.is_none() {
+            self.player.simulation.send(Command::Cancel);
             return;
         }
-        let was_closing = std::mem::take(&mut self.files.closing) != Closing::NotAsked;
-        let was_asked = self.files.to_replace.take().is_some() || was_closing;
-        let was_marked = self.chase.is_some() && self.director.is_none();
+        let was_asked = self.files.dismiss_questions();
+        let was_marked = self.hunt.marked.is_some() && self.opener.tour.is_none();
         self.apply(HuntAction::Unmark);
         let was_editing = self.editor.put_tools_away() || was_marked;
         let was_in_turn =
-            self.workspace == Workspace::Phutball && (self.table.turn != Turn::Open || self.table.shows_rules);
-        self.table.apply(GameAction::CancelTurn);
+            self.workspace() == Workspace::Phutball && (self.game().turn != Turn::Open || self.game().shows_rules);
+        self.game_mut().apply(GameAction::CancelTurn);
         if let Some(stage) = &mut self.stage {
-            stage.confirming = 0.0;
-            stage.typed = None;
+            stage.cancel_input();
         } else if !was_asked && !was_editing && !was_in_turn {
-            self.director = None;
-            self.panel = None;
+            self.opener.tour = None;
+            self.overlay.panel = None;
             self.tasks.cancel(TaskKind::Census);
-            self.simulation.send(Command::Cancel);
+            self.player.simulation.send(Command::Cancel);
             self.requests.push(Request::SetFullscreen(false));
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, ensure};
 
 use super::action::{EditAction, Tool};
-use super::bench::{Bench, LARGEST_LIFTED};
+use super::edit_context::{EditContext, LARGEST_LIFTED};
 use crate::document::{Change, Ink, MOST_CELLS_IN_HAND, PasteMode, Stroke, next_gesture_id, turned_cells};
 use crate::life::{Cells, Mirror, Orientation, Point, Rect, Rule, Soup, advanced};
 use crate::pattern::Source;
@@ -16,6 +16,7 @@ const DRAWS_FROM: f64 = 1.0 / 4096.0;
 /// A line within one part in so many of level, upright or diagonal is made exactly so.
 const SNAP: i64 = 10;
 
+/// A drag that is under way.
 #[derive(Clone)]
 pub enum Gesture {
     /// With the last part that was drawn.
@@ -38,6 +39,7 @@ pub struct PendingStroke {
     command: u64,
 }
 
+/// The tool, the selection and the stamp that is held. It changes cells only by sending commands to the simulation.
 pub struct Editor {
     pub tool: Tool,
     /// The state that drawing gives.
@@ -99,7 +101,7 @@ impl Editor {
     }
 
     pub fn has_something_in_hand(&self) -> bool {
-        self.held_stamp().is_some() || self.tool == Tool::Select && self.selection.is_some()
+        self.held_stamp().is_some() || (self.tool == Tool::Select && self.selection.is_some())
     }
 
     /// Returns whether there was a tool or a selection.
@@ -125,14 +127,14 @@ impl Editor {
     }
 
     fn held_stamp(&self) -> Option<Arc<Cells>> {
-        self.stamp.clone().filter(|_| self.tool == Tool::Stamp)
+        if self.tool == Tool::Stamp { self.stamp.clone() } else { None }
     }
 
     fn selection(&self) -> anyhow::Result<Rect> {
         self.selection.context("nothing is selected; drag with the Select tool first")
     }
 
-    pub fn apply(&mut self, action: EditAction, bench: &mut Bench<'_>) -> anyhow::Result<()> {
+    pub fn apply(&mut self, action: EditAction, context: &mut EditContext<'_>) -> anyhow::Result<()> {
         match action {
             EditAction::SetTool(tool) => self.tool = if self.tool == tool { Tool::Pan } else { tool },
             EditAction::SetBrush(state) => self.brush = state.max(1),
@@ -141,100 +143,99 @@ impl Editor {
                 if let Some(area) =
                     self.selection.filter(|area| self.tool == Tool::Select && area.area() <= LARGEST_LIFTED)
                 {
-                    bench.change(Change::Move(area, Point::default(), mode));
+                    context.change(Change::Move(area, Point::default(), mode));
                 }
             }
             EditAction::SetSymmetry(symmetry) => {
-                let middle = bench.navigator.cell_at(bench.navigator.screen.size.map(|side| side / 2.0));
+                let middle = context.navigator.cell_at(context.navigator.screen.size.map(|side| side / 2.0));
                 self.mirror = Mirror::about(self.selection.unwrap_or(Rect::spanning(middle, middle)), symmetry);
             }
-            EditAction::Press { .. } if self.tool != Tool::Select && bench.navigator.camera.zoom < DRAWS_FROM => {
+            EditAction::Press { .. } if self.tool != Tool::Select && context.navigator.camera.zoom < DRAWS_FROM => {
                 anyhow::bail!("zoom in to draw")
             }
-            EditAction::Press { pixel, erases } => self.press(bench.navigator.cell_at(pixel), erases, bench),
-            EditAction::DragTo(pixel) => self.drag_to(bench.navigator.cell_at(pixel), bench),
-            EditAction::Release => self.release(bench)?,
-            EditAction::Stamp(source) => bench.load_stamp(source),
-            EditAction::Paste(text) => bench.load_stamp(Source::Text { origin: "the clipboard", text }),
-            EditAction::Turn(orientation) => self.turn(orientation, bench)?,
+            EditAction::Press { pixel, erases } => self.press(context.navigator.cell_at(pixel), erases, context),
+            EditAction::DragTo(pixel) => self.drag_to(context.navigator.cell_at(pixel), context),
+            EditAction::Release => self.release(context)?,
+            EditAction::Stamp(source) => context.load_stamp(source),
+            EditAction::Paste(text) => context.load_stamp(Source::Text { origin: "the clipboard", text }),
+            EditAction::Turn(orientation) => self.turn(orientation, context)?,
             EditAction::Nudge(by) => match self.held_stamp() {
                 Some(stamp) => self.stamp = Some(Arc::new(stamp.moved(by))),
-                None => self.move_selection(by, bench)?,
+                None => self.move_selection(by, context)?,
             },
             EditAction::Advance => match self.held_stamp() {
                 Some(stamp) => {
-                    let next = advanced(&stamp, &bench.setup().rule).map_err(|cause| anyhow!(cause))?;
+                    let next = advanced(&stamp, &context.setup().rule).map_err(|cause| anyhow!(cause))?;
                     ensure!(next.population() > 0, "nothing would be left of the stamp");
                     self.stamp = Some(Arc::new(next));
                 }
-                None => _ = bench.change(Change::Advance(self.selection()?)),
+                None => _ = context.change(Change::Advance(self.selection()?)),
             },
             EditAction::SelectAll => {
-                let summary = bench.simulation.frame.document.status.summary.as_ref();
-                let is_finite = bench.setup().topology.grid().is_some();
-                self.selection =
-                    bench.shown_grid().filter(|_| is_finite).or(summary.and_then(|summary| summary.bounds));
+                let summary = context.simulation.frame.document.status.summary.as_ref();
+                let grid = if context.setup().topology.grid().is_some() { context.shown_grid() } else { None };
+                self.selection = grid.or(summary.and_then(|summary| summary.bounds));
                 self.tool = Tool::Select;
             }
-            EditAction::Copy => bench.copy(self.selection),
-            EditAction::Cut => bench.cut(self.selection()?),
-            EditAction::Clear => _ = bench.change(Change::Fill(self.selection()?, Soup::EMPTY)),
+            EditAction::Copy => context.copy(self.selection),
+            EditAction::Cut => context.cut(self.selection()?),
+            EditAction::Clear => _ = context.change(Change::Fill(self.selection()?, Soup::EMPTY)),
             EditAction::FillWithSoup => {
-                let soup = Soup::even(bench.density, Soup::random_seed());
-                bench.change(Change::Fill(self.selection()?, soup));
+                let soup = Soup::even(context.density, Soup::random_seed());
+                context.change(Change::Fill(self.selection()?, soup));
             }
         }
         Ok(())
     }
 
-    fn press(&mut self, cell: Point, erases: bool, bench: &mut Bench<'_>) {
+    fn press(&mut self, cell: Point, erases: bool, context: &mut EditContext<'_>) {
         // The camera would chase the new cells from under the pointer.
-        bench.navigator.follows = false;
-        bench.navigator.orbiter.spin = 0.0;
+        context.navigator.follows = false;
+        context.navigator.orbiter.spin = 0.0;
         let ink = match self.tool {
             Tool::Pan => return,
             Tool::Stamp => {
                 if let Some(stamp) = &self.stamp {
-                    bench.change(Change::Stamp(stamp.moved(cell), self.paste_mode));
+                    context.change(Change::Stamp(stamp.moved(cell), self.paste_mode));
                 }
                 return;
             }
             // A selection of the whole grid would leave nowhere to begin another.
             Tool::Select
                 if let Some(area) =
-                    self.selection.filter(|it| it.contains(cell) && Some(*it) != bench.shown_grid()) =>
+                    self.selection.filter(|it| it.contains(cell) && Some(*it) != context.shown_grid()) =>
             {
                 self.gesture = Some(Gesture::Moving { anchor: cell, by: Point::default(), cells: None });
-                return bench.lift(area);
+                return context.lift(area);
             }
             Tool::Select => {
                 self.gesture = Some(Gesture::Selecting { anchor: cell });
-                return self.drag_to(cell, bench);
+                return self.drag_to(cell, context);
             }
             // Further out, the user cannot see which cell the stroke starts on.
-            Tool::Draw if !erases && bench.navigator.scale() >= 4.0 => Ink::Toggling(self.brush),
+            Tool::Draw if !erases && context.navigator.scale() >= 4.0 => Ink::Toggling(self.brush),
             Tool::Draw | Tool::Line if !erases => Ink::State(self.brush),
             Tool::Draw | Tool::Line | Tool::Erase => Ink::State(0),
         };
-        let (mirror, wraps) = (self.mirror_under(&bench.setup().rule), bench.setup().topology.torus().is_some());
+        let (mirror, wraps) = (self.mirror_under(&context.setup().rule), context.setup().topology.torus().is_some());
         let stroke =
-            Stroke { id: next_gesture_id(), from: cell, to: cell, within: bench.shown_grid(), ink, mirror, wraps };
+            Stroke { id: next_gesture_id(), from: cell, to: cell, within: context.shown_grid(), ink, mirror, wraps };
         if self.tool == Tool::Line {
             self.gesture = Some(Gesture::Lining(stroke));
         } else {
             self.gesture = Some(Gesture::Drawing(stroke));
-            self.draw(stroke, bench);
+            self.draw(stroke, context);
         }
     }
 
-    fn draw(&mut self, stroke: Stroke, bench: &mut Bench<'_>) {
-        let command = bench.change(Change::Stroke(stroke));
+    fn draw(&mut self, stroke: Stroke, context: &mut EditContext<'_>) {
+        let command = context.change(Change::Stroke(stroke));
         self.pending.push(PendingStroke { stroke, command });
     }
 
-    fn drag_to(&mut self, cell: Point, bench: &mut Bench<'_>) {
-        let grid = bench.shown_grid();
-        let has_changed_layer = |stroke: &Stroke| bench.navigator.space.is_some() && stroke.within != grid;
+    fn drag_to(&mut self, cell: Point, context: &mut EditContext<'_>) {
+        let grid = context.shown_grid();
+        let has_changed_layer = |stroke: &Stroke| context.navigator.space.is_some() && stroke.within != grid;
         match &mut self.gesture {
             Some(Gesture::Selecting { anchor }) => {
                 let spanned = Rect::spanning(*anchor, cell);
@@ -246,39 +247,39 @@ impl Editor {
                 let from = if has_changed_layer(last) { cell } else { last.to };
                 *last = Stroke { from, to: cell, within: grid, ..*last };
                 let stroke = *last;
-                self.draw(stroke, bench);
+                self.draw(stroke, context);
             }
             _ => {}
         }
     }
 
-    fn release(&mut self, bench: &mut Bench<'_>) -> anyhow::Result<()> {
+    fn release(&mut self, context: &mut EditContext<'_>) -> anyhow::Result<()> {
         match self.gesture.take() {
             Some(Gesture::Selecting { .. }) => _ = self.selection.take_if(|selection| selection.area() == 1),
             Some(Gesture::Moving { by, .. }) if by == Point::default() => self.selection = None,
-            Some(Gesture::Moving { by, .. }) => self.move_selection(by, bench)?,
-            Some(Gesture::Lining(line)) => self.draw(line, bench),
+            Some(Gesture::Moving { by, .. }) => self.move_selection(by, context)?,
+            Some(Gesture::Lining(line)) => self.draw(line, context),
             _ => {}
         }
         Ok(())
     }
 
-    fn move_selection(&mut self, by: Point, bench: &mut Bench<'_>) -> anyhow::Result<()> {
+    fn move_selection(&mut self, by: Point, context: &mut EditContext<'_>) -> anyhow::Result<()> {
         let area = self.selection()?;
-        ensure!(bench.setup().topology.holds(area.moved(by)), "the selection would cross a wall");
-        bench.navigator.follows = false;
-        bench.change(Change::Move(area, by, self.paste_mode));
+        ensure!(context.setup().topology.holds(area.moved(by)), "the selection would cross a wall");
+        context.navigator.follows = false;
+        context.change(Change::Move(area, by, self.paste_mode));
         self.selection = Some(area.moved(by));
         Ok(())
     }
 
-    fn turn(&mut self, orientation: Orientation, bench: &mut Bench<'_>) -> anyhow::Result<()> {
+    fn turn(&mut self, orientation: Orientation, context: &mut EditContext<'_>) -> anyhow::Result<()> {
         let Some(stamp) = self.held_stamp() else {
-            bench.change(Change::Turn(self.selection()?, orientation));
+            context.change(Change::Turn(self.selection()?, orientation));
             return Ok(());
         };
         ensure!(stamp.population() <= MOST_CELLS_IN_HAND / 10, "this stamp has too many cells to turn");
-        self.hold(&turned_cells(&stamp, orientation, &bench.setup().rule));
+        self.hold(&turned_cells(&stamp, orientation, &context.setup().rule));
         Ok(())
     }
 }

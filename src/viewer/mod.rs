@@ -1,44 +1,38 @@
 //! The window's state, and the actions that change it. Time is a parameter, so all of it runs without a window.
+//!
+//! [`Viewer`] only joins the parts. Each part owns its state, borrows what it needs, and returns an `Effect` for
+//! whatever concerns another part.
 
 mod action;
-mod bench;
-mod director;
 mod dispatch;
+mod edit_context;
 mod editor;
-mod explainer;
+mod effect;
 mod files;
 mod hunt;
-mod insight;
-mod navigator;
+mod inspector;
 mod new_scene;
 mod notices;
-mod orbiter;
-mod pace;
-mod rescue;
+mod offscreen;
+mod opener;
+mod overlay;
 mod shots;
+mod shutdown;
 mod solids;
-mod stage;
 mod state;
-mod table;
 mod talk;
 mod tasks;
 #[cfg(test)]
 pub mod tests;
 mod tick;
-mod viewport;
-mod worlds;
+mod tour;
 
 pub use action::{
-    Action, EditAction, FileAction, HuntAction, LookAction, Panel, Pixel, Purpose, Request, Switch, TimeAction, Tool,
-    Workspace, WorldAction,
+    Action, EditAction, FileAction, HuntAction, Panel, Purpose, Request, Switch, TimeAction, Tool, Workspace,
+    WorldAction,
 };
 pub use editor::Gesture;
-pub use explainer::LEAST_ZOOM as EXPLAINER_ZOOM;
-pub use hunt::{Chase, Find};
-pub use navigator::{Subject, fitting_distance};
-pub use orbiter::Orbiter;
-pub use rescue::Closing;
-pub use stage::{Background, Props, Rehearsal, RehearsalAction, Stage, StageAction, WorldView};
+pub use files::Closing;
+pub use hunt::{Find, MarkedObject};
 pub use state::{Host, Viewer};
-pub use table::{GameAction, Table, Turn};
 pub use tasks::TaskKind;

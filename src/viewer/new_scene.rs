@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::state::Viewer;
-use super::tasks::{Outcome, TaskKind};
+use super::tasks::{TaskKind, TaskResult, Tasks};
 use crate::life::{Edges, EngineChoice, RuleSpec, SoupShape, Space, Symmetry};
 use crate::pattern::{Source, WorldOptions};
+use crate::player::Player;
 use crate::simulation::Command;
 use crate::storage;
 use crate::talk::deck::{self, Scene, Slide};
@@ -14,32 +14,32 @@ use crate::view::Viewpoint;
 /// A scene replays no further than this when it is entered. A later generation is saved as a file.
 const MOST_REPLAYED: u64 = 2000;
 
-fn scene_of_view(viewer: &Viewer) -> Scene {
-    let camera = viewer.navigator.camera;
-    let span = viewer.navigator.screen.size.map(|side| side / camera.zoom);
+fn scene_of_view(player: &Player) -> Scene {
+    let camera = player.navigator.camera;
+    let span = player.navigator.screen.size.map(|side| side / camera.zoom);
     Scene {
-        slide: Slide { title: viewer.recipe().title(), ..Slide::default() },
-        theme: Some(viewer.theme),
+        slide: Slide { title: player.recipe().title(), ..Slide::default() },
+        theme: Some(player.appearance.theme),
         view: Viewpoint {
             zoom: None,
             is_on_rarest: false,
             span: Some(span),
             centre: Some(camera.centre),
-            pose_options: viewer.navigator.orbiter.pose_options(viewer.setup()),
+            pose_options: player.navigator.orbiter.pose_options(player.setup()),
         },
-        speed: Some(viewer.pace.speed),
-        is_paused: !viewer.pace.is_running,
-        follows: viewer.navigator.follows,
-        explains: viewer.explainer.is_on,
-        style: viewer.style,
+        speed: Some(player.pace.speed),
+        is_paused: !player.pace.is_running,
+        follows: player.navigator.follows,
+        explains: player.explainer.is_on,
+        style: player.appearance.style,
         ..Scene::default()
     }
 }
 
 /// The options that give the present world again, if any do.
-fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
-    let (recipe, setup) = (viewer.recipe(), viewer.setup());
-    let is_repeatable = !viewer.document().is_edited
+fn repeating_options(player: &Player) -> Option<WorldOptions> {
+    let (recipe, setup) = (player.recipe(), player.setup());
+    let is_repeatable = !player.document().is_edited
         && recipe.clearing.is_none()
         && Edges::PLAIN.contains(&setup.topology.edges())
         && setup.rule.automaton().is_none_or(|automaton| automaton.text().is_none())
@@ -63,39 +63,39 @@ fn repeating_options(viewer: &Viewer) -> Option<WorldOptions> {
 }
 
 /// Appends the present view to a deck. A world that has been edited is saved beside it.
-pub fn add_scene(viewer: &mut Viewer, deck_path: &Path) -> anyhow::Result<()> {
+pub fn add_scene(player: &mut Player, tasks: &mut Tasks, deck_path: &Path) -> anyhow::Result<()> {
     let deck_path = std::path::absolute(deck_path)?;
-    let mut scene = scene_of_view(viewer);
+    let mut scene = scene_of_view(player);
     let mut to_save = None;
-    if let Some(options) = repeating_options(viewer) {
+    if let Some(options) = repeating_options(player) {
         scene.world = options;
-        scene.start = Some(viewer.setup().generation).filter(|generation| *generation > 0);
+        scene.start = Some(player.setup().generation).filter(|generation| *generation > 0);
     } else {
         let stem = format!("{}-scene", deck_path.file_stem().unwrap_or_default().to_string_lossy());
         let path = storage::unused_path(
             deck_path.parent().unwrap_or(&deck_path),
             &stem,
-            if viewer.status().engine.is_sparse {
+            if player.status().engine.is_sparse {
                 "mc"
-            } else if viewer.setup().rule.is_cubic() {
+            } else if player.setup().rule.is_cubic() {
                 "rle3"
             } else {
                 "rle"
             },
         );
         // The file holds a finite grid centred on the origin.
-        let shift = viewer.setup().topology.centring();
-        let [x, y] = viewer.navigator.camera.centre;
+        let shift = player.setup().topology.centring();
+        let [x, y] = player.navigator.camera.centre;
         scene.view.centre = Some([x + shift.x as f64, y + shift.y as f64]);
         scene.world.source = Some(Source::File(path.clone()));
-        to_save = Some((viewer.simulation.ask(Command::Capture), path));
+        to_save = Some((player.simulation.ask(Command::Capture), path));
     }
-    viewer.tasks.start(TaskKind::Write, "Adding the scene", move |progress| {
+    tasks.start(TaskKind::Write, "Adding the scene", move |progress| {
         if let Some((capture, path)) = to_save {
             capture.wait()?.save(&path, progress)?;
         }
         let count = deck::append_scene(&deck_path, &scene)?;
-        Ok(Outcome::Message(format!("Added scene {count} to {}.", deck_path.display())))
+        Ok(TaskResult::Message(format!("Added scene {count} to {}.", deck_path.display())))
     });
     Ok(())
 }

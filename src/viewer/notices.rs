@@ -4,12 +4,14 @@ const NEWS_SECONDS: f64 = 4.0;
 const PROBLEM_SECONDS: f64 = 12.0;
 const MOST_SHOWN: usize = 3;
 
+/// One message, which goes when its time is up.
 pub struct Notice {
     pub text: String,
     pub is_problem: bool,
     seconds_left: f64,
 }
 
+/// The messages on show, oldest first. There are at most three.
 #[derive(Default)]
 pub struct Notices {
     pub shown: Vec<Notice>,

@@ -1,7 +1,8 @@
-//! The shots that the director takes: a world, a speed and a camera move each.
+//! The shots of a tour: a world, a speed and a camera move each.
 
 use crate::life::{Density, Form, Rule, SoupShape, Symmetry, presets};
 
+/// How the camera moves during a shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
     /// From this many cells between top and bottom, to the whole world.
@@ -10,6 +11,7 @@ pub enum Motion {
     PushIn(f64),
 }
 
+/// A soup to show, with its speed and its camera move.
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
     preset: &'static str,

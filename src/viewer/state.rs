@@ -3,32 +3,30 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::action::{Panel, Pixel, Purpose, Request, Workspace};
-use super::director::Director;
+use super::action::{Request, Tool, Workspace};
 use super::editor::Editor;
-use super::explainer::Explainer;
-use super::hunt::{Chase, Feed};
-use super::insight::Insight;
-use super::navigator::Navigator;
+use super::files::Files;
+use super::hunt::Hunt;
+use super::inspector::Inspector;
 use super::notices::Notices;
-use super::pace::{DEFAULT_SPEED, Pace};
-use super::rescue::Closing;
-use super::stage::Stage;
-use super::table::Table;
+use super::opener::{Opener, SoupLike};
+use super::overlay::OverlayState;
 use super::tasks::Tasks;
-use super::viewport::Viewport;
 use crate::document::{Overview, Recipe, RecoveryFolder};
 use crate::engine::{Setup, Status};
-use crate::gpu::{Devices, Gpu};
+use crate::gpu::Gpu;
 use crate::job::Waker;
-use crate::life::{Density, Lattice, Point};
+use crate::life::Point;
 use crate::pattern::About;
-use crate::pattern::folders::FolderFile;
+use crate::phutball::GameSession;
 use crate::picture::Picture;
+use crate::player::{Appearance, Player};
 use crate::settings::Settings;
-use crate::simulation::{Command, Simulation};
-use crate::talk::deck::Backdrop;
-use crate::view::{Screen, Speed, Style, Theme};
+use crate::talk::Stage;
+use crate::view::Theme;
+
+/// From this zoom up, the object under the pointer is named.
+const NAMES_FROM: f64 = 3.0;
 
 /// What a viewer is given by whatever shows it.
 pub struct Host {
@@ -54,126 +52,82 @@ impl Host {
     }
 }
 
-/// What was going on before a talk.
-pub struct Backstage {
-    pub workspace: Workspace,
-    pub table: Table,
-    pub theme: &'static Theme,
-    pub style: Style,
-    pub flash_safety: bool,
-}
-
-#[derive(Default)]
-pub struct Files {
-    pub recovery: Option<RecoveryFolder>,
-    pub in_folders: Arc<Vec<FolderFile>>,
-    /// A typed path that has a file already, until the user has said whether to replace it.
-    pub to_replace: Option<(Purpose, PathBuf)>,
-    /// Where the present world was last saved.
-    pub saved_to: Option<PathBuf>,
-    pub closing: Closing,
-}
-
-/// The overlay reads these fields, and changes them only by returning actions.
+/// The parts that make up a window's state. The overlay reads them, and changes them only by returning actions.
 pub struct Viewer {
-    pub simulation: Simulation,
-    pub workspace: Workspace,
-    pub pace: Pace,
-    pub navigator: Navigator,
-    pub viewport: Viewport,
-    /// In physical pixels, as is the corner of the part that shows the world.
-    pub window_size: [f64; 2],
-    pub world_corner: Pixel,
-    pub editor: Editor,
-    pub insight: Insight,
-    pub feed: Feed,
-    pub chase: Option<Chase>,
-    pub explainer: Explainer,
+    pub player: Player,
+    /// The talk that is being given. While there is one, it drives the player.
     pub stage: Option<Stage>,
-    pub table: Table,
-    pub director: Option<Director>,
-    pub settings: Settings,
-    pub theme: &'static Theme,
-    pub panel: Option<Panel>,
-    pub style: Style,
-    pub flash_safety: bool,
-    pub pointer: Option<Pixel>,
+    pub opener: Opener,
+    pub editor: Editor,
+    pub inspector: Inspector,
+    pub hunt: Hunt,
     pub files: Files,
-    pub notices: Notices,
+    /// The user's game of Phutball. A talk has its own.
+    pub own_game: GameSession,
+    pub overlay: OverlayState,
+    pub settings: Settings,
     pub tasks: Tasks,
+    pub notices: Notices,
     /// For the window to take and carry out.
     pub requests: Vec<Request>,
-    /// Overrides the speed that suits the next world to open.
-    pub opening_speed: Option<Speed>,
-    /// What the slider has been moved to since this world opened.
-    pub(super) chosen_density: Option<Density>,
-    /// Seconds left of the line that names the main keys.
-    pub key_hint: f64,
-    pub(super) devices: Devices,
-    pub(super) backstage: Option<Backstage>,
-    pub(super) hides_overlay: bool,
-    /// Whether its pictures are only a means to a later one.
-    pub(super) is_drafting: bool,
 }
 
 impl Viewer {
-    pub fn new(host: Host) -> anyhow::Result<Self> {
-        let devices = Devices::new(&host.gpu, host.wake.clone());
-        let recovery = host.config_folder.map(|config| RecoveryFolder { config });
+    pub fn new(Host { gpu, settings, screen_size, config_folder, wake }: Host) -> anyhow::Result<Self> {
+        let recovery = config_folder.map(|config| RecoveryFolder { config });
+        let appearance =
+            Appearance { theme: settings.theme(), style: settings.style(), flash_safety: settings.flash_safety };
         Ok(Self {
-            simulation: Simulation::start(devices.clone(), recovery.clone(), host.wake)?,
-            workspace: Workspace::default(),
-            pace: Pace::new(DEFAULT_SPEED, true),
-            navigator: Navigator::new(Screen { size: host.screen_size, lattice: Lattice::Square }),
-            viewport: Viewport::default(),
-            window_size: host.screen_size,
-            world_corner: [0.0; 2],
-            editor: Editor::default(),
-            insight: Insight::default(),
-            feed: Feed::default(),
-            chase: None,
-            explainer: Explainer::default(),
+            player: Player::new(&gpu, screen_size, appearance, recovery.clone(), wake)?,
             stage: None,
-            table: Table::default(),
-            director: None,
-            theme: host.settings.theme(),
-            style: host.settings.style(),
-            flash_safety: host.settings.flash_safety,
-            settings: host.settings,
-            panel: None,
-            pointer: None,
+            opener: Opener::default(),
+            editor: Editor::default(),
+            inspector: Inspector::default(),
+            hunt: Hunt::default(),
             files: Files { recovery, ..Files::default() },
-            notices: Notices::default(),
+            own_game: GameSession::default(),
+            overlay: OverlayState::default(),
+            settings,
             tasks: Tasks::default(),
+            notices: Notices::default(),
             requests: Vec::new(),
-            opening_speed: None,
-            chosen_density: None,
-            key_hint: 0.0,
-            devices,
-            backstage: None,
-            hides_overlay: false,
-            is_drafting: false,
         })
     }
 
     pub fn gpu(&self) -> Gpu {
-        self.devices.current()
+        self.player.gpu()
     }
 
     pub fn document(&self) -> &Overview {
-        &self.simulation.frame.document
+        self.player.document()
     }
 
     pub fn status(&self) -> &Status {
-        &self.document().status
+        self.player.status()
     }
 
     pub fn setup(&self) -> &Setup {
-        &self.status().setup
+        self.player.setup()
     }
 
     pub fn recipe(&self) -> &Recipe {
-        &self.document().recipe
+        self.player.recipe()
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.player.is_moving()
+    }
+
+    pub fn theme(&self) -> &'static Theme {
+        self.player.appearance.theme
+    }
+
+    pub fn picture(&self) -> Picture {
+        self.player.picture(self.opener.opacity())
+    }
+
+    pub fn soup_like_this(&self) -> SoupLike {
+        self.opener.soup_like_this(&self.player)
     }
 
     pub fn about(&self) -> About {
@@ -185,78 +139,70 @@ impl Viewer {
         recipe.description.name(&recipe.about, self.document().is_drawn_on).unwrap_or_else(|| recipe.title())
     }
 
-    /// Whether one object could be told from the next.
-    pub fn can_pick(&self) -> bool {
-        self.navigator.camera.zoom >= 1.0 && !self.navigator.is_solid() && self.shows_overlay()
-    }
-
-    pub fn is_moving(&self) -> bool {
-        self.pace.is_running || self.document().destination.is_some()
-    }
-
-    pub fn shows_overlay(&self) -> bool {
-        !self.hides_overlay && self.stage.is_none() && self.director.is_none()
-    }
-
-    pub fn shows_world(&self) -> bool {
-        self.workspace == Workspace::Plane
-            && self.stage.as_ref().is_none_or(|stage| !stage.is_blank && stage.slide.backdrop != Backdrop::None)
-    }
-
-    pub fn pointed_cell(&self) -> Option<Point> {
-        self.pointer.map(|pixel| self.navigator.cell_at(pixel))
-    }
-
-    pub(super) fn halt(&mut self) {
-        self.pace.halt();
-        self.simulation.send(Command::Halt);
-    }
-
-    pub fn resize(&mut self, size: [f64; 2]) {
-        self.window_size = size;
-        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into());
-        self.place_world(self.stage.as_ref().map_or(whole, |stage| stage.pane(size)));
-    }
-
-    pub(super) fn place_world(&mut self, pane: egui::Rect) {
-        let size = [pane.width(), pane.height()].map(|side| f64::from(side.max(1.0)));
-        self.world_corner = [pane.left().into(), pane.top().into()];
-        self.navigator.space = self.setup().topology.space();
-        self.navigator.set_screen(Screen { size, lattice: self.setup().rule.lattice() });
-    }
-
-    pub fn is_ambient(&self) -> bool {
-        self.director.as_ref().is_some_and(|director| director.is_ambient)
-    }
-
-    pub fn picture(&self) -> Picture {
-        let presence = self.director.as_ref().map_or(1.0, Director::presence);
-        Picture {
-            presence,
-            solid: self.solid(),
-            ..Picture::new(self.navigator.camera, self.navigator.screen, self.theme, self.style)
+    /// What fills the window. In a talk, the scene decides.
+    pub fn workspace(&self) -> Workspace {
+        match &self.stage {
+            Some(stage) if stage.game().is_some() => Workspace::Phutball,
+            Some(_) => Workspace::Plane,
+            None => self.overlay.workspace,
         }
     }
 
-    /// Whether the minimap would show anything that the view does not.
+    /// The game of the scene on stage, or else the user's own.
+    pub fn game(&self) -> &GameSession {
+        self.stage.as_ref().and_then(Stage::game).unwrap_or(&self.own_game)
+    }
+
+    pub(super) fn game_mut(&mut self) -> &mut GameSession {
+        self.stage.as_mut().and_then(Stage::game_mut).unwrap_or(&mut self.own_game)
+    }
+
+    pub fn is_ambient(&self) -> bool {
+        self.opener.tour.as_ref().is_some_and(|tour| tour.is_ambient)
+    }
+
+    pub fn shows_overlay(&self) -> bool {
+        !self.overlay.is_hidden && self.stage.is_none() && self.opener.tour.is_none()
+    }
+
+    pub fn shows_world(&self) -> bool {
+        self.stage.as_ref().map_or(self.overlay.workspace == Workspace::Plane, Stage::shows_world)
+    }
+
+    /// Whether the view is close enough to tell one object from the next.
+    pub fn can_pick(&self) -> bool {
+        let navigator = &self.player.navigator;
+        navigator.camera.zoom >= 1.0 && !navigator.is_solid() && self.shows_overlay()
+    }
+
+    pub fn pointed_cell(&self) -> Option<Point> {
+        self.overlay.pointer.map(|pixel| self.player.navigator.cell_at(pixel))
+    }
+
+    /// The pointed cell, if the view is one in which objects are named.
+    pub(super) fn nameable_cell(&self) -> Option<Point> {
+        let is_close = self.can_pick() && self.player.navigator.camera.zoom >= NAMES_FROM;
+        let is_browsing = self.editor.tool == Tool::Pan && !self.player.explainer.is_on;
+        if is_close && is_browsing { self.pointed_cell() } else { None }
+    }
+
+    /// Whether the minimap is on, and would show anything that the view does not.
     pub fn wants_minimap(&self) -> bool {
-        let visible = self.navigator.camera.visible(self.navigator.screen);
-        let live = self.status().summary.as_ref().and_then(|summary| summary.bounds);
-        let area = |rect: crate::life::Rect| rect.width as f64 * rect.height as f64;
-        let shows_all = area(visible.grown(2)) >= 0.7 * area(self.status().extent)
-            || live.is_none_or(|live| visible.encloses(live));
-        self.settings.minimap
-            && self.shows_overlay()
-            && !shows_all
-            && !self.explainer.is_on
-            && !self.navigator.is_solid()
+        let is_plain_view = !self.player.explainer.is_on && !self.player.navigator.is_solid();
+        self.settings.minimap && self.shows_overlay() && is_plain_view && self.player.has_cells_out_of_view()
+    }
+
+    pub fn resize(&mut self, size: [f64; 2]) {
+        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|side| side as f32).into());
+        self.player.window_size = size;
+        self.player.place_world(self.stage.as_ref().map_or(whole, |stage| stage.pane(size)));
     }
 
     /// For the title bar.
     pub fn title(&self) -> String {
-        let subject = match (&self.stage, self.workspace) {
+        let subject = match (&self.stage, self.overlay.workspace) {
             (Some(stage), _) => stage.title(),
-            (None, Workspace::Phutball) => format!("Phutball, move {}", self.table.game.moves().len() + 1),
+            (None, Workspace::Phutball) => format!("Phutball, move {}", self.own_game.game.moves().len() + 1),
             (None, Workspace::Plane) => {
                 let paused = if self.is_moving() { "" } else { " (paused)" };
                 format!("{} [{}]{paused}", self.world_title(), self.setup().rule)

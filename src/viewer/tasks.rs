@@ -8,7 +8,8 @@ use crate::job::{Job, Progress};
 use crate::life::{Cells, Rule, RuleSpec};
 use crate::pattern::folders::FolderFile;
 
-pub enum Outcome {
+/// What a task hands back to the viewer when it succeeds.
+pub enum TaskResult {
     Message(String),
     Warning(String),
     Stamp(Cells),
@@ -35,6 +36,7 @@ pub enum Outcome {
     },
 }
 
+/// Groups tasks, so that those of one kind can be cancelled together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskKind {
     /// Writes a file, and is never abandoned.
@@ -46,11 +48,12 @@ pub enum TaskKind {
     Other,
 }
 
+/// One piece of background work, with the label of its progress bar.
 pub struct Task {
     pub kind: TaskKind,
     pub label: String,
     pub age: f64,
-    job: Job<Outcome>,
+    job: Job<TaskResult>,
 }
 
 impl Task {
@@ -59,6 +62,7 @@ impl Task {
     }
 }
 
+/// The background work that the user has started. Dropping a task cancels it.
 #[derive(Default)]
 pub struct Tasks {
     pub running: Vec<Task>,
@@ -69,7 +73,7 @@ impl Tasks {
         &mut self,
         kind: TaskKind,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> anyhow::Result<Outcome> + Send + 'static,
+        work: impl FnOnce(&Progress) -> anyhow::Result<TaskResult> + Send + 'static,
     ) {
         self.running.push(Task { kind, label: label.into(), age: 0.0, job: Job::spawn(work) });
     }
@@ -83,19 +87,19 @@ impl Tasks {
     }
 
     /// Takes out those that are over.
-    pub fn poll(&mut self, seconds: f64) -> Vec<anyhow::Result<Outcome>> {
-        let mut outcomes = Vec::new();
+    pub fn poll(&mut self, seconds: f64) -> Vec<anyhow::Result<TaskResult>> {
+        let mut results = Vec::new();
         self.running.retain_mut(|task| {
             task.age += seconds;
-            let outcome = task.job.poll();
-            let is_running = outcome.is_none();
-            outcomes.extend(outcome);
+            let result = task.job.poll();
+            let is_running = result.is_none();
+            results.extend(result);
             is_running
         });
-        outcomes
+        results
     }
 
-    pub fn wait_for_all(&mut self) -> Vec<anyhow::Result<Outcome>> {
+    pub fn wait_for_all(&mut self) -> Vec<anyhow::Result<TaskResult>> {
         self.running.drain(..).map(|task| task.job.wait()).collect()
     }
 }

@@ -1,8 +1,16 @@
 //! The logic gates of the catalogue, on every input, and as the built-in talk switches them.
 
+use std::sync::Arc;
+
 use super::{named, on_plane};
 use crate::engine::{Edit, World};
+use crate::gpu::tests::gpu;
 use crate::life::{Cells, Orientation, Point, Size};
+use crate::pattern::Pattern;
+use crate::talk::StageAction;
+use crate::talk::deck::Deck;
+use crate::viewer::tests::cells;
+use crate::viewer::{TimeAction, Viewer};
 
 const NOT_OUTPUT: &[[i64; 2]] = &[[21, 24]];
 const AND_OUTPUT: &[[i64; 2]] = &[[-13, 36]];
@@ -55,15 +63,20 @@ fn the_talk_switches_its_gates_however_soon_or_late_the_clicks_come() {
         ("Adding", "half-adder", 2, SUM_AND_CARRY, 0b00),
     ];
     for (title, id, clicks, outputs, expected) in cases {
+        // The scene is given alone, so that the stage prepares no other world.
         let scene = talk.scenes.iter().find(|scene| scene.slide.title == title).unwrap();
+        let deck = Arc::new(Deck { scenes: vec![scene.clone()], ..talk.clone() });
         for pause in [0, 41, 400] {
-            let mut world = on_plane(&named(id));
-            world.run(scene.start.unwrap()).unwrap();
-            for stamp in scene.steps[..clicks].iter().flat_map(|step| &step.stamp) {
-                let now = world.setup().generation;
-                world.run(stamp.phase.unwrap().next_from(now + pause) - now).unwrap();
-                block(&mut world, stamp.at);
+            let mut viewer = Viewer::offscreen(&gpu(), Size::new(160, 90)).unwrap();
+            viewer.present(deck.clone(), None, true);
+            viewer.settle();
+            for _ in 0..clicks {
+                viewer.apply(TimeAction::GoTo(viewer.setup().generation + pause));
+                viewer.settle();
+                viewer.apply(StageAction::Next);
+                viewer.settle();
             }
+            let world = on_plane(&Pattern { cells: cells(&mut viewer), ..named(id) });
             expect(world, outputs, expected, &format!("{title}, {clicks} clicks {pause} generations apart"));
         }
     }

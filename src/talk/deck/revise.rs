@@ -1,8 +1,8 @@
 //! Finds the speaker's place again in a deck that has been edited.
 
 use super::edit::DeckEdit;
+use super::place::Place;
 use super::scene::{Deck, Scene, Slide};
-use super::script::Place;
 
 /// All of a scene that only a fresh start can change.
 fn staging(scene: &Scene) -> Scene {
@@ -16,14 +16,14 @@ impl Deck {
         let was = old.scenes[place.scene].as_seen();
         let others: Vec<Scene> = old.scenes.iter().map(Scene::as_seen).collect();
         let copies = self.scenes.iter().filter(|scene| scene.as_seen() == was).count();
-        // With a copy fewer, this one has been edited, and what is still like it is a twin.
+        // If the new deck has fewer identical copies, this scene was edited, and a copy that remains is another scene.
         let is_intact = copies >= others.iter().filter(|other| **other == was).count();
         let likeness = |index: &usize| {
             let scene = self.scenes[*index].as_seen();
             let has_title = !was.slide.title.is_empty() && scene.slide.title == was.slide.title;
             let shared = [has_title, scene.slide == was.slide, staging(&scene) == staging(&was)];
             let nearness = std::cmp::Reverse(index.abs_diff(place.scene));
-            // A scene that is still as another was has not come from this one.
+            // A scene that equals one in the old deck was not edited, so it cannot be the edited form of this one.
             let is_edited = !others.contains(&scene);
             (is_intact && scene == was, is_edited, is_edited.then_some(shared), nearness)
         };
@@ -34,14 +34,9 @@ impl Deck {
         Place { scene, step: place.step.min(self.scenes[scene].steps.len()) }
     }
 
-    /// Whether the world and the camera at `place` are as they were at `old_place`, whatever the words.
-    pub fn is_staged_alike(&self, place: Place, old: &Self, old_place: Place) -> bool {
-        let describe = |deck: &Self, place: Place| {
-            let scenes: Vec<Scene> =
-                deck.scenes[deck.sharing(place.scene).start..=place.scene].iter().map(staging).collect();
-            (scenes, deck.script(place))
-        };
-        describe(self, place) == describe(old, old_place)
+    /// All that only a fresh start can change, for each scene from the start of its chain up to `scene`.
+    pub fn staging_until(&self, scene: usize) -> Vec<Scene> {
+        self.scenes[self.chain(scene).start..=scene].iter().map(staging).collect()
     }
 }
 

@@ -38,13 +38,13 @@ impl FindsPanel {
     fn hunt(&mut self, ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
         actions.on(switch(ui, viewer.settings.hunt, "Watch for rare things"), Switch::Hunt);
         self.filters(ui);
-        let finds: Vec<&Find> = viewer.feed.finds.iter().filter(|find| self.is_listed(find.object())).collect();
+        let finds: Vec<&Find> = viewer.hunt.feed.finds.iter().filter(|find| self.is_listed(find.object())).collect();
         for find in &finds {
             let count = Some(find.sightings.len()).filter(|count| *count > 1).map(|count| format!("×{count}"));
             object_row(ui, viewer, find.object(), &find.object().remark(), &count.unwrap_or_default(), actions);
         }
         if finds.is_empty() && viewer.settings.hunt {
-            hint(ui, if viewer.feed.sweeps == 0 { "Looking…" } else { "None yet. A larger soup has more." });
+            hint(ui, if viewer.hunt.feed.sweeps == 0 { "Looking…" } else { "None yet. A larger soup has more." });
         }
     }
 
@@ -55,7 +55,7 @@ impl FindsPanel {
                 .on(ui.add_enabled(!viewer.tasks.has(TaskKind::Census), egui::Button::new(label)), Action::TakeCensus);
             self.is_rarest_first ^= switch(ui, self.is_rarest_first, "Rarest first").clicked();
         });
-        let Some((setup, census)) = &viewer.insight.census else { return };
+        let Some((setup, census)) = &viewer.inspector.census else { return };
         let (kinds, total) = (census.tallies.len(), census.total());
         let (generation, objects, other) =
             (grouped(setup.generation), grouped(total - census.other), grouped(census.other));

@@ -58,10 +58,10 @@ impl Gallery {
         if let Some(picture) = self.pictures.entry(rule).or_insert_with(|| RulePicture::new(rule, density)) {
             let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
             let filled = egui::epaint::RectShape::filled(frame, 5.0, Color32::WHITE);
-            ui.painter().add(filled.with_texture(picture.texture(ui.ctx(), viewer.theme), whole));
+            ui.painter().add(filled.with_texture(picture.texture(ui.ctx(), viewer.theme()), whole));
         }
         let is_chosen = rule == viewer.setup().rule;
-        let text_colour = if is_chosen { colour(viewer.theme.accent) } else { ink(viewer.theme) };
+        let text_colour = if is_chosen { colour(viewer.theme().accent) } else { ink(viewer.theme()) };
         let edge = if is_chosen || is_pointed_at { Stroke::new(2.0, text_colour) } else { ui.visuals().window_stroke };
         ui.painter().rect_stroke(frame, 5.0, edge, StrokeKind::Inside);
         let mut job =

@@ -43,7 +43,7 @@ impl GraphPanel {
         let is_logarithmic = self.is_logarithmic;
         let height =
             |population: u128| if is_logarithmic { (population.max(1) as f64).log10() } else { population as f64 };
-        let samples = viewer.insight.graph.samples();
+        let samples = viewer.player.graph.samples();
         let points: Vec<[f64; 2]> =
             samples.iter().step_by((samples.len() / 700) | 1).map(|(x, y)| [*x as f64, height(*y)]).collect();
         let plot = Plot::new(("population", is_logarithmic))
@@ -57,7 +57,7 @@ impl GraphPanel {
             .allow_boxed_zoom(false)
             .show_x(false)
             .show_y(false)
-            .grid_color(shade(viewer.theme, 0.35))
+            .grid_color(shade(viewer.theme(), 0.35))
             .grid_spacing(24.0..=160.0)
             .x_grid_spacer(uniform_grid_spacer(generation_steps))
             .x_axis_formatter(|mark, _| match mark.value {
@@ -71,7 +71,7 @@ impl GraphPanel {
             .show(ui, |plot| {
                 // The population during a jump in time is unknown, so the line is broken there.
                 let jump = (points.last().map_or(0.0, |last| last[0] - first) / 3.0).max(100.0);
-                let accent = colour(viewer.theme.accent);
+                let accent = colour(viewer.theme().accent);
                 for stretch in points.chunk_by(|before, after| after[0] - before[0] < jump) {
                     plot.line(Line::new("Population", stretch.to_vec()).color(accent).width(1.8));
                     plot.points(Points::new("Population", stretch[stretch.len() - 1]).color(accent).radius(2.5));
@@ -95,7 +95,7 @@ impl GraphPanel {
             return;
         }
         section(ui, "Fate from here");
-        match (&viewer.insight.fate, viewer.insight.fate_progress()) {
+        match (&viewer.inspector.fate, viewer.inspector.fate_progress()) {
             (Some(Ok(fate)), _) => {
                 let text = fate.to_string();
                 ui.label(text[..1].to_uppercase() + &text[1..]);

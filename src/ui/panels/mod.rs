@@ -49,12 +49,12 @@ impl Panels {
         room: Rect,
         actions: &mut Actions,
     ) -> Option<Rect> {
-        if std::mem::replace(&mut self.shown, viewer.panel) != viewer.panel {
+        if std::mem::replace(&mut self.shown, viewer.overlay.panel) != viewer.overlay.panel {
             self.patterns.wants_focus = true;
             self.commands.wants_focus = true;
             self.forget_textures();
         }
-        let panel = viewer.rehearsal().map(|_| Panel::Talk).or(viewer.panel)?;
+        let panel = viewer.rehearsal().map(|_| Panel::Talk).or(viewer.overlay.panel)?;
         let height = (room.height() - 2.0 * MARGIN - 2.0).max(40.0);
         let mut contents = |ui: &mut Ui| match panel {
             Panel::Rule => self.rule.show(ui, viewer, actions),
@@ -73,7 +73,7 @@ impl Panels {
         let area =
             egui::Area::new(egui::Id::unique(("panel", panel as u8))).anchor(Align2::RIGHT_TOP, [-MARGIN, room.top()]);
         let shown = area.show(context, |ui| {
-            card(viewer.theme).show(ui, |ui| {
+            card(viewer.theme()).show(ui, |ui| {
                 ui.set_width(WIDTH.min(room.width() - 2.0 * MARGIN).max(120.0));
                 ui.set_max_height(height);
                 egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]).show(ui, &mut contents);

@@ -104,7 +104,7 @@ impl PatternsPanel {
     fn detail(&mut self, ui: &mut Ui, viewer: &Viewer) {
         let Some(preview) = &mut self.preview else { return };
         ui.horizontal_top(|ui| {
-            preview.show(ui, viewer.theme, vec2(DETAIL_HEIGHT, DETAIL_HEIGHT));
+            preview.show(ui, viewer.theme(), vec2(DETAIL_HEIGHT, DETAIL_HEIGHT));
             let (_, words) = ui.allocate_space(vec2(ui.available_width(), DETAIL_HEIGHT));
             let mut ui =
                 ui.new_child(egui::UiBuilder::new().max_rect(words).layout(egui::Layout::top_down(egui::Align::Min)));
@@ -174,7 +174,7 @@ impl PatternsPanel {
                     let picture = |ui: &mut Ui| {
                         thumbnail(
                             ui,
-                            viewer.theme,
+                            viewer.theme(),
                             cells,
                             Automaton::built_in(&entry.rule),
                             cells.bounds().unwrap_or_default(),

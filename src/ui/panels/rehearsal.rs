@@ -3,10 +3,10 @@
 use egui::{Button, Ui};
 
 use crate::talk::deck::DeckEdit;
+use crate::talk::{Rehearsal, RehearsalAction, Stage, StageAction};
 use crate::ui::Actions;
 use crate::ui::scene_list::scene_list;
 use crate::ui::widgets::{choice, field, hint, section, text_area};
-use crate::viewer::{Rehearsal, RehearsalAction, Stage, StageAction};
 
 /// The deck's key, what the panel calls it, and the rows of its field.
 const WORDS: [(&str, &str, usize); 4] =
@@ -26,7 +26,7 @@ fn edit(edit: DeckEdit) -> StageAction {
 }
 
 fn order_buttons(ui: &mut Ui, stage: &Stage, actions: &mut Actions) {
-    let (scene, count) = (stage.wanted.scene, stage.deck.scenes.len());
+    let (scene, count) = (stage.wanted().scene, stage.deck.scenes.len());
     let buttons = [
         ("Move up", scene > 0, edit(DeckEdit::Swap(scene, scene.saturating_sub(1)))),
         ("Move down", scene + 1 < count, edit(DeckEdit::Swap(scene, scene + 1))),
@@ -43,7 +43,7 @@ fn order_buttons(ui: &mut Ui, stage: &Stage, actions: &mut Actions) {
 }
 
 fn words(ui: &mut Ui, stage: &Stage, actions: &mut Actions) {
-    let scene = stage.wanted.scene;
+    let scene = stage.wanted().scene;
     for (key, name, rows) in WORDS {
         let mut text = stage.words(scene, key).to_owned();
         if text_area(ui, &mut text, name, rows).changed() {

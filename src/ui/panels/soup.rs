@@ -110,7 +110,7 @@ impl SoupPanel {
                     actions.on(ui.button("Empty world"), empty);
                 });
             }
-            Err(cause) => _ = ui.colored_label(warning(viewer.theme), cause),
+            Err(cause) => _ = ui.colored_label(warning(viewer.theme()), cause),
         }
         if !is_cubic {
             self.words_and_pictures(ui, actions);

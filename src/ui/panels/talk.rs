@@ -2,9 +2,10 @@
 
 use egui::Ui;
 
+use crate::talk::StageAction;
 use crate::ui::Actions;
 use crate::ui::widgets::{choice, hint, path_row, section};
-use crate::viewer::{Purpose, StageAction, Switch};
+use crate::viewer::{Purpose, Switch};
 
 pub fn show(ui: &mut Ui, deck_path: &mut String, actions: &mut Actions) {
     ui.heading("Talk");

@@ -2,22 +2,23 @@
 
 use egui::{Ui, vec2};
 
+use crate::player::LookAction;
 use crate::ui::Actions;
 use crate::ui::style::colour;
 use crate::ui::widgets::{choice, list_row, section, switch, two_lines};
 use crate::view::{Speed, THEMES};
-use crate::viewer::{Action, LookAction, Request, Switch, TimeAction, Viewer};
+use crate::viewer::{Action, Request, Switch, TimeAction, Viewer};
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     ui.heading("View");
     let switches = [
-        (viewer.style.has_glow, "Glow: fire, afterglow and bloom (G)", Switch::Glow),
-        (viewer.style.has_trails, "Trails", Switch::Trails),
-        (viewer.style.shows_activity, "Activity view: dim what has settled (A)", Switch::Activity),
-        (viewer.explainer.is_on, "Explain the rule, cell by cell (X)", Switch::Explainer),
-        (viewer.navigator.follows, "Follow the pattern (Shift+F)", Switch::Follow),
+        (viewer.player.appearance.style.has_glow, "Glow: fire, afterglow and bloom (G)", Switch::Glow),
+        (viewer.player.appearance.style.has_trails, "Trails", Switch::Trails),
+        (viewer.player.appearance.style.shows_activity, "Activity view: dim what has settled (A)", Switch::Activity),
+        (viewer.player.explainer.is_on, "Explain the rule, cell by cell (X)", Switch::Explainer),
+        (viewer.player.navigator.follows, "Follow the pattern (Shift+F)", Switch::Follow),
         (viewer.settings.minimap, "Minimap", Switch::Minimap),
-        (viewer.flash_safety, "Flash safety", Switch::FlashSafety),
+        (viewer.player.appearance.flash_safety, "Flash safety", Switch::FlashSafety),
     ];
     let is_flat = !viewer.setup().rule.is_cubic();
     for (is_on, text, toggled) in switches {
@@ -38,10 +39,10 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     section(ui, "Speed");
     ui.horizontal_wrapped(|ui| {
         let (speed, rate) = (
-            viewer.pace.speed,
-            Some(viewer.pace.rate()).filter(|rate| rate.is_finite()).unwrap_or(viewer.pace.real_speed),
+            viewer.player.pace.speed,
+            Some(viewer.player.pace.rate()).filter(|rate| rate.is_finite()).unwrap_or(viewer.player.pace.real_speed),
         );
-        let by_zoom = Speed::ByZoom((rate * viewer.navigator.camera.zoom).clamp(0.01, 1e6));
+        let by_zoom = Speed::ByZoom((rate * viewer.player.navigator.camera.zoom).clamp(0.01, 1e6));
         let modes = [
             (Speed::above(rate * 0.99, false), "Steady"),
             (Speed::Accelerating, "Keep doubling"),
@@ -54,7 +55,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     });
     section(ui, "Theme");
     for theme in &THEMES {
-        let row = list_row(ui, theme.name, 38.0, theme == viewer.theme, |ui| {
+        let row = list_row(ui, theme.name, 38.0, theme == viewer.theme(), |ui| {
             let (_, swatch) = ui.allocate_space(vec2(62.0, 28.0));
             ui.painter().rect_filled(swatch, 5.0, colour(theme.background));
             for (index, cell) in [theme.born, theme.young, theme.old, theme.trail].into_iter().enumerate() {

@@ -2,11 +2,11 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, vec2};
 
-use crate::phutball::{Chain, Ending, Move, Position, Removal, Side, Spot};
+use crate::phutball::{Chain, Ending, GameAction, GameSession, Move, Position, Removal, Side, Spot, Turn};
 use crate::ui::Actions;
 use crate::ui::style::{colour, ink, shade, warning};
 use crate::view::Theme;
-use crate::viewer::{GameAction, Table, Turn, Viewer};
+use crate::viewer::Viewer;
 
 /// Blue and orange, which stay apart under colour blindness.
 pub fn side_colour(theme: &Theme, side: Side) -> Color32 {
@@ -141,13 +141,13 @@ impl Brush<'_> {
         );
     }
 
-    fn furniture(&self, table: &Table) {
-        let (position, pitch) = (table.game.position(), self.geometry.pitch);
+    fn furniture(&self, session: &GameSession) {
+        let (position, pitch) = (session.game.position(), self.geometry.pitch);
         self.lines(position);
         for side in [Side::Top, Side::Bottom] {
             let zone = self.goal(position, side);
             let outwards = if side == Side::Top { -1.0 } else { 1.0 };
-            let player = table.player(side).map_or(String::new(), |level| format!(" (computer, {})", level.name()));
+            let player = session.player(side).map_or(String::new(), |level| format!(" (computer, {})", level.name()));
             let middle = zone.center() + vec2(0.0, outwards * 1.4 * pitch);
             self.text(middle, format!("{}{player} scores here", side.name()), 0.52, side_colour(self.theme, side));
             for column in 0..position.columns {
@@ -239,16 +239,16 @@ impl Brush<'_> {
 }
 
 pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
-    let (table, theme, game) = (&viewer.table, viewer.theme, &viewer.table.game);
+    let (session, theme, game) = (viewer.game(), viewer.theme(), &viewer.game().game);
     let (position, count) = (game.position(), game.moves().len());
     let brush = Brush { painter: ui.painter(), theme, geometry: Geometry::new(room, position) };
     let mover = side_colour(theme, game.to_move());
-    brush.furniture(table);
-    match (&table.turn, game.moves().last()) {
+    brush.furniture(session);
+    match (&session.turn, game.moves().last()) {
         (Turn::Jumping(chain), _) => brush.chain(chain, None, game.removal, mover),
         (Turn::Removing(chain, picked), _) => brush.chain(chain, Some(picked), game.removal, mover),
         (Turn::Open, Some(played)) => {
-            let progress = table.replay.as_ref().map_or(1000.0, |replay| replay.progress as f32);
+            let progress = session.animation.as_ref().map_or(1000.0, |replay| replay.progress as f32);
             brush.played(&game.positions()[count - 1], played, progress, side_colour(theme, game.to_move().other()));
         }
         (Turn::Open, None) => {
@@ -256,13 +256,13 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
             brush.ball(brush.geometry.at(position.ball), 0.0);
         }
     }
-    if table.replay.is_none()
-        && table.turn == Turn::Open
-        && let Some(threat) = &table.threat
+    if session.animation.is_none()
+        && session.turn == Turn::Open
+        && let Some(threat) = &session.threat
     {
         brush.dashed(threat.path(), warning(theme));
     }
-    match &table.hint {
+    match &session.hint {
         Some(Move::Place(spot)) => brush.ring(*spot, colour(theme.accent)),
         Some(Move::Jump { landings, .. }) => {
             brush.dashed(std::iter::once(position.ball).chain(landings.iter().copied()), colour(theme.accent));
@@ -272,7 +272,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
         }
         None => {}
     }
-    if table.replay.is_none()
+    if session.animation.is_none()
         && let Some(ending) = game.ending()
     {
         let (text, tint) = match ending {
@@ -303,7 +303,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, room: Rect, actions: &mut Actions) {
         |spot: &Spot| (-1..=position.rows).contains(&spot.row) && (-1..=position.columns).contains(&spot.column);
     let pointed = response.interact_pointer_pos().or(response.hover_pos()).map(|point| brush.geometry.spot_at(point));
     if let Some(spot) = pointed.filter(is_near) {
-        if table.is_persons_turn() && table.turn == Turn::Open && position.is_free(spot) {
+        if session.is_persons_turn() && session.turn == Turn::Open && position.is_free(spot) {
             brush.coin(spot, 1.0, 0.35);
         }
         actions.on(response, GameAction::Click(spot));

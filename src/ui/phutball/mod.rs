@@ -29,10 +29,10 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actio
     let screen = super::slide_area::slide_rect(ui, viewer);
     // Outside a talk, the background also covers the strip beside a laptop's camera notch.
     let background = if viewer.stage.is_some() { screen } else { ui.ctx().viewport_rect() };
-    ui.painter().rect_filled(background, 0.0, colour(viewer.theme.background));
+    ui.painter().rect_filled(background, 0.0, colour(viewer.theme().background));
     let (board, sidebar) = layout(screen, viewer.stage.is_some());
-    if viewer.table.shows_rules {
-        rules::show(&mut ui.new_child(egui::UiBuilder::new().max_rect(board).id_salt("rules")), viewer.theme);
+    if viewer.game().shows_rules {
+        rules::show(&mut ui.new_child(egui::UiBuilder::new().max_rect(board).id_salt("rules")), viewer.theme());
     } else {
         board::show(ui, viewer, board, actions);
     }

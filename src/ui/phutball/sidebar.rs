@@ -3,18 +3,18 @@
 use egui::{Button, RichText, Ui};
 
 use super::board::side_colour;
-use crate::phutball::{Ending, Level, Removal, Side};
+use crate::phutball::{Ending, GameAction, GameSession, Level, Removal, Side, Turn};
 use crate::ui::Actions;
 use crate::ui::style::{card, colour, warning};
 use crate::ui::widgets::{choice, hint, path_row, section};
-use crate::viewer::{GameAction, Purpose, Table, Turn, Viewer, Workspace};
+use crate::viewer::{Purpose, Viewer, Workspace};
 
-fn instruction(table: &Table) -> &'static str {
-    match (&table.turn, table.game.ending()) {
+fn instruction(session: &GameSession) -> &'static str {
+    match (&session.turn, session.game.ending()) {
         (_, Some(Ending::Drawn)) => "The same position has come up three times.",
         (_, Some(_)) => "The ball is on the end row, or beyond it.",
-        _ if !table.is_persons_turn() => "The computer is thinking…",
-        _ if table.is_thinking() => "Looking for a hint…",
+        _ if !session.is_persons_turn() => "The computer is thinking…",
+        _ if session.is_thinking() => "Looking for a hint…",
         (Turn::Open, _) => "Click a point to place a coin, or the ball to jump.",
         (Turn::Jumping(chain), _) if chain.landings.is_empty() => "Click a ring to land there.",
         (Turn::Jumping(_), _) => "Jump again, or confirm.",
@@ -23,8 +23,8 @@ fn instruction(table: &Table) -> &'static str {
 }
 
 fn status(ui: &mut Ui, viewer: &Viewer, size: f32) {
-    let (table, theme) = (&viewer.table, viewer.theme);
-    let (side, headline) = match (table.game.ending(), table.game.to_move()) {
+    let (session, theme) = (viewer.game(), viewer.theme());
+    let (side, headline) = match (session.game.ending(), session.game.to_move()) {
         (Some(Ending::Won(winner)), _) => (winner, format!("{} has won", winner.name())),
         (Some(Ending::Drawn), side) => (side, "A draw".into()),
         (None, side) => {
@@ -34,14 +34,14 @@ fn status(ui: &mut Ui, viewer: &Viewer, size: f32) {
     card(theme).stroke((2.0, side_colour(theme, side))).show(ui, |ui| {
         ui.set_min_size(egui::vec2(ui.available_width(), 7.6 * size));
         ui.label(RichText::new(headline).size(1.4 * size).color(side_colour(theme, side)));
-        ui.label(RichText::new(instruction(table)).size(size));
-        let threat = table.threat.as_ref().map(|_| format!("{} threatens to win next turn.", side.other().name()));
-        if let Some(text) = table.refusal.map(|cause| format!("Not allowed: {cause}.")).or(threat) {
+        ui.label(RichText::new(instruction(session)).size(size));
+        let threat = session.threat.as_ref().map(|_| format!("{} threatens to win next turn.", side.other().name()));
+        if let Some(text) = session.refusal.map(|cause| format!("Not allowed: {cause}.")).or(threat) {
             ui.label(RichText::new(text).size(size).color(warning(theme)));
         }
-        if let Some(hinted) = &table.hint {
+        if let Some(hinted) = &session.hint {
             ui.label(
-                RichText::new(format!("Hint: {}", table.game.position().spell(hinted)))
+                RichText::new(format!("Hint: {}", session.game.position().spell(hinted)))
                     .size(size)
                     .color(colour(theme.accent)),
             );
@@ -49,14 +49,14 @@ fn status(ui: &mut Ui, viewer: &Viewer, size: f32) {
     });
 }
 
-fn buttons(ui: &mut Ui, table: &Table, actions: &mut Actions) {
+fn buttons(ui: &mut Ui, session: &GameSession, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
-        if table.turn == Turn::Open {
-            actions.on(ui.add_enabled(!table.game.moves().is_empty(), Button::new("Undo")), GameAction::Undo);
-            actions.on(ui.add_enabled(!table.undone.is_empty(), Button::new("Redo")), GameAction::Redo);
-            actions.on(ui.add_enabled(table.is_persons_turn(), Button::new("Hint")), GameAction::Hint);
-            actions.on(choice(ui, table.shows_rules, "Rules"), GameAction::ToggleRules);
-            actions.on(ui.button("New game"), GameAction::New(table.game.removal));
+        if session.turn == Turn::Open {
+            actions.on(ui.add_enabled(!session.game.moves().is_empty(), Button::new("Undo")), GameAction::Undo);
+            actions.on(ui.add_enabled(!session.undone.is_empty(), Button::new("Redo")), GameAction::Redo);
+            actions.on(ui.add_enabled(session.is_persons_turn(), Button::new("Hint")), GameAction::Hint);
+            actions.on(choice(ui, session.shows_rules, "Rules"), GameAction::ToggleRules);
+            actions.on(ui.button("New game"), GameAction::New(session.game.removal));
         } else {
             actions.on(choice(ui, true, "Confirm"), GameAction::Confirm);
             actions.on(ui.button("Take a hop back"), GameAction::TakeHopBack);
@@ -65,26 +65,26 @@ fn buttons(ui: &mut Ui, table: &Table, actions: &mut Actions) {
     });
 }
 
-fn set_up(ui: &mut Ui, table: &Table, path: &mut String, actions: &mut Actions) {
+fn set_up(ui: &mut Ui, session: &GameSession, path: &mut String, actions: &mut Actions) {
     for side in [Side::Top, Side::Bottom] {
         section(ui, &format!("{} is played by", side.name()));
         ui.horizontal_wrapped(|ui| {
             for player in std::iter::once(None).chain(Level::ALL.map(Some)) {
                 actions.on(
-                    choice(ui, table.player(side) == player, player.map_or("a person", Level::name)),
+                    choice(ui, session.player(side) == player, player.map_or("a person", Level::name)),
                     GameAction::SetPlayer(side, player),
                 );
             }
         });
     }
     section(ui, "Removing jumped coins is");
-    let is_under_way = !table.game.moves().is_empty();
+    let is_under_way = !session.game.moves().is_empty();
     ui.horizontal(|ui| {
         for removal in Removal::ALL {
-            let button = Button::new(removal.name()).selected(table.game.removal == removal);
-            let response = ui.add_enabled(!is_under_way || table.game.removal == removal, button);
+            let button = Button::new(removal.name()).selected(session.game.removal == removal);
+            let response = ui.add_enabled(!is_under_way || session.game.removal == removal, button);
             if response.on_disabled_hover_text("Start a new game to change this").clicked() && !is_under_way {
-                let game = crate::phutball::Game::new(*table.game.position(), removal, table.game.first);
+                let game = crate::phutball::Game::new(*session.game.position(), removal, session.game.first);
                 actions.push(GameAction::Load(Box::new(game)));
             }
         }
@@ -94,7 +94,7 @@ fn set_up(ui: &mut Ui, table: &Table, path: &mut String, actions: &mut Actions) 
 }
 
 fn moves(ui: &mut Ui, viewer: &Viewer) {
-    let game = &viewer.table.game;
+    let game = &viewer.game().game;
     section(ui, "Moves");
     if game.moves().is_empty() {
         hint(ui, "None yet.");
@@ -108,7 +108,7 @@ fn moves(ui: &mut Ui, viewer: &Viewer) {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (index, (before, played)) in game.positions().iter().zip(game.moves()).enumerate() {
                 let text = RichText::new(format!("{:>3}. {}", index + 1, before.spell(played))).monospace();
-                ui.label(text.color(side_colour(viewer.theme, game.mover_of(index))));
+                ui.label(text.color(side_colour(viewer.theme(), game.mover_of(index))));
             }
         });
 }
@@ -122,7 +122,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actio
         ui.add_space(3.0 * unit);
         status(ui, viewer, 2.5 * unit);
         ui.style_mut().override_font_id = Some(egui::FontId::proportional(2.0 * unit));
-        return buttons(ui, &viewer.table, actions);
+        return buttons(ui, viewer.game(), actions);
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new("Phutball").size(26.0));
@@ -131,7 +131,7 @@ pub fn show(ui: &mut Ui, viewer: &Viewer, path: &mut String, actions: &mut Actio
         });
     });
     status(ui, viewer, 15.0);
-    buttons(ui, &viewer.table, actions);
-    set_up(ui, &viewer.table, path, actions);
+    buttons(ui, viewer.game(), actions);
+    set_up(ui, viewer.game(), path, actions);
     moves(ui, viewer);
 }

@@ -16,6 +16,7 @@ const MOST_SIGHTINGS: usize = 64;
 /// Seconds from one sweep to the next.
 const PAUSE: f64 = 1.0;
 
+/// One kind of rare object. It always has at least one sighting.
 pub struct Find {
     /// Of different objects, the latest first.
     pub sightings: Vec<Sighting>,
@@ -27,11 +28,12 @@ impl Find {
     }
 }
 
+/// The finds in the present world, and the background search that adds to them.
 #[derive(Default)]
 pub struct Feed {
     /// The rarest first.
     pub finds: Vec<Find>,
-    /// How many have been all over the world.
+    /// How many sweeps have covered the whole world.
     pub sweeps: u64,
     /// Counts visits, so that each goes somewhere else.
     pub(super) visits: usize,
@@ -84,9 +86,11 @@ impl Feed {
     ) {
         let document = &simulation.frame.document;
         let status = &document.status;
-        let Some(centre) = centre.filter(|_| document.busy.is_none()) else {
-            self.swept = self.swept.filter(|_| self.sweep.is_none());
-            self.sweep = None;
+        let (Some(centre), None) = (centre, &document.busy) else {
+            // A sweep that is cut short must be made again.
+            if self.sweep.take().is_some() {
+                self.swept = None;
+            }
             return;
         };
         if let Some((job, found)) = self.sweep.take() {
@@ -112,6 +116,6 @@ impl Feed {
 
     /// Seconds until it may have more to do in a world that stays at `revision`.
     pub fn wait(&self, revision: Revision) -> Option<f64> {
-        (self.is_searching() || self.pause > 0.0 && self.swept != Some(revision)).then_some(PAUSE / 2.0)
+        (self.is_searching() || (self.pause > 0.0 && self.swept != Some(revision))).then_some(PAUSE / 2.0)
     }
 }

@@ -49,6 +49,7 @@ fn search_glued_edges(grid: Rect, peeker: &Peeker, progress: &Progress) -> anyho
     finds(&rim, &setup, |seen| is_at_glued_edge(seen, setup.topology), progress)
 }
 
+/// The tiles of one search over a world, nearest to the camera first.
 pub struct Sweep {
     tiles: Vec<Rect>,
     margin: i64,

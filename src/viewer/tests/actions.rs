@@ -119,7 +119,7 @@ fn undo_keeps_every_stroke_on_a_large_world() {
     let area = Rect::new(0, 0, 20, 40);
     let before = cells_in(&mut viewer, Some(area));
     for y in 0..40 {
-        viewer.simulation.send(Command::Change(Change::Fill(Rect::new(0, y, 20, 1), Soup::EMPTY)));
+        viewer.player.simulation.send(Command::Change(Change::Fill(Rect::new(0, y, 20, 1), Soup::EMPTY)));
     }
     assert_eq!(cells_in(&mut viewer, Some(area)).population(), 0);
     (0..40).for_each(|_| act(&mut viewer, WorldAction::Undo));
@@ -156,9 +156,9 @@ fn the_explainer_marks_and_then_applies() {
     act(&mut viewer, Switch::Explainer);
     for expected in [(true, 0), (false, 1), (true, 1)] {
         act(&mut viewer, TimeAction::StepForward);
-        assert_eq!((viewer.explainer.is_marked, viewer.setup().generation), expected);
+        assert_eq!((viewer.player.explainer.is_marked, viewer.setup().generation), expected);
     }
-    assert_eq!(viewer.explainer.verdicts.as_ref().unwrap().len(), 15);
+    assert_eq!(viewer.player.explainer.verdicts.as_ref().unwrap().len(), 15);
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn follow_keeps_a_fast_spaceship_in_view() {
     act(&mut viewer, TimeAction::GoTo(3000));
     frame(&mut viewer, 0.02);
     let ship = cells(&mut viewer).bounds().unwrap();
-    assert!(viewer.navigator.camera.visible(viewer.navigator.screen).encloses(ship));
+    assert!(viewer.player.navigator.camera.visible(viewer.player.navigator.screen).encloses(ship));
 }
 
 #[test]
@@ -191,7 +191,11 @@ fn a_deck_built_in_the_app_keeps_comments_reloads_and_survives_a_broken_edit() {
     act(&mut viewer, FileAction::Chosen(Purpose::PresentDeck, path.clone()));
     for view in views {
         act(&mut viewer, StageAction::Next);
-        assert!(cells(&mut viewer) == view && viewer.navigator.camera.zoom == 8.0 && viewer.flash_safety);
+        assert!(
+            cells(&mut viewer) == view
+                && viewer.player.navigator.camera.zoom == 8.0
+                && viewer.player.appearance.flash_safety
+        );
         act(&mut viewer, TimeAction::StepForward);
     }
     for (seconds, text, title) in [(10, text.replace("'One'", "'Uno'"), "Uno"), (20, "[[scene".into(), "Uno")] {
@@ -258,7 +262,7 @@ fn drawing_undo_stepping_back_and_fitting_work_at_a_far_generation() {
 
     act(&mut viewer, LookAction::Fit);
     frame(&mut viewer, 1.0);
-    let visible = viewer.navigator.camera.visible(viewer.navigator.screen);
+    let visible = viewer.player.navigator.camera.visible(viewer.player.navigator.screen);
     assert!(visible.width > 1 << 40 && visible.encloses(viewer.status().summary.as_ref().unwrap().bounds.unwrap()));
 }
 
@@ -267,14 +271,14 @@ fn on_the_open_plane_speed_has_no_ceiling() {
     let mut viewer = viewer_on(&gpu(), Some("gosper-glider-gun"));
     viewer.apply(TimeAction::SetSpeed(Speed::Rate(50_000.0)));
     (0..25).for_each(|_| viewer.apply(TimeAction::Faster));
-    assert_eq!(viewer.pace.speed, Speed::Rate(2_f64.powi(40)));
+    assert_eq!(viewer.player.pace.speed, Speed::Rate(2_f64.powi(40)));
     viewer.apply(TimeAction::Slower);
     viewer.apply(TimeAction::ToggleRun);
     (0..10).for_each(|_| frame(&mut viewer, 0.1));
     assert!((1 << 38..=1 << 39).contains(&generation(&viewer)));
 
-    let rate = viewer.pace.rate();
+    let rate = viewer.player.pace.rate();
     viewer.apply(TimeAction::SetSpeed(Speed::Accelerating));
     (0..30).for_each(|_| frame(&mut viewer, 0.1));
-    assert!((6.0..9.0).contains(&(viewer.pace.rate() / rate)), "{}", viewer.pace.rate() / rate);
+    assert!((6.0..9.0).contains(&(viewer.player.pace.rate() / rate)), "{}", viewer.player.pace.rate() / rate);
 }

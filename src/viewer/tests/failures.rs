@@ -112,7 +112,7 @@ fn a_save_and_a_census_outlive_their_device() {
     replace_device(&mut viewer);
     viewer.settle();
     assert!(cells_of_file(&path) == before);
-    assert_eq!(viewer.insight.census.as_ref().unwrap().1.total(), 25);
+    assert_eq!(viewer.inspector.census.as_ref().unwrap().1.total(), 25);
 }
 
 #[test]
@@ -147,13 +147,14 @@ fn each_failure_is_called_by_its_own_name() {
 
     let Live { world, timeline, .. } = Live::blank(&gpu()).unwrap();
     let world = slow::Hooked::around(world, || panic!("a slip"));
-    viewer.simulation.send(Command::Stage {
+    viewer.player.simulation.send(Command::Stage {
         live: Box::new(Live::new(world, timeline)),
         can_be_undone: false,
         keeper: None,
     });
     viewer.settle();
     viewer
+        .player
         .simulation
         .send(Command::Change(Change::Fill(Rect::new(0, 0, 2, 2), Soup::even(Density::from_share(1.0), 0))));
     act(&mut viewer, TimeAction::StepForward);
@@ -176,7 +177,7 @@ fn what_was_meant_for_one_world_is_not_done_to_another() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("never.rle");
     let mut viewer = Viewer::new(Host::without_window(&gpu(), [640.0, 400.0])).unwrap();
-    viewer.pace.is_running = false;
+    viewer.player.pace.is_running = false;
     let gate = slow::hold_up(&mut viewer);
     viewer.apply(WorldAction::Open(Source::Catalogue("block".into())));
     viewer.apply(save_as(&path));
@@ -186,11 +187,11 @@ fn what_was_meant_for_one_world_is_not_done_to_another() {
 
     act(&mut viewer, EditAction::SelectAll);
     viewer.apply(WorldAction::Open(Source::Catalogue("glider".into())));
-    let seen = viewer.simulation.frame.clone();
-    viewer.simulation.wait_until_settled();
-    let latest = std::mem::replace(&mut viewer.simulation.frame, seen);
+    let seen = viewer.player.simulation.frame.clone();
+    viewer.player.simulation.wait_until_settled();
+    let latest = std::mem::replace(&mut viewer.player.simulation.frame, seen);
     viewer.apply(EditAction::Clear);
-    viewer.simulation.frame = latest;
+    viewer.player.simulation.frame = latest;
     viewer.settle();
     assert_eq!(cells(&mut viewer).population(), 5);
 }
@@ -200,7 +201,7 @@ fn a_stroke_is_not_undone_on_the_cells_of_a_scene() {
     let mut viewer = viewer_on(&gpu(), Some("block"));
     let block = cells(&mut viewer);
     draw(&mut viewer, Point::new(4, 4), Point::new(6, 4));
-    viewer.simulation.send(Command::Stage {
+    viewer.player.simulation.send(Command::Stage {
         live: Box::new(Live::blank(&gpu()).unwrap()),
         can_be_undone: false,
         keeper: None,

@@ -19,13 +19,16 @@ fn soup(side: u32, seed: u64, generation: u64) -> Viewer {
 
 /// In a clearing.
 fn plant(viewer: &mut Viewer, id: &str, at: Point) {
-    viewer.simulation.send(Command::Change(Change::Fill(Size::square(100).centred().moved(at), Soup::EMPTY)));
-    viewer.simulation.send(Command::Change(Change::Stamp(find(id).unwrap().pattern().cells.moved(at), PasteMode::Or)));
+    viewer.player.simulation.send(Command::Change(Change::Fill(Size::square(100).centred().moved(at), Soup::EMPTY)));
+    viewer
+        .player
+        .simulation
+        .send(Command::Change(Change::Stamp(find(id).unwrap().pattern().cells.moved(at), PasteMode::Or)));
     viewer.settle();
 }
 
 fn pixel_at(viewer: &Viewer, cell: Point) -> Pixel {
-    viewer.navigator.pixel_of([cell.x as f64 + 0.5, cell.y as f64 + 0.5])
+    viewer.player.navigator.pixel_of([cell.x as f64 + 0.5, cell.y as f64 + 0.5])
 }
 
 fn pass_until(viewer: &mut Viewer, condition: impl Fn(&Viewer) -> bool) {
@@ -51,7 +54,7 @@ fn objects_planted_in_ash_are_found_and_ranked() {
     planted.into_iter().for_each(|(id, at)| plant(&mut viewer, id, at));
     act(&mut viewer, TimeAction::GoTo(16_007));
     act(&mut viewer, Switch::Hunt);
-    tick_until(&mut viewer, |viewer| viewer.feed.sweeps > 0);
+    tick_until(&mut viewer, |viewer| viewer.hunt.feed.sweeps > 0);
 
     let torus = viewer.status().extent;
     let ranks = planted.map(|(id, at)| {
@@ -60,18 +63,18 @@ fn objects_planted_in_ash_are_found_and_ranked() {
             torus.wrap(seen.area_at(seen.generation).middle() - at).line_to(Point::default()).count() < 20
         };
         let is_it = |find: &Find| find.object().name == Some(name) && find.sightings.iter().any(is_there);
-        viewer.feed.finds.iter().position(is_it).unwrap_or_else(|| panic!("{id} was not found"))
+        viewer.hunt.feed.finds.iter().position(is_it).unwrap_or_else(|| panic!("{id} was not found"))
     });
     assert!(ranks[..2] == [0, 1] && ranks[2].max(ranks[3]) < ranks[4], "{ranks:?}");
-    assert!(viewer.feed.finds.iter().all(|find| !matches!(find.object().name, Some("Block" | "Glider" | "Toad"))));
+    assert!(viewer.hunt.feed.finds.iter().all(|find| !matches!(find.object().name, Some("Block" | "Glider" | "Toad"))));
 
     // The loafer is about to meet the ash. A visit goes back to when it was seen.
     act(&mut viewer, Switch::Hunt);
     act(&mut viewer, TimeAction::GoTo(17_500));
-    let code = viewer.feed.finds[1].object().apgcode.clone();
+    let code = viewer.hunt.feed.finds[1].object().apgcode.clone();
     act(&mut viewer, HuntAction::Visit(code));
-    pass_until(&mut viewer, |viewer| generation(viewer) == 16_007 && !viewer.navigator.is_moving());
-    let middle = viewer.navigator.cell_at([160.0, 100.0]);
+    pass_until(&mut viewer, |viewer| generation(viewer) == 16_007 && !viewer.player.navigator.is_moving());
+    let middle = viewer.player.navigator.cell_at([160.0, 100.0]);
     assert_eq!(cells_in(&mut viewer, Some(Size::square(20).centred().moved(middle))).normalised().population(), 20);
 }
 
@@ -112,7 +115,7 @@ fn a_birth_is_in_the_generation_that_a_plain_stepper_gives() {
             let mut near = own.iter().flat_map(|(cell, _)| Rect::spanning(cell, cell).grown(1).points());
             near.all(|cell| is_alive(*it, cell) == (own.get(cell) == 1))
         });
-        let history = viewer.simulation.ask(Command::History).wait().unwrap();
+        let history = viewer.player.simulation.ask(Command::History).wait().unwrap();
         let born = history.birth_of(
             &Sighting::new(object, cells, &Setup { generation: END, ..*viewer.setup() }),
             &Progress::default(),
@@ -125,7 +128,7 @@ fn a_birth_is_in_the_generation_that_a_plain_stepper_gives() {
 fn the_first_glider_of_the_r_pentomino_is_replayed_from_before_its_birth() {
     let mut viewer = viewer_with(Host::without_window(&gpu(), [320.0, 200.0]), Some("r-pentomino"));
     act(&mut viewer, TimeAction::GoTo(200));
-    let speed = viewer.pace.speed;
+    let speed = viewer.player.pace.speed;
     let census = Census::of_cells(&cells(&mut viewer), Topology::Plane, &Rule::life(), &Progress::default()).unwrap();
     let gliders = &census.tallies.iter().find(|tally| tally.object.apgcode == "xq4_153").unwrap().places;
     let mut births = Vec::new();
@@ -134,10 +137,10 @@ fn the_first_glider_of_the_r_pentomino_is_replayed_from_before_its_birth() {
         let pixel = pixel_at(&viewer, glider[0]);
         act(&mut viewer, HuntAction::Pick(pixel));
         act(&mut viewer, HuntAction::WatchBirth);
-        let born = viewer.chase.as_ref().unwrap().born.unwrap();
+        let born = viewer.hunt.marked.as_ref().unwrap().born.unwrap();
         assert_eq!(generation(&viewer), born - 40);
-        pass_until(&mut viewer, |viewer| generation(viewer) == born + 12 && viewer.pace.speed == speed);
-        assert!(!viewer.pace.is_running);
+        pass_until(&mut viewer, |viewer| generation(viewer) == born + 12 && viewer.player.pace.speed == speed);
+        assert!(!viewer.player.pace.is_running);
         births.push(born);
     }
     // Where Richard Guy first saw one.
@@ -159,13 +162,13 @@ fn one_glider_is_followed_across_the_seam() {
     plant(&mut viewer, "glider", Point::new(40, 40));
     draw(&mut viewer, Point::new(-30, 20), Point::new(-28, 20));
     act(&mut viewer, Action::Escape);
-    viewer.navigator.jump(crate::view::Camera::new([40.0; 2], 8.0));
+    viewer.player.navigator.jump(crate::view::Camera::new([40.0; 2], 8.0));
     act(&mut viewer, LookAction::Point(Some([160.0, 100.0])));
     act(&mut viewer, Switch::Follow);
     act(&mut viewer, TimeAction::ToggleRun);
     pass_until(&mut viewer, |viewer| generation(viewer) > 200);
     let expected = 40.0 + generation(&viewer) as f64 / 4.0;
-    assert!(viewer.navigator.camera.centre.iter().all(|at| (at - expected).abs() < 5.0));
+    assert!(viewer.player.navigator.camera.centre.iter().all(|at| (at - expected).abs() < 5.0));
     act(&mut viewer, HuntAction::CopyCode);
     assert!(viewer.requests.contains(&Request::Copy("xq4_153".into())));
 }
@@ -175,13 +178,13 @@ fn ambient_mode_ends_a_shot_on_a_find() {
     let mut viewer = soup(160, 1, 3000);
     plant(&mut viewer, "figure-eight", Point::new(10, 10));
     act(&mut viewer, Switch::Hunt);
-    tick_until(&mut viewer, |viewer| viewer.feed.sweeps > 0);
-    viewer.pace.speed = Speed::Rate(0.01);
+    tick_until(&mut viewer, |viewer| viewer.hunt.feed.sweeps > 0);
+    viewer.player.pace.speed = Speed::Rate(0.01);
     let world = viewer.document().world_id;
     act(&mut viewer, Switch::Ambient);
-    pass_until(&mut viewer, |viewer| viewer.chase.is_some() || viewer.document().world_id != world);
-    tick_until(&mut viewer, |viewer| viewer.chase.as_ref().unwrap().is_shown());
-    assert_eq!(viewer.chase.as_ref().unwrap().sighting.object.period, 8);
+    pass_until(&mut viewer, |viewer| viewer.hunt.marked.is_some() || viewer.document().world_id != world);
+    tick_until(&mut viewer, |viewer| viewer.hunt.marked.as_ref().unwrap().is_shown());
+    assert_eq!(viewer.hunt.marked.as_ref().unwrap().sighting.object.period, 8);
 }
 
 #[test]
@@ -189,12 +192,12 @@ fn an_edit_in_the_past_forgets_the_finds_of_the_old_future() {
     let mut viewer = soup(160, 1, 3000);
     plant(&mut viewer, "figure-eight", Point::new(10, 10));
     act(&mut viewer, Switch::Hunt);
-    tick_until(&mut viewer, |viewer| viewer.feed.sweeps > 0);
+    tick_until(&mut viewer, |viewer| viewer.hunt.feed.sweeps > 0);
     act(&mut viewer, Switch::Hunt);
     act(&mut viewer, TimeAction::GoTo(100));
-    assert!(!viewer.feed.finds.is_empty());
+    assert!(!viewer.hunt.feed.finds.is_empty());
     draw(&mut viewer, Point::default(), Point::default());
-    assert!(viewer.feed.finds.is_empty());
+    assert!(viewer.hunt.feed.finds.is_empty());
 }
 
 #[test]
@@ -203,8 +206,8 @@ fn fate_starts_from_the_present() {
     act(&mut viewer, Panel::Graph);
     for (now, since) in [(0, 9), (50, 50), (3, 9)] {
         act(&mut viewer, TimeAction::GoTo(now));
-        viewer.insight.forget_fate();
-        tick_until(&mut viewer, |viewer| viewer.insight.fate.is_some());
-        assert_eq!(viewer.insight.fate.clone().unwrap().unwrap().since, Some(since));
+        viewer.inspector.forget_fate();
+        tick_until(&mut viewer, |viewer| viewer.inspector.fate.is_some());
+        assert_eq!(viewer.inspector.fate.clone().unwrap().unwrap().since, Some(since));
     }
 }

@@ -9,6 +9,7 @@ mod random;
 mod showing;
 mod slow;
 mod solids;
+mod talks;
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,9 @@ use crate::gpu::{Fault, Gpu};
 use crate::job::Progress;
 use crate::life::{Cells, Density, Edges, Form, Orientation, Point, Rect, Rule, Size, reference};
 use crate::pattern::{ReadOptions, Source, WorldOptions};
+use crate::player::{LookAction, Pixel};
 use crate::simulation::Command;
+use crate::talk::StageAction;
 use crate::view::{Speed, Viewpoint};
 
 fn viewer_with(host: Host, source: Option<&str>) -> Viewer {
@@ -30,7 +33,7 @@ fn viewer_with(host: Host, source: Option<&str>) -> Viewer {
         seed: Some(1),
         ..Default::default()
     };
-    viewer.pace.is_running = false;
+    viewer.player.pace.is_running = false;
     viewer.open(options, Viewpoint::default());
     viewer.settle();
     viewer
@@ -51,7 +54,7 @@ fn act(viewer: &mut Viewer, action: impl Into<Action>) {
 }
 
 fn cells_in(viewer: &mut Viewer, area: Option<Rect>) -> Cells {
-    let reading = viewer.simulation.ask(|reply| Command::Read(area, reply)).wait().unwrap();
+    let reading = viewer.player.simulation.ask(|reply| Command::Read(area, reply)).wait().unwrap();
     reading.cells(&Progress::default()).unwrap()
 }
 
@@ -74,7 +77,11 @@ fn last_notice(viewer: &Viewer) -> &str {
 /// Does not wait for the simulation.
 fn start_drag(viewer: &mut Viewer, from: Point, to: Point) {
     let [from, to] = [from, to].map(|cell| {
-        viewer.navigator.camera.pixel_of([cell.x as f64 + 0.5, cell.y as f64 + 0.5], viewer.navigator.screen)
+        viewer
+            .player
+            .navigator
+            .camera
+            .pixel_of([cell.x as f64 + 0.5, cell.y as f64 + 0.5], viewer.player.navigator.screen)
     });
     for action in [EditAction::Press { pixel: from, erases: false }, EditAction::DragTo(to), EditAction::Release] {
         viewer.apply(action);

@@ -12,7 +12,7 @@ fn small_viewer() -> Viewer {
 
 /// With the world all but still.
 fn pass(viewer: &mut Viewer, seconds: f64) {
-    viewer.pace.speed = crate::view::Speed::Rate(0.01);
+    viewer.player.pace.speed = crate::view::Speed::Rate(0.01);
     viewer.tick(seconds);
     viewer.settle();
 }
@@ -24,18 +24,18 @@ fn a_first_launch_pulls_back_from_cells_to_islands_unless_the_user_takes_over() 
         viewer.open_showcase(false);
         viewer.settle();
         assert!(viewer.recipe().soup.unwrap().0.form.shape == SoupShape::Islands && !viewer.shows_overlay());
-        let in_view = viewer.navigator.camera.visible(viewer.navigator.screen);
+        let in_view = viewer.player.navigator.camera.visible(viewer.player.navigator.screen);
         assert!(in_view.height < 80 && cells_in(&mut viewer, Some(in_view)).population() > 100);
 
         pass(&mut viewer, 5.0);
-        let half_way = viewer.navigator.camera;
+        let half_way = viewer.player.navigator.camera;
         if takes_over {
             viewer.apply(Panel::Commands);
         }
         pass(&mut viewer, 5.5);
-        let in_view = viewer.navigator.camera.visible(viewer.navigator.screen);
-        assert!(viewer.shows_overlay() && viewer.picture().presence == 1.0 && viewer.key_hint > 0.0);
-        assert_eq!(viewer.navigator.camera == half_way, takes_over);
+        let in_view = viewer.player.navigator.camera.visible(viewer.player.navigator.screen);
+        assert!(viewer.shows_overlay() && viewer.picture().presence == 1.0 && viewer.overlay.key_hint > 0.0);
+        assert_eq!(viewer.player.navigator.camera == half_way, takes_over);
         assert_eq!(10 * in_view.area() > 9 * viewer.status().extent.area(), !takes_over);
     }
 }
@@ -106,7 +106,10 @@ fn no_run_of_zooms_and_resizes_upsets_the_device() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..60 {
         viewer.resize([random.u32(1..900), random.u32(1..700)].map(f64::from));
-        viewer.navigator.jump(crate::view::Camera::new([random.f64() * 3000.0; 2], (12.0 * random.f64() - 7.0).exp2()));
+        viewer
+            .player
+            .navigator
+            .jump(crate::view::Camera::new([random.f64() * 3000.0; 2], (12.0 * random.f64() - 7.0).exp2()));
         act(&mut viewer, TimeAction::StepForward);
         assert_eq!(gpu.check(), Ok(()));
     }
@@ -116,10 +119,12 @@ fn no_run_of_zooms_and_resizes_upsets_the_device() {
 fn a_still_of_phutball_shows_the_computers_move_finished() {
     let talk = std::sync::Arc::new(crate::talk::deck::open_whole(None).unwrap());
     let games = (0..talk.scenes.len()).filter(|scene| talk.scenes[*scene].game.is_some());
-    let tables = games.map(|scene| {
+    let viewers = games.map(|scene| {
         let place = crate::talk::deck::Place { scene, step: 0 };
-        Viewer::of_still(&gpu(), &talk, place, Size::new(320, 200), 0, &Default::default()).unwrap().table
+        let still = crate::talk::StillMaker::new(&gpu(), &talk, 0).prepare(place, &Default::default()).unwrap();
+        Viewer::of_still(&gpu(), still, Size::new(320, 200), &Default::default()).unwrap()
     });
-    let states: Vec<_> = tables.map(|table| (table.game.ending().is_some(), table.is_animated())).collect();
+    let states: Vec<_> =
+        viewers.map(|viewer| (viewer.game().game.ending().is_some(), viewer.game().is_animated())).collect();
     assert_eq!(states, [(false, false), (true, false)]);
 }

@@ -67,7 +67,7 @@ impl Engine for Hooked {
 /// Keeps the simulation's thread from its commands until the result is dropped, so that it gets them all at once.
 pub fn hold_up(viewer: &mut Viewer) -> mpsc::Sender<()> {
     let (gate, waiting) = mpsc::channel();
-    viewer.simulation.send(Command::WaitFor(waiting));
+    viewer.player.simulation.send(Command::WaitFor(waiting));
     gate
 }
 
@@ -75,7 +75,7 @@ pub fn hold_up(viewer: &mut Viewer) -> mpsc::Sender<()> {
 fn frame(viewer: &mut Viewer, renderer: &mut Renderer) -> Image {
     viewer.tick(1.0 / 60.0);
     let target = viewer.gpu().target("frame", [1280, 800], CANVAS_FORMAT);
-    renderer.draw(&viewer.viewport.fields, &viewer.viewport.picture.unwrap(), &target, Point::default());
+    renderer.draw(&viewer.player.viewport.fields, &viewer.player.viewport.picture.unwrap(), &target, Point::default());
     Image::of_texture(&viewer.gpu(), target.texture()).unwrap()
 }
 
@@ -89,7 +89,7 @@ fn pan_zoom_pause_and_a_stroke_are_answered_in_the_next_frame_of_a_two_second_st
     // Bloom is laid out on the screen, so a pan would not move it exactly.
     viewer.apply(Action::SetTheme(crate::view::Theme::named("mono").unwrap()));
     let mut renderer = Renderer::new(&gpu());
-    let capture = viewer.simulation.ask(Command::Capture).wait().unwrap();
+    let capture = viewer.player.simulation.ask(Command::Capture).wait().unwrap();
     let (began, stepping) = mpsc::channel();
     // However slow this machine is, the step is not over until the frames have been looked at.
     let looking = Arc::new(Mutex::new(()));
@@ -100,7 +100,7 @@ fn pan_zoom_pause_and_a_stroke_are_answered_in_the_next_frame_of_a_two_second_st
         drop(seen.lock());
     });
     let live = Box::new(Live::new(world, capture.moment.timeline));
-    viewer.simulation.send(Command::Stage { live, can_be_undone: false, keeper: None });
+    viewer.player.simulation.send(Command::Stage { live, can_be_undone: false, keeper: None });
     viewer.settle();
     viewer.apply(TimeAction::ToggleRun);
     viewer.tick(0.04);
@@ -112,7 +112,7 @@ fn pan_zoom_pause_and_a_stroke_are_answered_in_the_next_frame_of_a_two_second_st
     assert!(row(&panned, 404, 340) == row(&before, 380, 300) && row(&panned, 380, 300) != row(&before, 380, 300));
 
     viewer.apply(LookAction::ZoomIn);
-    assert!(frame(&mut viewer, &mut renderer) != panned && viewer.viewport.picture.unwrap().camera.zoom > 8.0);
+    assert!(frame(&mut viewer, &mut renderer) != panned && viewer.player.viewport.picture.unwrap().camera.zoom > 8.0);
 
     viewer.apply(TimeAction::ToggleRun);
     frame(&mut viewer, &mut renderer);

@@ -27,8 +27,8 @@ fn a_click_draws_in_the_layer_under_the_cutting_plane() {
     act(&mut viewer, LookAction::Cut(0.25));
     act(&mut viewer, EditAction::SetTool(Tool::Draw));
     viewer.tick(5.0);
-    let layer = viewer.navigator.shown_grid(viewer.setup()).unwrap();
-    let pixel = viewer.navigator.pixel_of([layer.x as f64 + 6.5, layer.y as f64 + 4.5]);
+    let layer = viewer.player.navigator.shown_grid(viewer.setup()).unwrap();
+    let pixel = viewer.player.navigator.pixel_of([layer.x as f64 + 6.5, layer.y as f64 + 4.5]);
     act(&mut viewer, EditAction::Press { pixel, erases: false });
     let drawn: Vec<_> = cells(&mut viewer).differing_from(&before).iter().map(|(cell, _)| in_space(cell)).collect();
     assert_eq!(drawn, [[6, 4, 2]]);
@@ -51,7 +51,9 @@ fn leaving_the_cube_returns_to_the_flat_world_as_it_was() {
 fn only_a_torus_rolls_up() {
     let mut viewer = viewer_with(Host::without_window(&gpu(), [96.0, 64.0]), None);
     act(&mut viewer, Action::Show(View::Doughnut));
-    assert_eq!(viewer.navigator.orbiter.view, View::Doughnut);
+    assert_eq!(viewer.player.navigator.orbiter.view, View::Doughnut);
     act(&mut viewer, WorldAction::SetEdges(Edges::Dead));
-    assert!(viewer.navigator.orbiter.view == View::Flat && last_notice(&viewer).contains("Back to the flat view"));
+    assert!(
+        viewer.player.navigator.orbiter.view == View::Flat && last_notice(&viewer).contains("Back to the flat view")
+    );
 }

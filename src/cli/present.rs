@@ -1,0 +1,123 @@
+//! `lifescope present`: on stage, checked, or as pictures, a PDF or a film.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
+
+use super::options::WindowArguments;
+use super::progress::with_bar;
+use super::render::resolution;
+use super::terminal::{print, remark};
+use crate::app::{OffscreenFilm, OffscreenStills};
+use crate::gpu::Gpu;
+use crate::life::Size;
+use crate::talk::StageAction;
+use crate::talk::deck::{self, Deck};
+use crate::talk::export::{StillExport, save_film};
+use crate::viewer::Request;
+
+/// Of an exported picture.
+const LONGEST_SIDE: u32 = 5120;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A TOML deck [default: the built-in talk]
+    deck: Option<PathBuf>,
+    /// Load every scene, and report each fault
+    #[arg(long)]
+    check: bool,
+    /// Write a .pdf, an .mp4, or a folder with a PNG of each step
+    #[arg(long, value_name = "PATH")]
+    export: Option<PathBuf>,
+    /// Of the export [default: 1920x1080]
+    #[arg(long, value_name = "WxH", requires = "export")]
+    resolution: Option<String>,
+    /// Frames a second of an exported film
+    #[arg(long, default_value_t = 30, requires = "export", value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: u32,
+    /// Begin at this scene, counted from 1; or export only this one
+    #[arg(long, value_name = "N")]
+    scene: Option<usize>,
+    /// Open the speaker's window even with one monitor; or put the notes in a PDF
+    #[arg(long)]
+    notes: bool,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+impl Arguments {
+    pub fn opens_window(&self) -> bool {
+        !self.check && self.export.is_none()
+    }
+}
+
+fn export(arguments: &Arguments, deck: &Arc<Deck>, path: &Path) -> anyhow::Result<()> {
+    let size = resolution(arguments.resolution.as_ref(), Size::new(1920, 1080))?;
+    ensure!(
+        size.width.max(size.height) <= LONGEST_SIDE,
+        "a talk can be exported at {LONGEST_SIDE} pixels a side at most"
+    );
+    let places: Vec<_> =
+        deck.places().filter(|place| arguments.scene.is_none_or(|only| place.scene + 1 == only)).collect();
+    let gpu = arguments.window.gpu.headless()?;
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("pdf") => {
+            let (export, mut renderer) = (StillExport::new(&gpu, deck, &places)?, OffscreenStills::new(&gpu, size));
+            with_bar("Exporting", |progress| export.save_pdf(&mut renderer, arguments.notes, path, progress))?;
+            print(path.display())
+        }
+        Some("mp4") => {
+            let (mut renderer, format) = (OffscreenFilm::new(&gpu, size)?, (size, arguments.fps));
+            with_bar("Filming", |progress| save_film(&gpu, &mut renderer, deck, &places, format, path, progress))?;
+            print(path.display())
+        }
+        extension => {
+            if extension.is_some_and(|it| !it.is_empty()) && !path.is_dir() {
+                remark(format!(
+                    "{} will be a folder of pictures; for one file, end it in .pdf or .mp4",
+                    path.display()
+                ));
+            }
+            let mut renderer = OffscreenStills::new(&gpu, size);
+            StillExport::new(&gpu, deck, &places)?.save_pictures(&mut renderer, path, |saved| print(saved.display()))
+        }
+    }
+}
+
+fn check(gpu: &Gpu, path: Option<&Path>) -> anyhow::Result<()> {
+    let faults = crate::talk::check(gpu, deck::open(path)?);
+    let name = path.unwrap_or(Path::new("the built-in talk")).display();
+    for fault in &faults {
+        remark(format!("{name}, {fault}"));
+    }
+    match faults.len() {
+        0 => print(format!("{name}: every scene is ready on {}", gpu.name())),
+        1 => bail!("{name} has 1 fault"),
+        count => bail!("{name} has {count} faults"),
+    }
+}
+
+pub fn execute(arguments: Arguments) -> anyhow::Result<()> {
+    if arguments.check {
+        check(&arguments.window.gpu.headless()?, arguments.deck.as_deref())?;
+    }
+    let deck = Arc::new(deck::open_whole(arguments.deck.as_deref())?);
+    let (scene, count) = (arguments.scene.unwrap_or(1), deck.scenes.len());
+    ensure!((1..=count).contains(&scene), "there is no scene {scene}: the scenes are 1 to {count}");
+    if let Some(path) = &arguments.export {
+        return export(&arguments, &deck, path);
+    }
+    if arguments.check {
+        return Ok(());
+    }
+    let Arguments { deck: path, notes, window, .. } = arguments;
+    window.open_stage(Box::new(move |viewer| {
+        if notes {
+            viewer.apply(Request::OpenSpeakerWindow);
+        }
+        viewer.present(deck, path, true);
+        viewer.apply(StageAction::Jump(scene - 1));
+        Ok(())
+    }))
+}

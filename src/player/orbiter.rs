@@ -1,0 +1,203 @@
+//! Moves the camera of the three-dimensional views, and goes between those and the flat one.
+
+use super::look::LookAction;
+use crate::engine::Setup;
+use crate::life::{Point, Rect, Size};
+use crate::picture::check_view;
+use crate::view::{Camera, DISTANCES, Detail, ELEVATIONS, Figure, Pose, PoseOptions, Screen, Solid, View, eased};
+
+/// Degrees for a drag across the screen's height.
+const TURN: f64 = 200.0;
+
+/// How long after a move by hand the picture is made finer.
+const RESTING_AFTER: f64 = 0.25;
+
+/// The time constant with which the camera backs away from what grows.
+const FOLLOW_EASE: f64 = 0.5;
+
+/// The sides of the region that space-time shows go in steps, between these.
+const REGION_STEP: u32 = 32;
+const LARGEST_REGION: u32 = 256;
+
+#[derive(Clone, Copy)]
+struct PoseChange {
+    from: Pose,
+    to: Pose,
+    seconds: f64,
+    elapsed: f64,
+}
+
+/// The camera of the three-dimensional views. It circles the world, and eases from one pose to the next.
+#[derive(Clone, Default)]
+pub struct Orbiter {
+    /// What it shows, or is on its way to.
+    pub view: View,
+    pub pose: Pose,
+    /// Degrees a second.
+    pub spin: f64,
+    /// What is shown while the roll is above 0.
+    rolled: View,
+    moving: Option<PoseChange>,
+    /// Seconds until it counts as at rest.
+    until_rest: f64,
+}
+
+/// The square in the middle of the flat view. One that follows a pattern moves in strides, since each is a replay.
+fn region(camera: Camera, screen: Screen, follows: bool, setup: &Setup) -> Rect {
+    let seen = screen.size[0].max(screen.size[1]) / camera.zoom;
+    let side = (seen.min(LARGEST_REGION.into()) as u32).max(1).next_multiple_of(REGION_STEP);
+    let stride = if follows { f64::from(side / 4) } else { 1.0 };
+    let [x, y] = camera.centre.map(|at| ((at / stride).round() * stride) as i64);
+    let grid = setup.topology.limits().map_or(Size::square(side), Rect::size);
+    let area = Size::new(side.min(grid.width), side.min(grid.height)).centred().moved(Point::new(x, y));
+    let Some(walls) = setup.topology.walls() else { return area };
+    let [x, y] =
+        [area.x.clamp(walls.x, walls.right() - area.width), area.y.clamp(walls.y, walls.bottom() - area.height)];
+    Rect { x, y, ..area }
+}
+
+impl Orbiter {
+    pub fn goal(&self) -> Pose {
+        self.moving.map_or(self.pose, |moving| moving.to)
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.moving.is_some() || self.until_rest > 0.0 || self.spin != 0.0
+    }
+
+    pub fn is_rolled(&self) -> bool {
+        self.pose.roll > 0.0 && self.rolled != View::Flat
+    }
+
+    /// The options that give this view again.
+    pub fn pose_options(&self, setup: &Setup) -> PoseOptions {
+        let Pose { azimuth, elevation, distance, roll, cut } = self.goal();
+        if self.view == View::Flat && !setup.rule.is_cubic() {
+            return PoseOptions::default();
+        }
+        PoseOptions {
+            view: Some(self.view).filter(|view| *view != View::Flat),
+            orbit: Some([azimuth % 360.0, elevation]),
+            distance: Some(distance),
+            roll: Some(roll).filter(|roll| *roll > 0.0 && *roll < 1.0),
+            cut: Some(cut).filter(|cut| *cut < 1.0),
+            spin: Some(self.spin).filter(|spin| *spin != 0.0),
+        }
+    }
+
+    pub fn take(&mut self, pose_options: PoseOptions, seconds: f64) {
+        if pose_options == PoseOptions::default() {
+            return;
+        }
+        self.view = pose_options.view.unwrap_or(self.view);
+        if self.view != View::Flat && std::mem::replace(&mut self.rolled, self.view) != self.view {
+            let [azimuth, elevation] = pose_options.orbit.unwrap_or(self.view.usual_orbit());
+            self.pose = Pose { azimuth, elevation, roll: 0.0, ..self.goal() };
+            self.moving = None;
+        }
+        let to = pose_options.applied_to(self.goal());
+        self.spin = pose_options.spin.unwrap_or(if pose_options.view == Some(View::Flat) { 0.0 } else { self.spin });
+        self.moving = Some(PoseChange { from: self.pose, to, seconds, elapsed: 0.0 });
+        self.glide(0.0);
+    }
+
+    /// Ends as it would have, but starts as `other` stands.
+    pub fn come_from(&mut self, other: &Self, seconds: f64) {
+        if self.rolled == other.rolled || !self.is_rolled() {
+            self.rolled = other.rolled;
+            self.moving = (self.goal() != other.pose).then(|| PoseChange {
+                from: other.pose,
+                to: self.goal(),
+                seconds,
+                elapsed: 0.0,
+            });
+            self.glide(0.0);
+        }
+    }
+
+    /// Changes the pose at once, and any move that is under way alike.
+    fn adjust(&mut self, change: impl Fn(&mut Pose)) {
+        let ends = self.moving.iter_mut().flat_map(|moving| [&mut moving.from, &mut moving.to]);
+        for pose in ends.chain([&mut self.pose]) {
+            change(pose);
+            pose.elevation = pose.elevation.clamp(*ELEVATIONS.start(), *ELEVATIONS.end());
+            pose.distance = pose.distance.clamp(*DISTANCES.start(), *DISTANCES.end());
+            pose.cut = pose.cut.clamp(0.0, 1.0);
+        }
+    }
+
+    pub fn glide(&mut self, seconds: f64) {
+        self.until_rest = (self.until_rest - seconds).max(0.0);
+        let turn = if seconds.is_finite() { self.spin * seconds } else { 0.0 };
+        self.adjust(|pose| pose.azimuth += turn);
+        let Some(moving) = &mut self.moving else { return };
+        moving.elapsed += seconds;
+        if moving.elapsed >= moving.seconds {
+            self.pose = moving.to;
+            self.moving = None;
+            return;
+        }
+        // The stages of a roll are eased already.
+        let time = moving.elapsed / moving.seconds;
+        let roll = moving.from.towards(moving.to, time.midpoint(eased(time, 0.0, 1.0))).roll;
+        self.pose = Pose { roll, ..moving.from.towards(moving.to, eased(time, 0.0, 1.0)) };
+    }
+
+    /// Backs away to `distance`, if it is nearer.
+    pub fn follow(&mut self, distance: f64, seconds: f64) {
+        let ratio = distance / self.pose.distance;
+        if ratio > 1.002 && self.moving.is_none() {
+            self.pose.distance =
+                (self.pose.distance * ratio.powf(1.0 - (-seconds / FOLLOW_EASE).exp())).max(distance / 1.1);
+            self.until_rest = RESTING_AFTER;
+        }
+    }
+
+    /// By shares of the screen's height.
+    fn turn(&mut self, across: f64, down: f64) {
+        self.adjust(|pose| {
+            pose.azimuth -= TURN * across;
+            pose.elevation += TURN * down;
+        });
+    }
+
+    fn move_to(&mut self, distance: f64) {
+        let distance = Some(distance.clamp(*DISTANCES.start(), *DISTANCES.end()));
+        let left = self.moving.map_or(0.0, |moving| moving.seconds - moving.elapsed);
+        self.take(PoseOptions { distance, ..PoseOptions::default() }, left.max(0.3));
+    }
+
+    /// `fitting` is the distance at which all the cells are in view.
+    pub fn apply(&mut self, action: &LookAction, screen: Screen, fitting: f64) {
+        match *action {
+            LookAction::Drag([across, down]) => self.turn(across / screen.size[1], down / screen.size[1]),
+            LookAction::Nudge([across, down]) => self.turn(-across / 2.0, -down / 2.0),
+            LookAction::ZoomBy(factor, _) => self.adjust(|pose| pose.distance /= factor.sqrt()),
+            LookAction::ZoomIn => self.move_to(self.goal().distance / 1.4),
+            LookAction::ZoomOut => self.move_to(self.goal().distance * 1.4),
+            LookAction::Fit => self.move_to(fitting),
+            LookAction::Cut(cut) => self.adjust(|pose| pose.cut = cut),
+            LookAction::Roll(roll) => self.adjust(|pose| pose.roll = roll),
+            LookAction::Spin(spin) => self.spin = spin,
+            _ => return,
+        }
+        self.until_rest = RESTING_AFTER;
+    }
+
+    /// `flat` is where the flat camera is going.
+    pub fn solid(
+        &self,
+        setup: &Setup,
+        (flat, screen): (Camera, Screen),
+        follows: bool,
+        detail: Detail,
+    ) -> Option<Solid> {
+        let figure = match self.rolled {
+            _ if setup.rule.is_cubic() => Figure::Space,
+            view if !self.is_rolled() || check_view(setup, view).is_err() => return None,
+            View::Spacetime => Figure::Spacetime(region(flat, screen, follows, setup)),
+            View::Doughnut | View::Flat => Figure::Doughnut,
+        };
+        Some(Solid { figure, pose: self.pose, detail })
+    }
+}

@@ -1,0 +1,162 @@
+//! Finds all in a deck that would fail on stage or in an export, or would show badly.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use egui::{Vec2, vec2};
+
+use super::deck::{Checked, Deck, Fault, Place, Scene, Slide};
+use super::export::film_length_fault;
+use super::resources::Resources;
+use super::script::Shown;
+use super::slide::{Colours, Page, Typesetter, lay_out};
+use super::worlds::WorldBuilder;
+use crate::engine::World;
+use crate::gpu::Gpu;
+use crate::job::Progress;
+use crate::player::EXPLAINER_ZOOM;
+use crate::view::{Speed, Theme, Zoom};
+
+/// How long a scene is run to find its top speed.
+const TRIAL: Duration = Duration::from_millis(300);
+
+/// The share of its time that a window can give to stepping.
+const STEPPING_SHARE: f64 = 0.6;
+
+/// The two shapes of projector.
+const SCREENS: [Vec2; 2] = [vec2(1920.0, 1080.0), vec2(1024.0, 768.0)];
+
+struct Checker<'a> {
+    gpu: &'a Gpu,
+    deck: &'a Arc<Deck>,
+    typesetter: Typesetter,
+    faults: Vec<Fault>,
+}
+
+fn fastest_rate(scenes: &[Scene]) -> Option<f64> {
+    let speeds = scenes.iter().flat_map(|scene| {
+        let of_steps = scene.entry.iter().chain(&scene.steps).filter_map(|step| step.speed);
+        scene.moves.iter().filter_map(|timed| timed.speed).chain(of_steps).chain(scene.speed)
+    });
+    speeds.filter_map(|speed| if let Speed::Rate(rate) = speed { Some(rate) } else { None }).reduce(f64::max)
+}
+
+fn check_speed(gpu: &Gpu, mut world: World, wanted: f64) -> anyhow::Result<()> {
+    world.configure(Default::default());
+    // In the portions that a window at 30 frames a second would take.
+    let portion = (wanted / 30.0).ceil() as u64;
+    world.warm_up(portion);
+    world.run(1)?;
+    let (started, first) = (Instant::now(), world.generation());
+    while started.elapsed() < TRIAL && ((world.generation() - first) as f64) < wanted {
+        world.run_with(portion, |done| done == 0 || started.elapsed() < TRIAL)?;
+    }
+    let reached = STEPPING_SHARE * (world.generation() - first) as f64 / started.elapsed().as_secs_f64();
+    ensure!(
+        reached >= wanted,
+        "speed {wanted} is out of reach: {} manages about {reached:.0} generations a second",
+        gpu.name()
+    );
+    Ok(())
+}
+
+/// Whether a scene uses the explainer, but never zooms in far enough for it to show.
+fn is_explained_from_afar(deck: &Deck, index: usize) -> bool {
+    let scene = &deck.scenes[index];
+    let stays = scene.moves.is_empty() && scene.steps.iter().all(|step| step.view.is_none());
+    let is_far = matches!(scene.view.zoom, Some(Zoom::Exact(zoom)) if zoom < EXPLAINER_ZOOM);
+    stays && is_far && Shown::at(deck, deck.end_of(index), 0).playback.explains
+}
+
+impl Checker<'_> {
+    fn report(&mut self, place: Place, cause: String) {
+        self.faults.push(self.deck.fault_at(place, cause));
+    }
+
+    /// Builds the world that begins in scene `first`, and checks its edits and its speed.
+    fn open_world(&self, first: usize, progress: &Progress) -> anyhow::Result<WorldBuilder> {
+        let chain = self.deck.chain(first);
+        let mut builder = WorldBuilder::open(self.gpu, self.deck, first, progress)?;
+        if let (Some(clearing), Some(pattern)) = (builder.recipe().clearing, builder.recipe().cells.bounds()) {
+            let (side, size) = (clearing.size().width, pattern.size());
+            ensure!(size.width.max(size.height) <= side, "the {size} pattern is larger than its clearing of {side}");
+        }
+        builder.timeline(&builder.shown(self.deck.end_of(chain.end - 1)))?;
+        let opening = builder.shown(Place::start_of(first));
+        let world = builder.build(&opening, opening.generation, progress)?.world;
+        if let Some(rate) = fastest_rate(&self.deck.scenes[chain]) {
+            check_speed(self.gpu, world, rate)?;
+        }
+        Ok(builder)
+    }
+
+    /// Fails at the first place whose run, `stop` or `still` would take too long.
+    fn check_reach(&self, first: usize, builder: &mut WorldBuilder) -> Result<(), Fault> {
+        for place in self.deck.places_in(self.deck.chain(first)) {
+            let pictured = Shown::for_picture(self.deck, place, builder.first_generation());
+            let farthest = pictured.generation.max(pictured.playback.goal.unwrap_or(0));
+            builder.check_reach(farthest).map_err(|error| self.deck.fault_at(place, error))?;
+        }
+        Ok(())
+    }
+
+    fn check_slides(&mut self, index: usize, resources: &Resources) {
+        let (deck, scene) = (self.deck, &self.deck.scenes[index]);
+        let colours = Colours::new(scene.theme.unwrap_or(Theme::house()), &deck.design);
+        if is_explained_from_afar(deck, index) {
+            self.report(Place::start_of(index), format!("explain needs a zoom of {EXPLAINER_ZOOM} or more"));
+        }
+        if !colours.is_legible() {
+            self.report(Place::start_of(index), "the deck's colours are too near its background to be read".into());
+        }
+        let image = scene.slide.image.as_ref().and_then(|path| resources.pictures.get(path));
+        let mut reported = Vec::new();
+        for place in deck.places_in(index..index + 1) {
+            self.faults.extend(film_length_fault(deck, place));
+            // The body is judged whole. Each label is judged once, at the step that brings it.
+            let pointers = deck.new_pointers(place).clone();
+            let slide = Slide { pointers, hidden_points: 0, ..Shown::at(deck, place, 0).slide };
+            for screen in SCREENS {
+                for cause in lay_out(&slide, Page::new(screen), colours, image.cloned(), &mut self.typesetter).faults {
+                    if !reported.contains(&cause) {
+                        let which = if screen == SCREENS[0] { "" } else { "on a 4:3 screen, " };
+                        self.report(place, format!("{which}{cause}"));
+                        reported.push(cause);
+                    }
+                }
+            }
+        }
+    }
+
+    fn check_chain(&mut self, first: usize) {
+        let (progress, chain) = (Progress::default(), self.deck.chain(first));
+        let mut builder = None;
+        if self.deck.scenes[first].is_readable {
+            let opened =
+                self.open_world(first, &progress).map_err(|error| self.deck.fault_at(Place::start_of(first), error));
+            match opened.and_then(|mut opened| self.check_reach(first, &mut opened).map(|()| opened)) {
+                Ok(opened) => builder = Some(opened),
+                Err(fault) => self.faults.push(fault),
+            }
+        }
+        let mut resources = Resources::gather(self.deck, chain.clone(), builder.as_mut(), &progress);
+        self.faults.append(&mut resources.faults);
+        for index in chain {
+            self.check_slides(index, &resources);
+        }
+    }
+}
+
+/// Every fault of a deck on this device, with those found in reading it, in the order of their lines.
+pub fn check(gpu: &Gpu, Checked { deck, faults }: Checked) -> Vec<Fault> {
+    let deck = Arc::new(deck);
+    let mut checker = Checker { gpu, deck: &deck, typesetter: Typesetter::new(&deck.design), faults };
+    let mut first = 0;
+    while first < deck.scenes.len() {
+        checker.check_chain(first);
+        first = deck.chain(first).end;
+    }
+    checker.faults.sort_by_key(|fault| fault.line);
+    checker.faults
+}

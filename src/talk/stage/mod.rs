@@ -1,0 +1,19 @@
+//! Giving a talk: where the speaker is, how the player gets there, and what the audience then sees.
+//!
+//! `state.rs` defines the [`Stage`]. `travel.rs`, `showing.rs` and `editing.rs` each add one group of its methods.
+
+mod bookmark;
+mod compose;
+mod editing;
+mod file;
+mod frame;
+mod history;
+mod rehearsal;
+mod showing;
+mod state;
+mod travel;
+mod typing;
+
+pub use frame::{Background, WorldView};
+pub use rehearsal::{Rehearsal, RehearsalAction};
+pub use state::{Stage, StageAction, StageEffect};

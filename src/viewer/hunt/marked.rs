@@ -1,0 +1,102 @@
+//! The object that is marked, and whether it is still there.
+
+use crate::analysis::{Presence, Sighting};
+use crate::engine::Revision;
+use crate::job::Job;
+use crate::pattern::catalogue::Kind;
+use crate::simulation::Simulation;
+use crate::view::Speed;
+
+/// Seconds between looks at it.
+const LOOKING: f64 = 0.15;
+
+/// A flight to the object, once it is known whether it is still there.
+#[derive(Clone, Copy)]
+pub struct Approach {
+    pub seconds: f64,
+    /// If it is not, whether to go back to when it was.
+    pub may_rewind: bool,
+}
+
+/// A slow run from `first` to `last`, which shows an object forming.
+pub struct BirthReplay {
+    pub first: u64,
+    pub last: u64,
+    /// The seek to `first`, until that is over.
+    pub command: Option<u64>,
+    pub speed_before: Speed,
+}
+
+/// The one object that is ringed and followed. It is looked for again whenever the world changes.
+pub struct MarkedObject {
+    pub sighting: Sighting,
+    pub born: Option<u64>,
+    pub is_missing: bool,
+    pub(super) last_seen: u64,
+    pub(super) approach: Option<Approach>,
+    pub(super) replay: Option<BirthReplay>,
+    /// Gives a generation, and whether it was there then.
+    look: Option<Job<(u64, bool)>>,
+    /// The world's revision at the last look.
+    looked_at: Option<Revision>,
+    since_look: f64,
+}
+
+impl MarkedObject {
+    pub fn new(sighting: Sighting, approach: Option<Approach>) -> Self {
+        Self {
+            last_seen: sighting.generation,
+            sighting,
+            born: None,
+            is_missing: false,
+            approach,
+            replay: None,
+            look: None,
+            looked_at: None,
+            since_look: LOOKING,
+        }
+    }
+
+    /// Before its birth, where it will form; and once it has gone, where it was last seen.
+    pub fn centre_at(&self, generation: u64) -> [f64; 2] {
+        self.sighting.centre_at(match self.born {
+            Some(born) if generation < born || self.replay.is_some() => generation.max(born),
+            _ if self.is_missing => self.last_seen,
+            _ => generation,
+        })
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.approach.is_none()
+    }
+
+    /// Returns whether there is a new answer.
+    pub(super) fn keep_looking(&mut self, seconds: f64, simulation: &Simulation) -> bool {
+        self.since_look += seconds;
+        if let Some(Ok((generation, is_there))) = Job::finished(&mut self.look) {
+            self.is_missing = !is_there;
+            self.last_seen = if is_there { generation } else { self.last_seen };
+            return true;
+        }
+        let revision = simulation.frame.document.status.revision;
+        if self.look.is_none() && self.since_look >= LOOKING && self.looked_at.replace(revision) != Some(revision) {
+            self.since_look = 0.0;
+            let (sighting, peeker) = (self.sighting.clone(), simulation.peeker());
+            self.look = Some(Job::spawn(move |progress| {
+                let sought = sighting.clone();
+                let reading = peeker.peek(move |generation| sought.surface.area_to_read(sought.area_at(generation)))?;
+                let (generation, cells) = (reading.setup.generation, reading.cells(progress)?);
+                let presence = sighting.presence_among(generation, cells);
+                // What grows has no shape to be known by.
+                Ok((generation, presence != Presence::Absent || sighting.object.kind == Kind::Growth))
+            }));
+        }
+        false
+    }
+
+    pub fn is_working(&self, revision: Revision) -> bool {
+        self.look.is_some()
+            || self.looked_at != Some(revision)
+            || self.replay.as_ref().is_some_and(|it| it.command.is_some())
+    }
+}

@@ -1,0 +1,314 @@
+//! Replacing the world, or its rule: loads, new soups, presets and the shots of a tour.
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::action::WorldAction;
+use super::effect::Effect;
+use super::shots::{OPENING, Shot};
+use super::solids;
+use super::tasks::{TaskKind, TaskResult, Tasks};
+use super::tour::{Cue, Hold, Tour};
+use crate::analysis::{SURPRISE_SHARE, surprising_rule};
+use crate::document::{Arrival, Change, DEFAULT_SIDE, Direction, Move, Opening, Recipe, RuleChange};
+use crate::life::{Density, Edges, Form, GridSize, Rect, Rule, RuleSpec, Size, Soup, Topology, presets};
+use crate::pattern::rules::RuleSearchPath;
+use crate::pattern::{Source, WorldOptions};
+use crate::player::{DEFAULT_SPEED, Player, Subject};
+use crate::simulation::Command;
+use crate::view::{Camera, Speed, Viewpoint, Zoom};
+
+/// What another soup would be like.
+#[derive(Clone, Copy)]
+pub struct SoupLike {
+    pub size: GridSize,
+    pub density: Density,
+    pub form: Form,
+}
+
+/// Chooses the next world, and sets the camera and the speed when it arrives.
+#[derive(Default)]
+pub struct Opener {
+    /// Overrides the speed that suits the next world to open.
+    pub opening_speed: Option<Speed>,
+    /// The opening shot, or ambient mode. It hides the overlay.
+    pub tour: Option<Tour>,
+    /// What the density slider has been moved to since this world opened.
+    chosen_density: Option<Density>,
+}
+
+/// Reads and builds a world in the background. The present one stays unless that succeeds.
+pub fn open(player: &mut Player, options: WorldOptions, view: Viewpoint) {
+    let opening = Opening::Options(Box::new(options), window_soup_size(player));
+    player.simulation.send(Command::Open(opening, view));
+}
+
+/// The screen's shape, at a size that this kind of adapter runs smoothly.
+fn window_soup_size(player: &Player) -> Size {
+    let gpu = player.gpu();
+    let side = |pixels: f64| ((pixels * gpu.profile.soup_scale) as u32).clamp(64, 4 * gpu.max_texture_side() - 64);
+    let [width, height] = player.navigator.screen.size.map(side);
+    Size::new(width, height)
+}
+
+fn soup(rule: Rule, edges: Edges, SoupLike { size, density, form }: SoupLike) -> WorldOptions {
+    WorldOptions {
+        rule: Some(RuleSpec { rule, bounds: None }),
+        size: Some(size.layer),
+        depth: size.depth,
+        edges: Some(edges),
+        density: Some(density),
+        shape: Some(form.shape),
+        symmetry: Some(form.symmetry),
+        ..WorldOptions::default()
+    }
+}
+
+/// For a rule that has other dimensions than the present world.
+fn fresh_soup(player: &Player, rule: Rule) -> WorldOptions {
+    let size = if rule.is_cubic() { Size::square(DEFAULT_SIDE) } else { window_soup_size(player) };
+    let density = rule.preset().map_or(Density::HALF, presets::Preset::density);
+    soup(rule, Edges::Wrap, SoupLike { size: size.into(), density, form: Form::default() })
+}
+
+fn open_shot(player: &mut Player, shot: &Shot) {
+    let window = window_soup_size(player);
+    let scaled = |side: u32| (f64::from(side) * shot.scale.unwrap_or(1.0)) as u32;
+    let size = Size::new(scaled(window.width), scaled(window.height));
+    let options =
+        soup(shot.rule(), Edges::Wrap, SoupLike { size: size.into(), density: shot.density(), form: shot.form });
+    let opening = match shot.scale {
+        Some(_) => Opening::Options(Box::new(options), size),
+        None => Opening::Largest(Box::new(WorldOptions { size: None, ..options }), window),
+    };
+    player.simulation.send(Command::Open(opening, Viewpoint::default()));
+}
+
+fn undo_or_redo(player: &mut Player, selection: Option<Rect>, direction: Direction) {
+    player.simulation.send(Command::Select(selection));
+    player.simulation.send(Command::Travel(Move::Along(direction)));
+}
+
+pub fn open_surprise(player: &mut Player, rule: Rule) {
+    let size = window_soup_size(player);
+    let like = SoupLike { size: size.into(), density: Density::from_share(SURPRISE_SHARE), form: Form::default() };
+    let zoom = Camera::filling(size.centred(), player.navigator.screen).zoom.max(2.0);
+    open(player, soup(rule, Edges::Wrap, like), Viewpoint { zoom: Some(Zoom::Exact(zoom)), ..Viewpoint::default() });
+}
+
+impl Opener {
+    /// A soup like the present world. If that is no soup, one that suits the window and the rule.
+    pub fn soup_like_this(&self, player: &Player) -> SoupLike {
+        let (rule, recipe) = (player.setup().rule, player.recipe());
+        let soup = recipe.soup.map(|(soup, _)| soup);
+        let apt = soup.filter(|soup| soup.density != Density::EMPTY && recipe.setup.rule == rule);
+        let suited = rule.preset().map_or(Density::HALF, presets::Preset::density);
+        SoupLike {
+            size: match (player.setup().topology.space(), soup) {
+                (Some(space), _) => space.size(),
+                (None, Some(_)) => recipe.subject().size().into(),
+                (None, None) => window_soup_size(player).into(),
+            },
+            density: self.chosen_density.or(apt.map(|soup| soup.density)).unwrap_or(suited),
+            form: soup.map(|soup| soup.form).unwrap_or_default(),
+        }
+    }
+
+    fn show_preset(&self, player: &mut Player, preset: &presets::Preset) {
+        if let Some(id) = preset.machine {
+            let source = Some(Source::Catalogue(id.into()));
+            return open(player, WorldOptions { source, ..WorldOptions::default() }, Viewpoint::default());
+        }
+        let rule = Rule::of_preset(preset);
+        if rule.is_cubic() {
+            return open(player, fresh_soup(player, rule), Viewpoint::default());
+        }
+        // A large soup of a rule that fills it is slow, and a preset's textures show best with a few pixels to a cell.
+        let (like, window) = (self.soup_like_this(player).size, window_soup_size(player));
+        let size = if like.layer.area() < window.area() && like.depth.is_none() { like.layer } else { window };
+        let filling = Camera::filling(size.centred(), player.navigator.screen).zoom;
+        let least_zoom = if !rule.lattice().has_square_cells() || preset.seed.is_some() { 5.0 } else { 2.0 };
+        let mut view = Viewpoint { zoom: Some(Zoom::Exact(filling.max(least_zoom))), ..Viewpoint::default() };
+        let mut options =
+            soup(rule, Edges::Wrap, SoupLike { size: size.into(), density: preset.density(), form: Form::default() });
+        if let Some(seed) = preset.seed {
+            options.source = Some(Source::Text { origin: "the preset", text: format!("#N {}\n{seed}", preset.name) });
+            if rule.is_elementary() {
+                options = WorldOptions { size: None, edges: None, ..options };
+                view = Viewpoint::default();
+            }
+        }
+        open(player, options, view);
+    }
+
+    /// Opens the same soup under another rule, seen from the same place.
+    fn try_rule(&self, player: &mut Player, rule: Rule) {
+        let Some((earlier, _)) = player.recipe().soup else {
+            return open(player, fresh_soup(player, rule), Viewpoint::default());
+        };
+        let like = SoupLike { density: earlier.density, ..self.soup_like_this(player) };
+        let options = WorldOptions { seed: Some(earlier.seed), ..soup(rule, player.setup().topology.edges(), like) };
+        let Camera { centre, zoom } = player.navigator.camera;
+        open(
+            player,
+            options,
+            Viewpoint { zoom: Some(Zoom::Exact(zoom)), centre: Some(centre), ..Viewpoint::default() },
+        );
+    }
+
+    /// `selection` is kept with an undo or a redo, for the way back.
+    pub fn apply(
+        &mut self,
+        action: WorldAction,
+        player: &mut Player,
+        tasks: &mut Tasks,
+        selection: Option<Rect>,
+    ) -> anyhow::Result<()> {
+        let rule = player.setup().rule;
+        let edges = player.setup().topology.edges();
+        match action {
+            WorldAction::SetRule(text) if Rule::is_spelt_out(text.split(':').next().unwrap_or(&text)) => {
+                self.set_rule(player, text.parse()?)?;
+            }
+            WorldAction::SetRule(text) => {
+                let search_path = player.recipe().file().map(RuleSearchPath::beside).unwrap_or_default();
+                tasks.start(TaskKind::Other, "Reading the rule", move |_| {
+                    // The present rule may have come inside its pattern's file.
+                    let find =
+                        |name: &str| if name.trim() == rule.to_string() { Ok(rule) } else { search_path.rule(name) };
+                    Ok(TaskResult::Rule(RuleSpec::parse_with(&text, find)?))
+                });
+            }
+            WorldAction::ShowPreset(name) => {
+                self.show_preset(
+                    player,
+                    presets::named(name).ok_or_else(|| anyhow!("there is no preset named {name}"))?,
+                );
+            }
+            WorldAction::TryRule(rule) => self.try_rule(player, rule),
+            WorldAction::Surprise => {
+                tasks.cancel(TaskKind::Surprise);
+                tasks.start(TaskKind::Surprise, "Trying rules", |progress| {
+                    Ok(TaskResult::Surprise(surprising_rule(Soup::random_seed(), progress).context("cancelled")?))
+                });
+            }
+            WorldAction::SetDensity(density) => self.chosen_density = Some(density),
+            WorldAction::SetEdges(edges) => {
+                player.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));
+            }
+            WorldAction::SetEngine(choice) => _ = player.simulation.send(Command::Change(Change::Engine(choice))),
+            WorldAction::NewSoup { size, density, form, seed } => {
+                open(
+                    player,
+                    WorldOptions { seed, ..soup(rule, edges, SoupLike { size, density, form }) },
+                    Viewpoint::default(),
+                );
+            }
+            WorldAction::Reseed => {
+                let edges = if player.recipe().soup.is_some() { edges } else { Edges::Wrap };
+                open(player, soup(rule, edges, self.soup_like_this(player)), Viewpoint::default());
+            }
+            WorldAction::Open(source) => {
+                open(player, WorldOptions { source: Some(source), ..WorldOptions::default() }, Viewpoint::default());
+            }
+            WorldAction::Cancel => _ = player.simulation.send(Command::Cancel),
+            WorldAction::CancelTask(kind) => tasks.cancel(kind),
+
+            WorldAction::Undo => undo_or_redo(player, selection, Direction::Undo),
+            WorldAction::Redo => undo_or_redo(player, selection, Direction::Redo),
+        }
+        Ok(())
+    }
+
+    pub fn set_rule(&self, player: &mut Player, spec: RuleSpec) -> anyhow::Result<()> {
+        let RuleSpec { rule, bounds } = spec;
+        let change = RuleChange::between(player.setup().rule, rule);
+        if change == RuleChange::NeedsNewSpace {
+            open(player, fresh_soup(player, rule), Viewpoint::default());
+            return Ok(());
+        }
+        let like = self.soup_like_this(player);
+        let grid = player.status().extent.size();
+        let is_soup = player.recipe().soup.is_some();
+        let resizes = bounds.is_some_and(|bounds| Topology::new(bounds.edges, grid.centred()).bounds() != Some(bounds));
+        ensure!(!resizes || is_soup, "a suffix can change the grid only for a soup; for a pattern, give it to --rule");
+
+        if rule.is_elementary() && !is_soup {
+            let source = Some(Source::Text { origin: "one cell", text: "#N One cell\no!".into() });
+            open(player, WorldOptions { source, rule: Some(spec), ..WorldOptions::default() }, Viewpoint::default());
+        } else if change == RuleChange::NeedsNewRows || resizes {
+            let edges = bounds.map_or(player.setup().topology.edges(), |bounds| bounds.edges);
+            let size = bounds.map_or(like.size, |bounds| bounds.size.into());
+            let form = if rule.is_elementary() { Form::default() } else { like.form };
+            open(player, soup(rule, edges, SoupLike { size, form, ..like }), Viewpoint::default());
+        } else {
+            let edges = bounds.map(|bounds| bounds.edges);
+            player.simulation.send(Command::Change(Change::Laws { rule: Some(rule), edges }));
+        }
+        Ok(())
+    }
+
+    pub fn forget_world(&mut self) {
+        self.chosen_density = None;
+    }
+
+    /// Sets the camera and the speed for a world that has just replaced the one made from `previous`.
+    pub fn welcome(&mut self, player: &mut Player, arrival: Arrival, previous: &Recipe) -> Vec<Effect> {
+        let recipe = player.document().recipe.clone();
+        // A speed that was chosen for the last world does not carry over.
+        let carried_over = if previous.own_speed().is_some() { DEFAULT_SPEED } else { player.pace.speed };
+        let suited = recipe.own_speed().unwrap_or(carried_over);
+        player.pace.start_at(player.pace.speed);
+        match arrival {
+            Arrival::Opened(view) => {
+                solids::begin(player);
+                player.navigator.frame(Subject::of(&recipe), view, 0.0);
+                player.navigator.follows = recipe.travels() && view.pose_options.distance.is_none();
+                let status = &player.simulation.frame.document.status;
+                let of_shot = self.tour.as_mut().and_then(|tour| tour.begin(status, &mut player.navigator));
+                player.pace.start_at(self.opening_speed.take().or(of_shot.map(Speed::Rate)).unwrap_or(suited));
+                return recipe.warnings.iter().cloned().map(Effect::Warn).collect();
+            }
+            Arrival::Restarted if player.navigator.follows && !player.document().is_edited => {
+                solids::begin(player);
+                player.navigator.frame(Subject::of(&recipe), Viewpoint::default(), 0.0);
+            }
+            Arrival::Returned(camera) => {
+                player.navigator.jump(camera);
+                player.navigator.follows = false;
+                solids::begin(player);
+                player.pace.start_at(suited);
+            }
+            Arrival::Restarted | Arrival::Staged => {}
+        }
+        Vec::new()
+    }
+
+    /// Starts close, and pulls back to the largest soup that runs smoothly. With `is_ambient`, more shots follow.
+    pub fn open_showcase(&mut self, player: &mut Player, is_ambient: bool) {
+        self.tour = Some(Tour::awaiting(OPENING, is_ambient));
+        open_shot(player, &OPENING);
+    }
+
+    pub fn toggle_ambient(&mut self, player: &mut Player) {
+        player.navigator.orbiter = Default::default();
+        if self.tour.take().is_none() {
+            self.tour = Some(Tour::ambient());
+            player.pace.is_running = true;
+        }
+    }
+
+    pub fn tick_tour(&mut self, player: &mut Player, seconds: f64) {
+        let Some(tour) = &mut self.tour else { return };
+        let hold = Hold { is_busy: player.document().busy.is_some(), is_paused: !player.pace.is_running };
+        match tour.tick(seconds, hold, &player.simulation.frame.document.status, &mut player.navigator) {
+            Cue::Take(shot) => open_shot(player, &shot),
+            Cue::Leave => self.tour = None,
+            Cue::CarryOn => {}
+        }
+    }
+
+    /// How much of the world shows, from 0 to 1. A tour fades it out between two shots.
+    pub fn opacity(&self) -> f32 {
+        self.tour.as_ref().map_or(1.0, Tour::opacity)
+    }
+}
