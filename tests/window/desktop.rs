@@ -28,11 +28,12 @@ pub struct Desktop {
     pub processes: Vec<Child>,
 }
 
-/// Polls `condition` until it holds, and fails the test after a minute.
+/// Polls `condition` until it holds, and fails the test after five minutes. Only a failure takes that long, and on a
+/// busy machine a heavy scene can need over a minute.
 pub fn until(what: &str, mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        assert!(started.elapsed() < Duration::from_secs(300), "gave up waiting until {what}");
         sleep(Duration::from_millis(10));
     }
 }
