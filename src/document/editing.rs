@@ -62,7 +62,7 @@ pub enum Change {
     Turn(Rect, Orientation),
     Engine(EngineChoice),
     /// Whichever is given.
-    Laws {
+    RuleAndEdges {
         rule: Option<Rule>,
         edges: Option<Edges>,
     },
@@ -167,7 +167,7 @@ impl Change {
                 }
                 plan(Vec::from_iter((choice != world.status().choice).then_some(Edit::Engine(choice))))
             }
-            Self::Laws { rule, edges } => {
+            Self::RuleAndEdges { rule, edges } => {
                 let rule = rule.filter(|rule| *rule != setup.rule);
                 let edges = edges.filter(|edges| *edges != setup.topology.edges());
                 if let Some(rule) = rule {

@@ -23,14 +23,14 @@ struct PendingCheckpoint {
 }
 
 /// A world and the timeline that leads to it. Replaying the timeline to the world's generation gives the same cells.
-pub struct Live {
+pub struct LiveWorld {
     pub world: World,
     pub timeline: Timeline,
     pending: Option<PendingCheckpoint>,
     work_since_checkpoint: Duration,
 }
 
-impl Live {
+impl LiveWorld {
     pub fn new(world: World, timeline: Timeline) -> Self {
         Self { world, timeline, pending: None, work_since_checkpoint: Duration::ZERO }
     }

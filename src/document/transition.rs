@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use super::live::Live;
+use super::live::LiveWorld;
 use super::recipe::Recipe;
 use super::undo::Direction;
 use crate::job::{Job, Progress};
@@ -12,7 +12,7 @@ use crate::pattern::WorldOptions;
 use crate::view::{Camera, Viewpoint};
 
 /// A request for a new world.
-pub enum Opening {
+pub enum WorldRequest {
     /// With the size of a soup that gives none.
     Options(Box<WorldOptions>, Size),
     /// With the proportions of a soup that is to be as large as runs smoothly.
@@ -33,13 +33,13 @@ pub enum Arrival {
 
 /// A move through a world's history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum HistoryMove {
     To(u64),
     By(i64),
     Along(Direction),
 }
 
-impl Move {
+impl HistoryMove {
     pub fn destination(self, from: u64) -> Option<u64> {
         match self {
             Self::To(generation) => Some(generation.min(LAST_GENERATION)),
@@ -78,19 +78,21 @@ impl Busy {
 /// A world that is being built on another thread. The present one stays unless that succeeds.
 pub struct Replacement {
     pub goal: Goal,
-    pub job: Job<Live>,
+    pub job: Job<LiveWorld>,
     pub busy: Busy,
     /// The moves that were asked for meanwhile. They start from the new world once it is ready.
-    pub queued: VecDeque<Move>,
+    pub queued: VecDeque<HistoryMove>,
 }
 
 impl Replacement {
     /// Joins moves in time, so that a held key leads to one more seek and not to many.
-    pub fn queue(&mut self, next: Move) {
+    pub fn queue(&mut self, next: HistoryMove) {
         let joined = match (self.queued.back(), next) {
-            (Some(Move::To(_) | Move::By(_)), Move::To(_)) => Some(next),
-            (Some(Move::To(generation)), Move::By(_)) => next.destination(*generation).map(Move::To),
-            (Some(Move::By(first)), Move::By(second)) => Some(Move::By(first + second)),
+            (Some(HistoryMove::To(_) | HistoryMove::By(_)), HistoryMove::To(_)) => Some(next),
+            (Some(HistoryMove::To(generation)), HistoryMove::By(_)) => {
+                next.destination(*generation).map(HistoryMove::To)
+            }
+            (Some(HistoryMove::By(first)), HistoryMove::By(second)) => Some(HistoryMove::By(first + second)),
             _ => None,
         };
         if joined.is_some() {

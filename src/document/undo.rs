@@ -163,11 +163,11 @@ impl Undo {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::Live;
+    use crate::document::LiveWorld;
     use crate::gpu::tests::gpu;
 
     fn steps_with_checkpoints(shares_one: bool) -> Vec<bool> {
-        let mut live = Live::blank(&gpu()).unwrap();
+        let mut live = LiveWorld::blank(&gpu()).unwrap();
         let mut undo = Undo::default();
         for index in 0..MOST_CHECKPOINTS + 3 {
             if index == 0 || !shares_one {

@@ -102,7 +102,7 @@ impl Unsaved {
         }
     }
 
-    /// When [`Self::tend`] next has something to do, apart from being woken.
+    /// When [`Self::poll`] next has something to do, apart from being woken.
     pub fn next_due(&self) -> Option<Instant> {
         if self.autosave.is_some() {
             return None;
@@ -131,7 +131,7 @@ impl Unsaved {
     }
 
     /// Starts an autosave that is due. Never waits.
-    pub fn tend(&mut self) -> anyhow::Result<()> {
+    pub fn poll(&mut self) -> anyhow::Result<()> {
         if let Some(autosave) = &self.autosave {
             let Some(outcome) = autosave.job.poll() else { return Ok(()) };
             let stroke = autosave.stroke.clone();

@@ -6,7 +6,7 @@ use super::navigator::Navigator;
 use super::pace::{Conditions, DEFAULT_SPEED, Pace};
 use super::viewport::Viewport;
 use crate::analysis::Graph;
-use crate::document::{Move, Overview, Recipe, RecoveryFolder};
+use crate::document::{HistoryMove, Overview, Recipe, RecoveryFolder};
 use crate::engine::{Setup, Status};
 use crate::gpu::{Devices, Gpu};
 use crate::job::Waker;
@@ -122,7 +122,7 @@ impl Player {
     }
 
     /// Pauses, and goes to another generation.
-    pub fn travel(&mut self, next: Move) {
+    pub fn travel(&mut self, next: HistoryMove) {
         self.pace.halt();
         self.explainer.is_marked = false;
         self.simulation.send(Command::Travel(next));

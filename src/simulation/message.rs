@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock, mpsc};
 use anyhow::Context;
 
 use super::minimap::Map;
-use crate::document::{Capture, Change, Epoch, Live, Moment, Move, News, Opening, Overview, Reading, WorldId};
+use crate::document::{
+    Capture, Change, Epoch, HistoryMove, LiveWorld, Moment, News, Overview, Reading, WorldId, WorldRequest,
+};
 use crate::engine::Setup;
 use crate::life::{Cells, Rect};
 use crate::picture::{Field, FieldSpec};
@@ -32,15 +34,15 @@ pub enum Command {
     Show(Box<Request>, Allowance),
     /// Drops the generations that are still owed, and stops running to a generation.
     Halt,
-    Travel(Move),
+    Travel(HistoryMove),
     Restart,
     LeaveSpace,
-    Open(Opening, Viewpoint),
+    Open(WorldRequest, Viewpoint),
     Stage {
-        live: Box<Live>,
+        live: Box<LiveWorld>,
         can_be_undone: bool,
         /// Receives the world that this one replaces.
-        keeper: Option<Reply<Option<Live>>>,
+        keeper: Option<Reply<Option<LiveWorld>>>,
     },
     Remember(Arc<OnceLock<Moment>>),
     Cancel,

@@ -208,7 +208,7 @@ impl Worker {
     }
 
     fn turn(&mut self) -> NextTurn {
-        self.document.tend();
+        self.document.poll();
         self.follow_epoch();
         let next = match self.work() {
             // The next turn begins to restore the world.

@@ -10,14 +10,14 @@ use super::resources::Resources;
 use super::script::Shown;
 use super::worlds::WorldBuilder;
 use crate::analysis::Graph;
-use crate::document::Live;
+use crate::document::LiveWorld;
 use crate::gpu::{Devices, Gpu};
 use crate::job::Progress;
 use crate::picture::HISTORY;
 
 /// A world that is ready to go on stage, with all that its steps will need.
 pub struct Prepared {
-    pub live: Live,
+    pub live: LiveWorld,
     pub resources: Arc<Resources>,
     pub graph: Graph,
     /// Why the world is blank, if it failed. The slide's words still show, and only the speaker is told.
@@ -69,7 +69,7 @@ impl Prepared {
         devices: &Devices,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
-        let live = devices.retrying(progress, |gpu| Ok(Live::blank(gpu)?))?;
+        let live = devices.retrying(progress, |gpu| Ok(LiveWorld::blank(gpu)?))?;
         Ok(Self { live, resources, graph: Graph::default(), failure: Some(error) })
     }
 }

@@ -10,7 +10,7 @@ use super::deck::{Deck, Place};
 use super::recipe::{scene_recipe, stamp_cells};
 use super::script::{Shown, StepEdit, TimedEdit};
 use crate::analysis::{Census, Graph, Sighting};
-use crate::document::{Live, Moment, Recipe, RuleChange, Timeline, stamping};
+use crate::document::{LiveWorld, Moment, Recipe, RuleChange, Timeline, stamping};
 use crate::engine::{Edit, Setup};
 use crate::gpu::Gpu;
 use crate::job::Progress;
@@ -54,7 +54,7 @@ pub struct WorldBuilder {
 }
 
 /// The rarest object in a world. If none is rare enough to be a find, it is the rarest of the rest.
-pub fn rarest_in(mut live: Live, progress: &Progress) -> anyhow::Result<Sighting> {
+pub fn rarest_in(mut live: LiveWorld, progress: &Progress) -> anyhow::Result<Sighting> {
     let setup = live.world.setup();
     Census::check(&setup.rule)?;
     Census::check_population(live.world.summary()?.population)?;
@@ -147,12 +147,12 @@ impl WorldBuilder {
     }
 
     /// The world with the edits of `shown`, at `generation`. Any edits after that lie ahead in its timeline.
-    pub fn build(&mut self, shown: &Shown, generation: u64, progress: &Progress) -> anyhow::Result<Live> {
+    pub fn build(&mut self, shown: &Shown, generation: u64, progress: &Progress) -> anyhow::Result<LiveWorld> {
         let mut timeline = self.timeline(shown)?;
         timeline.retain_checkpoints(|checkpoint| checkpoint.generation() <= generation);
         self.check_reach(generation)?;
         self.stepped = self.stepped.saturating_add(generation - timeline.replay_start(generation));
-        let live = Live::at(&self.gpu, Moment { timeline, generation }, progress)?;
+        let live = LiveWorld::at(&self.gpu, Moment { timeline, generation }, progress)?;
         // The replay has thinned out the earlier checkpoints to fit its budget, so its list replaces ours.
         self.timeline.retain_checkpoints(|checkpoint| checkpoint.generation() > generation);
         self.timeline.inherit_checkpoints(&live.timeline);

@@ -9,7 +9,7 @@ use super::overlay::KEY_HINT_SECONDS;
 use super::state::Viewer;
 use super::tasks::TaskKind;
 use super::{opener, solids};
-use crate::document::{Move, Opening, Recipe};
+use crate::document::{HistoryMove, Recipe, WorldRequest};
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{GameAction, Turn};
 use crate::picture::Image;
@@ -29,7 +29,7 @@ impl Viewer {
     }
 
     pub fn open_recipe(&mut self, recipe: Recipe, view: Viewpoint) {
-        self.player.simulation.send(Command::Open(Opening::Recipe(Box::new(recipe)), view));
+        self.player.simulation.send(Command::Open(WorldRequest::Recipe(Box::new(recipe)), view));
     }
 
     /// Opens as a first launch does. With `is_ambient`, more shots follow.
@@ -212,9 +212,9 @@ impl Viewer {
                 player.halt();
                 player.explainer.is_marked = true;
             }
-            TimeAction::StepForward => player.travel(Move::By(1)),
-            TimeAction::StepBack => player.travel(Move::By(-1)),
-            TimeAction::GoTo(generation) => player.travel(Move::To(generation)),
+            TimeAction::StepForward => player.travel(HistoryMove::By(1)),
+            TimeAction::StepBack => player.travel(HistoryMove::By(-1)),
+            TimeAction::GoTo(generation) => player.travel(HistoryMove::To(generation)),
             TimeAction::Restart => match &mut self.stage {
                 Some(stage) => stage.restart_scene(),
                 None => _ = player.simulation.send(Command::Restart),

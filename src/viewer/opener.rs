@@ -9,7 +9,7 @@ use super::solids;
 use super::tasks::{TaskKind, TaskResult, Tasks};
 use super::tour::{Cue, Hold, Tour};
 use crate::analysis::{SURPRISE_SHARE, surprising_rule};
-use crate::document::{Arrival, Change, DEFAULT_SIDE, Direction, Move, Opening, Recipe, RuleChange};
+use crate::document::{Arrival, Change, DEFAULT_SIDE, Direction, HistoryMove, Recipe, RuleChange, WorldRequest};
 use crate::life::{Density, Edges, Form, GridSize, Rect, Rule, RuleSpec, Size, Soup, Topology, presets};
 use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{Source, WorldOptions};
@@ -38,7 +38,7 @@ pub struct Opener {
 
 /// Reads and builds a world in the background. The present one stays unless that succeeds.
 pub fn open(player: &mut Player, options: WorldOptions, view: Viewpoint) {
-    let opening = Opening::Options(Box::new(options), window_soup_size(player));
+    let opening = WorldRequest::Options(Box::new(options), window_soup_size(player));
     player.simulation.send(Command::Open(opening, view));
 }
 
@@ -77,15 +77,15 @@ fn open_shot(player: &mut Player, shot: &Shot) {
     let options =
         soup(shot.rule(), Edges::Wrap, SoupLike { size: size.into(), density: shot.density(), form: shot.form });
     let opening = match shot.scale {
-        Some(_) => Opening::Options(Box::new(options), size),
-        None => Opening::Largest(Box::new(WorldOptions { size: None, ..options }), window),
+        Some(_) => WorldRequest::Options(Box::new(options), size),
+        None => WorldRequest::Largest(Box::new(WorldOptions { size: None, ..options }), window),
     };
     player.simulation.send(Command::Open(opening, Viewpoint::default()));
 }
 
 fn undo_or_redo(player: &mut Player, selection: Option<Rect>, direction: Direction) {
     player.simulation.send(Command::Select(selection));
-    player.simulation.send(Command::Travel(Move::Along(direction)));
+    player.simulation.send(Command::Travel(HistoryMove::Along(direction)));
 }
 
 pub fn open_surprise(player: &mut Player, rule: Rule) {
@@ -193,7 +193,7 @@ impl Opener {
             }
             WorldAction::SetDensity(density) => self.chosen_density = Some(density),
             WorldAction::SetEdges(edges) => {
-                player.simulation.send(Command::Change(Change::Laws { rule: None, edges: Some(edges) }));
+                player.simulation.send(Command::Change(Change::RuleAndEdges { rule: None, edges: Some(edges) }));
             }
             WorldAction::SetEngine(choice) => _ = player.simulation.send(Command::Change(Change::Engine(choice))),
             WorldAction::NewSoup { size, density, form, seed } => {
@@ -242,7 +242,7 @@ impl Opener {
             open(player, soup(rule, edges, SoupLike { size, form, ..like }), Viewpoint::default());
         } else {
             let edges = bounds.map(|bounds| bounds.edges);
-            player.simulation.send(Command::Change(Change::Laws { rule: Some(rule), edges }));
+            player.simulation.send(Command::Change(Change::RuleAndEdges { rule: Some(rule), edges }));
         }
         Ok(())
     }

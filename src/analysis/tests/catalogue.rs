@@ -43,7 +43,8 @@ fn check(entry: &Entry) -> Result<(), String> {
             let engine = pattern.cells.bounds().unwrap().grown(2).moved(Point::new(dx * laps, dy * laps));
             let cells = world.read(engine).unwrap();
             let mut early = world.duplicate().unwrap();
-            for generation in (1..period).filter(|_| entry.kind == Kind::Gun) {
+            let gun_phases = if entry.kind == Kind::Gun { 1..period } else { 0..0 };
+            for generation in gun_phases {
                 early.run(1).unwrap();
                 holds(period % generation != 0 || early.read(engine).unwrap() != cells, "of its least period")?;
             }

@@ -12,12 +12,12 @@ use anyhow::ensure;
 use super::editing::{Change, GestureState};
 use super::ids::{Epoch, WorldId};
 use super::journal;
-use super::live::Live;
+use super::live::LiveWorld;
 use super::recipe::Recipe;
 use super::recovery::RecoveryFolder;
 use super::smooth::largest_smooth_size;
 use super::timeline::{Moment, Timeline};
-use super::transition::{Arrival, Busy, Goal, Move, Opening, Replacement, Transition};
+use super::transition::{Arrival, Busy, Goal, HistoryMove, Replacement, Transition, WorldRequest};
 use super::undo::{CoveredCells, Direction, StepKind, Undo, UndoStep};
 use super::unsaved::Unsaved;
 use crate::engine::{Edit, Status, World};
@@ -81,7 +81,7 @@ pub struct Document {
     pub selection: Option<Rect>,
     pub unsaved: Unsaved,
     pub news: Vec<News>,
-    live: Live,
+    live: LiveWorld,
     undo: Undo,
     transition: Transition,
     gesture: GestureState,
@@ -96,14 +96,14 @@ pub struct Document {
 }
 
 impl Document {
-    /// `wake` is called when [`Self::tend`] has something new to do.
+    /// `wake` is called when [`Self::poll`] has something new to do.
     pub fn new(devices: Devices, folder: Option<RecoveryFolder>, wake: Waker) -> Result<Self, GpuError> {
         Ok(Self {
             camera: Camera::new([0.0; 2], 1.0),
             selection: None,
             unsaved: Unsaved::new(folder, devices.clone(), wake.clone()),
             news: Vec::new(),
-            live: Live::blank(&devices.current())?,
+            live: LiveWorld::blank(&devices.current())?,
             undo: Undo::default(),
             transition: Transition::None,
             gesture: GestureState::default(),
@@ -218,7 +218,7 @@ impl Document {
     }
 
     /// Takes in a world that is ready, restores one that is lost, and autosaves. Never waits.
-    pub fn tend(&mut self) {
+    pub fn poll(&mut self) {
         if let Transition::Replacing(replacement) = &mut self.transition
             && let Some(outcome) = replacement.job.poll()
         {
@@ -239,14 +239,14 @@ impl Document {
             }
         }
         if !self.is_intact() && matches!(self.transition, Transition::None | Transition::Running { .. }) {
-            let onwards = self.transition.destination().map(Move::To);
+            let onwards = self.transition.destination().map(HistoryMove::To);
             let moment = Moment { timeline: self.live.timeline.clone(), generation: self.live.world.generation() };
             self.replay(Goal::Restore, moment, "Restoring the world".into());
             if let Some(next) = onwards {
                 self.travel(next);
             }
         }
-        if let Err(error) = self.unsaved.tend() {
+        if let Err(error) = self.unsaved.poll() {
             self.news.push(News::Failed(error));
         }
     }
@@ -263,7 +263,7 @@ impl Document {
         let devices = self.devices.clone();
         let job = Job::spawn_waking(self.wake.clone(), move |progress| {
             let moment = find(progress)?;
-            devices.retrying(progress, |gpu| Live::at(gpu, moment.clone(), progress))
+            devices.retrying(progress, |gpu| LiveWorld::at(gpu, moment.clone(), progress))
         });
         let busy = Busy::new(label, job.progress.clone(), goal != Goal::Restore);
         self.transition = Transition::Replacing(Box::new(Replacement { goal, job, busy, queued: VecDeque::new() }));
@@ -273,27 +273,27 @@ impl Document {
         self.replace(goal, label, |_| Ok(moment));
     }
 
-    pub fn open(&mut self, opening: Opening, view: Viewpoint) {
+    pub fn open(&mut self, opening: WorldRequest, view: Viewpoint) {
         let source = match &opening {
-            Opening::Options(options, _) | Opening::Largest(options, _) => &options.source,
-            Opening::Recipe(recipe) => &recipe.source,
+            WorldRequest::Options(options, _) | WorldRequest::Largest(options, _) => &options.source,
+            WorldRequest::Recipe(recipe) => &recipe.source,
         };
         let label = source.as_ref().map_or("Making a soup".into(), |source| format!("Opening {}", source.label()));
         let devices = self.devices.clone();
         self.replace(Goal::Load(Arrival::Opened(view)), label, move |progress| {
-            if let Opening::Options(options, _) = &opening
+            if let WorldRequest::Options(options, _) = &opening
                 && let Some(Source::File(path)) = &options.source
                 && journal::is_journal(path)
             {
                 return journal::read(path);
             }
             let timeline = Timeline::new(match opening {
-                Opening::Options(options, size) => Recipe::resolve(&options, size, progress)?,
-                Opening::Largest(options, shape) => {
+                WorldRequest::Options(options, size) => Recipe::resolve(&options, size, progress)?,
+                WorldRequest::Largest(options, shape) => {
                     let size = devices.retrying(progress, |gpu| Ok(largest_smooth_size(gpu, shape)?))?;
                     Recipe::resolve(&options, size, progress)?
                 }
-                Opening::Recipe(recipe) => *recipe,
+                WorldRequest::Recipe(recipe) => *recipe,
             });
             Ok(timeline.moment(timeline.start()))
         });
@@ -316,7 +316,7 @@ impl Document {
     }
 
     /// Swaps in a world that was made ready elsewhere, and returns the one before unless that is damaged.
-    pub fn stage(&mut self, live: Live, can_be_undone: bool) -> Option<Live> {
+    pub fn stage(&mut self, live: LiveWorld, can_be_undone: bool) -> Option<LiveWorld> {
         let was_intact = self.is_intact();
         self.transition = Transition::None;
         self.is_placeholder |= !can_be_undone;
@@ -334,7 +334,7 @@ impl Document {
     }
 
     /// Returns the world that it replaces.
-    fn arrive(&mut self, live: Live, goal: Goal) -> Live {
+    fn arrive(&mut self, live: LiveWorld, goal: Goal) -> LiveWorld {
         match goal {
             Goal::Load(arrival) => {
                 if !std::mem::take(&mut self.is_placeholder) {
@@ -372,9 +372,9 @@ impl Document {
         self.selection = selection;
     }
 
-    pub fn travel(&mut self, next: Move) {
+    pub fn travel(&mut self, next: HistoryMove) {
         if let Transition::Replacing(replacement) = &mut self.transition {
-            let is_outdated = matches!((replacement.goal, next), (Goal::Seek(_), Move::To(_)))
+            let is_outdated = matches!((replacement.goal, next), (Goal::Seek(_), HistoryMove::To(_)))
                 && replacement.busy.since.elapsed() > WORTH_FINISHING;
             if !is_outdated {
                 return replacement.queue(next);
@@ -382,7 +382,7 @@ impl Document {
         }
         let now = self.live.world.generation();
         match (next, next.destination(self.transition.intended_generation(now))) {
-            (Move::Along(direction), _) => self.step_along(direction),
+            (HistoryMove::Along(direction), _) => self.step_along(direction),
             (_, destination) => self.go_to(destination.unwrap_or(now).max(self.live.timeline.start())),
         }
     }
@@ -479,7 +479,7 @@ impl Document {
         self.live.timeline.start()
     }
 
-    /// When [`Self::tend`] next has something to do, apart from being woken.
+    /// When [`Self::poll`] next has something to do, apart from being woken.
     pub fn next_due(&self) -> Option<Instant> {
         self.unsaved.next_due()
     }

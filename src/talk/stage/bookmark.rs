@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::analysis::Graph;
-use crate::document::{Live, Moment};
+use crate::document::{LiveWorld, Moment};
 use crate::gpu::Devices;
 use crate::job::Job;
 use crate::picture::Field;
@@ -44,12 +44,12 @@ impl Bookmark {
     }
 
     /// Makes its world ready again. That is the `parked` world if it is undamaged, and otherwise a replay.
-    pub fn prepare(&self, parked: Option<Answer<Option<Live>>>, devices: &Devices) -> Job<Prepared> {
+    pub fn prepare(&self, parked: Option<Answer<Option<LiveWorld>>>, devices: &Devices) -> Job<Prepared> {
         let Self { moment, resources, graph, .. } = self.clone();
         let devices = devices.clone();
         Job::spawn(move |progress| {
             let replay =
-                || devices.retrying(progress, |gpu| Live::at(&gpu.giving_way(), moment.wait().clone(), progress));
+                || devices.retrying(progress, |gpu| LiveWorld::at(&gpu.giving_way(), moment.wait().clone(), progress));
             match parked.and_then(|answer| answer.wait().ok()).flatten().map_or_else(replay, Ok) {
                 Ok(live) => Ok(Prepared { live, resources, graph, failure: None }),
                 Err(error) => Prepared::blank(error, resources, &devices, progress),

@@ -50,6 +50,8 @@ pub struct DeckFile {
     waiting: VecDeque<Work>,
     earlier_texts: Vec<String>,
     job: Option<(Work, Job<Revision>)>,
+    /// Holds the refused words for as long as there are any, in case the program is killed.
+    copy: Option<PathBuf>,
 }
 
 fn version_of(path: &Path) -> FileVersion {
@@ -99,6 +101,7 @@ impl DeckFile {
             waiting: VecDeque::new(),
             earlier_texts: Vec::new(),
             job: None,
+            copy: None,
         }
     }
 
@@ -167,7 +170,22 @@ impl DeckFile {
         }
         let result = self.job.as_ref()?.1.poll()?;
         let (work, _) = self.job.take()?;
-        Some(self.conclude(work, result).map(|()| self.deck.clone()))
+        let outcome = self.conclude(work, result);
+        if self.has_refused_words() {
+            // If this fails, closing tries again and reports it.
+            let _ = self.write_copy();
+        }
+        self.remove_copy_if_saved();
+        Some(outcome.map(|()| self.deck.clone()))
+    }
+
+    fn remove_copy_if_saved(&mut self) {
+        if !self.has_refused_words()
+            && !self.is_working()
+            && let Some(copy) = self.copy.take()
+        {
+            let _ = std::fs::remove_file(copy);
+        }
     }
 
     fn conclude(&mut self, work: Work, result: anyhow::Result<Revision>) -> anyhow::Result<()> {
@@ -212,17 +230,23 @@ impl DeckFile {
         Ok(())
     }
 
-    /// Writes the deck on show, with the refused words in it, to a new file.
-    fn write_copy(&self) -> anyhow::Result<PathBuf> {
+    /// Writes the deck on show, with the refused words in it, to a file of its own.
+    fn write_copy(&mut self) -> anyhow::Result<PathBuf> {
         let text = self.typing.refused().try_fold(self.text.clone(), |text, edit| deck::edited(&text, &edit))?;
+        if let Some(copy) = &self.copy
+            && storage::write_text(copy, &text).is_ok()
+        {
+            return Ok(copy.clone());
+        }
         let stem = format!("{}-unsaved", self.path.file_stem().unwrap_or_default().to_string_lossy());
         let write_in = |folder: &Path| {
             let path = storage::unused_path(folder, &stem, "toml");
             storage::write_text(&path, &text).map(|()| path)
         };
         // The deck's own folder may be read-only.
-        write_in(self.path.parent().unwrap_or(Path::new("")))
-            .or_else(|error| storage::config_folder().and_then(|folder| write_in(&folder).ok()).ok_or(error))
+        let copy = write_in(self.path.parent().unwrap_or(Path::new("")))
+            .or_else(|error| storage::config_folder().and_then(|folder| write_in(&folder).ok()).ok_or(error))?;
+        Ok(self.copy.insert(copy).clone())
     }
 
     /// Waits for the edits that have been asked for. Words that the file does not take go into a copy of the deck, whose
@@ -236,6 +260,7 @@ impl DeckFile {
                 None => self.start_next_edit(),
             }
         }
+        self.remove_copy_if_saved();
         if !self.has_refused_words() {
             return failure.map_or(Ok(None), Err);
         }
@@ -246,7 +271,8 @@ impl DeckFile {
             });
             anyhow!("cannot keep the typed words {}: {error:#}", Vec::from_iter(words).join(", "))
         })?;
-        self.typing = Typing::default();
+        // The copy is the user's now.
+        (self.typing, self.copy) = (Typing::default(), None);
         Ok(Some(copy))
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use lru::LruCache;
 
 use super::bookmark::Bookmark;
-use crate::document::Live;
+use crate::document::LiveWorld;
 use crate::gpu::Devices;
 use crate::job::Job;
 use crate::simulation::Answer;
@@ -50,7 +50,7 @@ impl History {
     }
 
     /// Notes that the speaker leaves a world at `place`. The simulation hands that world over through `parked`.
-    pub fn depart(&mut self, place: Place, bookmark: Bookmark, parked: Answer<Option<Live>>, devices: &Devices) {
+    pub fn depart(&mut self, place: Place, bookmark: Bookmark, parked: Answer<Option<LiveWorld>>, devices: &Devices) {
         self.preparing.insert(Destination::as_left(place), bookmark.prepare(Some(parked), devices));
         self.bookmarks.put(place, bookmark);
         self.last_departure = Some(place);

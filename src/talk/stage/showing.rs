@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::compose::{Sources, cells_needed};
 use super::state::{RarestSearch, Stage, StagedGame};
-use crate::document::{Change, Live, Moment, Move, PasteMode};
+use crate::document::{Change, HistoryMove, LiveWorld, Moment, PasteMode};
 use crate::job::{Job, Progress};
 use crate::life::{Cells, Rect};
 use crate::phutball::GameSession;
@@ -132,7 +132,7 @@ impl Stage {
         }
         for timed in &next.edits {
             let change = match (&timed.edit, self.resources.stamps.get(&place)) {
-                (StepEdit::Rule(rule), _) => Change::Laws { rule: Some(*rule), edges: None },
+                (StepEdit::Rule(rule), _) => Change::RuleAndEdges { rule: Some(*rule), edges: None },
                 (StepEdit::Stamp(_), Some(cells)) => Change::Stamp(Cells::clone(cells), PasteMode::Or),
                 (StepEdit::Stamp(_), None) => {
                     self.warn(format!("The stamp on line {} cannot be read.", self.deck.fault_at(place, "").line));
@@ -145,7 +145,7 @@ impl Stage {
             self.search_for_rarest_if_needed(player, &next);
         }
         if next.generation > player.setup().generation {
-            player.simulation.send(Command::Travel(Move::To(next.generation)));
+            player.simulation.send(Command::Travel(HistoryMove::To(next.generation)));
         }
         if let Some(cue) = click.camera {
             self.move_camera(player, cue);
@@ -175,8 +175,9 @@ impl Stage {
         let job = Job::spawn(move |progress| {
             let now: &Moment = moment.wait();
             let moment = Moment { generation: generation.max(now.generation), ..now.clone() };
-            devices
-                .retrying(progress, |gpu| rarest_in(Live::at(&gpu.giving_way(), moment.clone(), progress)?, progress))
+            devices.retrying(progress, |gpu| {
+                rarest_in(LiveWorld::at(&gpu.giving_way(), moment.clone(), progress)?, progress)
+            })
         });
         Arc::make_mut(&mut self.resources).rarest.remove(&next.place);
         self.rarest_search = Some(RarestSearch { place: next.place, job, cue: None });

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::bookmark::Bookmark;
 use super::history::Destination;
 use super::state::{PendingClick, Route, Stage, State, Target};
-use crate::document::Move;
+use crate::document::HistoryMove;
 use crate::job::Job;
 use crate::player::Player;
 use crate::simulation::{Answer, Command};
@@ -94,7 +94,7 @@ impl Stage {
         now.finish_run();
         player.pace.halt();
         let has_run_left = now.generation > player.setup().generation;
-        let command = if has_run_left { Command::Travel(Move::To(now.generation)) } else { Command::Halt };
+        let command = if has_run_left { Command::Travel(HistoryMove::To(now.generation)) } else { Command::Halt };
         let command = player.simulation.send(command);
         self.state = State::FinishingRun(PendingClick { at: here, command, resumes: now.playback.is_running });
     }
@@ -108,7 +108,7 @@ impl Stage {
         next.click(&self.deck);
         match next.edits.first() {
             Some(edit) if edit.generation > now.generation => {
-                let command = player.simulation.send(Command::Travel(Move::To(edit.generation)));
+                let command = player.simulation.send(Command::Travel(HistoryMove::To(edit.generation)));
                 self.state = State::AwaitingPhase(PendingClick { command, ..click });
             }
             _ => self.click_world(player, now),

@@ -36,7 +36,7 @@ fn difference<'a>(base: &[char], changed: &'a [char]) -> (std::ops::Range<usize>
     (start..base.len() - end, &changed[start..changed.len() - end])
 }
 
-/// Makes both changes to `base`. If they overlap, both texts are kept whole, one after the other.
+/// Makes both changes to `base`. If they overlap, both texts are kept whole. Ours comes first, so the caret stays put.
 fn merged(base: &str, theirs: &str, ours: &str) -> String {
     if theirs == ours.trim() {
         return ours.into();
@@ -46,7 +46,7 @@ fn merged(base: &str, theirs: &str, ours: &str) -> String {
     changes.sort_by_key(|(range, _)| range.start);
     let [(first, first_letters), (second, second_letters)] = changes;
     if first.end >= second.start {
-        return format!("{theirs}\n{ours}");
+        return format!("{ours}\n{theirs}");
     }
     let (before, between) = (&base_letters[..first.start], &base_letters[first.end..second.start]);
     [before, first_letters, between, second_letters, &base_letters[second.end..]].concat().into_iter().collect()
@@ -107,7 +107,7 @@ mod tests {
     fn a_merge_loses_the_words_of_neither_side() {
         assert_eq!(merged("a glider", "one glider", "a glider flies"), "one glider flies");
         assert_eq!(merged("é gun", "é gun fires", "À gun"), "À gun fires");
-        assert_eq!(merged("a gun", "a gun fires", "a gun rests"), "a gun fires\na gun rests");
+        assert_eq!(merged("a gun", "a gun fires", "a gun rests"), "a gun rests\na gun fires");
         assert_eq!(merged("", "same", "same "), "same ");
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use super::feed::Feed;
 use super::marked::{Approach, BirthReplay, MarkedObject};
 use crate::analysis::{Census, Sighting};
-use crate::document::Move;
+use crate::document::HistoryMove;
 use crate::engine::Setup;
 use crate::life::{Cells, Point};
 use crate::pattern::catalogue::Kind;
@@ -70,7 +70,7 @@ fn fly_to(player: &mut Player, sighting: &Sighting, generation: u64, seconds: f6
 
 fn go_to(player: &mut Player, generation: u64) -> u64 {
     player.pace.halt();
-    player.simulation.send(Command::Travel(Move::To(generation)))
+    player.simulation.send(Command::Travel(HistoryMove::To(generation)))
 }
 
 /// Returns whether the replay goes on.

@@ -1,7 +1,7 @@
 //! Refusals, cancellations and lost devices leave the world as it was, and finish the work that was under way.
 
 use super::*;
-use crate::document::{Change, Live};
+use crate::document::{Change, LiveWorld};
 use crate::life::Soup;
 
 #[test]
@@ -145,10 +145,10 @@ fn each_failure_is_called_by_its_own_name() {
     misused.texture("nothing", [0, 0], wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::COPY_DST);
     assert!(matches!(misused.check(), Err(Fault::Refused(_))));
 
-    let Live { world, timeline, .. } = Live::blank(&gpu()).unwrap();
+    let LiveWorld { world, timeline, .. } = LiveWorld::blank(&gpu()).unwrap();
     let world = slow::Hooked::around(world, || panic!("a slip"));
     viewer.player.simulation.send(Command::Stage {
-        live: Box::new(Live::new(world, timeline)),
+        live: Box::new(LiveWorld::new(world, timeline)),
         can_be_undone: false,
         keeper: None,
     });
@@ -202,7 +202,7 @@ fn a_stroke_is_not_undone_on_the_cells_of_a_scene() {
     let block = cells(&mut viewer);
     draw(&mut viewer, Point::new(4, 4), Point::new(6, 4));
     viewer.player.simulation.send(Command::Stage {
-        live: Box::new(Live::blank(&gpu()).unwrap()),
+        live: Box::new(LiveWorld::blank(&gpu()).unwrap()),
         can_be_undone: false,
         keeper: None,
     });

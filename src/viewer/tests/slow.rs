@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use super::*;
-use crate::document::Live;
+use crate::document::LiveWorld;
 use crate::engine::{Edit, Effort, Engine, Options, PendingSnapshot, Samples, Status, World};
 use crate::gpu::GpuError;
 use crate::picture::{CANVAS_FORMAT, Image, Renderer};
@@ -99,7 +99,7 @@ fn pan_zoom_pause_and_a_stroke_are_answered_in_the_next_frame_of_a_two_second_st
         std::thread::sleep(Duration::from_secs(2));
         drop(seen.lock());
     });
-    let live = Box::new(Live::new(world, capture.moment.timeline));
+    let live = Box::new(LiveWorld::new(world, capture.moment.timeline));
     viewer.player.simulation.send(Command::Stage { live, can_be_undone: false, keeper: None });
     viewer.settle();
     viewer.apply(TimeAction::ToggleRun);
