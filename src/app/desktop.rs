@@ -11,7 +11,7 @@ use super::app_window::AppWindow;
 use super::awake::keep_awake;
 use super::dialog::Dialog;
 use super::graphics::Graphics;
-use super::launch::Launch;
+use super::launch::Startup;
 use super::monitors::{Monitors, fitted};
 use super::platform;
 use super::speaker::Speaker;
@@ -49,7 +49,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    pub fn open(event_loop: &ActiveEventLoop, launch: &Launch, settings: &Settings) -> anyhow::Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, launch: &Startup, settings: &Settings) -> anyhow::Result<Self> {
         let monitors = Monitors::new(event_loop, launch.monitor);
         let asked_for = if launch.is_talk { monitors.for_stage() } else { monitors.asked_for() };
         let mut attributes = platform::new_window("Lifescope", event_loop).with_maximized(settings.maximised);

@@ -8,7 +8,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::launch::Launch;
+use super::launch::Startup;
 use super::platform;
 use super::session::Session;
 use crate::job::Waker;
@@ -18,7 +18,7 @@ use crate::viewer::Action;
 type DrawingKeeper = Box<dyn Fn() -> anyhow::Result<()> + Send + Sync>;
 
 enum State {
-    Starting(Launch),
+    Starting(Startup),
     Running(Box<Session>),
     Over(anyhow::Result<()>),
 }
@@ -108,7 +108,7 @@ pub fn connect_to_display() -> anyhow::Result<EventLoop<()>> {
     event_loop.inspect_err(|error| log::debug!("{error}")).map_err(|_| no_display())
 }
 
-pub fn run(launch: Launch) -> anyhow::Result<()> {
+pub fn run(launch: Startup) -> anyhow::Result<()> {
     let keep_drawings: Arc<OnceLock<DrawingKeeper>> = Arc::default();
     let on_signal = keep_drawings.clone();
     signals::before_ending(move || {

@@ -6,7 +6,7 @@ use crate::viewer::Viewer;
 pub type Opening = Box<dyn FnOnce(&mut Viewer) -> anyhow::Result<()>>;
 
 /// What the command line asks of the window when it opens.
-pub struct Launch {
+pub struct Startup {
     pub adapter: Option<String>,
     pub is_fullscreen: bool,
     pub is_talk: bool,

@@ -30,6 +30,6 @@ mod world_renderer;
 pub use event_loop::run;
 pub use export::{OffscreenFilm, OffscreenStills};
 pub use failure::show_failure;
-pub use launch::{Launch, Opening};
+pub use launch::{Opening, Startup};
 pub use report::describe_desktop;
 pub use screens::{ScreenChoices, choose_screens, is_mirrored};

@@ -8,7 +8,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowId;
 
 use super::desktop::Desktop;
-use super::launch::Launch;
+use super::launch::Startup;
 use super::monitors;
 use super::preferences::Preferences;
 use super::tuner::Tuner;
@@ -66,7 +66,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(event_loop: &ActiveEventLoop, launch: Launch, wake: Waker) -> anyhow::Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, launch: Startup, wake: Waker) -> anyhow::Result<Self> {
         let (settings, damage) = Settings::load(config_folder().as_deref());
         let mut desktop = Desktop::open(event_loop, &launch, &settings)?;
         let mut viewer = Viewer::new(Host {

@@ -109,7 +109,8 @@ fn time_frames(world: &mut World) -> anyhow::Result<FrameTimes> {
 
 pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let (mut recipe, generations) = (arguments.world.recipe(None)?, arguments.generations);
-    anyhow::ensure!(recipe.engine != EngineChoice::HashLife, "bench times the GPU; `run` reports the time of HashLife");
+    let leaps = crate::engine::capabilities_of(recipe.engine).is_some_and(|engine| engine.leaps);
+    anyhow::ensure!(!leaps, "bench times the GPU; `run` reports the time of HashLife");
     recipe.engine = EngineChoice::Gpu;
     let space = recipe.setup.topology.space();
     anyhow::ensure!(

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{anyhow, ensure};
 use clap::Args;
 
-use crate::app::{Launch, Opening};
+use crate::app::{Opening, Startup};
 use crate::document::Recipe;
 use crate::engine::{Hardware, Setup};
 use crate::gpu::{Backends, Fault, Gpu, GpuError};
@@ -294,9 +294,9 @@ pub struct WindowArguments {
 }
 
 impl WindowArguments {
-    fn launch(self, opening: Opening) -> Launch {
+    fn launch(self, opening: Opening) -> Startup {
         let Self { fullscreen: is_fullscreen, monitor, lose_device_after, gpu: AdapterArguments { adapter } } = self;
-        Launch { adapter, is_fullscreen, is_talk: false, monitor, lose_device_after, opening }
+        Startup { adapter, is_fullscreen, is_talk: false, monitor, lose_device_after, opening }
     }
 
     pub fn open(self, opening: Opening) -> anyhow::Result<()> {
@@ -304,6 +304,6 @@ impl WindowArguments {
     }
 
     pub fn open_stage(self, opening: Opening) -> anyhow::Result<()> {
-        crate::app::run(Launch { is_talk: true, ..self.launch(opening) })
+        crate::app::run(Startup { is_talk: true, ..self.launch(opening) })
     }
 }

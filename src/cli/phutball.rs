@@ -18,10 +18,10 @@ use crate::viewer::Workspace;
 
 /// A type of its own, or clap would take the `Option` for an optional argument.
 #[derive(Clone)]
-struct Player(Option<Level>);
+struct SideChoice(Option<Level>);
 
-fn player(text: &str) -> Result<Player, String> {
-    Level::parse_player(text).map(Player)
+fn player(text: &str) -> Result<SideChoice, String> {
+    Level::parse_player(text).map(SideChoice)
 }
 
 #[derive(clap::Args)]
@@ -36,10 +36,10 @@ pub struct Arguments {
     removal: Option<Removal>,
     /// Who plays towards the top: person, easy, medium or hard
     #[arg(long, value_name = "PLAYER", default_value = "medium", value_parser = player)]
-    top: Player,
+    top: SideChoice,
     /// Who plays towards the bottom, and moves first
     #[arg(long, value_name = "PLAYER", default_value = "person", value_parser = player)]
-    bottom: Player,
+    bottom: SideChoice,
     #[command(flatten)]
     window: WindowArguments,
 }

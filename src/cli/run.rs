@@ -80,6 +80,8 @@ struct Report {
     seconds: f64,
     adapter: String,
     engine: &'static str,
+    #[serde(skip)]
+    engine_title: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     fate: Option<Fate>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,7 +133,7 @@ impl Report {
                 Some(format!(
                     "{:.3} s on {}",
                     self.seconds,
-                    if self.engine == "gpu" { &self.adapter } else { "HashLife" }
+                    if self.engine == "gpu" { &self.adapter } else { self.engine_title }
                 )),
             ),
         ];
@@ -284,6 +286,7 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         seconds,
         adapter: hardware.opened().map_or("none", |gpu| gpu.name()).into(),
         engine: world.status().engine.choice.name(),
+        engine_title: world.status().engine.name,
         fate,
         census: census.as_ref().map(counts),
         finds: census.as_ref().map(|census| finds_of(census, setup.topology)),

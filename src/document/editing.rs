@@ -162,9 +162,7 @@ impl Change {
             Self::Fill(area, soup) => plan(vec![Edit::Fill(area, soup)]),
             Self::Turn(area, orientation) => turning(area, orientation, world, gesture)?,
             Self::Engine(choice) => {
-                if choice == EngineChoice::HashLife {
-                    setup.check_hashlife().map_err(anyhow::Error::msg)?;
-                }
+                crate::engine::check_choice(choice, &setup).map_err(anyhow::Error::msg)?;
                 plan(Vec::from_iter((choice != world.status().choice).then_some(Edit::Engine(choice))))
             }
             Self::RuleAndEdges { rule, edges } => {

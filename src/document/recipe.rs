@@ -69,27 +69,28 @@ impl Recipe {
         }
     }
 
-    /// Whether the world starts under HashLife. A pattern usually does, so that a run that needs no GPU opens none.
-    fn starts_as_tree(&self) -> bool {
-        match self.engine {
-            EngineChoice::Auto if self.setup.check_hashlife().is_ok() && self.soup.is_none() => {
-                let population = self.cells.population();
-                population < SOUP_POPULATION || engine::is_scattered(self.area, population.into())
-            }
-            choice => choice == EngineChoice::HashLife,
-        }
+    /// Whether the program may choose to hold these first cells as a tree.
+    fn may_choose_tree(&self) -> bool {
+        self.engine == EngineChoice::Auto && self.soup.is_none() && engine::may_leap(self.engine, &self.setup)
     }
 
-    /// Whether a pattern that suits the GPU must go to HashLife all the same.
+    /// A pattern usually starts as a tree, so that a run that needs no GPU opens none.
+    fn starts_as_tree(&self) -> bool {
+        if self.may_choose_tree() {
+            let population = self.cells.population();
+            return population < SOUP_POPULATION || engine::is_scattered(self.area, population.into());
+        }
+        engine::capabilities_of(self.engine).is_some_and(|engine| engine.is_sparse)
+    }
+
+    /// Whether no grid on this adapter has such long sides.
     fn is_too_long_for(&self, gpu: &Gpu) -> bool {
-        let may_choose =
-            self.engine == EngineChoice::Auto && self.setup.check_hashlife().is_ok() && self.soup.is_none();
-        may_choose && matches!(engine::check_fits(gpu, &self.setup, self.area), Err(GpuError::TooLong { .. }))
+        matches!(engine::check_fits(gpu, &self.setup, self.area), Err(GpuError::TooLong { .. }))
     }
 
     /// Refuses a world that this adapter cannot hold, without taking any memory.
     pub fn check_fits(&self, gpu: &Gpu) -> Result<(), GpuError> {
-        if self.starts_as_tree() || self.is_too_long_for(gpu) {
+        if self.starts_as_tree() || (self.may_choose_tree() && self.is_too_long_for(gpu)) {
             Ok(())
         } else {
             engine::check_fits(gpu, &self.setup, self.area)
@@ -109,7 +110,7 @@ impl Recipe {
 
     fn build_under(&self, rule: Rule, hardware: Hardware) -> Result<World, GpuError> {
         let setup = Setup { rule, ..self.setup };
-        let mut world = if self.starts_as_tree() || self.is_too_long_for(hardware.gpu()?) {
+        let mut world = if self.starts_as_tree() || (self.may_choose_tree() && self.is_too_long_for(hardware.gpu()?)) {
             engine::new_tree_world(hardware, setup, self.tree.as_deref(), self.engine)?
         } else {
             engine::new_world(hardware, setup, self.area, self.engine)?

@@ -6,11 +6,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 
 use super::recipe::Recipe;
 use super::resolve_space;
-use crate::engine::Setup;
+use crate::engine::{Setup, capabilities_of, check_choice, may_leap};
 use crate::job::Progress;
 use crate::life::{
     Density, Edges, EngineChoice, Form, Glue, Point, Rect, Rule, Size, Soup, SoupShape, Symmetry, Topology,
-    check_hashlife,
 };
 use crate::pattern::rules::RuleSearchPath;
 use crate::pattern::{Pattern, ReadOptions, Source, WorldOptions, expanded};
@@ -37,9 +36,7 @@ impl Recipe {
         }
         let recipe =
             Self { engine: options.engine.unwrap_or_default(), ..Self::of_options(options, default_size, progress)? };
-        if recipe.engine == EngineChoice::HashLife {
-            recipe.setup.check_hashlife().map_err(|cause| anyhow!(cause))?;
-        }
+        check_choice(recipe.engine, &recipe.setup).map_err(|cause| anyhow!(cause))?;
         Ok(recipe)
     }
 
@@ -74,7 +71,8 @@ impl Recipe {
         ensure!(options.depth.is_none(), "a size of WxHxD needs a three-dimensional rule, and {rule} is not one");
         let bounds = options.rule.and_then(|spec| spec.bounds).or(in_file.and_then(|spec| spec.bounds));
         let size = options.size.or(bounds.map(|bounds| bounds.size)).map(finite);
-        let is_finite = options.engine != Some(EngineChoice::HashLife) && (pattern.is_none() || size.is_some());
+        let wants_plane = options.engine.and_then(capabilities_of).is_some_and(|engine| engine.is_sparse);
+        let is_finite = !wants_plane && (pattern.is_none() || size.is_some());
         let implied_edges = if is_finite { Edges::Wrap } else { Edges::Open };
         // A suffix may say more exactly what --edges names.
         let agreeing = bounds
@@ -111,9 +109,9 @@ impl Recipe {
         engine: EngineChoice,
     ) -> anyhow::Result<Self> {
         // As a 3×3 rule, an even elementary one draws the same rows.
-        let has_rows = rule.is_elementary() && engine != EngineChoice::HashLife;
-        let takes_tree = engine != EngineChoice::Gpu
-            && check_hashlife(&rule, Topology::new(edges, Rect::default()), has_rows).is_ok();
+        let has_rows = rule.is_elementary() && !capabilities_of(engine).is_some_and(|engine| engine.leaps);
+        let topology = Topology::new(edges, Rect::default());
+        let takes_tree = may_leap(engine, &Setup { rule, topology, generation: 0, newest_row: has_rows.then_some(0) });
         if let Some(tree) = pattern.tree.take_if(|_| !takes_tree) {
             pattern.cells = expanded(&tree).map_err(|cause| anyhow!(cause))?;
         }

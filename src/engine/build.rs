@@ -1,10 +1,11 @@
 //! Chooses the engine that a world starts on.
 
+use super::capabilities::Capabilities;
 use super::grid::{GridEngine, GridKind};
 use super::hardware::Hardware;
 use super::hashlife::{TreeEngine, TreeKind};
 use super::interface::World;
-use super::kind::Kinds;
+use super::kind::{EngineKind, Kinds};
 use super::rows::RowEngine;
 use super::setup::{Origin, Setup};
 use super::space::SpaceEngine;
@@ -15,6 +16,25 @@ use crate::life::{EngineChoice, Rect, Rule, Topology};
 
 /// Every engine for flat worlds.
 const KINDS: Kinds = &[&GridKind, &TreeKind];
+
+fn kinds_allowed_by(kinds: Kinds, choice: EngineChoice) -> impl Iterator<Item = &'static dyn EngineKind> {
+    kinds.iter().copied().filter(move |kind| choice == EngineChoice::Auto || choice == kind.capabilities().choice)
+}
+
+/// What the engine that was asked for can do; `None` if the choice is left to the program.
+pub fn capabilities_of(choice: EngineChoice) -> Option<&'static Capabilities> {
+    KINDS.iter().map(|kind| kind.capabilities()).find(|capabilities| capabilities.choice == choice)
+}
+
+/// Says why the engine that was asked for cannot run such a world, if so.
+pub fn check_choice(choice: EngineChoice, setup: &Setup) -> Result<(), String> {
+    KINDS.iter().find(|kind| kind.capabilities().choice == choice).map_or(Ok(()), |kind| kind.check(setup))
+}
+
+/// Whether `choice` allows an engine that can run such a world and that leaps, so that far generations may be cheap.
+pub fn may_leap(choice: EngineChoice, setup: &Setup) -> bool {
+    kinds_allowed_by(KINDS, choice).any(|kind| kind.capabilities().leaps && kind.check(setup).is_ok())
+}
 
 /// An empty world. On the open plane, it starts with room for cells in `room`. The device is opened only if the
 /// world's first engine needs one.
@@ -45,7 +65,7 @@ pub fn new_flat_world(
     choice: EngineChoice,
 ) -> Result<World, GpuError> {
     let mut refusal = format!("there is no engine called {}", choice.name());
-    for kind in kinds.iter().filter(|kind| choice == EngineChoice::Auto || choice == kind.capabilities().choice) {
+    for kind in kinds_allowed_by(kinds, choice) {
         match kind.check(&setup) {
             Ok(()) => {
                 let inner = kind.empty(&hardware, setup, room)?;

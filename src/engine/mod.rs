@@ -25,7 +25,7 @@ pub mod tests;
 mod trial;
 mod volume;
 
-pub use build::{check_fits, new_tree_world, new_world};
+pub use build::{capabilities_of, check_choice, check_fits, may_leap, new_tree_world, new_world};
 pub use edit::Edit;
 pub use grid::{GridUniform, dense_invocations, step_kernels};
 pub use hardware::Hardware;

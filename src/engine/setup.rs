@@ -14,7 +14,7 @@ pub struct Setup {
 
 impl Setup {
     /// Says why HashLife cannot run it, if so.
-    pub fn check_hashlife(&self) -> Result<(), String> {
+    pub(super) fn check_hashlife(&self) -> Result<(), String> {
         check_hashlife(&self.rule, self.topology, self.newest_row.is_some())
     }
 

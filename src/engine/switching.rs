@@ -187,7 +187,9 @@ impl SwitchingEngine {
         if is_slower {
             self.measurement.restart_if_judged(status);
         }
-        let is_better = (gains_heat && is_easy) || is_slower;
+        // A window that keeps up has no use for more speed, and must not lose its heat for it.
+        let loses_heat = Self::keeps_up(status.options) && status.engine.keeps_heat && !rival.capabilities().keeps_heat;
+        let is_better = (gains_heat && is_easy) || (is_slower && !loses_heat);
         if is_better && self.move_to(rival).is_err() {
             self.unfit.push(rival.capabilities());
         }

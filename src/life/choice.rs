@@ -16,7 +16,11 @@ impl EngineChoice {
     pub const ALL: [Self; 3] = [Self::Auto, Self::Gpu, Self::HashLife];
 
     pub fn name(self) -> &'static str {
-        ["auto", "gpu", "hashlife"][self as usize]
+        match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::HashLife => "hashlife",
+        }
     }
 }
 

@@ -13,9 +13,9 @@ use crate::life::Rect;
 
 /// Lets a job read the world again and again.
 #[derive(Clone)]
-pub struct Peeker(Sender<Message>);
+pub struct WorldReader(Sender<Message>);
 
-impl Peeker {
+impl WorldReader {
     /// `area_at` is given the generation that the world has reached.
     pub fn peek(&self, area_at: impl FnOnce(u64) -> Rect + Send + 'static) -> anyhow::Result<Reading> {
         let (reply, answer) = Answer::channel();
@@ -62,8 +62,8 @@ impl Simulation {
         answer
     }
 
-    pub fn peeker(&self) -> Peeker {
-        Peeker(self.messages.clone())
+    pub fn reader(&self) -> WorldReader {
+        WorldReader(self.messages.clone())
     }
 
     /// A function that any thread can call to have every unsaved drawing written. It waits for that.

@@ -9,7 +9,7 @@ mod shown;
 mod tracer;
 mod worker;
 
-pub use handle::{Peeker, Simulation};
+pub use handle::{Simulation, WorldReader};
 pub use message::{Allowance, Answer, Command, Frame, Request};
 pub use minimap::Map;
 pub use runner::MOST_IN_A_FRAME;

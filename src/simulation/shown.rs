@@ -26,7 +26,7 @@ struct Answered {
 
 /// All that is drawn of the world of one epoch.
 #[derive(Default)]
-pub struct Shown {
+pub struct FieldCache {
     pub epoch: Epoch,
     world_id: WorldId,
     /// As [`super::Frame::fields`].
@@ -42,7 +42,7 @@ pub struct Shown {
     wide_built: Option<Instant>,
 }
 
-impl Shown {
+impl FieldCache {
     /// For a later epoch. After a seek in the same world, the cells keep their ages and trails.
     pub fn for_epoch(self, epoch: Epoch, world_id: WorldId) -> Self {
         let minimap = Minimap::after(&self.minimap);

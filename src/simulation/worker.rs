@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::message::{Allowance, Command, Frame, Message, Request, Update};
 use super::runner::Runner;
 use super::schedule::{Load, NextTurn, Unpublished};
-use super::shown::Shown;
+use super::shown::FieldCache;
 use crate::document::{Document, News, Overview, WorldId};
 use crate::engine::{Effort, HeatUpdates, Options, Status, World};
 use crate::gpu::GpuError;
@@ -26,7 +26,7 @@ pub struct Worker {
     document: Document,
     runner: Runner,
     request: Option<Request>,
-    shown: Shown,
+    shown: FieldCache,
     updates: Sender<Update>,
     wake_window: Waker,
     commands_done: u64,
@@ -43,7 +43,7 @@ impl Worker {
             document,
             runner: Runner::default(),
             request: None,
-            shown: Shown::default(),
+            shown: FieldCache::default(),
             updates,
             wake_window,
             commands_done: 0,

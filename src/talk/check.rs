@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use egui::{Vec2, vec2};
 
-use super::deck::{Checked, Deck, Fault, Place, Scene, Slide};
+use super::deck::{Checked, Deck, DeckFault, Place, Scene, Slide};
 use super::export::film_length_fault;
 use super::resources::Resources;
 use super::script::Shown;
@@ -31,7 +31,7 @@ struct Checker<'a> {
     gpu: &'a Gpu,
     deck: &'a Arc<Deck>,
     typesetter: Typesetter,
-    faults: Vec<Fault>,
+    faults: Vec<DeckFault>,
 }
 
 fn fastest_rate(scenes: &[Scene]) -> Option<f64> {
@@ -92,7 +92,7 @@ impl Checker<'_> {
     }
 
     /// Fails at the first place whose run, `stop` or `still` would take too long.
-    fn check_reach(&self, first: usize, builder: &mut WorldBuilder) -> Result<(), Fault> {
+    fn check_reach(&self, first: usize, builder: &mut WorldBuilder) -> Result<(), DeckFault> {
         for place in self.deck.places_in(self.deck.chain(first)) {
             let pictured = Shown::for_picture(self.deck, place, builder.first_generation());
             let farthest = pictured.generation.max(pictured.playback.goal.unwrap_or(0));
@@ -149,7 +149,7 @@ impl Checker<'_> {
 }
 
 /// Every fault of a deck on this device, with those found in reading it, in the order of their lines.
-pub fn check(gpu: &Gpu, Checked { deck, faults }: Checked) -> Vec<Fault> {
+pub fn check(gpu: &Gpu, Checked { deck, faults }: Checked) -> Vec<DeckFault> {
     let deck = Arc::new(deck);
     let mut checker = Checker { gpu, deck: &deck, typesetter: Typesetter::new(&deck.design), faults };
     let mut first = 0;

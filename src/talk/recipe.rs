@@ -69,7 +69,8 @@ pub fn scene_recipe(gpu: &Gpu, scene: &Scene, progress: &Progress) -> anyhow::Re
         options.density = Some(Density::EMPTY);
     }
     if !scene.beside.is_empty() {
-        ensure!(options.engine != Some(EngineChoice::HashLife), "worlds side by side run only on the GPU");
+        let may_use_gpu = matches!(options.engine, None | Some(EngineChoice::Auto | EngineChoice::Gpu));
+        ensure!(may_use_gpu, "worlds side by side run only on the GPU");
         options.engine = Some(EngineChoice::Gpu);
     }
     let mut recipe = Recipe::resolve(&options, SCENE_SOUP, progress)?;

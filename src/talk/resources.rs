@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::deck::{Deck, Fault, Label, Place};
+use super::deck::{Deck, DeckFault, Label, Place};
 use super::slide::Bitmap;
 use super::worlds::WorldBuilder;
 use crate::analysis::{Sighting, Surface};
@@ -39,7 +39,7 @@ pub struct Resources {
     pub motions: Vec<(usize, Label, ObjectMotion)>,
     /// For each place that asks for it, the rarest object of that moment.
     pub rarest: BTreeMap<Place, Sighting>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<DeckFault>,
 }
 
 fn motion_of(

@@ -17,7 +17,7 @@ pub enum StepEdit {
 
 /// An edit, with the place that makes it and the generation in which it is made.
 #[derive(Clone, Debug)]
-pub struct TimedEdit {
+pub struct PlacedEdit {
     pub place: Place,
     pub generation: u64,
     pub edit: StepEdit,
@@ -49,7 +49,7 @@ pub struct Shown {
     pub slide: Slide,
     pub generation: u64,
     /// What the steps have done to the world, in order.
-    pub edits: Vec<TimedEdit>,
+    pub edits: Vec<PlacedEdit>,
     /// The camera's moves from the chain's first view, in order.
     pub camera: Vec<CameraCue>,
     pub playback: Playback,
@@ -163,7 +163,7 @@ impl Shown {
         }
         let edits = [step.rule.map(StepEdit::Rule), step.stamp.clone().map(StepEdit::Stamp)];
         for edit in edits.into_iter().flatten() {
-            self.edits.push(TimedEdit { place: self.place, generation: self.generation, edit });
+            self.edits.push(PlacedEdit { place: self.place, generation: self.generation, edit });
         }
     }
 

@@ -8,13 +8,13 @@ use anyhow::{Context, bail, ensure};
 
 use super::deck::{Deck, Place};
 use super::recipe::{scene_recipe, stamp_cells};
-use super::script::{Shown, StepEdit, TimedEdit};
+use super::script::{PlacedEdit, Shown, StepEdit};
 use crate::analysis::{Census, Graph, Sighting};
 use crate::document::{LiveWorld, Moment, Recipe, RuleChange, Timeline, stamping};
-use crate::engine::{Edit, Setup};
+use crate::engine::{Edit, Setup, may_leap};
 use crate::gpu::Gpu;
 use crate::job::Progress;
-use crate::life::{Cells, EngineChoice};
+use crate::life::Cells;
 use crate::words::{grouped, rough_duration};
 
 /// A world that would take longer than this to reach its generation is refused.
@@ -76,7 +76,7 @@ impl WorldBuilder {
         let mut builder = Self {
             gpu: gpu.clone(),
             deck: deck.clone(),
-            can_leap: recipe.engine != EngineChoice::Gpu && setup.check_hashlife().is_ok(),
+            can_leap: may_leap(recipe.engine, &setup),
             timeline: Timeline::new(recipe),
             event_counts: Vec::new(),
             bad_edit: None,
@@ -97,14 +97,14 @@ impl WorldBuilder {
     }
 
     /// `setup` has the rule of that moment, and is kept up to date.
-    fn add_edit(&mut self, timed: &TimedEdit, setup: &mut Setup) -> anyhow::Result<()> {
+    fn add_edit(&mut self, timed: &PlacedEdit, setup: &mut Setup) -> anyhow::Result<()> {
         match &timed.edit {
             StepEdit::Rule(rule) if *rule == setup.rule => {}
             StepEdit::Rule(rule) => {
                 RuleChange::between(setup.rule, *rule).require_in_place("scene")?;
                 rule.check_edges(setup.topology.edges())?;
                 setup.rule = *rule;
-                self.can_leap &= setup.check_hashlife().is_ok();
+                self.can_leap &= may_leap(self.timeline.recipe.engine, setup);
                 self.timeline.push(timed.generation, Edit::Rule(*rule));
             }
             StepEdit::Stamp(stamp) => {

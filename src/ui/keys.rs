@@ -21,6 +21,7 @@ pub enum Mode {
     Phutball,
 }
 
+/// Some keys, the action that they stand for, and the modes in which they do.
 pub struct Binding {
     pub modes: &'static [Mode],
     modifiers: Modifiers,

@@ -10,6 +10,7 @@ pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.
 /// A text's key, or a bitmap's with the width of its level.
 type Name = (u64, u32);
 
+/// Paints a slide's marks with egui. It keeps their textures from one frame to the next.
 #[derive(Default)]
 pub struct SlidePainter {
     textures: FxHashMap<Name, TextureHandle>,

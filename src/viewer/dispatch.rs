@@ -10,6 +10,8 @@ use super::state::Viewer;
 use super::tasks::TaskKind;
 use super::{opener, solids};
 use crate::document::{HistoryMove, Recipe, WorldRequest};
+use crate::engine::may_leap;
+use crate::life::EngineChoice;
 use crate::pattern::{Source, WorldOptions};
 use crate::phutball::{GameAction, Turn};
 use crate::picture::Image;
@@ -219,7 +221,7 @@ impl Viewer {
                 Some(stage) => stage.restart_scene(),
                 None => _ = player.simulation.send(Command::Restart),
             },
-            TimeAction::Faster => player.pace.faster(player.setup().check_hashlife().is_err()),
+            TimeAction::Faster => player.pace.faster(!may_leap(EngineChoice::Auto, player.setup())),
             TimeAction::Slower => player.pace.slower(),
             TimeAction::SetSpeed(speed) => player.pace.set_speed(speed),
         }

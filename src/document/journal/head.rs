@@ -28,6 +28,7 @@ pub struct Head {
     pub generation: u64,
 }
 
+/// One edit of the timeline, as a journal stores it.
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub generation: u64,

@@ -14,6 +14,7 @@ use crate::life::{Rect, Topology};
 const COST_IN_SOFTWARE: f64 = 3e-11;
 const COST_ON_A_CARD: f64 = 1e-12;
 
+/// Makes worlds that a shader steps in a texture.
 pub struct GridKind;
 
 impl EngineKind for GridKind {

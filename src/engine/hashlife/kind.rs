@@ -12,6 +12,7 @@ use crate::gpu::GpuError;
 use crate::life::Rect;
 use crate::life::tree::Tree;
 
+/// Makes worlds that HashLife steps as a quadtree.
 pub struct TreeKind;
 
 fn copy_of(other: &dyn Engine, handover: &Handover) -> Result<TreeEngine, GpuError> {

@@ -16,6 +16,7 @@ static SPREAD: [u64; 256] = {
     table
 };
 
+/// Steps a square of 32×32 cells under a rule table, and looks up only the cells that a change could affect.
 pub struct Lookup {
     automaton: Automaton,
     /// For each old and new state, a bit for each input at which the rule tells them apart.

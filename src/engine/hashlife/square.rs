@@ -121,6 +121,7 @@ fn step_once(planes: &mut [Plane], circuit: &Circuit, states: u16, wires: &mut V
     age(planes, &dying, &thrives, states);
 }
 
+/// Steps a square of 32×32 cells under one rule. It is where HashLife's recursion ends.
 pub struct SquareStepper {
     /// For even and odd generations. Life has a way of its own.
     circuits: Option<[Arc<Circuit>; 2]>,

@@ -21,6 +21,7 @@ pub enum Kind {
     Code(String),
 }
 
+/// One paragraph, heading, list item or piece of code in a slide's body.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     pub kind: Kind,

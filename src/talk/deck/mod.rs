@@ -14,6 +14,6 @@ pub use edit::{DeckEdit, edited};
 pub use open::{open, open_whole, read_whole};
 pub use place::Place;
 pub use read::Checked;
-pub use scene::{Backdrop, CameraMove, Deck, Design, Fault, GameScene, Layout, Scene, Slide};
+pub use scene::{Backdrop, CameraMove, Deck, DeckFault, Design, GameScene, Layout, Scene, Slide};
 pub use step::{Ends, Label, Pointers, Run, Stamp, Step};
 pub use write::append_scene;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::scene::{Deck, Fault, Scene};
+use super::scene::{Deck, DeckFault, Scene};
 use super::step::{Pointers, Step};
 use crate::view::Viewpoint;
 
@@ -94,9 +94,9 @@ impl Deck {
     }
 
     /// A fault on the line of the scene or step that a place comes from.
-    pub fn fault_at(&self, place: Place, cause: impl Display) -> Fault {
+    pub fn fault_at(&self, place: Place, cause: impl Display) -> DeckFault {
         let scene = &self.scenes[place.scene];
         let line = place.step.checked_sub(1).map_or(scene.line, |index| scene.steps[index].line);
-        Fault { line, scene: Some(scene.name(place.scene)), cause: format!("{cause:#}") }
+        DeckFault { line, scene: Some(scene.name(place.scene)), cause: format!("{cause:#}") }
     }
 }

@@ -162,13 +162,13 @@ pub struct GameScene {
 
 /// Something wrong with a deck. `line` is counted from 1, and `scene` is the scene's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct DeckFault {
     pub line: usize,
     pub scene: Option<String>,
     pub cause: String,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for DeckFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.scene {
             Some(title) => write!(f, "line {}, scene \"{title}\": {}", self.line, self.cause),

@@ -11,8 +11,9 @@ pub enum Run {
     Pause,
     By(u64),
     To(u64),
-    /// The explainer's two beats.
+    /// Pauses, and has the explainer mark the cells that are about to be born or die.
     Mark,
+    /// Advances by the one generation that was marked.
     Apply,
 }
 

@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::job::Progress;
 use crate::life::Size;
 use crate::picture::Image;
-use crate::talk::deck::{Deck, Fault, Place};
+use crate::talk::deck::{Deck, DeckFault, Place};
 use crate::talk::script::Shown;
 use crate::view::Speed;
 use crate::words::rough_duration;
@@ -71,7 +71,7 @@ fn hold(deck: &Deck, place: Place) -> f64 {
 }
 
 /// The fault of a place whose `hold` or camera moves are too long to film.
-pub fn film_length_fault(deck: &Deck, place: Place) -> Option<Fault> {
+pub fn film_length_fault(deck: &Deck, place: Place) -> Option<DeckFault> {
     let seconds = hold(deck, place);
     if seconds <= LONGEST_HOLD {
         return None;

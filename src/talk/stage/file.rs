@@ -20,7 +20,7 @@ pub const RELOAD_INTERVAL: f64 = 0.5;
 type FileVersion = Option<(SystemTime, u64)>;
 
 /// The file as a job has read or written it.
-struct Revision {
+struct DeckRevision {
     text: String,
     deck: Deck,
     version: FileVersion,
@@ -49,7 +49,7 @@ pub struct DeckFile {
     /// Edits other than typing.
     waiting: VecDeque<Work>,
     earlier_texts: Vec<String>,
-    job: Option<(Work, Job<Revision>)>,
+    job: Option<(Work, Job<DeckRevision>)>,
     /// Holds the refused words for as long as there are any, in case the program is killed.
     copy: Option<PathBuf>,
 }
@@ -59,14 +59,14 @@ fn version_of(path: &Path) -> FileVersion {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-fn reload(path: &Path) -> anyhow::Result<Revision> {
+fn reload(path: &Path) -> anyhow::Result<DeckRevision> {
     let version = version_of(path);
     let text = storage::read_text(path)?;
-    Ok(Revision { deck: deck::read_whole(&text, path)?, text, version, is_ours: false })
+    Ok(DeckRevision { deck: deck::read_whole(&text, path)?, text, version, is_ours: false })
 }
 
 /// Makes the edit if the file still holds `shown`, and otherwise loads what it holds.
-fn write(path: &Path, edit: &DeckEdit, shown: &str) -> anyhow::Result<Revision> {
+fn write(path: &Path, edit: &DeckEdit, shown: &str) -> anyhow::Result<DeckRevision> {
     let holds = |text: &str| storage::read_text(path).is_ok_and(|now| now == text);
     if !holds(shown) {
         return reload(path);
@@ -85,7 +85,7 @@ fn write(path: &Path, edit: &DeckEdit, shown: &str) -> anyhow::Result<Revision> 
     written?;
     let version = version_of(path);
     // The same goes for the time since the write. With no version, the next look reads the file.
-    Ok(Revision { version: if holds(&text) { version } else { None }, text, deck, is_ours: true })
+    Ok(DeckRevision { version: if holds(&text) { version } else { None }, text, deck, is_ours: true })
 }
 
 impl DeckFile {
@@ -188,13 +188,13 @@ impl DeckFile {
         }
     }
 
-    fn conclude(&mut self, work: Work, result: anyhow::Result<Revision>) -> anyhow::Result<()> {
+    fn conclude(&mut self, work: Work, result: anyhow::Result<DeckRevision>) -> anyhow::Result<()> {
         if result.is_err()
             && let Work::Edit(edit) = &work
         {
             self.typing.conclude(edit, false);
         }
-        let Revision { text, deck, version, is_ours } = result?;
+        let DeckRevision { text, deck, version, is_ours } = result?;
         self.seen = version;
         let old_text = std::mem::replace(&mut self.text, text);
         let old = std::mem::replace(&mut self.deck, deck);

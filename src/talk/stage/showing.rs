@@ -84,7 +84,9 @@ impl Stage {
     fn aimed(&self, player: &Player, view: Viewpoint, place: Place) -> Viewpoint {
         match self.resources.rarest.get(&place) {
             Some(rarest) if view.is_on_rarest => {
-                let centre = player.navigator.nearest(rarest.centre_at(player.setup().generation), player.setup());
+                // After a click with a counted run, the world has yet to reach the generation that was searched.
+                let generation = player.setup().generation.max(rarest.generation);
+                let centre = player.navigator.nearest(rarest.centre_at(generation), player.setup());
                 Viewpoint { centre: Some(centre), span: view.span.or(Some([RAREST_SPAN * rarest.radius(); 2])), ..view }
             }
             _ => view,

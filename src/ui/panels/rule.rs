@@ -58,7 +58,8 @@ fn edge_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
 fn engine_buttons(ui: &mut Ui, viewer: &Viewer, actions: &mut Actions) {
     section(ui, "Engine");
     ui.horizontal(|ui| {
-        for (engine, name) in EngineChoice::ALL.into_iter().zip(["The faster", "GPU", "HashLife"]) {
+        for engine in EngineChoice::ALL {
+            let name = crate::engine::capabilities_of(engine).map_or("The faster", |capabilities| capabilities.name);
             actions.on(choice(ui, viewer.status().choice == engine, name), WorldAction::SetEngine(engine));
         }
     });

@@ -108,9 +108,9 @@ impl Feed {
             return;
         }
         let Some(sweep) = Sweep::of(status, centre) else { return };
-        let (peeker, is_contended) = (simulation.peeker(), is_contended.clone());
+        let (reader, is_contended) = (simulation.reader(), is_contended.clone());
         let (sender, found) = mpsc::channel();
-        self.sweep = Some((Job::spawn(move |progress| sweep.run(&peeker, &sender, &is_contended, progress)), found));
+        self.sweep = Some((Job::spawn(move |progress| sweep.run(&reader, &sender, &is_contended, progress)), found));
         self.swept = Some(status.revision);
     }
 

@@ -81,10 +81,10 @@ impl MarkedObject {
         let revision = simulation.frame.document.status.revision;
         if self.look.is_none() && self.since_look >= LOOKING && self.looked_at.replace(revision) != Some(revision) {
             self.since_look = 0.0;
-            let (sighting, peeker) = (self.sighting.clone(), simulation.peeker());
+            let (sighting, reader) = (self.sighting.clone(), simulation.reader());
             self.look = Some(Job::spawn(move |progress| {
                 let sought = sighting.clone();
-                let reading = peeker.peek(move |generation| sought.surface.area_to_read(sought.area_at(generation)))?;
+                let reading = reader.peek(move |generation| sought.surface.area_to_read(sought.area_at(generation)))?;
                 let (generation, cells) = (reading.setup.generation, reading.cells(progress)?);
                 let presence = sighting.presence_among(generation, cells);
                 // What grows has no shape to be known by.

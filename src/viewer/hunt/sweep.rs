@@ -9,7 +9,7 @@ use crate::analysis::{Census, Sighting, bounds};
 use crate::engine::{Setup, Status};
 use crate::job::Progress;
 use crate::life::{Cells, Point, Rect, Topology};
-use crate::simulation::Peeker;
+use crate::simulation::WorldReader;
 
 const TILE: i64 = 1024;
 
@@ -42,8 +42,8 @@ fn is_at_glued_edge(seen: Rect, topology: Topology) -> bool {
     matches!(topology, Topology::Glued(grid, _) if !grid.encloses(seen.grown(2)))
 }
 
-fn search_glued_edges(grid: Rect, peeker: &Peeker, progress: &Progress) -> anyhow::Result<Vec<Sighting>> {
-    let reading = peeker.peek(move |_| grid)?;
+fn search_glued_edges(grid: Rect, reader: &WorldReader, progress: &Progress) -> anyhow::Result<Vec<Sighting>> {
+    let reading = reader.peek(move |_| grid)?;
     let (setup, inner) = (reading.setup, grid.grown(-2 * MARGIN));
     let rim: Cells = reading.cells(progress)?.iter().filter(|(cell, _)| !inner.contains(*cell)).collect();
     finds(&rim, &setup, |seen| is_at_glued_edge(seen, setup.topology), progress)
@@ -88,9 +88,9 @@ impl Sweep {
         Some(Self { tiles, margin: MARGIN.min(most[0].min(most[1]) / 2), glued })
     }
 
-    fn search(&self, tile: Rect, peeker: &Peeker, progress: &Progress) -> anyhow::Result<Vec<Sighting>> {
+    fn search(&self, tile: Rect, reader: &WorldReader, progress: &Progress) -> anyhow::Result<Vec<Sighting>> {
         let area = tile.grown(self.margin);
-        let reading = peeker.peek(move |_| area)?;
+        let reading = reader.peek(move |_| area)?;
         let setup = reading.setup;
         let is_whole = |seen: Rect| {
             tile.contains(seen.middle()) && area.encloses(seen.grown(2)) && !is_at_glued_edge(seen, setup.topology)
@@ -100,14 +100,14 @@ impl Sweep {
 
     pub fn run(
         self,
-        peeker: &Peeker,
+        reader: &WorldReader,
         found: &mpsc::Sender<Sighting>,
         is_contended: &Arc<AtomicBool>,
         progress: &Progress,
     ) -> anyhow::Result<()> {
         for &tile in &self.tiles {
             let started = Instant::now();
-            for sighting in self.search(tile, peeker, progress)? {
+            for sighting in self.search(tile, reader, progress)? {
                 found.send(sighting)?;
             }
             let worked = started.elapsed();
@@ -118,7 +118,7 @@ impl Sweep {
             }
         }
         if let Some(grid) = self.glued {
-            for sighting in search_glued_edges(grid, peeker, progress)? {
+            for sighting in search_glued_edges(grid, reader, progress)? {
                 found.send(sighting)?;
             }
         }

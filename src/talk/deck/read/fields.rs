@@ -8,7 +8,7 @@ use std::str::FromStr;
 use toml_edit::{Item, TableLike};
 
 use crate::life::Point;
-use crate::talk::deck::scene::Fault;
+use crate::talk::deck::scene::DeckFault;
 
 /// Beyond any position or span.
 pub const FARTHEST_NUMBER: f64 = 1e19;
@@ -27,12 +27,13 @@ impl Lines {
     }
 }
 
+/// Reads the keys of one TOML table. It collects each fault with its line, and goes on.
 pub struct Fields<'a> {
     lines: &'a Lines,
     table: &'a dyn TableLike,
     pub line: usize,
     known: Vec<&'static str>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<DeckFault>,
     /// Its own, and then those of the tables around it.
     pub rule_folders: Vec<PathBuf>,
 }
@@ -55,7 +56,7 @@ impl<'a> Fields<'a> {
     pub fn fault(&mut self, key: &str, cause: String) {
         let span = self.table.key(key).and_then(toml_edit::Key::span);
         let line = if span.is_some() { self.lines.at(span) } else { self.line };
-        self.faults.push(Fault { line, scene: None, cause });
+        self.faults.push(DeckFault { line, scene: None, cause });
     }
 
     pub fn get<T>(&mut self, key: &'static str, convert: impl FnOnce(&'a Item) -> Result<T, String>) -> Option<T> {

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::fields::{Fields, Lines};
-use super::scene::{Deck, Design, Fault, VERSION};
+use super::scene::{Deck, DeckFault, Design, VERSION};
 use crate::view::Theme;
 
 const FADE_SECONDS: f64 = 0.4;
@@ -18,7 +18,7 @@ const LARGEST_FONT: u64 = 64 << 20;
 /// As much of a deck as could be read, and all that is wrong with it.
 pub struct Checked {
     pub deck: Deck,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<DeckFault>,
 }
 
 fn font(path: &Path) -> Result<Arc<Vec<u8>>, String> {
@@ -63,7 +63,7 @@ pub fn read(text: &str, folder: &Path) -> Checked {
     let document = match toml_edit::Document::parse(text) {
         Ok(document) => document,
         Err(error) => {
-            let fault = Fault {
+            let fault = DeckFault {
                 line: lines.at(error.span()),
                 scene: None,
                 cause: format!("not valid TOML: {}", error.message()),
@@ -100,7 +100,7 @@ mod tests {
     #[test]
     fn every_fault_has_its_scene_and_line() {
         let text = "version = 1\n[[scene]]\ntitle = 'A'\npattern = 'gone.rle'\ncaptoin = 'x'\n\n[[scene]]\ntitle = 'B'\nrule = 'B9'\nlabels = [{ text = 'x' }]\n";
-        let faults: Vec<String> = read(text, Path::new("talk")).faults.iter().map(Fault::to_string).collect();
+        let faults: Vec<String> = read(text, Path::new("talk")).faults.iter().map(DeckFault::to_string).collect();
         let expected = [
             "line 4, scene \"A\": pattern: the file",
             "line 5, scene \"A\": unknown key \"captoin\"; did you mean \"caption\"?",
