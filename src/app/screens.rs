@@ -101,7 +101,7 @@ impl ScreenChoices {
     /// Whether the room is known not to see this monitor.
     pub fn is_private(&self, monitors: &[Monitor], index: usize) -> bool {
         let is_picked = self.picked.as_ref().is_some_and(|(picked, list)| *picked == index && list == monitors);
-        is_picked || monitors[index].connection.is_built_in && !is_mirrored(monitors, index)
+        is_picked || (monitors[index].connection.is_built_in && !is_mirrored(monitors, index))
     }
 
     /// Returns whether there were two screens to swap.
@@ -127,7 +127,7 @@ pub fn choose_screens(monitors: &[Monitor], choices: &ScreenChoices) -> Option<S
     let stage = choices.stage(monitors).or(mirror).or(all.clone().rfind(|index| *index != own));
     let stage = stage.or(all.contains(&own).then_some(own))?;
     let is_unmirrored =
-        |index: usize| !is_mirrored(monitors, index) || choices.accepts_mirror && Some(index) == for_notes;
+        |index: usize| !is_mirrored(monitors, index) || (choices.accepts_mirror && Some(index) == for_notes);
     let is_apart = |index: usize| !monitors[index].shows_the_same_as(&monitors[stage]);
     let notes = [own].into_iter().chain(all).find(|index| is_apart(*index) && is_unmirrored(*index));
     Some(Screens { stage, notes })

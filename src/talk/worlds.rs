@@ -20,6 +20,10 @@ use crate::words::{grouped, rough_duration};
 /// A world that would take longer than this to reach its generation is refused.
 const LONGEST_RUN_SECONDS: f64 = 3600.0;
 
+/// Beside a window that is drawing, a short timing can come out a hundred times too slow. The limit there is this many
+/// times longer, so that a deck that has passed `--check` is not refused on stage.
+const ALLOWANCE_ON_STAGE: f64 = 300.0;
+
 /// A run of at most this many generations is started without an estimate.
 pub const SHORT_RUN: u64 = 10_000;
 
@@ -171,9 +175,10 @@ impl WorldBuilder {
         };
         self.generations_a_second = Some(rate);
         let seconds = distance as f64 / rate;
+        let allowance = if self.gpu.has_window() { ALLOWANCE_ON_STAGE } else { 1.0 };
         ensure!(
-            seconds <= LONGEST_RUN_SECONDS,
-            "generation {} would take about {} to reach on {}, and the limit is an hour; give an earlier one",
+            seconds <= allowance * LONGEST_RUN_SECONDS,
+            "generation {} would take about {} to reach on {}, and the limit is an hour; give a smaller start, run, stop or still",
             grouped(generation),
             rough_duration(seconds),
             self.gpu.name()

@@ -45,7 +45,7 @@ struct Reader {
 impl Reader {
     fn begin(&mut self, kind: Kind) {
         let depth = self.lists.len();
-        let is_new_point = depth == 0 || depth == 1 && matches!(kind, Kind::Item(_));
+        let is_new_point = depth == 0 || (depth == 1 && matches!(kind, Kind::Item(_)));
         let point = self.blocks.last().map_or(0, |last| last.point + usize::from(is_new_point));
         self.blocks.push(Block { kind, depth, point, words: Vec::new() });
         self.is_open = true;

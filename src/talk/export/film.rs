@@ -57,7 +57,9 @@ fn given_hold(deck: &Deck, place: Place) -> Option<f64> {
 fn natural_hold(deck: &Deck, place: Place) -> f64 {
     let (scene, slide) = (&deck.scenes[place.scene], &deck.scenes[place.scene].slide);
     let flight = deck.step_into(place).filter(|step| step.view.is_some()).map_or(0.0, |step| step.seconds);
-    if let Some(step) = deck.step_into(place).filter(|_| place.step > 0) {
+    if place.step > 0
+        && let Some(step) = deck.step_into(place)
+    {
         return STEP_HOLD.max(flight + 1.5).max(reading_time(step.caption.as_deref().unwrap_or_default()));
     }
     let is_revealed = scene.steps.iter().any(|step| step.reveals);

@@ -122,7 +122,7 @@ pub fn lay_body(writer: &mut PageWriter<'_>, slide: &Slide, room: Rect, units: f
                 body.parts.push(Part::fixed(Layer::Words, marks).within(room.expand(writer.page.unit)));
             }
         }
-        let fits = room.expand(2.0).contains_rect(body.rect) && !has_broken_word || styled.is_empty();
+        let fits = (room.expand(2.0).contains_rect(body.rect) && !has_broken_word) || styled.is_empty();
         (body, fits)
     })
 }
