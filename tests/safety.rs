@@ -59,7 +59,10 @@ fn an_output_that_cannot_be_written_is_refused_before_the_run() {
 #[cfg(target_os = "linux")]
 fn endless_render(scratch: &Scratch, name: &str) -> std::process::Command {
     fs::create_dir(scratch.path("out")).unwrap();
-    let mut command = scratch.command(&format!("render --output out/{name} --resolution 320x180 {FOR_EVER}"));
+    // A shell's background job ignores Ctrl-C, and would hand that on.
+    let launcher = ["/usr/bin/env", "--default-signal"];
+    let mut command =
+        scratch.command_through(&launcher, &format!("render --output out/{name} --resolution 320x180 {FOR_EVER}"));
     command.env("TMPDIR", scratch.path("out"));
     command
 }
