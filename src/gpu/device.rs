@@ -82,6 +82,11 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.handle.request_device(&descriptor))
             .map_err(|error| GpuError::NoDevice { adapter: adapter.full_name(), cause: error.to_string() })?;
+        if info.backend == wgpu::Backend::Gl {
+            // On OpenGL all devices share one context, and draw with the vertex array of the newest. Dropping that
+            // device deletes the array, and the others then draw nothing. So none is ever dropped.
+            std::mem::forget(device.clone());
+        }
         let fault = Arc::new(OnceLock::new());
         let on_loss = fault.clone();
         device.set_device_lost_callback(move |reason, message| {

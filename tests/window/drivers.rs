@@ -50,7 +50,11 @@ fn with_no_adapter_and_no_terminal_the_cause_is_shown_in_a_window() {
     let output = program.env("DISPLAY", &desktop.display).env("WGPU_BACKEND", "noop").output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     let message_box = || desktop.xdotool("search --onlyvisible --name cannot.run");
-    until("the message opens", || !message_box().is_empty());
+    until("the message opens", || {
+        // Openbox can leave a request that came while it started unread until the next one arrives.
+        desktop.xdotool("set_desktop 0");
+        !message_box().is_empty()
+    });
     until("its words are drawn, light on dark", || {
         let pixels = desktop.pixels_of(&message_box(), [560, 100]).unwrap_or_default();
         let light = pixels.iter().filter(|pixel| pixel.iter().all(|channel| *channel > 200)).count();

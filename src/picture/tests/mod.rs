@@ -31,3 +31,11 @@ fn world_of(points: &[(i64, i64)], side: u32) -> World {
 
 const BLINKER: [(i64, i64); 3] = [(-1, 0), (0, 0), (1, 0)];
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+#[test]
+fn drawing_goes_on_after_a_spare_device_is_dropped() {
+    let mut world = world_of(&[(0, 0)], 32);
+    drop(gpu().spare().unwrap());
+    let image = draw(&mut world, &picture(Size::square(16), "mono", [0.5; 2], 4.0));
+    assert!(image.rgb.iter().any(|channel| *channel > 200));
+}
